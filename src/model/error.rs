@@ -1,0 +1,109 @@
+//! Failures as callers see them: a code, and a message that says what to do next.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::word_enum;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+word_enum!(Code {
+    InvalidParams = "INVALID_PARAMS",
+    NotFound = "NOT_FOUND",
+    /// The disk failed or the lock timed out.
+    Database = "DATABASE_ERROR",
+    Internal = "INTERNAL_ERROR",
+    FileInvalid = "FILE_INVALID",
+    PermissionDenied = "PERMISSION_DENIED",
+    SecretDetected = "SECRET_DETECTED",
+    LimitExceeded = "LIMIT_EXCEEDED",
+    Upstream = "UPSTREAM_ERROR",
+});
+
+#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: Code,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Value>>,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), details: None }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Code::InvalidParams, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(Code::NotFound, message)
+    }
+
+    pub fn denied(message: impl Into<String>) -> Self {
+        Self::new(Code::PermissionDenied, message)
+    }
+
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::new(Code::LimitExceeded, message)
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(Code::Internal, format!("{cause}. This is a bug in agi-mcp: please report it."))
+    }
+
+    pub fn io(action: &str, path: impl fmt::Display, cause: &std::io::Error) -> Self {
+        let message = format!(
+            "Could not {action} {path}: {cause}. Check free space and permissions, then try again."
+        );
+        Self::new(Code::Database, message)
+    }
+
+    pub fn with_details(self, details: Value) -> Self {
+        Self { details: Some(Box::new(details)), ..self }
+    }
+}
+
+/// Something wrong at a line of a file, with its remedy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Diagnostic {
+    pub path: String,
+    pub line: usize,
+    pub message: String,
+    pub fix: String,
+    #[serde(skip)]
+    pub code: Code,
+}
+
+impl Diagnostic {
+    /// Parsers do not know their file's name; the caller adds it with [`Self::in_file`].
+    pub fn new(line: usize, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        let (message, fix) = (message.into(), fix.into());
+        Self { path: String::new(), line, message, fix, code: Code::FileInvalid }
+    }
+
+    pub fn in_file(self, path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    pub fn with_code(self, code: Code) -> Self {
+        Self { code, ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}. {}.", self.path, self.line, self.message, self.fix)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(problem: Diagnostic) -> Self {
+        let details = json!({"path": problem.path, "line": problem.line, "fix": problem.fix});
+        Self::new(problem.code, problem.to_string()).with_details(details)
+    }
+}

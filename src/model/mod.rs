@@ -1,0 +1,20 @@
+//! The vocabulary that every other module shares. It depends on none of them.
+
+mod entry;
+mod error;
+pub mod field;
+mod id;
+mod kind;
+pub mod limits;
+mod stamp;
+mod time;
+mod word;
+
+pub use entry::{Entry, FileRef, Location, Scope, clean_text, excerpt};
+pub use error::{Code, Diagnostic, Error, Result};
+pub use field::{Fields, Stance, Status, Urgency};
+pub use id::{Id, digest};
+pub use kind::{Home, Kind};
+pub use stamp::{Stamp, leading_stamp};
+pub use time::Time;
+pub(crate) use word::word_enum;
