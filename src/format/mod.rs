@@ -1,0 +1,24 @@
+//! Text to entries and back. Nothing here does I/O.
+//!
+//! A [`Document`] keeps a file's text and refers to it by byte range, so an edit is a splice and
+//! all other bytes stay. Three codecs serve all kinds: sectioned Markdown, a front-matter file,
+//! and JSON with comments.
+
+mod codec;
+mod document;
+mod escape;
+pub mod front_matter;
+pub mod json;
+mod json_edit;
+mod json_lists;
+mod json_print;
+pub mod secrets;
+mod sections;
+mod single;
+mod source;
+
+pub use document::{Document, Layout};
+pub use source::Source;
+
+#[cfg(test)]
+mod tests;

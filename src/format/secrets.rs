@@ -1,0 +1,262 @@
+//! Finds credentials in text. Memory gets committed, so a credential in it is a published one.
+//!
+//! Rules go by a token's known shape or by what it is assigned to, never by randomness alone:
+//! commit hashes and UUIDs are everyday content here.
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+struct Rule {
+    kind: &'static str,
+    /// Lower-case text of which every match holds one. It spares most writes from compiling a regex.
+    clues: &'static [&'static str],
+    /// Its first group is the credential.
+    pattern: &'static str,
+    is_real: fn(&str) -> bool,
+}
+
+const fn token(kind: &'static str, clues: &'static [&'static str], pattern: &'static str) -> Rule {
+    Rule { kind, clues, pattern, is_real: is_real_token }
+}
+
+const RULES: &[Rule] = &[
+    Rule {
+        kind: "a private key",
+        clues: &["private key"],
+        pattern: r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[A-Za-z-]+: .*)*([A-Za-z0-9+/=]{12,})",
+        is_real: |_| true,
+    },
+    token("an AWS access key", &["akia", "asia"], r"(?-u:\b)((?:AKIA|ASIA)[A-Z0-9]{16})(?-u:\b)"),
+    token(
+        "a GitHub token",
+        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
+        r"(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_]{30,})",
+    ),
+    token("a GitLab token", &["glpat-"], r"(glpat-[A-Za-z0-9_-]{20,})"),
+    token("a Slack token", &["xox", "xapp-"], r"((?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,})"),
+    token(
+        "a Slack webhook",
+        &["hooks.slack.com"],
+        r"hooks\.slack\.com/services/([A-Za-z0-9/]{30,})",
+    ),
+    token(
+        "a Stripe key",
+        &["k_live_", "k_test_", "whsec_"],
+        r"((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})",
+    ),
+    Rule {
+        kind: "an AI provider's API key",
+        clues: &["sk-"],
+        pattern: r"(?:^|[^A-Za-z0-9_-])(sk-[A-Za-z0-9_-]{20,})",
+        // A hyphenated name such as `sk-learn-pipeline-for-2026` has no long part.
+        is_real: |key| is_real_token(key) && key.split('-').any(|part| part.len() >= 16),
+    },
+    token(
+        "a Google API key",
+        &["aiza", "gocspx-"],
+        r"(AIza[A-Za-z0-9_-]{35}|GOCSPX-[A-Za-z0-9_-]{24,})",
+    ),
+    token(
+        "a package registry token",
+        &["npm_", "pypi-", "hf_", "dckr_pat_"],
+        r"(?-u:\b)(npm_[A-Za-z0-9]{36}|pypi-AgE[A-Za-z0-9_-]{40,}|hf_[A-Za-z0-9]{30,}|dckr_pat_[A-Za-z0-9_-]{20,})",
+    ),
+    token("a SendGrid key", &["sg."], r"(SG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{40,})"),
+    token(
+        "a JSON Web Token",
+        &["eyj"],
+        r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{16,})",
+    ),
+    Rule {
+        kind: "an authorization header",
+        clues: &["bearer ", "basic "],
+        pattern: r"(?i-u:bearer|authorization: *basic) +([A-Za-z0-9._~+/=-]{20,})",
+        is_real: is_real_assignment,
+    },
+    Rule {
+        kind: "a password in a URL",
+        clues: &["://"],
+        pattern: r"[A-Za-z]://[^\s/:@]*:([^\s/@]{3,})@[A-Za-z0-9\[]",
+        is_real: |password| !is_placeholder(password),
+    },
+    Rule {
+        kind: "a password in an assignment",
+        clues: &["passw", "pwd", "passphrase", "_pass"],
+        pattern: r#"(?i-u:password|passwd|passphrase|_pwd|_pass)["'`]?[ \t]*(?:=>|:=|[:=])[ \t]*(["'][^"'\n]{6,}["']|[^\s"',;]{6,})"#,
+        is_real: is_real_password,
+    },
+    Rule {
+        kind: "a key or token in an assignment",
+        clues: &["secret", "token", "key"],
+        pattern: r#"(?i-u:secret|token|(?:api|access|secret|private|account|auth)[_ -]?key)["'`]?[ \t]*(?:=>|:=|[:=])[ \t]*["'`]?([A-Za-z0-9_+/=.~-]{12,}\(?)"#,
+        is_real: is_real_assignment,
+    },
+];
+
+/// A credential's kind and place. Its text is left out, so that no message can echo it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Secret {
+    pub kind: &'static str,
+    pub line: usize,
+}
+
+/// The credentials in `text`, but for those that `allowed` lists exactly.
+pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Secret> + 'a {
+    static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] =
+        [const { OnceLock::new() }; RULES.len()];
+    let lower = text.to_ascii_lowercase();
+    let may_match = move |rule: &Rule| {
+        rule.clues.iter().any(|clue| lower.contains(clue))
+            && (!rule.kind.ends_with("assignment") || lower.contains([':', '=']))
+    };
+    RULES.iter().zip(&COMPILED).filter(move |(rule, _)| may_match(rule)).flat_map(
+        move |(rule, regex)| {
+            let regex = regex.get_or_init(|| Regex::new(rule.pattern).ok());
+            let values =
+                regex.iter().flat_map(|it| it.captures_iter(text)).filter_map(|it| it.get(1));
+            values
+                .filter(|value| (rule.is_real)(value.as_str()))
+                .filter(|value| !allowed.iter().any(|it| it == unquoted(value.as_str())))
+                .map(|value| Secret {
+                    kind: rule.kind,
+                    line: super::source::line_at(text, value.start()),
+                })
+        },
+    )
+}
+
+fn unquoted(value: &str) -> &str {
+    value.trim_matches(['"', '\'', '`'])
+}
+
+fn is_real_token(token: &str) -> bool {
+    let lower = token.to_lowercase();
+    !["example", "xxxxxx", "your", "redacted", "placeholder"]
+        .iter()
+        .any(|word| lower.contains(word))
+}
+
+fn is_placeholder(value: &str) -> bool {
+    const STAND_INS: [&str; 14] = [
+        "password",
+        "pass",
+        "passwd",
+        "pwd",
+        "secret",
+        "token",
+        "changeme",
+        "change-me",
+        "change_me",
+        "postgres",
+        "root",
+        "guest",
+        "test",
+        "mypassword",
+    ];
+    let lower = value.to_lowercase();
+    value.starts_with(['$', '<', '{', '[', '%', '*', '(', '…'])
+        || lower.contains("...")
+        || lower.chars().all(|c| lower.starts_with(c))
+        || STAND_INS.contains(&lower.as_str())
+        || !is_real_token(value)
+}
+
+/// Whether a value names where the credential is: a variable, a call or a path.
+fn is_reference(value: &str) -> bool {
+    let is_variable = value.contains('_')
+        && value.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+    let is_member =
+        value.contains('.') && value.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c));
+    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, _)| {
+        let is_name = |c: char| c.is_ascii_alphabetic() || "._:&".contains(c);
+        name.chars().all(|c| is_name(c) || (c.is_ascii_digit() && value.ends_with('(')))
+    });
+    let is_path =
+        ["/", "./", "~/"].iter().any(|start| value.starts_with(start)) || value.contains("://");
+    is_variable || is_member || is_call || is_path
+}
+
+fn is_real_password(value: &str) -> bool {
+    let is_quoted = value.starts_with(['"', '\'']);
+    let value = unquoted(value).trim_end_matches(['.', ')', '`']);
+    // After "password:", a plain word is the start of a sentence.
+    let is_word = value.chars().all(|c| c.is_alphabetic() || "-_ :".contains(c));
+    let is_prose = !value.is_ascii() || value.contains(' ') || (is_word && !is_quoted);
+    !is_prose && !is_placeholder(value) && !is_reference(value)
+}
+
+fn is_real_assignment(value: &str) -> bool {
+    let value = value.trim_end_matches('.');
+    let is_mixed = |part: &str| {
+        part.len() >= 8
+            && part.contains(|c: char| c.is_ascii_digit())
+            && part.contains(char::is_alphabetic)
+    };
+    value.split(['-', '_', '.']).any(is_mixed) && !is_placeholder(value) && !is_reference(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind(text: &str) -> Option<&'static str> {
+        find(text, &[]).next().map(|secret| secret.kind)
+    }
+
+    #[test]
+    fn every_pattern_compiles() {
+        for rule in RULES {
+            assert!(Regex::new(rule.pattern).is_ok(), "{}", rule.kind);
+        }
+    }
+
+    #[test]
+    fn credentials_are_found_and_named() {
+        // Built from parts, so that scanners do not take this file for a leak.
+        let noise = "q7Rw2ZpL9vXk4Tn8Bc1Md6Hs3Jf5Gy0AeUiOq7Rw";
+        for (text, expected) in [
+            (format!("use ghp_{}", &noise[..36]), "a GitHub token"),
+            (format!("AKIA{}", noise[..16].to_uppercase()), "an AWS access key"),
+            (format!("sk-ant-api03-{noise}"), "an AI provider's API key"),
+            (format!("xoxb-1234567890-{noise}"), "a Slack token"),
+            (format!("sk_live_{noise}"), "a Stripe key"),
+            (format!("AIza{}", &noise[..35]), "a Google API key"),
+            (format!("eyJ{noise}.eyJ{noise}.{noise}"), "a JSON Web Token"),
+            (format!("-----BEGIN RSA {}-----\n{noise}", "PRIVATE KEY"), "a private key"),
+            (format!("Authorization: Bearer {noise}"), "an authorization header"),
+            ("postgres://app:hunter2x@db.internal/app".into(), "a password in a URL"),
+            ("DB_PASSWORD=tr0ub4dor&3".into(), "a password in an assignment"),
+            (r#"{"password": "correcthorse"}"#.into(), "a password in an assignment"),
+            (format!("aws_secret_access_key = {noise}"), "a key or token in an assignment"),
+        ] {
+            assert_eq!(kind(&text), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn hashes_placeholders_and_prose_pass() {
+        for text in [
+            "fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8",
+            "request 123e4567-e89b-12d3-a456-426614174000",
+            "postgres://user:password@localhost/db and redis://:${REDIS_PASSWORD}@cache",
+            "API_KEY=<your key here>, token: $GITHUB_TOKEN, password: ********",
+            "password = os.environ[\"DB_PASSWORD\"]; token = generate_token2fa(user)",
+            "Reset password: requires the user's email",
+            "password: Option<String>, secret: process.env.JWT_SECRET",
+            "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+            "the task-runner-for-integration-tests and sk-learn-pipeline-for-2026",
+            "max_token: 100000000000000, see https://host:8080/a@b",
+            "PEM files start with -----BEGIN PRIVATE KEY----- on the first line",
+        ] {
+            assert_eq!(kind(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_allow_list_takes_exact_values() {
+        let text = "mysql://dev:devpass1@localhost";
+        assert_eq!(find(text, &["devpass1".into()]).count(), 0);
+        assert_eq!(find(text, &["dev".into()]).count(), 1);
+    }
+}
