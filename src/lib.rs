@@ -1,2 +1,6 @@
+mod config;
 mod format;
+mod git;
+mod memory;
 mod model;
+mod store;

@@ -18,6 +18,7 @@ mod single;
 mod source;
 
 pub use document::{Document, Layout};
+pub use json_lists::kind_of_key;
 pub use source::Source;
 
 #[cfg(test)]

@@ -1,0 +1,44 @@
+//! Questions to the `git` command. Without git, or outside a repository, each has no answer.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// Git as seen from one folder. Paths in questions and answers are relative to that folder.
+pub struct Git<'a> {
+    folder: &'a Path,
+}
+
+impl<'a> Git<'a> {
+    pub fn at(folder: &'a Path) -> Self {
+        Self { folder }
+    }
+
+    /// The index file of the checkout that holds this folder. It costs no process to find.
+    pub fn index_file(&self) -> Option<PathBuf> {
+        let checkout = self.folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let dot_git = checkout.join(".git");
+        // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+        let link = std::fs::read_to_string(&dot_git).ok();
+        let linked = link.as_deref().and_then(|text| text.strip_prefix("gitdir:"));
+        Some(linked.map_or(dot_git, |path| checkout.join(path.trim())).join("index"))
+    }
+
+    pub fn tracks(&self, path: &str) -> Option<bool> {
+        self.output(&["ls-files", "--", path]).map(|listed| !listed.is_empty())
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        // Reading leaves no trace, so git may not refresh its index. A folder that came as an
+        // archive brings its own .git/config, whose file-system monitor is a command.
+        command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
+        command.args(args).current_dir(self.folder).stdin(Stdio::null());
+        command
+    }
+
+    /// What a command printed, if it succeeded.
+    fn output(&self, args: &[&str]) -> Option<Vec<u8>> {
+        let output = self.command(args).output().ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+}

@@ -1,0 +1,97 @@
+//! One call's view of a project: its store, the user's, the settings, and what to warn of.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use crate::config::{self, Config, Settings};
+use crate::format::Document;
+use crate::model::{Diagnostic, Result};
+use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, locked, user_folder};
+
+pub struct Project {
+    pub root: PathBuf,
+    pub store: Arc<Store>,
+    /// `None` where there is no home folder, or where the project is the home folder.
+    pub user: Option<Arc<Store>>,
+    config: Config,
+    /// Set when a config.json cannot be understood; `config` then lacks what that file says.
+    config_problem: Option<Diagnostic>,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Project {
+    /// Creates nothing. Fails only on a store of a newer format.
+    pub fn open(root: &Path) -> Result<Self> {
+        let store = Store::of_project(root);
+        store.settle();
+        let user = user_folder().filter(|it| *it != store.dir()).map(|it| Store::of_user(&it));
+        let (mut notices, mut config_problem) = (Vec::new(), None);
+        let mut settings_of = |store: Option<&Arc<Store>>| -> Result<Settings> {
+            let document = store.map_or(Ok(None), |store| store.read(config::FILE));
+            document.iter().flatten().try_for_each(|document| config::check_format(document))?;
+            let read = document.and_then(|it| it.as_deref().map(Settings::read).transpose());
+            let mut settings = read.unwrap_or_else(|problem| {
+                notices.push(problem.clone());
+                config_problem = Some(problem);
+                None
+            });
+            notices.extend(settings.iter_mut().flat_map(|settings| settings.notices.drain(..)));
+            Ok(settings.unwrap_or_default())
+        };
+        let (users, mut projects) = (settings_of(user.as_ref())?, settings_of(Some(&store))?);
+        // A cloned repo may not loosen the secret filter.
+        projects.allowed_secrets.clear();
+        let config = Config::new(users, projects);
+        let warnings = Mutex::new(notices.iter().map(ToString::to_string).collect());
+        Ok(Self { root: root.into(), store, user, config, config_problem, warnings })
+    }
+
+    /// For a call that would do the wrong thing on a guess at the settings.
+    pub fn config(&self) -> Result<&Config> {
+        self.config_problem.clone().map_or(Ok(&self.config), |problem| Err(problem.into()))
+    }
+
+    /// For a call that can do with the defaults while a config.json is broken.
+    pub fn config_or_defaults(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {
+        self.write_to(&self.store, change)
+    }
+
+    pub fn write_to<T>(
+        &self,
+        store: &Store,
+        change: impl FnMut(&mut Txn) -> Result<T>,
+    ) -> Result<T> {
+        store.write(&self.config.allowed_secrets, change)
+    }
+
+    /// A file that the call needs. What is doubtful in it becomes a warning.
+    pub fn read(&self, path: &str) -> Result<Option<Arc<Document>>> {
+        let document = self.store.read(path)?;
+        document.iter().flat_map(|it| it.notices()).for_each(|notice| self.warn(notice));
+        Ok(document)
+    }
+
+    pub fn warn(&self, warning: impl Display) {
+        let warning = warning.to_string();
+        let mut warnings = locked(&self.warnings);
+        // The same file is often read twice in one call, and then its warnings are recent.
+        if !warnings.iter().rev().take(100).any(|known| *known == warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// A broken shared file is news to every caller, whether or not the call needs it.
+    pub fn warn_of_broken_shared_files(&self) {
+        let problems = [NOTEPAD, PROJECT_MEMORY].map(|path| self.store.read(path).err());
+        problems.iter().flatten().for_each(|problem| self.warn(problem));
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut locked(&self.warnings))
+    }
+}

@@ -1,0 +1,79 @@
+//! Reading one file, and telling later whether it is still the same.
+
+use std::fs::Metadata;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use super::paths::{symbolic_link, unreadable};
+use super::platform::{changed_at, identity, open_options};
+use crate::model::limits::FILE_BYTES;
+use crate::model::{Code, Diagnostic};
+
+/// What `stat` says of a file. Two versions differ in it, unless both are from one clock tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    size: u64,
+    modified: Option<SystemTime>,
+    changed: Option<SystemTime>,
+    identity: u64,
+}
+
+impl Version {
+    pub fn of(metadata: &Metadata) -> Self {
+        let (size, modified) = (metadata.len(), metadata.modified().ok());
+        Self { size, modified, changed: changed_at(metadata), identity: identity(metadata) }
+    }
+
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+
+    /// How long ago the file was changed. A time in the future counts as now.
+    pub fn age(&self) -> Duration {
+        self.changed.and_then(|changed| changed.elapsed().ok()).unwrap_or_default()
+    }
+
+    /// Whether the clock has moved on, so that any further change gives another version.
+    pub fn is_settled(&self) -> bool {
+        let since_epoch =
+            self.changed.and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let has_fine_clock = since_epoch.is_some_and(|it| it.subsec_nanos() != 0);
+        self.age() > Duration::from_millis(if has_fine_clock { 50 } else { 2_000 })
+    }
+}
+
+pub struct Snapshot {
+    pub bytes: Vec<u8>,
+    pub metadata: Metadata,
+    /// As it was before the bytes were read.
+    pub is_settled: bool,
+}
+
+/// `None` if there is no such file. The caller has checked the folders on the way to it.
+pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
+    let file = match open_options().read(true).open(place) {
+        Ok(file) => file,
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(_) if place.is_symlink() => return Err(symbolic_link()),
+        Err(cause) => return Err(unreadable(&cause)),
+    };
+    let metadata = file.metadata().map_err(|cause| unreadable(&cause))?;
+    if !metadata.is_file() {
+        return Err(Diagnostic::new(1, "this is not a regular file", "Move it away"));
+    }
+    check_size(metadata.len())?;
+    let is_settled = Version::of(&metadata).is_settled();
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&cause))?;
+    check_size(bytes.len() as u64)?;
+    Ok(Some(Snapshot { bytes, metadata, is_settled }))
+}
+
+pub fn check_size(bytes: u64) -> Result<(), Diagnostic> {
+    if bytes <= FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("a store file may have at most {} MiB", FILE_BYTES >> 20);
+    Err(Diagnostic::new(1, message, "Move part of it elsewhere").with_code(Code::LimitExceeded))
+}

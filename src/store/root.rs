@@ -1,0 +1,59 @@
+//! Finding the project, and the user's own folder.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::FOLDER;
+use super::platform::canonical;
+use crate::model::{Error, Result};
+
+fn path_from(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub fn user_folder() -> Option<PathBuf> {
+    let moved = path_from("AGI_MCP_HOME").and_then(|path| std::path::absolute(path).ok());
+    moved.or_else(|| Some(env::home_dir()?.join(FOLDER)))
+}
+
+pub(super) fn with_tilde(path: &Path) -> String {
+    match env::home_dir().and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => format!("~/{}", rest.display()),
+        None => path.display().to_string(),
+    }
+}
+
+/// The project's root, from a call's `workingDirectory`, the `--root` flag or the environment.
+pub fn find_root(asked: Option<&Path>, flag: Option<&Path>) -> Result<PathBuf> {
+    let named = flag.map(Path::to_path_buf).or_else(|| path_from("AGI_MCP_ROOT"));
+    let is_guess = asked.is_none() && named.is_none();
+    let default = named.or_else(|| path_from("CLAUDE_PROJECT_DIR")).unwrap_or_else(|| ".".into());
+    let home = env::home_dir().and_then(|home| canonical(&home).ok());
+    let expand = |path: &Path| match (path.strip_prefix("~"), &home) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_path_buf(),
+    };
+    let start = asked.map_or_else(|| expand(&default), |it| expand(&default).join(expand(it)));
+    let start = canonical(&start).ok().filter(|path| path.is_dir()).ok_or_else(|| {
+        Error::invalid(format!(
+            "{} is not a folder. Pass the project's folder as workingDirectory or --root.",
+            start.display()
+        ))
+    })?;
+
+    let is_too_wide = |folder: &Path| folder.parent().is_none() || Some(folder) == home.as_deref();
+    if is_guess && is_too_wide(&start) {
+        return Err(Error::invalid(format!(
+            "agi-mcp was started in {}, which is not taken for a project. \
+             Pass workingDirectory, or start it with --root.",
+            start.display()
+        )));
+    }
+    let users = user_folder().and_then(|folder| canonical(&folder).ok());
+    let is_root = |folder: &&Path| {
+        let store = folder.join(FOLDER);
+        (store.symlink_metadata().is_ok() && Some(store) != users) || folder.join(".git").exists()
+    };
+    let found = start.ancestors().take_while(|folder| !is_too_wide(folder)).find(is_root);
+    Ok(found.unwrap_or(&start).to_path_buf())
+}
