@@ -3,4 +3,5 @@ mod format;
 mod git;
 mod memory;
 mod model;
+mod setup;
 mod store;

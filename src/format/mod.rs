@@ -15,7 +15,7 @@ mod json_print;
 pub mod secrets;
 mod sections;
 mod single;
-mod source;
+pub mod source;
 
 pub use document::{Document, Layout};
 pub use json_lists::kind_of_key;

@@ -1,0 +1,79 @@
+use super::Client;
+use crate::format::Source;
+
+/// Also checks that a second registration finds the first.
+fn registered(client: Client, config: &str) -> String {
+    let source = Source::decode(config.as_bytes()).unwrap();
+    let edited = client.with_server(&source).unwrap().unwrap();
+    assert!(client.with_server(&edited).unwrap().is_none());
+    String::from_utf8(edited.encode().into()).unwrap()
+}
+
+#[test]
+fn json_keeps_its_comments_tabs_line_ends_and_bom() {
+    let before = "\u{FEFF}// ours\r\n{\r\n\t\"mcpServers\": {\r\n\t\t\"db\": {\"n\":1.50}, // keep";
+    let added = "\r\n\t\t\"agi-mcp\": {\r\n\t\t\t\"command\": \"agi-mcp\",\
+        \r\n\t\t\t\"args\": [\"serve\"]\r\n\t\t},";
+    let after = "\r\n\t},\r\n\t\"a\": \"\\u00e9\"\r\n}";
+    assert_eq!(
+        registered(Client::Gemini, &format!("{before}{after}")),
+        format!("{before}{added}{after}")
+    );
+}
+
+#[test]
+fn toml_gains_a_table_at_its_end() {
+    let table = "[mcp_servers.agi-mcp]\ncommand = \"agi-mcp\"\nargs = [\"serve\"]\n";
+    for (config, gap) in [
+        ("", ""),
+        ("model  = 'x' # no line end", "\n\n"),
+        ("mcp_servers.db.command = 'db'\n", "\n"),
+        ("[mcp_servers.db]\ncommand = 'db'\n\n[other]\n# [mcp_servers.agi-mcp]\n", "\n"),
+    ] {
+        let expected = format!("{config}{gap}{table}");
+        assert_eq!(registered(Client::Codex, config), expected);
+        if config.contains('\n') {
+            let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+            assert_eq!(registered(Client::Codex, &windows(config)), windows(&expected));
+        }
+    }
+}
+
+#[test]
+fn an_inline_toml_table_gains_a_member() {
+    let ours = r#"agi-mcp = { command = "agi-mcp", args = ["serve"] }"#;
+    assert_eq!(
+        registered(Client::Codex, "mcp_servers = {}"),
+        format!("mcp_servers = {{ {ours} }}")
+    );
+    assert_eq!(
+        registered(Client::Codex, "mcp_servers = { db = {command='db'} } # é\n"),
+        format!("mcp_servers = {{ {ours}, db = {{command='db'}} }} # é\n")
+    );
+}
+
+#[test]
+fn a_persons_own_entry_counts_as_registered() {
+    for (client, config) in [
+        (Client::Claude, r#"{"mcpServers": {"agi-mcp": {"url": "http://localhost:1/mcp"}}}"#),
+        (Client::VsCode, r#"{"servers": {"odd": 1, "memory": {"command": "bin/agi-mcp.exe"}}}"#),
+        (Client::OpenCode, r#"{"mcp": {"memory": {"command": ["agi-mcp", "--read-only"]}}}"#),
+        (Client::Codex, "[mcp_servers.memory]\ncommand = 'agi-mcp'\n"),
+    ] {
+        assert!(client.with_server(&Source::new(config)).unwrap().is_none(), "{config}");
+    }
+}
+
+#[test]
+fn a_config_that_is_not_understood_gives_its_line() {
+    for (client, config) in [
+        (Client::Claude, "{\n<<<<<<< HEAD\n}"),
+        (Client::Claude, "{\n\"mcpServers\": []}"),
+        (Client::Cursor, "\n[]"),
+        (Client::Codex, "a = 1\na = 2\n"),
+        (Client::Codex, "a = 1\nmcp_servers = 'none'\n"),
+        (Client::Codex, "a = 1\n[[mcp_servers]]\n"),
+    ] {
+        assert_eq!(client.with_server(&Source::new(config)).unwrap_err().line, 2, "{config}");
+    }
+}

@@ -1,0 +1,3 @@
+//! Getting a project started.
+
+pub mod init;
