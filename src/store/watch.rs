@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use notify::event::{CreateKind, ModifyKind, RemoveKind};
@@ -40,7 +40,7 @@ type Listener = dyn Fn(Change) + Send + Sync;
 pub struct Hints {
     state: Mutex<State>,
     listeners: Mutex<Vec<Weak<Listener>>>,
-    started: Once,
+    started: OnceLock<()>,
     /// Asks the watcher's thread to build it anew.
     rebuild: OnceLock<Sender<()>>,
 }
@@ -146,7 +146,7 @@ impl Store {
         if !is_worth_it || !IS_ENABLED.load(Ordering::Relaxed) {
             return;
         }
-        self.hints.started.call_once(|| {
+        self.hints.started.get_or_init(|| {
             let (rebuild, requests) = channel();
             self.hints.rebuild.get_or_init(|| rebuild);
             // The home folder is too busy to watch for the sake of the user's store.
