@@ -1,7 +1,18 @@
+//! A memory server for coding agents that keeps its state in plain Markdown and JSON.
+//!
+//! The interface is the program's: its tools, commands and files. docs/architecture.md maps the code.
+
+mod cli;
 mod config;
 mod format;
 mod git;
+mod mcp;
 mod memory;
 mod model;
-mod setup;
 mod store;
+mod tools;
+
+/// Runs the `agi-mcp` command with this process's arguments.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

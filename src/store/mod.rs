@@ -30,7 +30,7 @@ pub use folder::Folder;
 pub use history::{Event, Kept, Record};
 pub use root::{find_root, user_folder};
 pub use txn::Txn;
-pub use watch::{Change, enable_watching};
+pub use watch::{Change, Listener, enable_watching};
 
 use crate::model::{FileRef, Scope};
 

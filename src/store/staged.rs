@@ -18,6 +18,7 @@ const NEW_FILE_PATIENCE: Duration = Duration::from_millis(200);
 pub struct Staged {
     pub path: String,
     pub before: Option<Snapshot>,
+    pub must_be_written: bool,
     content: Content,
     is_touched: bool,
 }
@@ -50,7 +51,7 @@ impl Staged {
             Some(cached) => cached.content.map_or_else(Content::Broken, Content::Parsed),
             None => Content::Missing,
         };
-        Ok(Self { path: path.into(), before, content, is_touched: false })
+        Ok(Self { path: path.into(), before, must_be_written: false, content, is_touched: false })
     }
 
     pub fn document(&self) -> Result<Option<&Arc<Document>>, Diagnostic> {
@@ -93,7 +94,8 @@ impl Staged {
     }
 
     pub fn is_changed(&self) -> bool {
-        self.is_touched && self.after().as_deref() != self.before.as_ref().map(|it| &*it.bytes)
+        let differs = || self.after().as_deref() != self.before.as_ref().map(|it| &*it.bytes);
+        (self.must_be_written && self.after().is_some()) || (self.is_touched && differs())
     }
 }
 

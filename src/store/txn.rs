@@ -249,6 +249,12 @@ impl<'a> Txn<'a> {
         Ok(())
     }
 
+    /// Writes a file even if it stays the same, so that its time is renewed.
+    pub fn touch(&mut self, path: &str) -> Result<()> {
+        self.stage(path)?.must_be_written = true;
+        Ok(())
+    }
+
     /// Says whether there was such a file. One that cannot be understood is not deleted.
     pub fn delete(&mut self, path: &str) -> Result<bool> {
         let existed = self.read(path)?.is_some();

@@ -27,14 +27,16 @@ pub fn enable_watching() {
     IS_ENABLED.store(true, Ordering::Relaxed);
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
     /// This file may have changed, come or gone.
     File(String),
     Anything,
+    /// Nothing is watched, so it is time to look again.
+    Poll,
 }
 
-type Listener = dyn Fn(Change) + Send + Sync;
+pub type Listener = dyn Fn(Change) + Send + Sync;
 
 #[derive(Default)]
 pub struct Hints {
@@ -183,7 +185,7 @@ impl Keeper {
                 old = std::mem::replace(&mut watcher, self.arm());
                 tried = Instant::now();
             }
-            self.hints.ring(&Change::Anything);
+            self.hints.ring(if watcher.is_some() { &Change::Anything } else { &Change::Poll });
             // Closing a watcher is slow, so listeners come first.
             drop(old);
         }

@@ -1,0 +1,76 @@
+//! The command line. Results go to stdout and all else to stderr. The exit code is 0, 1 for a
+//! failure or findings, and 2 for wrong usage.
+
+mod call;
+mod history;
+mod output;
+mod serve;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::memory::Project;
+use crate::model::Result;
+use crate::store::find_root;
+
+/// A memory server for coding agents. Its state is plain Markdown and JSON under .agi-mcp/.
+///
+/// With no command, it serves MCP on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "agi-mcp", version)]
+struct Cli {
+    /// The project's folder [default: found from the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    #[command(flatten)]
+    serve: serve::Serve,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP on stdin and stdout
+    Serve(serve::Serve),
+    /// Call any tool, and print its reply
+    Call(call::Call),
+    /// List entries that are no longer in the files
+    History(history::History),
+    /// Bring an entry back from history
+    Restore(history::Restore),
+}
+
+/// What every command is given.
+struct Globals {
+    root: Option<PathBuf>,
+}
+
+impl Globals {
+    /// Runs `work` on the project, and then prints what it warned of.
+    fn in_project<T>(&self, work: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
+        let project = Project::open(&find_root(None, self.root.as_deref())?)?;
+        let done = work(&project);
+        project.take_warnings().iter().for_each(|warning| output::warn(warning));
+        done
+    }
+}
+
+pub fn run() -> ExitCode {
+    let Cli { root, serve, command } = Cli::parse();
+    output::start_logging();
+    let globals = Globals { root };
+    let done = match command {
+        None => serve.run(globals),
+        Some(Command::Serve(own)) => own.or(serve).run(globals),
+        Some(Command::Call(call)) => call.run(serve.offer(globals)),
+        Some(_) if serve.is_given() => serve::refuse_flags(),
+        Some(Command::History(history)) => history.run(&globals),
+        Some(Command::Restore(restore)) => restore.run(&globals),
+    };
+    done.unwrap_or_else(|error| {
+        output::fail(&error);
+        ExitCode::FAILURE
+    })
+}

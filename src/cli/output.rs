@@ -1,0 +1,47 @@
+//! Printing for people and for scripts.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use crate::model::{Error, Result};
+
+/// `AGI_MCP_LOG` sets the level. Logs go to stderr, as only protocol may go to the server's stdout.
+pub fn start_logging() {
+    let level = std::env::var("AGI_MCP_LOG").ok().and_then(|level| level.parse().ok());
+    let level = level.unwrap_or(tracing::Level::ERROR);
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).init();
+}
+
+/// Prints a result and a line end. A reader that has had enough, such as `head`, is no failure.
+pub fn print(text: impl Display) -> Result<ExitCode> {
+    match writeln!(std::io::stdout().lock(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io("write to", "stdout", &cause))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
+    print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
+}
+
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+}
+
+pub fn warn(warning: &str) {
+    note(format!("warning: {warning}"));
+}
+
+pub fn fail(error: &Error) {
+    note(format!("error: {error}"));
+}
+
+/// Stored text may come from a cloned repo, and must not drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{FFFD}")
+}

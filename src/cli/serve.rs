@@ -1,0 +1,63 @@
+//! `agi-mcp serve`
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use super::{Cli, Globals, output};
+use crate::mcp;
+use crate::model::Result;
+use crate::tools::{Offer, Toolset};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The toolsets to offer, with commas between them, or `all`
+    #[arg(long, value_name = "SETS", value_parser = toolsets)]
+    tools: Option<Toolsets>,
+    /// Leave out every tool that writes
+    #[arg(long)]
+    read_only: bool,
+}
+
+#[derive(Clone)]
+struct Toolsets(Vec<Toolset>);
+
+fn toolsets(names: &str) -> Result<Toolsets, String> {
+    let named = names.split(',').map(|name| match name.trim() {
+        "all" => Ok(Toolset::ALL.to_vec()),
+        name => name.parse().map(|toolset| vec![toolset]).map_err(|why| format!("{why}, all")),
+    });
+    Ok(Toolsets(named.collect::<Result<Vec<_>, _>>()?.concat()))
+}
+
+impl Serve {
+    /// These flags count both before and after the word `serve`.
+    pub fn or(self, earlier: Self) -> Self {
+        Self { tools: self.tools.or(earlier.tools), read_only: self.read_only || earlier.read_only }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.tools.is_some() || self.read_only
+    }
+
+    pub fn offer(self, globals: Globals) -> Offer {
+        let all = Offer::everything(globals.root);
+        let toolsets = self.tools.map_or(all.toolsets, |chosen| chosen.0);
+        Offer { toolsets, is_read_only: self.read_only, ..all }
+    }
+
+    pub fn run(self, globals: Globals) -> Result<ExitCode> {
+        if std::io::stdin().is_terminal() {
+            output::note(
+                "agi-mcp is serving MCP on stdin and stdout. For its commands, see `agi-mcp --help`.",
+            );
+        }
+        mcp::serve_stdio(self.offer(globals)).map(|()| ExitCode::SUCCESS)
+    }
+}
+
+pub fn refuse_flags() -> ! {
+    let message = "the flags of `serve` do not apply to this command";
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}

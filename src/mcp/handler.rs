@@ -1,0 +1,202 @@
+//! MCP requests, of either era, as calls on the layers below.
+
+use std::sync::Arc;
+
+use rmcp::model::*;
+use rmcp::service::{RequestContext, SubscriptionContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+
+use super::stdio::{Refusal, Turn};
+use super::subscriptions::{Notice, Subscriptions};
+use super::{blocking, resources};
+use crate::model::excerpt;
+use crate::tools::{self, Caller, Effect, Offer, Outcome, Spec};
+
+type Context = RequestContext<RoleServer>;
+type Answer<T> = Result<T, ErrorData>;
+
+pub struct Handler {
+    offer: Arc<Offer>,
+    /// Those of a legacy client, which belong to its connection.
+    subscriptions: tokio::sync::OnceCell<Arc<Subscriptions>>,
+}
+
+impl Handler {
+    pub fn new(offer: Arc<Offer>) -> Self {
+        Self { offer, subscriptions: Default::default() }
+    }
+
+    async fn legacy_subscriptions(&self, context: &Context) -> Answer<Arc<Subscriptions>> {
+        let start = async || {
+            let (subscriptions, mut notices) = Subscriptions::start(self.offer.clone()).await?;
+            let peer = context.peer.clone();
+            tokio::spawn(async move {
+                while let Some(notice) = notices.recv().await {
+                    let _ = match notice {
+                        Notice::Updated(uri) => {
+                            peer.notify_resource_updated(ResourceUpdatedNotificationParam::new(uri))
+                                .await
+                        }
+                        Notice::ResourceList => peer.notify_resource_list_changed().await,
+                    };
+                }
+            });
+            Ok(subscriptions)
+        };
+        self.subscriptions.get_or_try_init(start).await.cloned()
+    }
+}
+
+fn is_legacy(context: &Context) -> bool {
+    context.meta.protocol_version().is_none()
+}
+
+fn described(spec: &Spec) -> Tool {
+    let effect = spec.row.effect;
+    let mut hints = ToolAnnotations::new().read_only(effect == Effect::Reads).open_world(false);
+    // The other two hints say nothing about a tool that only reads, and each costs context.
+    if effect != Effect::Reads {
+        hints = hints.destructive(effect == Effect::Replaces).idempotent(effect != Effect::Adds);
+    }
+    Tool::new(spec.row.name, spec.row.description, spec.schema()).with_annotations(hints)
+}
+
+fn result_of(Outcome { body, is_error }: Outcome) -> CallToolResponse {
+    let result =
+        if is_error { CallToolResult::structured_error } else { CallToolResult::structured };
+    result(body).into()
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_resources()
+            .enable_resources_subscribe()
+            .enable_resources_list_changed()
+            .build();
+        let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(capabilities).with_server_info(identity)
+    }
+
+    // rmcp asks for `get_info` on its own account too, so only these two read the notepad.
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Answer<InitializeResult> {
+        context.peer.set_peer_info(request.clone());
+        Ok(self.negotiate_initialize(&request)?.with_instructions(tools::instructions(&self.offer)))
+    }
+
+    async fn discover(&self, _: Context) -> Answer<DiscoverResult> {
+        let info = self.get_info().with_instructions(tools::instructions(&self.offer));
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Answer<ListToolsResult> {
+        Ok(ListToolsResult::with_all_items(self.offer.tools().map(described).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        if Spec::named(&request.name).is_none() {
+            let message = format!("There is no tool `{}`", excerpt(&request.name, 60));
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        if let Some(Refusal(outcome)) = context.extensions.get() {
+            return Ok(result_of(Outcome::clone(outcome)));
+        }
+        let caller = Caller::new(self.offer.clone());
+        // The turn goes with the work, which carries on if this request is cancelled.
+        let turn = context.extensions.get::<Turn>().cloned();
+        let call = move || {
+            let outcome =
+                tools::dispatch(&caller, &request.name, request.arguments.unwrap_or_default());
+            turn.iter().for_each(Turn::pass_on);
+            result_of(outcome)
+        };
+        blocking(call).await
+    }
+
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Answer<ListResourcesResult> {
+        if is_legacy(&context)
+            && let Ok(subscriptions) = self.legacy_subscriptions(&context).await
+        {
+            blocking(move || subscriptions.follow_list()).await?;
+        }
+        let offer = self.offer.clone();
+        blocking(move || resources::list(&offer, request.and_then(|it| it.cursor))).await
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _turn: Context,
+    ) -> Answer<ReadResourceResponse> {
+        let offer = self.offer.clone();
+        Ok(blocking(move || resources::read(&offer, &request.uri)).await??.into())
+    }
+
+    #[allow(deprecated, reason = "legacy clients subscribe this way")]
+    async fn subscribe(&self, request: SubscribeRequestParams, context: Context) -> Answer<()> {
+        let subscriptions = self.legacy_subscriptions(&context).await?;
+        blocking(move || subscriptions.follow(&request.uri)).await?
+    }
+
+    #[allow(deprecated, reason = "legacy clients subscribe this way")]
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
+        self.subscriptions.get().iter().for_each(|it| it.unfollow(&request.uri));
+        Ok(())
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        let mut accepted = requested.clone();
+        accepted.tools_list_changed = None;
+        for uris in accepted.resource_subscriptions.iter_mut() {
+            uris.retain(|uri| resources::path_of(uri).is_ok());
+        }
+        Some(accepted)
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
+        let (subscriptions, mut notices) = Subscriptions::start(self.offer.clone()).await?;
+        let (filter, following) = (context.accepted().clone(), subscriptions.clone());
+        let follow = move || {
+            if filter.resources_list_changed == Some(true) {
+                following.follow_list();
+            }
+            filter
+                .resource_subscriptions
+                .iter()
+                .flatten()
+                .try_for_each(|uri| following.follow_since_just_now(uri))
+        };
+        blocking(follow).await??;
+        loop {
+            let notice = tokio::select! {
+                notice = notices.recv() => notice,
+                () = context.cancelled() => None,
+            };
+            let _ = match notice {
+                Some(Notice::Updated(uri)) => context.sink().notify_resource_updated(uri).await,
+                Some(Notice::ResourceList) => context.sink().notify_resource_list_changed().await,
+                None => return Ok(()),
+            };
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Everything that a store holds, across its files.
+
+use std::sync::Arc;
+
+use crate::format::Document;
+use crate::model::{Diagnostic, Entry, Home, Kind, Time};
+use crate::store::{Folder, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store};
+
+/// The entries of some kinds, at one moment. Only the files of those kinds are read.
+#[derive(Default)]
+pub struct Contents {
+    pub shared: Vec<Arc<Document>>,
+    pub folders: Vec<Arc<Folder>>,
+    broken: Vec<Diagnostic>,
+}
+
+impl Contents {
+    pub fn of(store: &Store, kinds: &[Kind]) -> Self {
+        let mut contents = Self::default();
+        contents.extend(store, kinds);
+        contents
+    }
+
+    /// Adds another store's entries.
+    pub fn extend(&mut self, store: &Store, kinds: &[Kind]) {
+        let mut done = Vec::new();
+        let mut is_new = |name: &'static str| {
+            !done.contains(&name) && {
+                done.push(name);
+                true
+            }
+        };
+        for kind in kinds {
+            let (files, folder): (&[_], _) = match kind.home() {
+                Home::Notepad(_) => (&[NOTEPAD, LOCAL_NOTEPAD], None),
+                Home::List { .. } => (&[PROJECT_MEMORY], None),
+                Home::Folder(name) => (&[], Some(name)),
+                Home::Journal => (&[], Some(JOURNAL)),
+            };
+            for path in files.iter().filter(|path| is_new(path)) {
+                match store.read(path) {
+                    Ok(document) => self.shared.extend(document),
+                    Err(problem) => self.broken.push(problem),
+                }
+            }
+            self.folders.extend(folder.filter(|name| is_new(name)).map(|name| store.folder(name)));
+        }
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.shared.iter().chain(self.folders.iter().flat_map(|folder| folder.documents()))
+    }
+
+    /// All that those files hold, which may include neighbours of other kinds.
+    pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.documents().flat_map(|document| document.entries())
+    }
+
+    /// One for each file that could not be read.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.broken.iter().chain(self.folders.iter().flat_map(|folder| folder.problems()))
+    }
+}
+
+/// Oldest first. An undated entry stays behind the one above it in its file.
+pub fn in_order<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Vec<Arc<Entry>> {
+    let mut above: Option<(&Entry, Option<Time>)> = None;
+    let mut timed: Vec<_> = (entries.into_iter())
+        .map(|entry| {
+            let in_same_file = above.filter(|(it, _)| it.location.file == entry.location.file);
+            let time = entry.time.or(in_same_file.and_then(|(_, time)| time));
+            above = Some((entry, time));
+            (time, entry.clone())
+        })
+        .collect();
+    timed.sort_by_key(|(time, _)| *time);
+    timed.into_iter().map(|(_, entry)| entry).collect()
+}

@@ -1,0 +1,124 @@
+//! What history holds that the files no longer do, and bringing it back.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Contents, Project, notepad};
+use crate::model::{Entry, Error, Home, Id, Kind, Result};
+use crate::store::{Event, Kept, PROJECT_MEMORY, Record, Store, Txn};
+
+pub struct Gone {
+    /// The entry's id. An older version of an entry that is listed already has one of its own.
+    pub id: Id,
+    pub record: Record,
+    pub store: Arc<Store>,
+}
+
+/// Newest first.
+pub fn list(project: &Project) -> Result<Vec<Gone>> {
+    let mut gone = Vec::new();
+    for store in [Some(&project.store), project.user.as_ref()].into_iter().flatten() {
+        gone.extend(gone_from(project, store)?);
+    }
+    gone.sort_by_key(|gone| std::cmp::Reverse(gone.record.at));
+    Ok(gone)
+}
+
+fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
+    let records = store.history()?;
+    let kinds = records.iter().filter_map(|record| match &record.kept {
+        Kept::Entry(entry) => Some(entry.kind),
+        Kept::Keys(_) => None,
+    });
+    let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
+    contents.problems().for_each(|problem| project.warn(problem));
+    let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
+    let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
+    contents.entries().for_each(|entry| live.entry(&entry.text).or_default().push(entry));
+    let mut objects = HashMap::new();
+
+    let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
+    for record in records.into_iter().rev() {
+        let (is_there, version) = match &record.kept {
+            Kept::Entry(old) => {
+                // A hand-typed entry's id changes when its file is renamed.
+                let is_same = |it: &&Entry| {
+                    it.fields == old.fields && (it.id == old.id || it.same_content(old))
+                };
+                let fields = serde_json::to_string(&old.fields).unwrap_or_default();
+                let is_there = live.get(&*old.text).is_some_and(|same| same.iter().any(is_same));
+                (is_there, Id::derive(&[&old.id.to_string(), &old.text, &fields]))
+            }
+            Kept::Keys(old) => {
+                let now = objects
+                    .entry(record.path.clone())
+                    .or_insert_with(|| object(store, &record.path));
+                let holds = |now: &Map<_, _>| old.iter().all(|(key, it)| now.get(key) == Some(it));
+                (now.as_ref().is_none_or(holds), record.id())
+            }
+        };
+        if !is_there && !broken.contains(&*store.shown(&record.path)) && versions.insert(version) {
+            let id = if ids.insert(record.id()) { record.id() } else { version };
+            gone.push(Gone { id, record, store: store.clone() });
+        }
+    }
+    Ok(gone)
+}
+
+/// `None` if the file cannot be understood, so that nobody knows what is gone from it.
+fn object(store: &Store, path: &str) -> Option<Map<String, Value>> {
+    store.read(path).ok()?.map_or_else(|| Some(Map::new()), |document| document.json().ok())
+}
+
+/// Brings back what `id` names in history, and gives the file that it is now in. Whatever that
+/// displaces goes to history in turn.
+pub fn restore(project: &Project, id: Id) -> Result<String> {
+    let Some(Gone { record, store, .. }) = list(project)?.into_iter().find(|it| it.id == id) else {
+        return Err(Error::not_found(format!(
+            "History holds nothing with id {id} that is missing from the files. \
+             `agi-mcp history` lists what can be restored."
+        )));
+    };
+    match record.kept {
+        Kept::Entry(entry) => restore_entry(project, &store, &record.path, entry),
+        Kept::Keys(keys) => {
+            project.write_to(&store, |txn| restore_keys(txn, &record.path, &keys))?;
+            Ok(store.shown(&record.path))
+        }
+    }
+}
+
+fn restore_entry(project: &Project, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
+    let has_expired = notepad::is_older(&entry, notepad::expiry(project.config_or_defaults()));
+    if has_expired {
+        entry.kind = Kind::Manual;
+        project.warn("As Working Memory it would expire again at once, so it is now in MANUAL.");
+    }
+    let stored = project.write_to(store, |txn| {
+        let contents = Contents::of(store, &[entry.kind]);
+        let is_later_version = |it: &&Arc<Entry>| it.id == entry.id && it.kind == entry.kind;
+        let is_free = |txn: &mut Txn| txn.read(path).is_ok_and(|document| document.is_none());
+        match (contents.entries().find(is_later_version), entry.kind.home()) {
+            (Some(later), _) => txn.update(later, &entry, true),
+            (None, Home::Notepad(_)) => txn.add_at(path, &entry),
+            (None, Home::Folder(_)) if is_free(txn) => txn.add_at(path, &entry),
+            (None, _) => txn.add_again(&entry),
+        }
+    })?;
+    Ok(stored.file().into())
+}
+
+/// A state comes back whole. In the project memory, other sections stay as they are now.
+fn restore_keys(txn: &mut Txn, path: &str, keys: &Map<String, Value>) -> Result<()> {
+    let now = txn.read(path)?.map(|document| document.json()).transpose()?.unwrap_or_default();
+    let mut target = Map::new();
+    if path == PROJECT_MEMORY {
+        target = now;
+    } else if !now.is_empty() {
+        txn.keep_keys(Event::Replaced, path, now);
+    }
+    target.extend(keys.clone());
+    txn.set_json(path, &target)
+}

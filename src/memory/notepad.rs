@@ -1,0 +1,145 @@
+//! The notepad: Priority Context is replaced, Working Memory expires, MANUAL stays.
+
+use std::sync::Arc;
+
+use super::{Project, in_order, required_text};
+use crate::config::{Config, Sharing};
+use crate::format::Document;
+use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
+use crate::model::{Entry, Error, Kind, Result, Time};
+use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Txn};
+
+/// The shared notepad joined with the local one.
+pub struct Notepad {
+    documents: Vec<Arc<Document>>,
+    expiry: Time,
+}
+
+impl Notepad {
+    pub fn read(project: &Project) -> Result<Self> {
+        let documents = [project.read(NOTEPAD)?, project.read(LOCAL_NOTEPAD)?];
+        Ok(Self::of(documents.into_iter().flatten().collect(), project.config_or_defaults()))
+    }
+
+    pub fn of(documents: Vec<Arc<Document>>, config: &Config) -> Self {
+        Self { documents, expiry: expiry(config) }
+    }
+
+    /// With expired entries.
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Arc<Entry>> {
+        self.documents.iter().flat_map(|it| it.entries()).filter(move |entry| entry.kind == kind)
+    }
+
+    /// Without expired entries. Working Memory is in order of time; the rest is as people put it.
+    pub fn section(&self, kind: Kind) -> Vec<Arc<Entry>> {
+        let entries = self.all(kind).filter(|entry| !is_older(entry, self.expiry));
+        if kind == Kind::Working { in_order(entries) } else { entries.cloned().collect() }
+    }
+
+    pub fn expired(&self) -> usize {
+        self.all(Kind::Working).filter(|entry| is_older(entry, self.expiry)).count()
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        self.documents.iter().map(|document| document.source().encode().len()).sum()
+    }
+}
+
+/// Working Memory from before this time is left out of reads.
+pub fn expiry(config: &Config) -> Time {
+    Time::now().days_earlier(config.working_memory_days)
+}
+
+/// Only dated Working Memory ever gets old.
+pub fn is_older(entry: &Entry, limit: Time) -> bool {
+    entry.kind == Kind::Working && entry.time.is_some_and(|time| time <= limit)
+}
+
+/// Replaces the Priority Context. Blank text clears it.
+pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>>> {
+    let text = (!text.trim().is_empty()).then(|| required_text("content", text)).transpose()?;
+    let length = text.as_ref().map_or(0, |text| text.chars().count());
+    if length > PRIORITY_CHARS {
+        return Err(Error::limit(format!(
+            "Priority Context may have {PRIORITY_CHARS} characters, and this has {length}. \
+             Shorten it, and put the rest in notepad_write_manual."
+        )));
+    }
+    let stored = write(project, NOTEPAD, |txn| {
+        let old = entries(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
+        if let [only] = &old[..]
+            && Some(&only.text) == text.as_ref()
+        {
+            return Ok(Some(only.clone()));
+        }
+        txn.remove(&old, Event::Replaced, None)?;
+        text.as_ref().map(|text| txn.add(Entry::undated(Kind::Priority, text))).transpose()
+    })?;
+    if length > PRIORITY_ADVISED_CHARS {
+        project.warn(format!(
+            "Priority Context has {length} characters. It is loaded into every conversation, \
+             so keep it under {PRIORITY_ADVISED_CHARS}."
+        ));
+    }
+    Ok(stored)
+}
+
+/// Adds to Working Memory or MANUAL.
+pub fn add(project: &Project, kind: Kind, text: &str) -> Result<Arc<Entry>> {
+    let entry = Entry::undated(kind, &required_text("content", text)?);
+    let is_local = kind == Kind::Working && project.config()?.working_memory == Sharing::Local;
+    let path = if is_local { LOCAL_NOTEPAD } else { NOTEPAD };
+    write(project, path, |txn| {
+        let (id, time) = (project.store.unused_id(), Some(Time::now().whole_seconds()));
+        txn.add_at(path, &Entry { id, time, ..entry.clone() })
+    })
+}
+
+/// Each write also moves the file's expired Working Memory to history.
+fn write<T>(project: &Project, path: &str, change: impl Fn(&mut Txn) -> Result<T>) -> Result<T> {
+    // On a guess at the retention, nothing is taken away.
+    let expiry = project.config().ok().map(expiry);
+    let (result, moved) = project.write(|txn| {
+        let moved = expiry.map(|limit| remove_older(txn, path, limit)).transpose()?;
+        Ok((change(txn)?, moved.unwrap_or(0)))
+    })?;
+    if moved > 0 {
+        project.warn(format!(
+            "Expired Working Memory entries moved to history: {moved}. `agi-mcp history` lists them."
+        ));
+    }
+    Ok(result)
+}
+
+pub struct Pruned {
+    pub removed: usize,
+    pub remaining: usize,
+    pub path: &'static str,
+}
+
+pub fn prune(project: &Project, days_old: f64) -> Result<Pruned> {
+    let limit = Time::now().days_earlier(days_old);
+    project.write(|txn| {
+        let mut pruned = Pruned { removed: 0, remaining: 0, path: NOTEPAD };
+        for path in [LOCAL_NOTEPAD, NOTEPAD] {
+            let removed = remove_older(txn, path, limit)?;
+            pruned.removed += removed;
+            pruned.remaining += entries(txn, path, |entry| entry.kind == Kind::Working)?.len();
+            if removed > 0 {
+                pruned.path = path;
+            }
+        }
+        Ok(pruned)
+    })
+}
+
+fn remove_older(txn: &mut Txn, path: &str, limit: Time) -> Result<usize> {
+    let old = entries(txn, path, |entry| is_older(entry, limit))?;
+    txn.remove(&old, Event::Pruned, None)?;
+    Ok(old.len())
+}
+
+fn entries(txn: &mut Txn, path: &str, wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Arc<Entry>>> {
+    let document = txn.read(path)?;
+    Ok(document.iter().flat_map(|it| it.entries()).filter(|it| wanted(it)).cloned().collect())
+}

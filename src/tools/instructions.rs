@@ -1,0 +1,41 @@
+//! What a client tells its model about this server. It carries the Priority Context, so that a
+//! client without hooks still loads it.
+
+use super::Offer;
+use super::table::Spec;
+use crate::memory::notepad::Notepad;
+use crate::model::Kind;
+
+/// Claude Code cuts instructions at 2 KB.
+const MAX_BYTES: usize = 2_000;
+const TEXT: &str = include_str!("../../templates/instructions.md");
+const HEADING: &str = "\nPriority Context of this project:\n";
+
+pub fn instructions(offer: &Offer) -> String {
+    let is_offered = |word: &str| Spec::named(word).is_none_or(|spec| offer.includes(spec));
+    let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
+    let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
+    let priority = match offer.project().map(|project| Notepad::read(&project)) {
+        Ok(Ok(notepad)) => {
+            let entries = notepad.all(Kind::Priority).map(|entry| entry.text.as_str());
+            entries.collect::<Vec<_>>().join("\n")
+        }
+        Ok(Err(problem)) => format!("(It cannot be read. {problem})"),
+        // No project yet: calls will name one.
+        Err(_) => String::new(),
+    };
+    if !priority.is_empty() {
+        text.push_str(HEADING);
+        let rest = "… (cut: the rest is in .agi-mcp/notepad.md)";
+        let room = MAX_BYTES.saturating_sub(text.len());
+        if priority.len() <= room {
+            text.push_str(&priority);
+        } else {
+            text.push_str(
+                &priority[..priority.floor_char_boundary(room.saturating_sub(rest.len()))],
+            );
+            text.push_str(rest);
+        }
+    }
+    text
+}

@@ -1,0 +1,22 @@
+//! The tools, as both doors see them: one table, and one [`dispatch`].
+
+mod arguments;
+mod call;
+mod dispatch;
+mod instructions;
+mod json_pages;
+mod notepad;
+mod paging;
+mod project_memory;
+mod reply;
+mod schema;
+mod state;
+mod table;
+
+pub use call::{Caller, Offer};
+pub use dispatch::{Outcome, dispatch};
+pub use instructions::instructions;
+pub use table::{Effect, Spec, Toolset};
+
+#[cfg(test)]
+mod reference;

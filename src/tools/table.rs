@@ -1,0 +1,104 @@
+//! Every tool, in the order in which clients list them.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::call::Call;
+use super::reply::Reply;
+use super::{arguments, notepad, project_memory, schema, state};
+use crate::model::{Result, word_enum};
+
+pub static TOOLS: &[Spec] = &[
+    spec::<notepad::Read>(),
+    spec::<notepad::WritePriority>(),
+    spec::<notepad::WriteWorking>(),
+    spec::<notepad::WriteManual>(),
+    spec::<notepad::Prune>(),
+    spec::<notepad::Stats>(),
+    spec::<project_memory::Read>(),
+    spec::<project_memory::Write>(),
+    spec::<project_memory::AddNote>(),
+    spec::<project_memory::AddDirective>(),
+    spec::<state::Read>(),
+    spec::<state::Write>(),
+    spec::<state::Clear>(),
+    spec::<state::ListActive>(),
+    spec::<state::GetStatus>(),
+];
+
+word_enum!(Toolset { Notepad = "notepad", Project = "project", State = "state" });
+
+/// What a call does to the store. Annotations and `--read-only` both follow from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// Each call adds something.
+    Adds,
+    /// A repeat adds nothing more.
+    AddsOnce,
+    /// It replaces or removes something, and a repeat does nothing more.
+    Replaces,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub name: &'static str,
+    pub toolsets: &'static [Toolset],
+    pub effect: Effect,
+    /// Tells a model when to use this tool and not its neighbour.
+    pub description: &'static str,
+    /// Whether it takes a `cursor`.
+    pub is_paged: bool,
+}
+
+impl Row {
+    pub const fn new(
+        name: &'static str,
+        toolsets: &'static [Toolset],
+        effect: Effect,
+        description: &'static str,
+    ) -> Self {
+        Self { name, toolsets, effect, description, is_paged: false }
+    }
+
+    pub const fn paged(self) -> Self {
+        Self { is_paged: true, ..self }
+    }
+}
+
+/// A tool is the type of its own arguments. Their doc comments are what a model reads.
+pub trait Tool: DeserializeOwned + JsonSchema {
+    const ROW: Row;
+    fn run(self, call: &Call) -> Result<Reply>;
+}
+
+pub struct Spec {
+    pub row: Row,
+    own_schema: fn() -> Map<String, Value>,
+    pub(super) run: fn(Map<String, Value>, &Call) -> Result<Reply>,
+}
+
+const fn spec<T: Tool>() -> Spec {
+    Spec {
+        row: T::ROW,
+        own_schema: schema::portable::<T>,
+        run: |given, call| arguments::typed::<T>(given)?.run(call),
+    }
+}
+
+impl Spec {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        TOOLS.iter().find(|spec| spec.row.name == name)
+    }
+
+    /// Its own arguments, and those that dispatch reads for it.
+    pub fn schema(&self) -> Map<String, Value> {
+        let mut schema = (self.own_schema)();
+        if self.row.is_paged {
+            schema::add_text(&mut schema, "cursor", Some("nextCursor of a truncated reply"));
+        }
+        schema::add_text(&mut schema, "workingDirectory", None);
+        schema
+    }
+}
