@@ -3,6 +3,7 @@
 
 mod call;
 mod history;
+mod init;
 mod output;
 mod serve;
 
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Serve MCP on stdin and stdout
     Serve(serve::Serve),
+    /// Create the store, detect the stack, and register the server with clients
+    Init(init::Init),
     /// Call any tool, and print its reply
     Call(call::Call),
     /// List entries that are no longer in the files
@@ -66,6 +69,7 @@ pub fn run() -> ExitCode {
         Some(Command::Serve(own)) => own.or(serve).run(globals),
         Some(Command::Call(call)) => call.run(serve.offer(globals)),
         Some(_) if serve.is_given() => serve::refuse_flags(),
+        Some(Command::Init(init)) => init.run(&globals),
         Some(Command::History(history)) => history.run(&globals),
         Some(Command::Restore(restore)) => restore.run(&globals),
     };

@@ -2,5 +2,6 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
+mod init;
 mod notepad;
 mod support;

@@ -42,6 +42,9 @@ pub struct Change {
 pub fn run(project: &Project, options: &Options) -> Report {
     let mut init = Init { project, options, report: Report::default() };
     STEPS.iter().for_each(|step| step(&mut init));
+    // A broken config.json is a failure here, and need not be a warning as well.
+    let is_news = |warning: &String| init.report.failures.iter().all(|it| it.message != *warning);
+    init.report.warnings.extend(project.take_warnings().into_iter().filter(is_news));
     init.report
 }
 

@@ -58,7 +58,7 @@ impl Client {
 }
 
 pub fn register_clients(init: &mut Init) {
-    for &client in &init.options.clients {
+    for &client in Client::ALL.iter().filter(|it| init.options.clients.contains(it)) {
         init.record(register(init, client));
     }
     if !init.options.clients.is_empty() && !is_on_path() {
@@ -83,7 +83,7 @@ fn register(init: &Init, client: Client) -> Result<Option<Change>> {
     if !init.options.dry_run {
         file.replace(&edited)?;
     }
-    let what = format!("the server, for {client}");
+    let what = format!("server for {client}");
     Ok(Some(Change { is_new: !file.exists(), path: file.path, what }))
 }
 

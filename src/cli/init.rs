@@ -1,0 +1,48 @@
+//! `agi-mcp init`
+
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{Globals, output};
+use crate::model::Result;
+use crate::setup::init::{self, Change, Client, Options};
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// Register the server in these clients' project configs, as in claude,cursor
+    #[arg(long = "client", value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = client_parser())]
+    clients: Vec<Client>,
+    /// List the changes, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+fn client_parser() -> impl TypedValueParser<Value = Client> {
+    PossibleValuesParser::new(Client::ALL.iter().map(|it| it.name())).try_map(|name| name.parse())
+}
+
+impl Init {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let options = Options { clients: self.clients, dry_run: self.dry_run };
+        let (root, report) = globals
+            .in_project(|project| Ok((project.root.clone(), init::run(project, &options))))?;
+        if !report.changes.is_empty() {
+            let verb = if options.dry_run { "Would change" } else { "Changed" };
+            let lines = Vec::from_iter(report.changes.iter().map(line)).join("\n");
+            output::print(format!("{verb} in {}:\n{lines}", root.display()))?;
+        } else if report.failures.is_empty() {
+            output::print(format!("Nothing to change in {}.", root.display()))?;
+        }
+        report.warnings.iter().for_each(|warning| output::warn(warning));
+        report.failures.iter().for_each(output::fail);
+        Ok(if report.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn line(Change { path, is_new, what }: &Change) -> String {
+    let how = if *is_new { "new" } else { "edited" };
+    let what = if what.is_empty() { String::new() } else { format!(" ({what})") };
+    format!("  {how:6}  {path}{what}")
+}
