@@ -16,9 +16,6 @@ use crate::model::{Error, Result, clean_text};
 pub fn required_text(name: &str, text: &str) -> Result<String> {
     match clean_text(text) {
         text if text.is_empty() => Err(Error::invalid(format!("{name} cannot be empty"))),
-        text if text.contains('\0') => {
-            Err(Error::invalid(format!("{name} holds a NUL character. Remove it.")))
-        }
         text => Ok(text),
     }
 }

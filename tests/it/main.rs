@@ -2,6 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
+mod durability;
+mod examples;
+mod history;
 mod init;
 mod notepad;
+mod project_memory;
+mod protocol;
+mod reload;
+mod safety;
+mod state;
 mod support;

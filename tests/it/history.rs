@@ -1,0 +1,73 @@
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, column, text};
+
+fn history(scratch: &Scratch) -> Value {
+    scratch.run(&["history", "--json"]).json()["entries"].take()
+}
+
+fn restore(scratch: &Scratch, wanted: &str) {
+    let entries = history(scratch);
+    let entry =
+        entries.as_array().unwrap().iter().find(|it| text(&it["text"]).contains(wanted)).unwrap();
+    scratch.run(&["restore", &entry["id"].to_string()]).ok();
+}
+
+#[test]
+fn what_a_stale_editor_buffer_wrote_over_comes_back() {
+    let scratch = Scratch::new();
+    scratch.call("notepad_write_manual", json!({"content": "before"}));
+    let buffer = scratch.read("notepad.md");
+    let lost = scratch.call("notepad_write_manual", json!({"content": "the agent's"}));
+    assert_eq!(history(&scratch), json!([]));
+    scratch.write("notepad.md", buffer + "typed meanwhile\n");
+
+    assert_eq!(column(&history(&scratch), "id"), [lost["id"].clone()]);
+    assert!(scratch.run(&["history"]).ok().contains("missing    manual       the agent's"));
+    restore(&scratch, "the agent's");
+    assert!(
+        ["before", "typed meanwhile", "the agent's"]
+            .iter()
+            .all(|it| scratch.read("notepad.md").contains(it))
+    );
+    assert_eq!(history(&scratch), json!([]));
+    assert_eq!(scratch.run(&["restore", &lost["id"].to_string()]).code, 1);
+}
+
+#[test]
+fn a_replaced_document_a_cleared_state_and_an_old_priority_come_back() {
+    let scratch = Scratch::new();
+    scratch.write("project-memory.json", r#"{"build": "make", "notes": ["typed"]}"#);
+    scratch.call("project_memory_write", json!({"memory": {"structure": "flat", "notes": []}}));
+    scratch.call("state_write", json!({"mode": "ralph", "iteration": 4}));
+    scratch.call("state_clear", json!({"mode": "ralph"}));
+    scratch.call("notepad_write_priority", json!({"content": "one"}));
+    scratch.call("notepad_write_priority", json!({"content": "two"}));
+    ["make", "typed", "iteration", "one"].iter().for_each(|wanted| restore(&scratch, wanted));
+
+    let memory = scratch.call("project_memory_read", json!({}))["memory"].take();
+    assert_eq!(
+        [&memory["build"], &memory["structure"], &memory["notes"][0]["content"]],
+        ["make", "flat", "typed"]
+    );
+    assert_eq!(
+        scratch.call("state_read", json!({"mode": "ralph"}))["state"],
+        json!({"iteration": 4})
+    );
+    assert!(
+        scratch.read("notepad.md").contains("one") && scratch.read("notepad.md").contains("two")
+    );
+}
+
+#[test]
+fn expired_working_memory_comes_back_where_it_will_stay() {
+    let scratch = Scratch::new();
+    scratch.write("notepad.md", "## Working\n### 2020-01-01\nancient\n");
+    scratch.call("notepad_prune", json!({}));
+    restore(&scratch, "ancient");
+    assert!(
+        text(&scratch.call("notepad_read", json!({"section": "manual"}))["content"])
+            .contains("ancient")
+    );
+    assert_eq!(history(&scratch), json!([]));
+}
