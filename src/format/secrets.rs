@@ -33,7 +33,7 @@ const RULES: &[Rule] = &[
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_]{30,})",
     ),
-    token("a GitLab token", &["glpat-"], r"(glpat-[A-Za-z0-9_-]{20,})"),
+    token("a GitLab token", &["glpat-", "glrt-", "gldt-"], r"(gl(?:pat|rt|dt)-[A-Za-z0-9_-]{20,})"),
     token("a Slack token", &["xox", "xapp-"], r"((?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,})"),
     token(
         "a Slack webhook",
@@ -62,6 +62,23 @@ const RULES: &[Rule] = &[
         &["npm_", "pypi-", "hf_", "dckr_pat_"],
         r"(?-u:\b)(npm_[A-Za-z0-9]{36}|pypi-AgE[A-Za-z0-9_-]{40,}|hf_[A-Za-z0-9]{30,}|dckr_pat_[A-Za-z0-9_-]{20,})",
     ),
+    token(
+        "an AI provider's API key",
+        &["gsk_", "xai-", "pplx-"],
+        r"(?-u:\b)((?:gsk_|xai-|pplx-)[A-Za-z0-9]{40,})",
+    ),
+    token(
+        "a service's access token",
+        &["shpat_", "shpss_", "dop_v1_", "sbp_", "lin_api_", "ntn_", "hvs.", "ya29."],
+        r"(?-u:\b)((?:shpat|shpss|dop_v1|sbp|lin_api|ntn)_[A-Za-z0-9]{32,}|(?:hvs|ya29)\.[A-Za-z0-9_-]{24,})",
+    ),
+    token("a private key", &["age-secret-key-1"], r"(AGE-SECRET-KEY-1[A-Z0-9]{58})"),
+    token("a Telegram bot token", &[":aa"], r"([0-9]{8,10}:AA[A-Za-z0-9_-]{33})"),
+    token(
+        "a Discord webhook",
+        &["/api/webhooks/"],
+        r"discord(?:app)?\.com/api/webhooks/[0-9]+/([A-Za-z0-9_-]{40,})",
+    ),
     token("a SendGrid key", &["sg."], r"(SG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{40,})"),
     token(
         "a JSON Web Token",
@@ -70,27 +87,40 @@ const RULES: &[Rule] = &[
     ),
     Rule {
         kind: "an authorization header",
-        clues: &["bearer ", "basic "],
-        pattern: r"(?i-u:bearer|authorization: *basic) +([A-Za-z0-9._~+/=-]{20,})",
+        clues: &["bearer ", "authorization:"],
+        pattern: r"(?i-u:bearer|authorization: *(?:basic|token)) +([A-Za-z0-9._~+/=-]{20,})",
         is_real: is_real_assignment,
     },
     Rule {
         kind: "a password in a URL",
         clues: &["://"],
         pattern: r"[A-Za-z]://[^\s/:@]*:([^\s/@]{3,})@[A-Za-z0-9\[]",
-        is_real: |password| !is_placeholder(password),
+        is_real: |password| !is_placeholder(password) && !is_variable(password),
     },
     Rule {
         kind: "a password in an assignment",
         clues: &["passw", "pwd", "passphrase", "_pass"],
-        pattern: r#"(?i-u:password|passwd|passphrase|_pwd|_pass)["'`]?[ \t]*(?:=>|:=|[:=])[ \t]*(["'][^"'\n]{6,}["']|[^\s"',;]{6,})"#,
+        pattern: r#"(?i-u:password|passwd|passphrase|[_;]pwd|_pass)["'`*]{0,2}[ \t]*(?:=>|:=|[:=])(?:\*\* )?[ \t]*(["'][^"'\n]{6,}["']|[^\s"',;]{6,})"#,
         is_real: is_real_password,
+    },
+    Rule {
+        kind: "a password in a command or sentence",
+        clues: &["--password ", "password is ", "curl "],
+        pattern: r#"(?:--password +|(?i-u:password is) +|curl [^\n]*?(?:-u|--user) +["']?[^\s:]+:)["'`]?([^\s"'`,;]{6,})"#,
+        // With no `=` to go by, it has to look like one as well.
+        is_real: |value| is_real_password(value) && looks_random(value),
     },
     Rule {
         kind: "a key or token in an assignment",
         clues: &["secret", "token", "key"],
-        pattern: r#"(?i-u:secret|token|(?:api|access|secret|private|account|auth)[_ -]?key)["'`]?[ \t]*(?:=>|:=|[:=])[ \t]*["'`]?([A-Za-z0-9_+/=.~-]{12,}\(?)"#,
+        pattern: r#"(?i-u:secret|token|(?:api|access|secret|private|account|auth|encryption|signing|master)[_ -]?key(?:_base)?)["'`*]{0,2}[ \t]*(?:=>|:=|[:=])(?:\*\* )?[ \t]*["'`]?([A-Za-z0-9_+/=.~-]{12,}\(?)"#,
         is_real: is_real_assignment,
+    },
+    Rule {
+        kind: "a key or token in a sentence",
+        clues: &["key is ", "token is ", "secret is "],
+        pattern: r#"(?i-u:secret|token|(?:api|access|secret)[_ -]?key) is ["'`]?([A-Za-z0-9_+/=-]{20,})"#,
+        is_real: |value| is_real_assignment(value) && value.contains(char::is_uppercase),
     },
 ];
 
@@ -138,7 +168,11 @@ fn is_real_token(token: &str) -> bool {
 }
 
 fn is_placeholder(value: &str) -> bool {
-    const STAND_INS: [&str; 14] = [
+    const STAND_INS: [&str; 18] = [
+        "string",
+        "required",
+        "optional",
+        "hashed",
         "password",
         "pass",
         "passwd",
@@ -164,8 +198,6 @@ fn is_placeholder(value: &str) -> bool {
 
 /// Whether a value names where the credential is: a variable, a call or a path.
 fn is_reference(value: &str) -> bool {
-    let is_variable = value.contains('_')
-        && value.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let is_member =
         value.contains('.') && value.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c));
     let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, _)| {
@@ -174,7 +206,42 @@ fn is_reference(value: &str) -> bool {
     });
     let is_path =
         ["/", "./", "~/"].iter().any(|start| value.starts_with(start)) || value.contains("://");
-    is_variable || is_member || is_call || is_path
+    is_variable(value) || is_member || is_call || is_path || is_compound_name(value)
+}
+
+fn is_variable(value: &str) -> bool {
+    value.contains('_')
+        && value.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// A relative path, a file or a member, such as `src/auth/oauth2.ts` or `user.password_hash2`.
+fn is_compound_name(value: &str) -> bool {
+    let is_extension =
+        |it: &str| (2..=4).contains(&it.len()) && it.chars().all(|c| c.is_ascii_lowercase());
+    let is_file = value.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
+    let is_lower = !value.contains(char::is_uppercase);
+    value.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c))
+        && (is_file
+            || (is_lower && (value.contains('/') || (value.contains('.') && value.contains('_')))))
+        && !looks_random(value)
+}
+
+/// Words have a number in them at most once, as `base64encoded` does. Keys keep changing over.
+fn looks_random(value: &str) -> bool {
+    value.split(['-', '_', '.', '/']).any(|part| {
+        let changes = |pair: &&[u8]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+        part.as_bytes().windows(2).filter(changes).count() > 2
+    })
+}
+
+/// What notes say about a password: how it is hashed, where it is kept, a date or a count.
+fn is_description(value: &str) -> bool {
+    const TERMS: [&str; 8] =
+        ["argon2", "pbkdf2", "bcrypt", "scrypt", "sha256", "sha-256", "1password", "todo"];
+    let lower = value.to_lowercase();
+    let is_figure = value.contains(['-', '/', '.', '%'])
+        && value.chars().all(|c| c.is_ascii_digit() || "-/.%".contains(c));
+    is_figure || (TERMS.iter().any(|term| lower.contains(term)) && !looks_random(value))
 }
 
 fn is_real_password(value: &str) -> bool {
@@ -183,7 +250,7 @@ fn is_real_password(value: &str) -> bool {
     // After "password:", a plain word is the start of a sentence.
     let is_word = value.chars().all(|c| c.is_alphabetic() || "-_ :".contains(c));
     let is_prose = !value.is_ascii() || value.contains(' ') || (is_word && !is_quoted);
-    !is_prose && !is_placeholder(value) && !is_reference(value)
+    !is_prose && !is_description(value) && !is_placeholder(value) && !is_reference(value)
 }
 
 fn is_real_assignment(value: &str) -> bool {
@@ -193,7 +260,13 @@ fn is_real_assignment(value: &str) -> bool {
             && part.contains(|c: char| c.is_ascii_digit())
             && part.contains(char::is_alphabetic)
     };
-    value.split(['-', '_', '.']).any(is_mixed) && !is_placeholder(value) && !is_reference(value)
+    let is_wording = !value.contains(char::is_uppercase)
+        && value.ends_with(char::is_alphabetic)
+        && !looks_random(value);
+    value.split(['-', '_', '.']).any(is_mixed)
+        && !is_wording
+        && !is_placeholder(value)
+        && !is_reference(value)
 }
 
 #[cfg(test)]
@@ -226,6 +299,25 @@ mod tests {
             (format!("-----BEGIN RSA {}-----\n{noise}", "PRIVATE KEY"), "a private key"),
             (format!("Authorization: Bearer {noise}"), "an authorization header"),
             ("postgres://app:hunter2x@db.internal/app".into(), "a password in a URL"),
+            (format!("gsk_{noise}"), "an AI provider's API key"),
+            (format!("glrt-{noise}"), "a GitLab token"),
+            (format!("hvs.{noise}"), "a service's access token"),
+            (format!("shpat_{noise}"), "a service's access token"),
+            (format!("123456789:AA{noise}"), "a Telegram bot token"),
+            (format!("discord.com/api/webhooks/12/{noise}"), "a Discord webhook"),
+            (format!("Authorization: token {noise}"), "an authorization header"),
+            (format!("**API key**: {noise}"), "a key or token in an assignment"),
+            (
+                format!("SECRET_KEY_BASE={}", noise.to_lowercase()),
+                "a key or token in an assignment",
+            ),
+            (format!("the API key is {noise}"), "a key or token in a sentence"),
+            ("**Password:** Xk4Tn8Bc1".into(), "a password in an assignment"),
+            ("Server=db;Uid=sa;Pwd=Summer2026;".into(), "a password in an assignment"),
+            ("the password is Xk4Tn8Bc1!".into(), "a password in a command or sentence"),
+            ("curl -u admin:Xk4Tn8Bc1 host".into(), "a password in a command or sentence"),
+            ("DB_PASSWORD=my_dog_rex1".into(), "a password in an assignment"),
+            ("JWT_SECRET=bluewhale2026".into(), "a key or token in an assignment"),
             ("DB_PASSWORD=tr0ub4dor&3".into(), "a password in an assignment"),
             (r#"{"password": "correcthorse"}"#.into(), "a password in an assignment"),
             (format!("aws_secret_access_key = {noise}"), "a key or token in an assignment"),
@@ -242,6 +334,13 @@ mod tests {
             "postgres://user:password@localhost/db and redis://:${REDIS_PASSWORD}@cache",
             "API_KEY=<your key here>, token: $GITHUB_TOKEN, password: ********",
             "password = os.environ[\"DB_PASSWORD\"]; token = generate_token2fa(user)",
+            "password: argon2id, password: PBKDF2-SHA256, password: see-1Password",
+            r#"{"password": "string"} and password: required/optional"#,
+            "token: src/auth/oauth2token.ts, token: ERC20Token.sol, password: user.password_hash2",
+            "first_pass: 2026-01-01, tests_pass: 120/120",
+            "secret: base64encoded, Bearer authentication-with-oauth2client",
+            "postgres://app:DB_PASSWORD@host",
+            "the password is base64-encoded, and the token is refreshed-by-the-oauth2client",
             "Reset password: requires the user's email",
             "password: Option<String>, secret: process.env.JWT_SECRET",
             "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
