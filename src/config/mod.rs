@@ -54,6 +54,10 @@ impl Settings {
     pub fn read(document: &Document) -> Result<Self, Diagnostic> {
         let mut keys = document.json()?;
         keys.retain(|_, value| !value.is_null());
+        for key in ["workingMemoryDays", "briefingChars"] {
+            let quoted = keys.get(key).and_then(|it| it.as_str()?.trim().parse().ok());
+            keys.extend(quoted.map(|number| (key.into(), Value::Number(number))));
+        }
         let unknown = keys.keys().filter(|key| !KEYS.contains(&key.as_str())).map(|key| {
             let fix = format!("Use one of: {}", KEYS[1..].join(", "));
             at_key(document, key, format!("`{key}` is not a setting, and is ignored"), &fix)

@@ -86,8 +86,16 @@ pub(super) fn value_of(node: &ast::Value) -> Value {
     match node {
         ast::Value::Object(object) => Value::Object(object_value(object)),
         ast::Value::Array(array) => array.elements.iter().map(value_of).collect(),
+        ast::Value::NumberLit(number) if is_huge_integer(number.value) => number.value.into(),
         scalar => scalar.clone().into(),
     }
+}
+
+/// Beyond 64 bits a number would be rounded, so it is read as a string of its digits.
+fn is_huge_integer(literal: &str) -> bool {
+    !literal.contains(['.', 'e', 'E'])
+        && literal.parse::<i64>().is_err()
+        && literal.parse::<u64>().is_err()
 }
 
 fn object_value(object: &Object) -> Map<String, Value> {

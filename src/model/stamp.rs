@@ -139,9 +139,17 @@ impl<'a> Cursor<'a> {
 
     fn named_date(&mut self) -> Option<Date> {
         let (month, day) = match self.attempt(Self::day) {
-            Some(day) => (self.name(&MONTHS)?, day),
+            Some(day) => {
+                self.skip(".- ");
+                self.attempt(|c| c.word_of(&["of"]).map(|_| c.skip(" ")));
+                (self.name(&MONTHS)?, day)
+            }
             None => (self.name(&MONTHS).inspect(|_| self.skip(".- "))?, self.day()?),
         };
+        self.attempt(|c| c.year(month, day)).or_else(|| self.ends_date().then_some(None))
+    }
+
+    fn year(&mut self, month: u32, day: u32) -> Option<Date> {
         self.skip(",.- ");
         match self.number()? {
             (year, 4) => Some(Some((year, month, day))),
@@ -150,10 +158,15 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Tells a day without a year from a title that starts like one, such as "3 may fail".
+    fn ends_date(mut self) -> bool {
+        self.skip(" ");
+        self.0.is_empty() || self.one("-–—:|").is_some() || self.clock().is_some()
+    }
+
     fn day(&mut self) -> Option<u32> {
         let day = self.short_number()?;
         self.word_of(&["st", "nd", "rd", "th"]);
-        self.skip(".- ");
         Some(day)
     }
 
@@ -166,13 +179,15 @@ impl<'a> Cursor<'a> {
         let mut hour = self.short_number()?;
         let sixtieths =
             |c: &mut Self| c.one(":").and_then(|_| c.short_number()).filter(|n| *n < 60);
-        let minute = sixtieths(self)?;
+        let minute = self.attempt(sixtieths);
         let second = self.attempt(sixtieths).unwrap_or(0);
         let millis = self.attempt(Self::fraction).unwrap_or(0);
         let half = self.attempt(|c| {
             c.skip(" ");
             c.word_of(&["am", "pm"])
         });
+        // An hour alone is a time only with "am" or "pm".
+        let minute = minute.or(half.map(|_| 0))?;
         if let Some(half) = half {
             hour = hour % 12 + if half == 1 { 12 } else { 0 };
         }
@@ -218,6 +233,7 @@ mod tests {
             "2026-01-26T14:30:00Z",
             "2026-01-26 14:30:00.000 UTC",
             "2026/1/26 2:30 PM",
+            "26th of January 2026, 8pm +05:30",
             "2026-01-26T16:30:00+02:00",
             "2026-01-26 09:30 EST",
             "2026-01-26 20:00 UTC+5:30",
@@ -236,7 +252,9 @@ mod tests {
 
     #[test]
     fn doubtful_dates_are_not_guessed() {
-        for spelling in ["01/02/2026", "1.2.2026", "26/01/26", "2026-02-30"] {
+        for spelling in
+            ["01/02/2026", "1.2.2026", "26/01/26", "2026-02-30", "Dec 24", "24 Dec 10:00"]
+        {
             assert_eq!(leading_stamp(spelling), Some((Stamp::Unclear, "")), "{spelling}");
         }
     }

@@ -9,6 +9,7 @@ mod init;
 mod notepad;
 mod project_memory;
 mod protocol;
+mod real_files;
 mod reload;
 mod safety;
 mod state;

@@ -10,7 +10,7 @@
 use serde_json::Value;
 
 use super::Sections;
-use super::line::Role;
+use super::line::{Role, opens_comment};
 use crate::format::escape::{escape, unescape};
 use crate::format::source::{Line, lines};
 use crate::model::field::{Spec, TITLE};
@@ -57,7 +57,9 @@ impl Sections {
     }
 
     fn is_structure(self, kind: Kind, line: &str, next: &str) -> bool {
-        self.role(line, next) != Role::Text || field_line(kind, line).is_some()
+        self.role(line, next) != Role::Text
+            || opens_comment(line)
+            || field_line(kind, line).is_some()
     }
 }
 

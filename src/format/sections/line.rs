@@ -71,7 +71,8 @@ impl Sections {
         (heading.stamp.is_some() || heading.kind.is_some()).then_some(heading)
     }
 
-    /// The role of each line. Within a closed code fence, all is text.
+    /// The role of each line. Within a closed code fence all is text, and within a closed comment
+    /// all is comment.
     pub(super) fn roles<'a>(self, lines: &[Line<'a>]) -> Vec<Role<'a>> {
         let next = |place: usize| lines.get(place + 1).map_or("", |line| line.text);
         let mut roles: Vec<Role> = lines
@@ -83,6 +84,11 @@ impl Sections {
         while place < lines.len() {
             if let Some(length) = fenced_length(&lines[place..], &roles[place..]) {
                 roles[place..place + length].fill(Role::Text);
+                place += length;
+                continue;
+            }
+            if let Some(length) = comment_length(&lines[place..]) {
+                roles[place..place + length].fill(Role::Comment);
                 place += length;
                 continue;
             }
@@ -110,6 +116,20 @@ fn fenced_length(lines: &[Line], roles: &[Role]) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether a line starts a comment that it does not close.
+pub fn opens_comment(line: &str) -> bool {
+    line.trim_start().starts_with("<!--") && !line.contains("-->")
+}
+
+/// How many lines the comment that opens at the first of `lines` takes, if it closes. Another
+/// comment shows that it was left open, and words behind its end make it part of their text.
+fn comment_length(lines: &[Line]) -> Option<usize> {
+    let (_, rest) = lines.split_first().filter(|(first, _)| opens_comment(first.text))?;
+    let place = rest.iter().position(|it| it.text.contains("<!--") || it.text.contains("-->"))?;
+    let (inside, behind) = rest[place].text.split_once("-->")?;
+    (!inside.contains("<!--") && behind.trim().is_empty()).then_some(place + 2)
 }
 
 /// A fence's run of backticks or tildes, and what follows it.
@@ -141,14 +161,20 @@ fn comment_text(line: &str) -> Option<&str> {
 }
 
 fn section_kind(name: &str) -> Option<Kind> {
+    let (name, remark) = match name.split_once('(') {
+        Some((name, remark)) if remark.trim_end().ends_with(')') => (name, Some(remark)),
+        _ => (name, None),
+    };
     let name = name.trim_matches(|c: char| !c.is_alphanumeric());
     if name.len() > 24 || name.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    match name.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+    match name.to_lowercase().replace(['-', '_'], " ").split_whitespace().collect::<Vec<_>>()[..] {
+        // "Priority (high)" is a heading within someone's note.
+        ["priority" | "working"] if remark.is_some() => None,
         ["priority"] | ["priority", "context"] => Some(Kind::Priority),
         ["working"] | ["working", "memory"] => Some(Kind::Working),
-        ["manual"] => Some(Kind::Manual),
+        ["manual"] | ["manual", "section" | "notes" | "entries"] => Some(Kind::Manual),
         _ => None,
     }
 }
