@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Project;
 use crate::format::Document;
-use crate::model::{Diagnostic, Entry, Home, Kind, Time};
+use crate::model::{Diagnostic, Entry, Error, Home, Id, Kind, Result, Time};
 use crate::store::{Folder, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store};
 
 /// The entries of some kinds, at one moment. Only the files of those kinds are read.
@@ -59,6 +60,38 @@ impl Contents {
     /// One for each file that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.broken.iter().chain(self.folders.iter().flat_map(|folder| folder.problems()))
+    }
+}
+
+impl Project {
+    /// All that this call may see: the project's entries, and the user's memories.
+    pub fn contents(&self, kinds: &[Kind]) -> Contents {
+        let mut contents = Contents::of(&self.store, kinds);
+        if let Some(user) = self.user.as_ref().filter(|_| kinds.contains(&Kind::Memory)) {
+            contents.extend(user, &[Kind::Memory]);
+        }
+        contents
+    }
+
+    /// The one entry of these kinds that has `id`.
+    pub fn find(&self, id: Id, kinds: &[Kind]) -> Result<Arc<Entry>> {
+        let contents = self.contents(kinds);
+        let found: Vec<_> =
+            contents.entries().filter(|it| it.id == id && kinds.contains(&it.kind)).collect();
+        match found[..] {
+            [entry] => Ok(entry.clone()),
+            [] => {
+                contents.problems().for_each(|problem| self.warn(problem));
+                let what = if let [kind] = kinds { kind.name() } else { "entry" };
+                Err(Error::not_found(format!(
+                    "No {what} has the id {id}. search_memory finds ids."
+                )))
+            }
+            [first, second, ..] => {
+                let message = format!("the id {id} is also that of the entry at {}", first.place());
+                Err(second.diagnostic(message, "Delete the copy, or its id").into())
+            }
+        }
     }
 }
 

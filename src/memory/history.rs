@@ -37,11 +37,11 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
     let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
     let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
     contents.entries().for_each(|entry| live.entry(&entry.text).or_default().push(entry));
-    let mut objects = HashMap::new();
+    let (mut objects, mut sections) = (HashMap::new(), HashSet::new());
 
     let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
-    for record in records.into_iter().rev() {
-        let (is_there, version) = match &record.kept {
+    for mut record in records.into_iter().rev() {
+        let (is_there, version) = match &mut record.kept {
             Kept::Entry(old) => {
                 // A hand-typed entry's id changes when its file is renamed.
                 let is_same = |it: &&Entry| {
@@ -55,8 +55,16 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
                 let now = objects
                     .entry(record.path.clone())
                     .or_insert_with(|| object(store, &record.path));
-                let holds = |now: &Map<_, _>| old.iter().all(|(key, it)| now.get(key) == Some(it));
-                (now.as_ref().is_none_or(holds), record.id())
+                let is_gone = |key: &String, it: &Value| {
+                    now.as_ref().is_some_and(|now| now.get(key) != Some(it))
+                };
+                // A state is one value. Sections come and go singly, and a later record may have one.
+                if record.path == PROJECT_MEMORY {
+                    old.retain(|key, it| {
+                        is_gone(key, it) && sections.insert((key.clone(), it.clone()))
+                    });
+                }
+                (!old.iter().any(|(key, it)| is_gone(key, it)), record.id())
             }
         };
         if !is_there && !broken.contains(&*store.shown(&record.path)) && versions.insert(version) {

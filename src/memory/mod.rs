@@ -1,14 +1,20 @@
 //! What each kind of entry means, and the operations on it.
 
+pub mod anchors;
 mod contents;
 pub mod history;
+pub mod journal;
+pub mod memories;
 pub mod notepad;
 mod project;
 pub mod project_memory;
+pub mod revise;
+mod standing;
 pub mod state;
 
 pub use contents::{Contents, in_order};
 pub use project::Project;
+pub use standing::Standing;
 
 use crate::model::{Error, Result, clean_text};
 
@@ -18,4 +24,13 @@ pub fn required_text(name: &str, text: &str) -> Result<String> {
         text if text.is_empty() => Err(Error::invalid(format!("{name} cannot be empty"))),
         text => Ok(text),
     }
+}
+
+/// Each tag once, in the order given.
+fn clean_tags(given: &[String]) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    let tags = given.iter().flat_map(|tags| tags.split(',')).map(str::trim);
+    tags.filter(|tag| !tag.is_empty() && seen.insert(tag.to_lowercase()))
+        .map(String::from)
+        .collect()
 }

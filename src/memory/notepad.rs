@@ -58,13 +58,7 @@ pub fn is_older(entry: &Entry, limit: Time) -> bool {
 /// Replaces the Priority Context. Blank text clears it.
 pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>>> {
     let text = (!text.trim().is_empty()).then(|| required_text("content", text)).transpose()?;
-    let length = text.as_ref().map_or(0, |text| text.chars().count());
-    if length > PRIORITY_CHARS {
-        return Err(Error::limit(format!(
-            "Priority Context may have {PRIORITY_CHARS} characters, and this has {length}. \
-             Shorten it, and put the rest in notepad_write_manual."
-        )));
-    }
+    let length = check_priority_length(text.as_deref().unwrap_or_default())?;
     let stored = write(project, NOTEPAD, |txn| {
         let old = entries(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
         if let [only] = &old[..]
@@ -82,6 +76,17 @@ pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>
         ));
     }
     Ok(stored)
+}
+
+pub(super) fn check_priority_length(text: &str) -> Result<usize> {
+    let length = text.chars().count();
+    if length > PRIORITY_CHARS {
+        return Err(Error::limit(format!(
+            "Priority Context may have {PRIORITY_CHARS} characters, and this has {length}. \
+             Shorten it, and put the rest in notepad_write_manual."
+        )));
+    }
+    Ok(length)
 }
 
 /// Adds to Working Memory or MANUAL.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::config::{self, Config, Settings};
 use crate::format::Document;
-use crate::model::{Diagnostic, Result};
+use crate::model::{Diagnostic, Error, Result, Scope};
 use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, locked, user_folder};
 
 pub struct Project {
@@ -55,6 +55,23 @@ impl Project {
     /// For a call that can do with the defaults while a config.json is broken.
     pub fn config_or_defaults(&self) -> &Config {
         &self.config
+    }
+
+    pub fn store_of(&self, scope: Scope) -> Result<&Store> {
+        match scope {
+            Scope::Project => Ok(&self.store),
+            Scope::Instance => Ok(self.journal_store()),
+            Scope::User => self.user.as_deref().ok_or_else(|| {
+                Error::invalid(
+                    "There is no user's folder apart from this project. Set AGI_MCP_HOME.",
+                )
+            }),
+        }
+    }
+
+    /// Where this call's journal entries go.
+    pub fn journal_store(&self) -> &Store {
+        &self.store
     }
 
     pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {

@@ -30,6 +30,15 @@ impl Store {
         }
     }
 
+    /// The log's lines hold file names, and a name holds an entry's first words.
+    pub(super) fn restart_change_log(&self) {
+        if let Ok((place, _)) = self.locate(LOG) {
+            let _ = fs::remove_file(place);
+        }
+        // With no log at all, a reader that never saw one would not know to scan.
+        self.log_changes([LOG].into_iter());
+    }
+
     /// Call with the lock held.
     pub(super) fn log_changes<'a>(&self, paths: impl Iterator<Item = &'a str>) {
         // Files that are asked for by name are checked on every read, and need no line.

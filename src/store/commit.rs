@@ -66,6 +66,7 @@ impl Store {
         self.log_changes(changed.iter().map(|file| file.path.as_str()));
         self.carry_late_appends();
         if !txn.purged.is_empty() {
+            self.restart_change_log();
             self.history_without(&txn.purged)?
                 .map_or(Ok(()), |rest| self.replace_history(&rest))?;
         }

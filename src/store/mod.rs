@@ -85,6 +85,10 @@ impl Store {
         self.base.join(self.prefix.trim_end_matches('/'))
     }
 
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
     pub fn exists(&self) -> bool {
         self.dir().symlink_metadata().is_ok()
     }

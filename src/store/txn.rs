@@ -182,7 +182,7 @@ impl<'a> Txn<'a> {
 
     /// Takes entries out of their files, and every version of `entry` out of history.
     pub fn purge(&mut self, stored: &[Arc<Entry>], entry: &Entry) -> Result<()> {
-        self.purged.push(entry.clone());
+        self.purged.extend(stored.iter().map(|it| Entry::clone(it)).chain([entry.clone()]));
         self.take_out(stored)
     }
 

@@ -71,3 +71,11 @@ fn expired_working_memory_comes_back_where_it_will_stay() {
     );
     assert_eq!(history(&scratch), json!([]));
 }
+
+#[test]
+fn a_section_that_a_tool_replaced_is_listed_once_and_alone() {
+    let scratch = Scratch::new();
+    scratch.call("project_memory_write", json!({"memory": {"build": "make", "structure": "flat"}}));
+    scratch.call("project_memory_write", json!({"memory": {"build": "just"}, "merge": true}));
+    assert_eq!(column(&history(&scratch), "text"), [r#"{"build":"make"}"#]);
+}

@@ -1,0 +1,154 @@
+//! Goals, and the journal of work towards them.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Project, in_order};
+use crate::model::field::{
+    CONFIDENCE, GOAL, HYPOTHESIS, PRIORITY, Rank, SCAFFOLDING, STANCE, STATUS,
+};
+use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status};
+
+const DEFAULT_RANK: Rank = Rank(5);
+
+pub fn priority_out_of_range() -> Error {
+    Error::invalid("Priority must be between 1 and 10")
+}
+
+pub fn rank(priority: f64) -> Result<Rank> {
+    let is_valid = (1.0..=10.0).contains(&priority) && priority.fract() == 0.0;
+    is_valid.then_some(Rank(priority as u8)).ok_or_else(priority_out_of_range)
+}
+
+pub fn rank_of(goal: &Entry) -> Rank {
+    goal.get(PRIORITY).unwrap_or(DEFAULT_RANK)
+}
+
+pub fn status_of(goal: &Entry) -> Status {
+    goal.get(STATUS).unwrap_or(Status::Active)
+}
+
+/// Written from a template, and so kept out of search and the briefing.
+pub fn is_scaffolding(entry: &Entry) -> bool {
+    entry.get(SCAFFOLDING) == Some(true)
+}
+
+pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
+    Entry::new(Kind::Goal, text)
+        .with(STATUS, Status::Active)
+        .with(PRIORITY, rank.unwrap_or(DEFAULT_RANK))
+}
+
+/// Stores a journal entry, once what it links to is known to exist.
+pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
+    for (link, kind) in [(GOAL, Kind::Goal), (HYPOTHESIS, Kind::Hypothesis)] {
+        entry.get(link).map(|id| project.find(id, &[kind])).transpose()?;
+    }
+    if entry.get(STANCE).is_some() && entry.get(HYPOTHESIS).is_none() {
+        return Err(Error::invalid("A stance needs the hypothesis_id that it is about."));
+    }
+    if entry.get(STANCE).is_none() && entry.get(HYPOTHESIS).is_some() {
+        return Err(Error::invalid("hypothesis_id needs a stance: supports or contradicts."));
+    }
+    project.write_to(project.journal_store(), |txn| txn.add(entry.clone()))
+}
+
+/// Stores a goal with a first observation, thought and hypothesis. `related` is what memory
+/// holds about it, which the observation cites by id, so that it never outlives a purge.
+pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
+    let cited: Vec<_> =
+        related.iter().map(|entry| format!("{} {}", entry.kind, entry.id)).collect();
+    let (observation, thought) = match &cited[..] {
+        [] => {
+            ("Memory holds nothing about this goal".into(), "Start by observing the present state")
+        }
+        cited => (
+            format!("Memory holds these about this goal: {}", cited.join(", ")),
+            "Start by reading the entries that memory holds about this goal",
+        ),
+    };
+    let hypothesis =
+        format!("This goal can be reached: {}", crate::model::excerpt(&goal.text, 200));
+    let stored = project.write(|txn| txn.add(goal.clone()))?;
+    let parts = [
+        (Kind::Observation, &*observation),
+        (Kind::Thought, thought),
+        (Kind::Hypothesis, &hypothesis),
+    ];
+    let written = project.write_to(project.journal_store(), |txn| {
+        parts.iter().try_for_each(|(kind, text)| {
+            txn.add(Entry::new(*kind, text).with(GOAL, stored.id).with(SCAFFOLDING, true)).map(drop)
+        })
+    });
+    if let Err(cause) = written {
+        project.warn(format!("The goal is stored, but not its scaffolding: {cause}"));
+    }
+    Ok(stored)
+}
+
+/// The goals and the caller's own journal.
+pub struct Layers {
+    entries: Vec<Arc<Entry>>,
+}
+
+impl Layers {
+    pub fn read(project: &Project, kinds: &[Kind]) -> Self {
+        let contents = project.contents(kinds);
+        contents.problems().for_each(|problem| project.warn(problem));
+        contents.documents().flat_map(|it| it.notices()).for_each(|notice| project.warn(notice));
+        let own = project.journal_store().scope();
+        let is_own = |it: &&Arc<Entry>| it.kind == Kind::Goal || it.location.file.scope == own;
+        Self { entries: in_order(contents.entries().filter(is_own)) }
+    }
+
+    /// Oldest first.
+    pub fn of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Arc<Entry>> {
+        self.entries.iter().filter(move |entry| entry.kind == kind)
+    }
+
+    /// The highest priority first, and then the newest.
+    pub fn active_goals(&self) -> Vec<Arc<Entry>> {
+        let active = self.of(Kind::Goal).rev().filter(|goal| status_of(goal) == Status::Active);
+        let mut goals: Vec<_> = active.cloned().collect();
+        goals.sort_by_cached_key(|goal| Reverse(rank_of(goal)));
+        goals
+    }
+
+    /// By hypothesis.
+    pub fn evidence(&self) -> HashMap<Id, Evidence> {
+        let mut evidence: HashMap<Id, Evidence> = HashMap::new();
+        for entry in &self.entries {
+            let Some((hypothesis, stance)) = entry.get(HYPOTHESIS).zip(entry.get(STANCE)) else {
+                continue;
+            };
+            let evidence = evidence.entry(hypothesis).or_default();
+            match stance {
+                Stance::Supports => evidence.supporting += 1,
+                Stance::Contradicts => evidence.contradicting += 1,
+            }
+            if entry.kind == Kind::Assessment {
+                evidence.verdict = Some(stance);
+            }
+        }
+        evidence
+    }
+
+    /// For each settled hypothesis that had a confidence: that, and whether it held.
+    pub fn forecasts(&self) -> Vec<(f64, bool)> {
+        let evidence = self.evidence();
+        let forecast = |hypothesis: &Arc<Entry>| {
+            let verdict = evidence.get(&hypothesis.id)?.verdict?;
+            Some((hypothesis.get(CONFIDENCE)?.0, verdict == Stance::Supports))
+        };
+        self.of(Kind::Hypothesis).filter_map(forecast).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Evidence {
+    pub supporting: usize,
+    pub contradicting: usize,
+    /// The stance of the latest assessment, which settles the hypothesis.
+    pub verdict: Option<Stance>,
+}
