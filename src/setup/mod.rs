@@ -1,3 +1,5 @@
 //! Getting a project started.
 
+pub mod export;
+pub mod import;
 pub mod init;

@@ -1,0 +1,48 @@
+//! Bringing in what other programs remembered. A source reads its files into a [`Haul`], and the
+//! rest is the same for all: leave out what is here already, then write in batches.
+
+mod entries;
+mod graph;
+mod haul;
+mod json_lines;
+mod machine;
+mod markdown;
+mod novelty;
+mod omc;
+mod report;
+mod source;
+mod values;
+mod writer;
+
+use std::path::Path;
+
+use haul::Haul;
+use indicatif::ProgressBar;
+pub use report::{Report, Skip};
+use source::Source;
+use writer::Writer;
+
+use crate::memory::Project;
+use crate::model::{Error, Result};
+
+const LOCK: &str = "local/import-lock";
+
+/// A failure after writing has begun is in the report, beside what was written by then.
+pub fn run(project: &Project, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<Report> {
+    let source = Source::recognise(path)?;
+    let Haul { items, sections, states, mut report } = source.read(project)?;
+    report.source = source.name();
+    if items.is_empty() && sections.is_empty() && states.is_empty() {
+        return Ok(report);
+    }
+    // Two imports of one source would each find its entries missing.
+    let busy = || Error::invalid("Another import is running in this project. Wait for it to end.");
+    let _lock = (!dry_run).then(|| project.store.try_lock(LOCK)?.ok_or_else(busy)).transpose()?;
+    let new = novelty::new_items(project, items, &mut report)?;
+    let writer = Writer { project, dry_run };
+    let written = entries::add(&writer, new, &mut report, bar)
+        .and_then(|()| values::add_sections(&writer, sections, &mut report))
+        .and_then(|()| values::add_states(&writer, states, &mut report));
+    report.failure = written.err();
+    Ok(report)
+}
