@@ -46,9 +46,12 @@ impl Import {
     fn lines(&self, report: &Report) -> Vec<String> {
         let verb = if self.dry_run { "Would import" } else { "Imported" };
         let kinds = report.added.iter().map(|(kind, count)| (kind.name(), *count));
-        let counts = kinds.chain([("project memory value", report.values), ("state", report.states)]);
-        let added: Vec<_> =
-            counts.filter(|it| it.1 > 0).map(|(what, count)| format!("{count:>7}  {what}")).collect();
+        let counts =
+            kinds.chain([("project memory value", report.values), ("state", report.states)]);
+        let added: Vec<_> = counts
+            .filter(|it| it.1 > 0)
+            .map(|(what, count)| format!("{count:>7}  {what}"))
+            .collect();
         let from = format!("from {} ({})", self.path.display(), report.source);
         let mut lines = match added.is_empty() {
             true => vec![format!("{verb} nothing {from}.")],

@@ -2,7 +2,9 @@
 //! failure or findings, and 2 for wrong usage.
 
 mod call;
+mod export;
 mod history;
+mod import;
 mod init;
 mod output;
 mod serve;
@@ -43,6 +45,10 @@ enum Command {
     History(history::History),
     /// Bring an entry back from history
     Restore(history::Restore),
+    /// Bring in JSON Lines, Markdown notes, a memory.jsonl or an .omc folder
+    Import(import::Import),
+    /// Print every entry as JSON Lines, which `import` reads
+    Export,
 }
 
 /// What every command is given.
@@ -72,6 +78,8 @@ pub fn run() -> ExitCode {
         Some(Command::Init(init)) => init.run(&globals),
         Some(Command::History(history)) => history.run(&globals),
         Some(Command::Restore(restore)) => restore.run(&globals),
+        Some(Command::Import(import)) => import.run(&globals),
+        Some(Command::Export) => export::run(&globals),
     };
     done.unwrap_or_else(|error| {
         output::fail(&error);

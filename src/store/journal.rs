@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::disk::Version;
-use super::naming::journal_path;
+use super::naming::{journal_path, next_journal_path};
 use super::{Store, Txn};
 use crate::git::Git;
 use crate::model::{Entry, Result, Scope, Time};
@@ -58,12 +58,17 @@ impl Txn<'_> {
         while let Some(first) = entries.first() {
             let mut bytes = 0;
             let fits = |entry: &&Entry| {
-                let had_room = bytes < FULL_BYTES;
+                // An undated entry takes its place from the one above it in its file.
+                let had_room = match (first.time, entry.time) {
+                    (Some(_), None) => bytes < 16 * FULL_BYTES,
+                    (None, Some(_)) => false,
+                    _ => bytes < FULL_BYTES,
+                };
                 bytes += entry.text.len() + ENTRY_OVERHEAD;
                 had_room
             };
             let (batch, rest) = entries.split_at(entries.iter().take_while(fits).count());
-            self.add_all_at(&journal_path(first.time.unwrap_or_else(Time::now)), batch)?;
+            self.add_all_at(&next_journal_path(first.time.unwrap_or_else(Time::now)), batch)?;
             entries = rest;
         }
         Ok(())

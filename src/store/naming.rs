@@ -20,9 +20,18 @@ pub fn entry_path(folder: &str, entry: &Entry) -> String {
 
 /// `journal/<yyyy-mm>/<date>-<random>.md`
 pub fn journal_path(day: Time) -> String {
+    journal_file(day, "")
+}
+
+/// The same, but a day's names sort as they were given out, which orders entries of equal time.
+pub fn next_journal_path(day: Time) -> String {
+    journal_file(day, &format!("{:011x}", Time::next().millis()))
+}
+
+fn journal_file(day: Time, rank: &str) -> String {
     let date = day.date();
     let random: String = std::iter::repeat_with(|| fastrand::digit(36)).take(8).collect();
-    format!("{}/{}/{date}-{random}.md", super::JOURNAL, &date[..7])
+    format!("{}/{}/{date}-{rank}{random}.md", super::JOURNAL, &date[..7])
 }
 
 fn slug(text: &str) -> String {

@@ -15,7 +15,12 @@ const BATCH_ENTRIES: usize = 2_000;
 /// Longer than a waiting process sleeps between its tries for the lock.
 const PAUSE: Duration = Duration::from_millis(4);
 
-pub fn add(writer: &Writer, items: Vec<Item>, report: &mut Report, bar: &ProgressBar) -> Result<()> {
+pub fn add(
+    writer: &Writer,
+    items: Vec<Item>,
+    report: &mut Report,
+    bar: &ProgressBar,
+) -> Result<()> {
     bar.set_length(items.len() as u64);
     let (journal, others): (Vec<_>, Vec<_>) =
         items.into_iter().partition(|item| item.entry.kind.home() == Home::Journal);

@@ -19,7 +19,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Haul> {
     // Bytes that are not text cost only their own line.
     let bytes = decoded.as_ref().map_or(bytes, |source| source.text.as_bytes());
     let values = values(name, bytes);
-    if let Some((place, Err(why))) = values.first().filter(|_| values.iter().all(|it| it.1.is_err()))
+    if let Some((place, Err(why))) =
+        values.first().filter(|_| values.iter().all(|it| it.1.is_err()))
     {
         return Err(Error::invalid(format!(
             "{place}: {why}. `import` reads JSON Lines (one object a line), a memory.jsonl, \
@@ -64,7 +65,11 @@ fn values(name: &str, bytes: &[u8]) -> Vec<(String, Result<Value, String>)> {
         [Value::Object(_), ..] => {}
         _ => return lines,
     }
-    whole.into_iter().zip(1..).map(|(it, number)| (format!("{name}, item {number}"), Ok(it))).collect()
+    whole
+        .into_iter()
+        .zip(1..)
+        .map(|(it, number)| (format!("{name}, item {number}"), Ok(it)))
+        .collect()
 }
 
 fn take(line: &mut Object, key: &str) -> Option<Value> {

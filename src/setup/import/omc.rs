@@ -82,7 +82,8 @@ impl Reader {
         let mut earlier: HashMap<_, Vec<&Entry>> = HashMap::new();
         let mut haunted = None;
         for entry in notepad.entries() {
-            if entry.time.is_some() && notepad.text()[entry.location.range.start..].starts_with("## ")
+            if entry.time.is_some()
+                && notepad.text()[entry.location.range.start..].starts_with("## ")
             {
                 haunted = Some(entry.kind);
             }
@@ -127,7 +128,8 @@ impl Reader {
     }
 
     fn state(&mut self, slot: Slot, document: &Document) {
-        let (place, mut values) = (document.file.shown.clone(), document.json().unwrap_or_default());
+        let (place, mut values) =
+            (document.file.shown.clone(), document.json().unwrap_or_default());
         self.machine.strip(&mut values, &place, &mut self.haul.report);
         self.haul.states.push(State { place, slot, values });
     }

@@ -92,7 +92,8 @@ impl SourceFile {
                 Err(refused(format!("it has more than {} MiB", FILE_BYTES >> 20), "Split it"))
             }
             Ok(_) => {
-                let file = FileRef { path: like.into(), shown: shown.clone(), ..FileRef::default() };
+                let file =
+                    FileRef { path: like.into(), shown: shown.clone(), ..FileRef::default() };
                 Document::parse(Arc::new(file), &bytes)
             }
         };
