@@ -9,6 +9,7 @@ mod git;
 mod mcp;
 mod memory;
 mod model;
+mod recall;
 mod setup;
 mod store;
 mod tools;

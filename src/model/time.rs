@@ -53,6 +53,13 @@ impl Time {
         }
     }
 
+    /// Like [`Self::parse`], but a date with no time of day is that day's last instant.
+    pub fn parse_as_end(text: &str) -> Option<Self> {
+        let time = Self::parse(text)?;
+        let is_bare_date = time.0 % DAY_MILLIS == 0 && !text.contains(':');
+        Some(if is_bare_date { Self(time.0 + DAY_MILLIS - 1) } else { time })
+    }
+
     /// Reads a date, or a count of seconds or milliseconds since 1970.
     pub fn from_json(value: &Value) -> Option<Self> {
         match value {

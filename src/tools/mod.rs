@@ -10,6 +10,7 @@ mod paging;
 mod project_memory;
 mod reply;
 mod schema;
+mod search;
 mod state;
 mod table;
 

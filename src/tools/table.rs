@@ -10,6 +10,7 @@ use super::{arguments, notepad, project_memory, schema, state};
 use crate::model::{Result, word_enum};
 
 pub static TOOLS: &[Spec] = &[
+    spec::<super::search::Search>(),
     spec::<notepad::Read>(),
     spec::<notepad::WritePriority>(),
     spec::<notepad::WriteWorking>(),
@@ -27,7 +28,7 @@ pub static TOOLS: &[Spec] = &[
     spec::<state::GetStatus>(),
 ];
 
-word_enum!(Toolset { Notepad = "notepad", Project = "project", State = "state" });
+word_enum!(Toolset { Core = "core", Notepad = "notepad", Project = "project", State = "state" });
 
 /// What a call does to the store. Annotations and `--read-only` both follow from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

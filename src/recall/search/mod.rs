@@ -1,0 +1,122 @@
+//! Search by words. docs/search.md says how a query is read and ranked.
+//!
+//! The index lives in memory, one part for each folder or shared file. A part is built when a
+//! search first needs it, and each later search takes in only the entries that changed.
+
+mod best;
+mod dates;
+mod filter;
+mod index;
+mod part;
+mod postings;
+mod prose;
+mod rank;
+mod vocabulary;
+mod wanted;
+mod words;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use self::best::best;
+use self::filter::Filter;
+use self::part::Part;
+use self::rank::Tally;
+use self::vocabulary::{Vocabulary, is_stop_word};
+use self::wanted::Wanted;
+use self::words::{Role, each_word};
+use crate::memory::Project;
+use crate::model::{Code, Entry, Error, Kind, Result, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// Blank, or `*`, asks for the newest entries that pass the filters.
+    pub text: String,
+    pub limit: usize,
+    /// Empty means all.
+    pub kinds: Vec<Kind>,
+    /// An entry needs all of them.
+    pub tags: Vec<String>,
+    /// An entry needs one of them, or a path above or below one.
+    pub files: Vec<String>,
+    /// Both ends are included. With either, undated entries are left out.
+    pub since: Option<Time>,
+    pub until: Option<Time>,
+    pub include_inactive: bool,
+}
+
+impl Query {
+    pub fn new(text: impl Into<String>, limit: usize) -> Self {
+        Self { text: text.into(), limit, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub entry: Arc<Entry>,
+    /// Comparable only within one search.
+    pub score: f32,
+}
+
+/// Best first. Each file that could not be read costs one warning.
+pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
+    let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
+    contents.problems().for_each(|problem| project.warn(problem));
+    let filter = Filter::new(project, query);
+    let hits = index::with_parts(&project.root, &contents, |parts| match query.text.trim() {
+        "" | "*" => {
+            let entries = parts.iter().flat_map(|part| part.entries.iter().rev().flatten());
+            Ok(best(entries.map(|entry| (0.0, entry)), query.limit, |it| filter.admits(it)))
+        }
+        text => matches(parts, Wanted::parse(text), query.limit, &filter),
+    });
+    hits.map_err(|cause| Error::new(Code::Internal, format!("The search index failed: {cause}")))
+}
+
+/// The entries that hold the query's phrases, then those that hold any of its other words.
+fn matches(
+    parts: &[&Part],
+    mut wanted: Wanted,
+    limit: usize,
+    filter: &Filter,
+) -> tantivy::Result<Vec<Hit>> {
+    let tallies = rank::tallies(parts, &wanted)?;
+    let mut hits = Vec::new();
+    if wanted.has_phrases() {
+        let needed = wanted.terms.iter().filter(|term| term.is_in_phrase).count();
+        let candidates = scored(parts, &tallies, |it| usize::from(it.phrase_terms) == needed);
+        hits = best(candidates, limit, |it| filter.admits(it) && wanted.has_its_phrases_in(it));
+    }
+    let shown: HashSet<_> = hits.iter().map(|hit| Arc::as_ptr(&hit.entry)).collect();
+    let others = best(scored(parts, &tallies, |it| it.is_found), limit - hits.len(), |it| {
+        filter.admits(it) && !shown.contains(&std::ptr::from_ref(it))
+    });
+    // So that scores fall all the way down the list.
+    let lead = others.first().map_or(0.0, |hit| hit.score);
+    hits.iter_mut().for_each(|hit| hit.score += lead);
+    hits.extend(others);
+    Ok(hits)
+}
+
+/// Later slots first: they tend to be newer, and so win ties at once.
+fn scored<'a>(
+    parts: &'a [&'a Part],
+    tallies: &'a [Vec<Tally>],
+    is_candidate: impl Fn(&Tally) -> bool,
+) -> impl Iterator<Item = (f32, &'a Arc<Entry>)> {
+    let slots = parts.iter().zip(tallies).flat_map(|(part, it)| it.iter().zip(&part.entries).rev());
+    slots
+        .filter(move |(tally, _)| is_candidate(tally))
+        .filter_map(|(tally, entry)| Some((tally.score, entry.as_ref()?)))
+}
+
+/// The folded, stemmed words of `text` in order, without stop words.
+pub fn terms(text: &str) -> Vec<String> {
+    let (mut vocabulary, mut terms) = (Vocabulary::default(), Vec::new());
+    each_word(text, |word, role| {
+        if !matches!(role, Role::Compound | Role::Character) && !is_stop_word(word) {
+            terms.push(vocabulary.term(word));
+        }
+    });
+    terms
+}

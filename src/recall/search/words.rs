@@ -1,0 +1,193 @@
+//! Cutting text into words, the same way for entries and for queries.
+
+use std::borrow::Cow;
+
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
+
+/// A longer word is a hash or encoded data, which its start tells apart well enough.
+const WORD_CHARS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A word on its own.
+    Word,
+    /// One of the words of `camelCase`, `snake_case` or `1.2.3`.
+    Part,
+    /// Such parts as one word.
+    Compound,
+    /// One character of several, in a script that is written without spaces.
+    Character,
+    /// Two such characters side by side.
+    Pair,
+}
+
+impl Role {
+    /// Whether it has a place of its own in the text, and does not repeat its neighbours.
+    pub fn is_in_sequence(self) -> bool {
+        !matches!(self, Self::Compound | Self::Pair)
+    }
+}
+
+/// Gives each word in lower case and without accents.
+pub fn each_word(text: &str, mut take: impl FnMut(&str, Role)) {
+    let is_normal = text.is_ascii() || is_nfkc(text);
+    let text = if is_normal { Cow::Borrowed(text) } else { text.nfkc().collect() };
+    let mut folded = String::new();
+    let mut give = |word: &str, role| {
+        fold(word, &mut folded);
+        if !folded.is_empty() {
+            take(&folded, role);
+        }
+    };
+    let mut rest = &*text;
+    while let Some(start) = rest.find(char::is_alphanumeric) {
+        rest = &rest[start..];
+        let length = match rest.find(|it| !is_unspaced(it)).unwrap_or(rest.len()) {
+            0 => identifier(rest, &mut give),
+            length => {
+                characters(&rest[..length], &mut give);
+                length
+            }
+        };
+        rest = &rest[length..];
+    }
+}
+
+/// Gives the words of the identifier that `text` starts with, and returns its length.
+fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
+    let (mut start, mut end, mut has_parts) = (0, 0, false);
+    let mut before = ' ';
+    for (at, this) in text.char_indices() {
+        let after = &text[at + this.len_utf8()..];
+        let joins = this == '_'
+            || (this == '.' && before.is_ascii_digit() && after.starts_with(char::is_numeric));
+        if !joins {
+            if !is_spaced_letter(this) {
+                break;
+            }
+            if end < at || starts_part(before, this, after) {
+                give(&text[start..end], Role::Part);
+                (start, has_parts) = (at, true);
+            }
+            end = at + this.len_utf8();
+        }
+        before = this;
+    }
+    give(&text[start..end], if has_parts { Role::Part } else { Role::Word });
+    // C, C++ and C# are three languages.
+    let sign = ["++", "#"].into_iter().find(|sign| end == 1 && text[end..].starts_with(sign));
+    if has_parts || sign.is_some() {
+        give(&text[..end + sign.map_or(0, str::len)], Role::Compound);
+    }
+    end
+}
+
+/// `parse|HTTP|Header`, but not `URLs`.
+fn starts_part(before: char, this: char, after: &str) -> bool {
+    let goes_on_in_lower_case =
+        || after.chars().take(2).filter(|it| it.is_lowercase()).count() == 2;
+    this.is_uppercase()
+        && (before.is_lowercase() || (before.is_alphanumeric() && goes_on_in_lower_case()))
+}
+
+/// Where words end is unknown without a dictionary, so each character and each pair may be one.
+fn characters(run: &str, give: &mut impl FnMut(&str, Role)) {
+    let mut previous = None;
+    for (at, this) in run.char_indices() {
+        let end = at + this.len_utf8();
+        give(&run[at..end], if end - at == run.len() { Role::Word } else { Role::Character });
+        if let Some(start) = previous.replace(at) {
+            give(&run[start..end], Role::Pair);
+        }
+    }
+}
+
+fn is_spaced_letter(letter: char) -> bool {
+    match letter.is_ascii() {
+        true => letter.is_ascii_alphanumeric(),
+        false => (letter.is_alphanumeric() || is_combining_mark(letter)) && !is_unspaced(letter),
+    }
+}
+
+/// Chinese, Japanese, Thai and their like, and Korean, whose particles join the word.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+        '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1100}'..='\u{11FF}'
+        | '\u{1780}'..='\u{17FF}' | '\u{3005}'..='\u{3007}' | '\u{3041}'..='\u{30FA}'
+        | '\u{30FC}'..='\u{31FF}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}'
+        | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
+fn fold(word: &str, into: &mut String) {
+    into.clear();
+    for letter in word.chars().filter(|it| *it != '_').take(WORD_CHARS) {
+        if letter.is_ascii() {
+            into.push(letter.to_ascii_lowercase());
+        } else {
+            letter.to_lowercase().for_each(|letter| push_without_accent(letter, into));
+        }
+    }
+}
+
+fn push_without_accent(letter: char, into: &mut String) {
+    match letter {
+        'ß' => into.push_str("ss"),
+        'æ' => into.push_str("ae"),
+        'œ' => into.push_str("oe"),
+        'ø' => into.push('o'),
+        'ł' => into.push('l'),
+        'đ' => into.push('d'),
+        'ı' => into.push('i'),
+        'ς' => into.push('σ'),
+        'ё' => into.push('е'),
+        // Latin and Greek. Elsewhere a mark makes another letter: й is not и, nor が か.
+        '\0'..='\u{03FF}' | '\u{1E00}'..='\u{1FFF}' => decompose_canonical(letter, |piece| {
+            into.extend(Some(piece).filter(|piece| !is_combining_mark(*piece)));
+        }),
+        _ => into.push(letter),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn words(text: &str) -> String {
+        let mut words = Vec::new();
+        each_word(text, |word, _| words.push(word.to_owned()));
+        words.join(" ")
+    }
+
+    #[test]
+    fn identifiers_give_their_parts_and_the_whole() {
+        assert_eq!(words("parseHTTPHeader"), "parse http header parsehttpheader");
+        assert_eq!(words("__MAX_RETRIES__ URLs"), "max retries maxretries urls");
+        assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils ts");
+        assert_eq!(words("base64Encode 1.20."), "base64 encode base64encode 1 20 1.20");
+        assert_eq!(words("C++, C#"), "c c++ c c#");
+    }
+
+    #[test]
+    fn accents_and_widths_are_folded() {
+        assert_eq!(words("Café cafe\u{301} Straße Łódź ＡＰＩ"), "cafe cafe strasse lodz api");
+        assert_eq!(words("Ёлочный"), "елочный");
+    }
+
+    #[test]
+    fn unspaced_scripts_give_characters_and_pairs() {
+        assert_eq!(words("用Redis缓存。"), "用 redis 缓 存 缓存");
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn any_text_gives_words_without_blanks(text in "(\\PC|[aZ_.1#+ ]){0,40}") {
+            each_word(&text, |word, _| assert!(!word.is_empty() && !word.contains(' ')));
+        }
+    }
+}

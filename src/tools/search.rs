@@ -1,0 +1,107 @@
+//! `search_memory`
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::call::Call;
+use super::paging::Pages;
+use super::reply::{Reply, without_nulls};
+use super::table::{Effect, Row, Tool, Toolset};
+use crate::memory::Standing;
+use crate::model::field::{SOURCE, TOPIC};
+use crate::model::limits::ENTRY_CHARS;
+use crate::model::{Error, Kind, Result, Time};
+use crate::recall::{self, Hit, Query};
+
+const DEFAULT_LIMIT: usize = 10;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// Words or "a phrase". Empty lists the newest.
+    query: String,
+    /// Default 10
+    limit: Option<usize>,
+    kinds: Option<Vec<Kind>>,
+    tags: Option<Vec<String>>,
+    files: Option<Vec<String>>,
+    /// YYYY-MM-DD
+    since: Option<String>,
+    until: Option<String>,
+    /// Also superseded, retracted and expired
+    include_inactive: Option<bool>,
+}
+
+impl Tool for Search {
+    const ROW: Row = Row::new(
+        "search_memory",
+        &[Toolset::Core],
+        Effect::Reads,
+        "Search all memories, notes, goals and the journal, best first. Use it before working out what may be known.",
+    )
+    .paged();
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (query, project) = (self.checked()?, call.project()?);
+        let hits = recall::search(project, &query)?;
+        let standing = Standing::of(project);
+        Ok(Reply::Paged(Pages::new(
+            hits,
+            |hit| hit.entry.id.to_string(),
+            move |page| json!({"results": Vec::from_iter(page.iter().map(|it| shown(it, &standing)))}),
+        )))
+    }
+}
+
+impl Search {
+    fn checked(self) -> Result<Query> {
+        if self.limit == Some(0) {
+            return Err(Error::invalid("limit must be at least 1."));
+        }
+        if self.query.chars().count() > ENTRY_CHARS {
+            let message = format!("A query may have {ENTRY_CHARS} characters. Send its key words.");
+            return Err(Error::limit(message));
+        }
+        let since = bound("since", self.since, Time::parse)?;
+        let until = bound("until", self.until, Time::parse_as_end)?;
+        if since.zip(until).is_some_and(|(since, until)| since > until) {
+            return Err(Error::invalid("since is later than until. Swap them."));
+        }
+        Ok(Query {
+            kinds: self.kinds.unwrap_or_default(),
+            tags: self.tags.unwrap_or_default(),
+            files: self.files.unwrap_or_default(),
+            since,
+            until,
+            include_inactive: self.include_inactive.unwrap_or_default(),
+            ..Query::new(self.query, self.limit.unwrap_or(DEFAULT_LIMIT))
+        })
+    }
+}
+
+fn bound(name: &str, text: Option<String>, read: fn(&str) -> Option<Time>) -> Result<Option<Time>> {
+    let wrong = || format!("{name} must be a date such as 2026-01-26 or 2026-01-26T09:30:00Z.");
+    let text = text.filter(|text| !text.trim().is_empty());
+    text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong()))).transpose()
+}
+
+fn shown(Hit { entry, score }: &Hit, standing: &Standing) -> Value {
+    let rivals = standing.disputed_with(entry.id);
+    let mut fields = without_nulls(json!({
+        "id": entry.id,
+        "kind": entry.kind,
+        "text": entry.text,
+        "time": entry.time,
+        "file": entry.file(),
+        "line": entry.location.line,
+        "score": (f64::from(*score) * 1000.0).round() / 1000.0,
+        "source": entry.get(SOURCE),
+        "topic": entry.get(TOPIC),
+        "status": standing.status(entry),
+        "disputedWith": (!rivals.is_empty()).then_some(rivals),
+    }));
+    if entry.kind == Kind::Working && !standing.is_live(entry) {
+        fields.insert("status".into(), "expired".into());
+    }
+    fields.into()
+}
