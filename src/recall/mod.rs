@@ -1,5 +1,9 @@
 //! Getting the right entries back out of a store.
 
+mod briefing;
 mod search;
+mod similar;
 
+pub use briefing::{Wish, briefing};
 pub use search::{Hit, Query, search, terms};
+pub use similar::similar;

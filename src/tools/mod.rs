@@ -1,10 +1,14 @@
 //! The tools, as both doors see them: one table, and one [`dispatch`].
 
 mod arguments;
+mod briefing;
 mod call;
 mod dispatch;
+mod gotcha_read;
+mod gotcha_write;
 mod instructions;
 mod json_pages;
+mod memories;
 mod notepad;
 mod paging;
 mod project_memory;

@@ -31,3 +31,11 @@ pub fn without_nulls(fields: Value) -> Map<String, Value> {
     fields.retain(|_, value| !value.is_null());
     fields
 }
+
+/// `done: text`, without repeating a long text whole.
+pub fn echo(done: &str, text: &str) -> String {
+    match text.char_indices().nth(1_000) {
+        Some((end, _)) => format!("{done}: {}…", &text[..end]),
+        None => format!("{done}: {text}"),
+    }
+}

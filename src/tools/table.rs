@@ -6,11 +6,18 @@ use serde_json::{Map, Value};
 
 use super::call::Call;
 use super::reply::Reply;
-use super::{arguments, notepad, project_memory, schema, state};
+use super::{
+    arguments, briefing, gotcha_read, gotcha_write, memories, notepad, project_memory, schema,
+    search, state,
+};
 use crate::model::{Result, word_enum};
 
 pub static TOOLS: &[Spec] = &[
-    spec::<super::search::Search>(),
+    spec::<briefing::GetBriefing>(),
+    spec::<search::Search>(),
+    spec::<memories::Remember>(),
+    spec::<memories::Update>(),
+    spec::<memories::Forget>(),
     spec::<notepad::Read>(),
     spec::<notepad::WritePriority>(),
     spec::<notepad::WriteWorking>(),
@@ -26,9 +33,25 @@ pub static TOOLS: &[Spec] = &[
     spec::<state::Clear>(),
     spec::<state::ListActive>(),
     spec::<state::GetStatus>(),
+    spec::<gotcha_write::SetGoal>(),
+    spec::<gotcha_write::Observe>(),
+    spec::<gotcha_write::Think>(),
+    spec::<gotcha_write::ExecuteCommand>(),
+    spec::<gotcha_write::FormHypothesis>(),
+    spec::<gotcha_write::AssessPerformance>(),
+    spec::<gotcha_write::ProcessGoal>(),
+    spec::<gotcha_read::GetActiveGoals>(),
+    spec::<gotcha_read::GetMemory>(),
+    spec::<gotcha_read::GetSessionSummary>(),
 ];
 
-word_enum!(Toolset { Core = "core", Notepad = "notepad", Project = "project", State = "state" });
+word_enum!(Toolset {
+    Core = "core",
+    Notepad = "notepad",
+    Project = "project",
+    State = "state",
+    Gotcha = "gotcha",
+});
 
 /// What a call does to the store. Annotations and `--read-only` both follow from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

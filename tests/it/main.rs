@@ -2,10 +2,13 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
+mod briefing;
 mod durability;
 mod examples;
+mod gotcha;
 mod history;
 mod init;
+mod memories;
 mod notepad;
 mod project_memory;
 mod protocol;

@@ -1,0 +1,28 @@
+//! What an agent should know at the start of a conversation, within a budget of characters.
+
+mod budget;
+mod lines;
+mod parts;
+
+use std::collections::BTreeMap;
+
+use crate::memory::Project;
+use crate::model::Result;
+
+pub struct Wish {
+    pub task: Option<String>,
+    /// Those that the work is about.
+    pub files: Vec<String>,
+    pub max_chars: usize,
+}
+
+pub struct Briefing {
+    /// Markdown. It is empty if memory is.
+    pub text: String,
+    /// How many items of each kind found no room.
+    pub omitted: BTreeMap<&'static str, usize>,
+}
+
+pub fn briefing(project: &Project, wish: &Wish) -> Result<Briefing> {
+    Ok(budget::fit(parts::gather(project, wish)?, wish.max_chars))
+}

@@ -1,0 +1,158 @@
+//! The `core` tools that write.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::call::Call;
+use super::reply::{Reply, without_nulls};
+use super::table::{Effect, Row, Tool, Toolset};
+use crate::memory::memories::{self, NewMemory};
+use crate::memory::revise::{self, Change, Priority};
+use crate::memory::{Standing, journal};
+use crate::model::field::{REASON, REPLACES};
+use crate::model::{Error, Id, Kind, Result, Scope, Status, excerpt, word_enum};
+
+const SET: &[Toolset] = &[Toolset::Core];
+
+word_enum!(Audience { Project = "project", User = "user" });
+word_enum!(NewStatus {
+    Active = "active",
+    Completed = "completed",
+    Abandoned = "abandoned",
+    Retracted = "retracted",
+});
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Remember {
+    text: String,
+    /// The question that it answers; replaces the memory with this topic
+    topic: Option<String>,
+    #[serde(default)]
+    replaces: Vec<Id>,
+    #[serde(default)]
+    tags: Vec<String>,
+    /// path or path:10-24; marks it stale when they change
+    #[serde(default)]
+    files: Vec<String>,
+    /// user: yours, in every project
+    scope: Option<Audience>,
+}
+
+impl Tool for Remember {
+    const ROW: Row = Row::new(
+        "remember",
+        SET,
+        Effect::Adds,
+        "Save one durable fact or decision, with its reason, for later conversations and the team.",
+    );
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (project, Self { text, topic, replaces, tags, files, scope }) = (call.project()?, self);
+        let scope = if scope == Some(Audience::User) { Scope::User } else { Scope::Project };
+        let memory =
+            memories::remember(project, NewMemory { text, topic, replaces, tags, files, scope })?;
+        let standing = Standing::of(project);
+        let similar = crate::recall::similar(project, &memory).into_iter().map(|other| {
+            let (text, status) = (excerpt(&other.text, 2_000), standing.status(&other));
+            let text = if text.ends_with('…') { text } else { other.text.clone() };
+            without_nulls(json!({"id": other.id, "text": text, "status": status, "reason": other.get(REASON)}))
+        });
+        let replaced = memory.get(REPLACES).unwrap_or_default();
+        let fields =
+            json!({"id": memory.id, "replaced": replaced, "similar": Vec::from_iter(similar)});
+        Ok(Reply::written(project, memory.file(), fields))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Update {
+    id: Id,
+    text: Option<String>,
+    status: Option<NewStatus>,
+    /// 1-10; for a directive, over 5 is high
+    #[schemars(with = "Option<i64>")]
+    priority: Option<Value>,
+    topic: Option<String>,
+    tags: Option<Vec<String>>,
+    files: Option<Vec<String>>,
+    /// It still holds for its files as they are now
+    verified: Option<bool>,
+}
+
+impl Tool for Update {
+    const ROW: Row = Row::new(
+        "update_memory",
+        SET,
+        Effect::Replaces,
+        "Correct any entry in place, or complete a goal. If the fact itself changed, use remember with replaces.",
+    );
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let Self { id, text, status, priority, topic, tags, files, verified } = self;
+        let is_given = [
+            text.is_some(),
+            status.is_some(),
+            priority.is_some(),
+            topic.is_some(),
+            tags.is_some(),
+            files.is_some(),
+            verified.is_some(),
+        ];
+        if !is_given.contains(&true) {
+            return Err(Error::invalid(
+                "Give at least one of: text, status, priority, topic, tags, files, verified.",
+            ));
+        }
+        let priority =
+            priority.map(|given| match given.as_str().and_then(|word| word.parse().ok()) {
+                Some(urgency) => Ok(Priority::Urgency(urgency)),
+                None => journal::rank(given.as_f64().unwrap_or(0.0)).map(Priority::Rank),
+            });
+        let status = status.map(|status| match status {
+            NewStatus::Active => Status::Active,
+            NewStatus::Completed => Status::Completed,
+            NewStatus::Abandoned => Status::Abandoned,
+            NewStatus::Retracted => Status::Retracted,
+        });
+        let (priority, is_verified) = (priority.transpose()?, verified == Some(true));
+        let project = call.project()?;
+        let entry = revise::update(
+            project,
+            id,
+            &Change { text, status, priority, topic, tags, files, is_verified },
+        )?;
+        Ok(Reply::written(project, entry.file(), json!({"id": entry.id})))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Forget {
+    id: Id,
+    reason: Option<String>,
+    /// Erase it for good, from history too
+    purge: Option<bool>,
+}
+
+impl Tool for Forget {
+    const ROW: Row = Row::new(
+        "forget_memory",
+        SET,
+        Effect::Replaces,
+        "Retract a memory that was wrong, or remove any other entry.",
+    );
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let project = call.project()?;
+        let (file, message) = if self.purge == Some(true) {
+            (revise::purge(project, self.id)?, "Purged")
+        } else {
+            let entry = revise::forget(project, self.id, self.reason.as_deref())?;
+            (
+                entry.file().into(),
+                if entry.kind == Kind::Memory { "Retracted" } else { "Moved to history" },
+            )
+        };
+        Ok(Reply::written(project, &file, json!({"id": self.id, "message": message})))
+    }
+}
