@@ -10,7 +10,7 @@ use crate::setup::init::{self, Change, Client, Options};
 
 #[derive(clap::Args)]
 pub struct Init {
-    /// Register the server in these clients' project configs, as in claude,cursor
+    /// Register the server and its hook in these clients' project configs, as in claude,cursor
     #[arg(long = "client", value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = client_parser())]
     clients: Vec<Client>,

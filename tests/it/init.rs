@@ -46,7 +46,7 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     scratch.git(&["add", "-A"]).ok();
     let staged = scratch.git(&["diff", "--cached", "--name-only"]).ok();
     assert_eq!(paths, Vec::from_iter(staged.lines()));
-    assert_eq!(paths.len(), 12);
+    assert_eq!(paths.len(), 15);
     assert!(listed.contains("edited  .mcp.json"), "{listed}");
     for path in paths {
         assert!(!content(&scratch, path).contains(scratch.home.to_str().unwrap()), "{path}");
@@ -63,10 +63,10 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
 fn a_dry_run_lists_the_same_and_writes_nothing() {
     let scratch = with_files(&[("Cargo.toml", "[package]\n")]);
     let before = files(&scratch.home);
-    let planned = scratch.run(&["init", "--client", "codex,Codex", "--dry-run"]).ok();
+    let planned = scratch.run(&["init", "--client", "codex,Codex,gemini", "--dry-run"]).ok();
     assert_eq!(files(&scratch.home), before);
     assert!(!scratch.place("").exists() && !scratch.root.join(".codex").exists());
-    let done = scratch.run(&["init", "--client", "codex"]).ok();
+    let done = scratch.run(&["init", "--client", "gemini,codex"]).ok();
     assert_eq!(planned.replacen("Would change", "Changed", 1), done);
 }
 
@@ -164,6 +164,75 @@ fn broken_files_are_named_and_kept_and_the_rest_is_done() {
         assert_eq!(content(&scratch, path), before);
     }
     assert!(scratch.place("notepad.md").exists() && scratch.root.join("opencode.json").exists());
+}
+
+#[test]
+fn other_hooks_and_settings_stay() {
+    let before = "{\n\t// ours\n\t\"hooks\": {\n\t\t\"SessionStart\": [\n\t\t\t\
+        {\"hooks\": [{\"type\":\"command\", \"command\":\"./hook\"}]}";
+    let after = "\n\t\t],\n\t\t\"Stop\": []\n\t},\n\t\"model\":  \"x\"\n}";
+    let own = r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "'/opt/agi-mcp' hook"}]}]}}"#;
+    let settings = format!("{before}{after}");
+    let scratch = with_files(&[(".claude/settings.json", &settings), (".codex/hooks.json", own)]);
+    scratch.run(&EVERY_CLIENT).ok();
+    let settings = content(&scratch, ".claude/settings.json");
+    let added = settings.strip_prefix(before).and_then(|it| it.strip_suffix(after)).unwrap();
+    assert_eq!(added.matches("agi-mcp hook").count(), 1, "{settings}");
+    assert_eq!(content(&scratch, ".codex/hooks.json"), own);
+}
+
+#[test]
+fn hooks_of_an_unknown_shape_are_named_and_kept() {
+    for config in ["{\n\"hooks\": []}", "{\"hooks\": {\n\"SessionStart\": \"x\"}}"] {
+        let scratch = with_files(&[(".codex/hooks.json", config)]);
+        let ran = scratch.run(&["init", "--client", "codex"]);
+        assert!(ran.code == 1 && ran.stderr.contains(".codex/hooks.json:2: "), "{ran:#?}");
+        assert_eq!(content(&scratch, ".codex/hooks.json"), config);
+    }
+}
+
+#[test]
+fn vs_code_is_not_briefed_twice() {
+    let own_hook = ".github/hooks/agi-mcp.json";
+    let scratch = Scratch::new();
+    scratch.run(&["init", "--client", "claude"]).ok();
+    scratch.run(&["init", "--client", "vscode"]).ok();
+    assert!(!scratch.root.join(own_hook).exists());
+
+    let scratch = Scratch::new();
+    assert!(scratch.run(&["init", "--client", "vscode"]).ok().contains(own_hook));
+    assert!(scratch.run(&["init", "--client", "claude"]).stderr.contains(own_hook));
+}
+
+#[test]
+fn agents_md_gains_one_block_that_people_may_reword() {
+    let own = "\u{FEFF}# Rules\r\n\r\nBe brief.  ";
+    let scratch = with_files(&[("AGENTS.md", own)]);
+    scratch.run(&["init"]).ok();
+    let whole = content(&scratch, "AGENTS.md");
+    let block = whole.strip_prefix(own).unwrap();
+    assert!(block.starts_with("\r\n\r\n<!-- agi-mcp:begin -->\r\n"), "{block:?}");
+    assert!(block.ends_with("\r\n<!-- agi-mcp:end -->\r\n") && block.contains("`.agi-mcp/`"));
+
+    let reworded = whole.replace("Project memory", "What we know") + "More rules";
+    write_file(&scratch.root.join("AGENTS.md"), &reworded);
+    scratch.run(&["init"]).ok();
+    assert_eq!(content(&scratch, "AGENTS.md"), reworded);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_agents_md_is_followed_only_to_the_projects_markdown() {
+    for (target, is_followed) in
+        [("CLAUDE.md", true), ("../outside.md", false), ("run.sh", false), (".git/a.md", false)]
+    {
+        let scratch = with_files(&[(target, "Ours\n")]);
+        std::os::unix::fs::symlink(target, scratch.root.join("AGENTS.md")).unwrap();
+        let ran = scratch.run(&["init"]);
+        assert_eq!(ran.code == 0, is_followed, "{ran:#?}");
+        assert_eq!(content(&scratch, target) != "Ours\n", is_followed, "{target}");
+        assert!(scratch.root.join("AGENTS.md").is_symlink());
+    }
 }
 
 #[test]

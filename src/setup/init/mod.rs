@@ -2,20 +2,26 @@
 
 mod clients;
 mod detect;
+mod hooks;
+mod pointer;
 mod project_file;
 mod store_files;
 
 use std::path::Path;
 
+use crate::format::Source;
 use crate::memory::Project;
 use crate::model::{Error, Result};
 pub use clients::Client;
+use project_file::ProjectFile;
 
 const STEPS: &[fn(&mut Init)] = &[
     store_files::write_templates,
     store_files::write_config,
     store_files::write_project_memory,
     clients::register_clients,
+    hooks::install_hooks,
+    pointer::add_pointer,
 ];
 
 pub struct Options {
@@ -59,10 +65,24 @@ impl Init<'_> {
         &self.project.root
     }
 
+    /// Writes a file outside the store, unless this is a dry run.
+    fn replace(&self, file: ProjectFile, edited: &Source, what: String) -> Result<Change> {
+        if !self.options.dry_run {
+            file.replace(edited)?;
+        }
+        Ok(Change { is_new: !file.exists(), path: file.path, what })
+    }
+
     /// Notes what became of one file. A cause that several files share is told once.
     fn record(&mut self, outcome: Result<Option<Change>>) {
         match outcome {
-            Ok(change) => self.report.changes.extend(change),
+            Ok(None) => {}
+            Ok(Some(change)) => {
+                match self.report.changes.iter_mut().find(|it| it.path == change.path) {
+                    Some(earlier) => earlier.what += &format!(", {}", change.what),
+                    None => self.report.changes.push(change),
+                }
+            }
             Err(cause) if self.report.failures.iter().any(|it| it.message == cause.message) => {}
             Err(cause) => self.report.failures.push(cause),
         }

@@ -81,6 +81,15 @@ fn read_plain_file(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     fs::read(root.join(path)).map(Some).map_err(failed)
 }
 
+/// What sets a new block apart from the text that it follows.
+pub fn gap_after(text: &str) -> &'static str {
+    match text.chars().next_back() {
+        None => "",
+        Some('\n') => "\n",
+        Some(_) => "\n\n",
+    }
+}
+
 pub fn parse_toml(text: &str) -> Result<toml_edit::Document<String>, Diagnostic> {
     toml_edit::Document::parse(text.to_owned()).map_err(|cause| {
         let line = line_at(text, cause.span().map_or(0, |span| span.start));

@@ -8,14 +8,14 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 use toml_edit::Item;
 
-use super::project_file::{ProjectFile, parse_toml};
+use super::project_file::{ProjectFile, gap_after, parse_toml};
 use super::{Change, Init};
 use crate::format::source::{Splice, line_at};
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result, word_enum};
 
 /// Both the program, and the server's name in a config.
-const NAME: &str = "agi-mcp";
+pub(super) const NAME: &str = "agi-mcp";
 
 word_enum!(Client {
     Claude = "claude",
@@ -80,11 +80,7 @@ fn register(init: &Init, client: Client) -> Result<Option<Change>> {
     let Some((file, edited)) = edits.into_iter().min_by_key(|(file, _)| !file.exists()) else {
         return Ok(None);
     };
-    if !init.options.dry_run {
-        file.replace(&edited)?;
-    }
-    let what = format!("server for {client}");
-    Ok(Some(Change { is_new: !file.exists(), path: file.path, what }))
+    init.replace(file, &edited, format!("server for {client}")).map(Some)
 }
 
 fn is_on_path() -> bool {
@@ -140,11 +136,7 @@ fn add_to_toml(config: &Source) -> Result<Option<Source>, Diagnostic> {
             Splice::insert(start + 1, format!(" {NAME} = {{ {} }}{end}", settings.join(", ")))
         }
         None => {
-            let gap = match text.chars().next_back() {
-                None => "",
-                Some('\n') => "\n",
-                Some(_) => "\n\n",
-            };
+            let gap = gap_after(text);
             Splice::insert(text.len(), format!("{gap}[{KEY}.{NAME}]\n{}\n", settings.join("\n")))
         }
     };
