@@ -4,7 +4,7 @@
 //! came out is compared with what was read: if it differs, it goes back and the write starts over.
 
 use std::collections::BTreeSet;
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,8 @@ use super::{Store, Txn, locked};
 use crate::model::{Error, Result};
 
 const SPARES: &str = "local/tmp";
+/// Syncs that wait at the same time share a flush of the disk. Each holds a file open.
+const SYNCED_TOGETHER: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -38,8 +40,10 @@ struct Move<'a> {
 impl Store {
     pub(super) fn commit(&self, txn: Txn) -> Result<Outcome> {
         let changed: Vec<&Staged> = txn.files.iter().filter(|file| file.is_changed()).collect();
-        let prepared = changed.iter().map(|file| self.prepare(file));
-        let mut moves = prepared.collect::<Result<Vec<_>>>()?;
+        let mut moves = Vec::new();
+        for group in changed.chunks(SYNCED_TOGETHER) {
+            moves.extend(self.prepare_all(group)?);
+        }
         if !moves.iter().all(Move::is_undisturbed) {
             return Ok(Outcome::Outdated);
         }
@@ -73,7 +77,18 @@ impl Store {
         Ok(Outcome::Done)
     }
 
-    fn prepare<'a>(&self, staged: &'a Staged) -> Result<Move<'a>> {
+    fn prepare_all<'a>(&self, group: &[&'a Staged]) -> Result<Vec<Move<'a>>> {
+        let prepared = group.iter().map(|file| self.prepare(file));
+        let (moves, spares): (Vec<_>, Vec<_>) = prepared.collect::<Result<_>>()?;
+        for (one, synced) in moves.iter().zip(sync_together(&spares)) {
+            (fault::at(Step::Sync).and(synced))
+                .map_err(|cause| Error::io("write", self.shown(&one.staged.path), &cause))?;
+        }
+        Ok(moves)
+    }
+
+    /// Also gives the spare's open file, which is yet to be synced.
+    fn prepare<'a>(&self, staged: &'a Staged) -> Result<(Move<'a>, File)> {
         let shown = self.shown(&staged.path);
         let after = staged.after();
         let bytes = after.as_deref().unwrap_or_default();
@@ -86,14 +101,10 @@ impl Store {
         if let Some((folder, _)) = staged.path.rsplit_once('/') {
             self.ensure_dir(folder)?;
         }
-        let spare = write_spare(&self.ensure_dir(SPARES)?, bytes, metadata)
+        let (file, spare) = fill_spare(&self.ensure_dir(SPARES)?, bytes, metadata)
             .map_err(|cause| Error::io("write", &shown, &cause))?;
-        Ok(Move {
-            staged,
-            target: self.locate(&staged.path)?.0,
-            spare,
-            is_deletion: after.is_none(),
-        })
+        let target = self.locate(&staged.path)?.0;
+        Ok((Move { staged, target, spare, is_deletion: after.is_none() }, file))
     }
 
     /// `made` counts the moves that must be undone unless all succeed.
@@ -142,6 +153,13 @@ impl Store {
 }
 
 fn write_spare(dir: &Path, bytes: &[u8], like: Option<&Metadata>) -> io::Result<TempPath> {
+    let (file, spare) = fill_spare(dir, bytes, like)?;
+    fault::at(Step::Sync)?;
+    file.sync_all()?;
+    Ok(spare)
+}
+
+fn fill_spare(dir: &Path, bytes: &[u8], like: Option<&Metadata>) -> io::Result<(File, TempPath)> {
     // Opened here and not by `tempfile`, whose files only their owner can read.
     let create = |path: &Path| open_options().write(true).create_new(true).open(path);
     let mut spare = tempfile::Builder::new().make_in(dir, create)?;
@@ -150,9 +168,22 @@ fn write_spare(dir: &Path, bytes: &[u8], like: Option<&Metadata>) -> io::Result<
     }
     fault::at(Step::Write)?;
     spare.as_file_mut().write_all(bytes)?;
-    fault::at(Step::Sync)?;
-    spare.as_file().sync_all()?;
-    Ok(spare.into_temp_path())
+    Ok(spare.into_parts())
+}
+
+/// One result a file. The first is synced on this thread, so the common write starts none.
+fn sync_together(files: &[File]) -> Vec<io::Result<()>> {
+    let Some((first, rest)) = files.split_first() else { return Vec::new() };
+    std::thread::scope(|scope| {
+        let start =
+            |file| std::thread::Builder::new().spawn_scoped(scope, move || File::sync_all(file));
+        let threads: Vec<_> = rest.iter().map(start).collect();
+        let others = threads.into_iter().zip(rest).map(|(thread, file)| match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => file.sync_all(),
+        });
+        [first.sync_all()].into_iter().chain(others).collect()
+    })
 }
 
 impl Move<'_> {
