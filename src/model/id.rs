@@ -36,7 +36,10 @@ impl Id {
 
     pub fn from_json(value: &Value) -> Option<Self> {
         match value {
-            Value::Number(number) => number.as_u64().and_then(Self::checked),
+            // Spreadsheets and data frames write 42 as 42.0. Twelve digits fit a float exactly.
+            Value::Number(number) => {
+                Self::checked(number.as_f64().filter(|it| it.fract() == 0.0)? as u64)
+            }
             Value::String(text) => text.parse().ok(),
             _ => None,
         }
@@ -106,6 +109,10 @@ mod tests {
     #[test]
     fn ids_are_positive_and_at_most_twelve_digits() {
         assert_eq!("42".parse(), Ok(Id(42)));
+        assert_eq!(
+            [42.0, 42.5, -1.0].map(|it| Id::from_json(&it.into())),
+            [Some(Id(42)), None, None]
+        );
         for bad in ["0", "-1", "1000000000000", "../x", ""] {
             assert!(bad.parse::<Id>().is_err(), "{bad}");
         }
