@@ -7,6 +7,7 @@ mod durability;
 mod examples;
 mod gotcha;
 mod history;
+mod import;
 mod init;
 mod memories;
 mod notepad;
