@@ -16,5 +16,6 @@ mod protocol;
 mod real_files;
 mod reload;
 mod safety;
+mod search;
 mod state;
 mod support;

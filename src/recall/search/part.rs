@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::dates::Day;
 use super::postings::{Posting, Postings};
-use super::prose::passages;
+use super::prose::{headings, passages};
 use super::vocabulary::{Vocabulary, is_stop_word};
 use super::words::each_word;
 use crate::format::{Document, Layout};
@@ -14,6 +14,8 @@ use crate::model::{Entry, Time};
 
 /// Journal entries further apart than this are not about the same work.
 const RUN_GAP_SECONDS: i64 = 30 * 60;
+/// How many more times a word counts for being in a heading.
+const HEADING_REPEATS: usize = 2;
 /// Past either of these, the part is built anew.
 const MOST_SEGMENTS: usize = 16;
 const SPARE_DEAD_SLOTS: usize = 1024;
@@ -38,11 +40,9 @@ pub struct Part {
 pub struct Slot {
     /// In words, without stop words.
     pub length: u32,
-    /// The first slot of its run: the entries of one journal file that follow each other closely.
-    pub run: u32,
-    /// Its neighbours in that run.
-    pub before: Option<u32>,
-    pub after: Option<u32>,
+    /// The two entries before it in its run, then the two after; its own slot where there is none.
+    /// A run is the entries of one journal file that follow each other closely.
+    pub neighbours: [u32; 4],
     pub day: Day,
 }
 
@@ -139,12 +139,15 @@ impl Part {
     }
 
     fn link(&mut self, before: Option<u32>, slot: u32) {
-        let run = before.map_or(slot, |before| {
-            self.slots[before as usize].after = Some(slot);
-            self.slots[before as usize].run
-        });
-        let this = &mut self.slots[slot as usize];
-        (this.run, this.before, this.after) = (run, before, None);
+        self.slots[slot as usize].neighbours = [slot; 4];
+        let Some(last) = before else { return };
+        let last_but_one = self.slots[last as usize].neighbours[1];
+        self.slots[last as usize].neighbours[2] = slot;
+        self.slots[slot as usize].neighbours[1] = last;
+        if last_but_one != last {
+            self.slots[last_but_one as usize].neighbours[3] = slot;
+            self.slots[slot as usize].neighbours[0] = last_but_one;
+        }
     }
 
     fn free(&mut self, slots: impl IntoIterator<Item = u32>) {
@@ -158,17 +161,29 @@ impl Part {
     fn index_new_slots(&mut self) -> tantivy::Result<()> {
         let Self { vocabulary, slots, entries, total_length, postings, .. } = self;
         postings.extend_to(slots.len() as u32, |slot| {
-            let (mut terms, mut length) = (String::new(), 0);
-            for passage in entries[slot as usize].iter().flat_map(|entry| passages(entry)) {
-                each_word(&passage, |word, role| {
-                    length += u32::from(role.is_in_sequence() && !is_stop_word(word));
-                    vocabulary.push_term(word, &mut terms);
-                    terms.push(' ');
-                });
-            }
+            let Some(entry) = &entries[slot as usize] else { return String::new() };
+            let (terms, length) = terms_and_length(entry, vocabulary);
             let counted = std::mem::replace(&mut slots[slot as usize].length, length);
             *total_length += u64::from(length - counted);
             terms
         })
     }
+}
+
+fn terms_and_length(entry: &Entry, vocabulary: &mut Vocabulary) -> (String, u32) {
+    let (mut terms, mut length) = (String::new(), 0);
+    let mut push = |word: &str| {
+        vocabulary.push_term(word, &mut terms);
+        terms.push(' ');
+    };
+    for passage in passages(entry) {
+        each_word(&passage, |word, role| {
+            length += u32::from(role.is_in_sequence() && !is_stop_word(word));
+            push(word);
+        });
+    }
+    for heading in headings(entry) {
+        each_word(heading, |word, _| (0..HEADING_REPEATS).for_each(|_| push(word)));
+    }
+    (terms, length)
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::model::Entry;
 use crate::model::field::*;
 
+const HEADING_CHARS: usize = 200;
 const SEARCHED: [&str; 10] = [
     TITLE.key,
     TOPIC.key,
@@ -26,6 +27,13 @@ pub fn passages(entry: &Entry) -> Vec<Cow<'_, str>> {
     let searched = entry.fields.iter().filter(|(key, _)| SEARCHED.contains(key));
     searched.for_each(|(_, value)| push_leaves(value, &mut passages));
     passages
+}
+
+/// What names its subject: a title, a topic, or a short first line with more below it.
+pub fn headings(entry: &Entry) -> impl Iterator<Item = &str> {
+    let first_line = entry.text.split_once('\n').map(|(line, _)| line);
+    let named = [TITLE.key, TOPIC.key].map(|key| entry.fields.raw(key)?.as_str());
+    named.into_iter().flatten().chain(first_line.filter(|it| it.chars().count() <= HEADING_CHARS))
 }
 
 fn push_leaves<'a>(value: &'a Value, into: &mut Vec<Cow<'a, str>>) {

@@ -1,7 +1,7 @@
 //! How well each entry answers a query: BM25, with statistics summed across the parts.
 
 use super::dates::Day;
-use super::part::Part;
+use super::part::{Part, Slot};
 use super::postings::Posting;
 use super::wanted::{Term, Wanted};
 
@@ -11,9 +11,10 @@ const B: f32 = 0.3;
 const RESPELT_WEIGHT: f32 = 0.5;
 const MOST_RESPELT_WORDS: usize = 8;
 const MOST_RESPELLINGS: usize = 4;
-const FROM_BEFORE: f32 = 0.2;
-const FROM_AFTER: f32 = 0.1;
-const FROM_RUN: f32 = 0.3;
+/// A journal entry often leaves out a word that the ones around it have said. So an entry lends
+/// this share of a term's score to the two before it, and more to the two after, which may be
+/// answers to it. Only a neighbour that is a hit by its own words is ever shown.
+const LENT: [f32; 4] = [0.3, 0.3, 0.5, 0.5];
 
 /// What one slot has of the query.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +24,18 @@ pub struct Tally {
     pub phrase_terms: u16,
     /// Whether it holds a term that makes it a hit.
     pub is_found: bool,
+    /// The last clue that added to the score, and how much.
+    clue: u16,
+    gain: f32,
+}
+
+impl Tally {
+    /// Of all that one clue offers, only the most counts.
+    fn offer(&mut self, clue: u16, gain: f32) {
+        let counted = if self.clue == clue { self.gain } else { 0.0 };
+        (self.clue, self.gain) = (clue, gain.max(counted));
+        self.score += self.gain - counted;
+    }
 }
 
 /// One term or date of the query, and where it is in each part.
@@ -62,38 +75,31 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
     let per_word = K1 * B * count / length.max(1.0);
     let mut tallies: Vec<_> =
         parts.iter().map(|it| vec![Tally::default(); it.slots.len()]).collect();
+    let mut number = 0;
     each_clue(parts, wanted, |clue| {
+        number += 1;
         let holders = clue.entry_count() as f32;
         let weight = clue.weight * (1.0 + (count - holders + 0.5) / (holders + 0.5)).ln();
+        let lends = !clue.is_date && wanted.terms.len() > 1;
         for ((part, tallies), postings) in parts.iter().zip(&mut tallies).zip(&clue.postings) {
             for &Posting { slot, count } in postings {
-                let damping = K1 * (1.0 - B) + per_word * part.slots[slot as usize].length as f32;
+                let Slot { length, neighbours, .. } = part.slots[slot as usize];
+                let damping = K1 * (1.0 - B) + per_word * length as f32;
                 let strength = count as f32 * (K1 + 1.0) / (count as f32 + damping);
+                let gain = if clue.is_date { weight } else { weight * strength };
                 let tally = &mut tallies[slot as usize];
-                tally.score += if clue.is_date { weight } else { weight * strength };
+                tally.offer(number, gain);
                 tally.phrase_terms += u16::from(clue.is_in_phrase);
                 tally.is_found |= clue.finds;
+                if lends && neighbours != [slot; 4] {
+                    for (neighbour, share) in neighbours.into_iter().zip(LENT) {
+                        tallies[neighbour as usize].offer(number, share * gain);
+                    }
+                }
             }
         }
     })?;
-    parts.iter().zip(&mut tallies).for_each(|(part, tallies)| add_context(part, tallies));
     Ok(tallies)
-}
-
-fn add_context(part: &Part, tallies: &mut [Tally]) {
-    let own: Vec<f32> = tallies.iter().map(|it| it.score).collect();
-    let mut best = vec![0f32; own.len()];
-    for (slot, score) in part.slots.iter().zip(&own).filter(|(_, score)| **score > 0.0) {
-        best[slot.run as usize] = best[slot.run as usize].max(*score);
-    }
-    let at = |slot: Option<u32>| slot.map(|it| (own[it as usize], part.slots[it as usize]));
-    for (slot, tally) in part.slots.iter().zip(tallies).filter(|(_, it)| it.score > 0.0) {
-        let before =
-            at(slot.before).map_or(0.0, |(s, it)| s + at(it.before).map_or(0.0, |it| it.0));
-        let after = at(slot.after).map_or(0.0, |(s, it)| s + at(it.after).map_or(0.0, |it| it.0));
-        tally.score +=
-            FROM_BEFORE * before + FROM_AFTER * after + FROM_RUN * best[slot.run as usize];
-    }
 }
 
 fn each_clue(parts: &[&Part], wanted: &Wanted, mut take: impl FnMut(Clue)) -> tantivy::Result<()> {

@@ -5,15 +5,15 @@ use std::sync::{Arc, LazyLock};
 
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer};
 
-/// Words that say nothing of a subject, and the pieces that contractions fall into.
-const STOP_WORDS: &str = "a about also am an and any are aren as at be because been being both but \
-    by can could couldn d did didn do does doesn doing each for from had hadn has hasn have haven \
-    having he her here hers herself him himself his how i if in into is isn it its itself just ll \
-    m me my myself no nor not of on or our ours re s she should shouldn so some such t than that \
-    the their theirs them themselves then there these they this those to too us ve very was wasn \
-    we were weren what when where which while who whom whose why will with would wouldn you your \
-    yours yourself \
-    а бы в во вы где да для же за и из или к как когда ли мы на не но о об он она они от по с со \
+/// Words that say nothing of a subject, and the ends of contractions. "not" is none of them: it
+/// is half of what a bug report or a rule says.
+const STOP_WORDS: &str = "a about also am an and any are as at be because been being both but by \
+    can could d did do does doing each for from had has have having he her here hers herself him \
+    himself his how i if in into is it its itself just ll m me my myself of on or our ours re s \
+    she should so some such than that the their theirs them themselves then there these they this \
+    those to too us ve very was we were what when where which while who whom whose why will with \
+    would you your yours yourself \
+    а бы в во вы где да для же за и из или к как когда ли мы на но о об он она они от по с со \
     то у что это я";
 
 const SHORTEST_TO_RESPELL: usize = 4;
@@ -23,6 +23,11 @@ const SHORTEST_FOR_TWO_SLIPS: usize = 9;
 pub fn is_stop_word(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
+}
+
+/// It tells hits apart, but on its own it would find half of all entries.
+pub fn is_negation(word: &str) -> bool {
+    matches!(word, "not" | "no" | "не")
 }
 
 /// The words met so far. Each is stemmed once.

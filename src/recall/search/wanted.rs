@@ -2,7 +2,7 @@
 
 use super::dates::{Day, periods};
 use super::prose::passages;
-use super::vocabulary::{Vocabulary, is_stop_word};
+use super::vocabulary::{Vocabulary, is_negation, is_stop_word};
 use super::words::{Role, each_word};
 use crate::model::Entry;
 
@@ -44,6 +44,9 @@ impl Wanted {
         }
         if wanted.terms.iter().any(|term| !is_stop_word(&term.word)) {
             wanted.terms.retain(|term| !is_stop_word(&term.word));
+        }
+        if wanted.terms.iter().any(|term| !is_negation(&term.word)) {
+            wanted.terms.iter_mut().for_each(|term| term.finds &= !is_negation(&term.word));
         }
         wanted
     }

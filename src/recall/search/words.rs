@@ -74,6 +74,10 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
         }
         before = this;
     }
+    if let Some((verb, length)) = negated(text, end).filter(|_| !has_parts) {
+        [verb, "not"].into_iter().for_each(|word| give(word, Role::Word));
+        return length;
+    }
     give(&text[start..end], if has_parts { Role::Part } else { Role::Word });
     // C, C++ and C# are three languages.
     let sign = ["++", "#"].into_iter().find(|sign| end == 1 && text[end..].starts_with(sign));
@@ -81,6 +85,22 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
         give(&text[..end + sign.map_or(0, str::len)], Role::Compound);
     }
     end
+}
+
+/// The verb and the whole length, if the word up to `end` begins one like "doesn't" or "cannot".
+fn negated(text: &str, end: usize) -> Option<(&str, usize)> {
+    let (word, after) = text.split_at(end);
+    if word.eq_ignore_ascii_case("cannot") {
+        return Some(("can", end));
+    }
+    let rest = after.strip_prefix(['\'', '’'])?.strip_prefix(['t', 'T'])?;
+    let verb = match word.strip_suffix(['n', 'N'])? {
+        _ if rest.starts_with(char::is_alphanumeric) => return None,
+        verb if verb.eq_ignore_ascii_case("ca") => "can",
+        verb if verb.eq_ignore_ascii_case("wo") => "will",
+        verb => verb,
+    };
+    Some((verb, text.len() - rest.len()))
 }
 
 /// `parse|HTTP|Header`, but not `URLs`.
@@ -169,6 +189,12 @@ mod tests {
         assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils ts");
         assert_eq!(words("base64Encode 1.20."), "base64 encode base64encode 1 20 1.20");
         assert_eq!(words("C++, C#"), "c c++ c c#");
+    }
+
+    #[test]
+    fn negations_are_spelled_out() {
+        assert_eq!(words("Doesn’t can't cannot won't"), "does not can not can not will not");
+        assert_eq!(words("in'these Ann's"), "in these ann s");
     }
 
     #[test]

@@ -1,0 +1,116 @@
+//! How often `search_memory` finds the entries that answer a query. docs/search.md has the method.
+//!
+//!     cargo bench --bench recall -- FILE.jsonl...
+
+#[path = "../tests/it/support/client.rs"]
+mod client;
+
+use std::collections::HashSet;
+use std::error::Error;
+use std::fs;
+use std::process::Command;
+
+use client::{Client, Era};
+use serde::Deserialize;
+use serde_json::json;
+
+const LIMIT: usize = 10;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// One line of the file.
+#[derive(Deserialize)]
+struct Store {
+    entries: Vec<Entry>,
+    queries: Vec<Query>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    id: String,
+    time: Option<String>,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Query {
+    query: String,
+    /// The ids of the entries that answer it.
+    gold: HashSet<String>,
+}
+
+fn main() -> Result<()> {
+    // Cargo adds `--bench`.
+    let paths: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
+    if paths.is_empty() {
+        eprintln!("Nothing to measure. Usage: cargo bench --bench recall -- FILE.jsonl...");
+    }
+    paths.iter().try_for_each(|it| measure(it).map_err(|cause| format!("{it}: {cause}").into()))
+}
+
+fn measure(path: &str) -> Result<()> {
+    let (mut entries, mut queries, mut recall, mut reciprocal_rank) = (0, 0_u32, 0.0, 0.0);
+    for store in serde_json::Deserializer::from_str(&fs::read_to_string(path)?).into_iter() {
+        let (store, folder): (Store, _) = (store?, tempfile::tempdir()?);
+        let mut server = serve(&store.entries, folder.path())?;
+        entries += store.entries.len();
+        for Query { query, gold } in store.queries.iter().filter(|it| !it.gold.is_empty()) {
+            let reply = server.ok("search_memory", json!({"query": query, "limit": LIMIT}));
+            let sources = reply["results"].as_array().into_iter().flatten().map(|it| &it["source"]);
+            let ranks: Vec<u32> = (1..)
+                .zip(sources)
+                .filter(|(_, source)| source.as_str().is_some_and(|it| gold.contains(it)))
+                .map(|(rank, _)| rank)
+                .collect();
+            queries += 1;
+            recall += ranks.len() as f64 / gold.len() as f64;
+            reciprocal_rank += ranks.first().map_or(0.0, |rank| 1.0 / f64::from(*rank));
+        }
+    }
+    if queries == 0 {
+        return Err("no query has a gold entry".into());
+    }
+    let [recall, mrr] = [recall, reciprocal_rank].map(|sum| sum / f64::from(queries));
+    println!("{path}: {entries} entries, {queries} queries");
+    println!("  recall@{LIMIT} {recall:.3}, MRR@{LIMIT} {mrr:.3}");
+    Ok(())
+}
+
+/// A server on a new project in `folder`, which holds the entries as observations.
+fn serve(entries: &[Entry], folder: &std::path::Path) -> Result<Client> {
+    let (root, file) = (folder.join("project"), folder.join("entries.jsonl"));
+    fs::create_dir_all(root.join(".agi-mcp"))?;
+    let lines = entries.iter().map(|Entry { id, time, text }| {
+        json!({"kind": "observation", "text": text, "time": time, "source": id}).to_string() + "\n"
+    });
+    fs::write(&file, lines.collect::<String>())?;
+    let program = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_agi-mcp"));
+        command.env("AGI_MCP_ROOT", &root).env("AGI_MCP_HOME", folder.join("user"));
+        command
+    };
+    let import = program().arg("import").arg(&file).output()?;
+    if !import.status.success() {
+        let said = String::from_utf8_lossy(&[import.stdout, import.stderr].concat()).into_owned();
+        return Err(format!("the import failed: {said}").into());
+    }
+    let mut server = Client::start(&mut program(), Era::Legacy);
+    let all = json!({"query": "", "limit": entries.len().max(1)});
+    let stored = count_results(&mut server, all);
+    if stored != entries.len() {
+        eprintln!("Only {stored} of {} entries were imported.", entries.len());
+    }
+    Ok(server)
+}
+
+fn count_results(server: &mut Client, mut arguments: serde_json::Value) -> usize {
+    let mut count = 0;
+    loop {
+        let mut reply = server.ok("search_memory", arguments.clone());
+        count += reply["results"].as_array().map_or(0, Vec::len);
+        arguments["cursor"] = reply["nextCursor"].take();
+        if arguments["cursor"].is_null() {
+            return count;
+        }
+    }
+}
