@@ -1,17 +1,13 @@
 //! `agi-mcp call`
 
-use std::io::Read;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::output;
+use super::{input, output};
 use crate::model::{Error, Result};
 use crate::tools::{Caller, Offer, Outcome, dispatch};
-
-/// Enough for several arguments of the largest size.
-const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Call {
@@ -37,14 +33,6 @@ impl Call {
     }
 
     fn text(&self) -> Result<Vec<u8>> {
-        if self.json != "-" {
-            return Ok(self.json.clone().into_bytes());
-        }
-        let mut text = Vec::new();
-        let read = std::io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut text);
-        if read.map_err(|cause| Error::io("read", "stdin", &cause))? as u64 > MAX_INPUT_BYTES {
-            return Err(Error::limit("The arguments may have 16 MiB in all. Send less at a time."));
-        }
-        Ok(text)
+        if self.json == "-" { input::stdin() } else { Ok(self.json.clone().into_bytes()) }
     }
 }

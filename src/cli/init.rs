@@ -2,9 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use super::{Globals, output};
+use super::{Globals, input, output};
 use crate::model::Result;
 use crate::setup::init::{self, Change, Client, Options};
 
@@ -12,15 +10,11 @@ use crate::setup::init::{self, Change, Client, Options};
 pub struct Init {
     /// Register the server and its hook in these clients' project configs, as in claude,cursor
     #[arg(long = "client", value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = client_parser())]
+    #[arg(value_parser = input::one_of(Client::ALL, Client::name))]
     clients: Vec<Client>,
     /// List the changes, and write nothing
     #[arg(long)]
     dry_run: bool,
-}
-
-fn client_parser() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.iter().map(|it| it.name())).try_map(|name| name.parse())
 }
 
 impl Init {

@@ -1,13 +1,23 @@
 //! The command line. Results go to stdout and all else to stderr. The exit code is 0, 1 for a
 //! failure or findings, and 2 for wrong usage.
 
+mod brief;
 mod call;
+mod completions;
 mod export;
 mod history;
+mod hook;
 mod import;
 mod init;
+mod input;
+mod list;
 mod output;
+mod remember;
+mod row;
+mod search;
 mod serve;
+mod style;
+mod tool;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,6 +49,18 @@ enum Command {
     Serve(serve::Serve),
     /// Create the store, detect the stack, and register the server with clients
     Init(init::Init),
+    /// Save a fact for later conversations and for the team
+    Remember(remember::Remember),
+    /// Find entries by their words, best first
+    Search(search::Search),
+    /// List entries, oldest first
+    List(list::List),
+    /// Retract a memory, or move any other entry to history
+    Forget(remember::Forget),
+    /// Print what an agent is told at the start of a conversation
+    Brief(brief::Brief),
+    /// Answer a client's hook: its event on stdin, the briefing on stdout
+    Hook,
     /// Call any tool, and print its reply
     Call(call::Call),
     /// List entries that are no longer in the files
@@ -49,6 +71,8 @@ enum Command {
     Import(import::Import),
     /// Print every entry as JSON Lines, which `import` reads
     Export,
+    /// Print completions for a shell
+    Completions(completions::Completions),
 }
 
 /// What every command is given.
@@ -74,8 +98,15 @@ pub fn run() -> ExitCode {
         None => serve.run(globals),
         Some(Command::Serve(own)) => own.or(serve).run(globals),
         Some(Command::Call(call)) => call.run(serve.offer(globals)),
+        Some(Command::Hook) => Ok(hook::run(&globals)),
         Some(_) if serve.is_given() => serve::refuse_flags(),
         Some(Command::Init(init)) => init.run(&globals),
+        Some(Command::Remember(remember)) => remember.run(&globals),
+        Some(Command::Search(search)) => search.run(&globals),
+        Some(Command::List(list)) => list.run(&globals),
+        Some(Command::Forget(forget)) => forget.run(&globals),
+        Some(Command::Brief(brief)) => brief.run(&globals),
+        Some(Command::Completions(completions)) => completions.run(),
         Some(Command::History(history)) => history.run(&globals),
         Some(Command::Restore(restore)) => restore.run(&globals),
         Some(Command::Import(import)) => import.run(&globals),

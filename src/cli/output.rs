@@ -25,6 +25,15 @@ pub fn print(text: impl Display) -> Result<ExitCode> {
     }
 }
 
+/// Prints a result, or tells stderr why there is none.
+pub fn print_or_note(text: &str, why_empty: &str) -> Result<ExitCode> {
+    if !text.is_empty() {
+        return print(text);
+    }
+    note(why_empty);
+    Ok(ExitCode::SUCCESS)
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
     print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
 }

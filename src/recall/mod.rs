@@ -5,5 +5,5 @@ mod search;
 mod similar;
 
 pub use briefing::{Wish, briefing};
-pub use search::{Hit, Query, search, terms};
+pub use search::{Filter, Hit, Query, search, terms};
 pub use similar::similar;

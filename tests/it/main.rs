@@ -3,10 +3,12 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
 mod briefing;
+mod commands;
 mod durability;
 mod examples;
 mod gotcha;
 mod history;
+mod hook;
 mod import;
 mod init;
 mod memories;

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use self::best::best;
-use self::filter::Filter;
+pub use self::filter::Filter;
 use self::part::Part;
 use self::rank::Tally;
 use self::vocabulary::{Vocabulary, is_stop_word};

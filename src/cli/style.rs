@@ -1,0 +1,29 @@
+//! Colour, for a terminal only.
+
+use std::env;
+use std::fmt::Display;
+use std::io::IsTerminal;
+use std::sync::LazyLock;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::output::printable;
+
+pub const ID: Style = AnsiColor::Yellow.on_default();
+pub const KIND: Style = AnsiColor::Cyan.on_default();
+pub const ALERT: Style = AnsiColor::Red.on_default();
+pub const FAINT: Style = Style::new().dimmed();
+pub const HEADING: Style = Style::new().bold();
+pub const PLAIN: Style = Style::new();
+
+static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
+    std::io::stdout().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|name| name != "dumb")
+});
+
+/// `text` made safe for stdout, and styled if that shows colour.
+pub fn paint(style: Style, text: impl Display) -> String {
+    let text = printable(&text.to_string());
+    if *HAS_COLOUR { format!("{style}{text}{style:#}") } else { text }
+}
