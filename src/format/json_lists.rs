@@ -82,7 +82,7 @@ impl Codec for JsonLists {
     }
 }
 
-fn lists<'a>(root: &'a Object) -> impl Iterator<Item = (&'a str, Kind, &'a [ast::Value<'a>])> {
+pub fn lists<'a>(root: &'a Object) -> impl Iterator<Item = (&'a str, Kind, &'a [ast::Value<'a>])> {
     root.properties.iter().filter_map(|property| {
         let nodes = match &property.value {
             ast::Value::Array(array) => &array.elements[..],

@@ -12,6 +12,7 @@ pub mod json;
 mod json_edit;
 mod json_lists;
 mod json_print;
+pub mod merge;
 pub mod secrets;
 mod sections;
 mod single;

@@ -3,10 +3,14 @@
 //! The grammar is by line and not CommonMark's, in which one unclosed code fence or comment would
 //! swallow every entry below it.
 
+mod blocks;
 mod body;
 mod edit;
 mod line;
 mod parse;
+
+pub use blocks::Block;
+pub use line::END_MARK;
 
 use super::codec::{Appended, Codec, Edit, Parsed};
 use super::source::Splice;

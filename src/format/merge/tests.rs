@@ -1,0 +1,223 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::format::tests::{awkward_text, file, open, seeded};
+use crate::model::{Entry, Kind, Time};
+
+fn merged(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
+    merge(&file(path), Sides { base, ours, theirs }.map(str::as_bytes)).unwrap()
+}
+
+#[track_caller]
+fn clean(path: &str, base: &str, ours: &str, theirs: &str) -> String {
+    let Merged { source, conflicts } = merged(path, base, ours, theirs);
+    assert_eq!(conflicts, [], "{}", source.text);
+    source.text
+}
+
+fn entry(minute: u8, id: u8, text: &str) -> String {
+    format!("\n### 2026-01-01 10:{minute:02}\n{text}\n<!-- id: {id} -->\n")
+}
+
+fn working(entries: &[&String]) -> String {
+    entries.iter().fold("## Working Memory\n".into(), |text, entry| text + entry)
+}
+
+#[test]
+fn additions_stay_whole_in_order_of_time_and_a_deletion_stays_deleted() {
+    let [old, early, late, twin] =
+        [entry(0, 1, "old"), entry(1, 2, "a\nb"), entry(2, 3, "a\nb"), entry(2, 4, "a\nb")];
+    let result = clean(
+        "notepad.md",
+        &working(&[&old]),
+        &working(&[&old, &late]),
+        &working(&[&early, &twin]),
+    );
+    assert_eq!(result, working(&[&early, &late, &twin]));
+}
+
+#[test]
+fn both_sides_may_have_created_the_file() {
+    let (manual, note) = (format!("## MANUAL\n{}", entry(0, 1, "one")), entry(0, 2, "two"));
+    assert_eq!(
+        clean("notepad.md", "", &manual, &working(&[&note])),
+        format!("{}\n{manual}", working(&[&note]))
+    );
+    let result = clean(
+        "project-memory.json",
+        "",
+        "{\"notes\": [\"a\"], \"build\": null}",
+        "{\"notes\": \"b\", \"build\": \"make\"}",
+    );
+    assert_eq!(result.trim(), "{\"notes\": [\"a\", \"b\"], \"build\": \"make\"}");
+}
+
+#[test]
+fn comments_layout_and_line_ends_survive() {
+    let base = "# Notepad\r\n\r\nManual\r\n------\r\n<!-- a\r\n\r\nhint -->\r\n\r\n- one\r\n";
+    let theirs =
+        format!("{}- three\r\n", base.replace("# Notepad\r\n", "# Notepad\r\n<!-- theirs -->\r\n"));
+    let expected = theirs.replace("- three", "- two\r\n- three");
+    assert_eq!(clean("notepad.md", base, &format!("{base}- two\r\n"), &theirs), expected);
+
+    let base = "{\n\t// base\n\t\"notes\": [\n\t\t\"a\"\n\t]\n}\n";
+    let ours = base.replace("\"a\"", "\"a\",\n\t\t\"b\" // ours");
+    let theirs = base.replace("\"a\"", "\"a\",\n\t\t/* theirs */\n\t\t\"c\"");
+    let expected = base.replace("\"a\"", "\"a\",\n\t\t\"b\", // ours\n\t\t/* theirs */\n\t\t\"c\"");
+    assert_eq!(clean("project-memory.json", base, &ours, &theirs), expected);
+}
+
+#[test]
+fn lines_typed_below_one_entry_do_not_fuse() {
+    let base = working(&[&entry(0, 1, "old")]);
+    let result = clean(
+        "notepad.md",
+        &base,
+        &format!("{base}### 2026-01-02\nours\n"),
+        &format!("{base}theirs\n"),
+    );
+    let texts: Vec<_> =
+        open("notepad.md", &result).entries().iter().map(|it| it.text.clone()).collect();
+    assert_eq!(texts, ["old", "ours", "theirs"]);
+}
+
+#[test]
+fn an_edit_beats_a_prune_and_follows_a_move() {
+    let (old, edited) = (entry(0, 1, "old"), entry(0, 1, "edited"));
+    assert_eq!(
+        clean("notepad.md", &working(&[&old]), &working(&[]), &working(&[&edited])),
+        working(&[&edited])
+    );
+    let moved = |entry| format!("{}\n## MANUAL\n{entry}", working(&[]));
+    assert_eq!(
+        clean("notepad.md", &working(&[&old]), &working(&[&edited]), &moved(&old)),
+        moved(&edited)
+    );
+    assert_eq!(clean("notepad.md", &working(&[&old]), &working(&[]), &moved(&old)), moved(&old));
+}
+
+#[test]
+fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
+    let [old, ours, theirs, added] =
+        [entry(0, 1, "old"), entry(0, 1, "one"), entry(0, 1, "two"), entry(1, 2, "new")];
+    let result =
+        merged("notepad.md", &working(&[&old]), &working(&[&ours]), &working(&[&theirs, &added]));
+    let marked = format!(
+        "\n<<<<<<< ours changed it to `one`{ours}======={theirs}>>>>>>> theirs changed it to `two`\n"
+    );
+    assert_eq!(result.source.text, working(&[&marked, &added]));
+    assert_eq!(
+        result.conflicts[0].to_string(),
+        "working 1: ours changed it to `one`, and theirs changed it to `two`"
+    );
+
+    let priority = |id, text| format!("## Priority\n{text}\n<!-- id: {id} -->\n");
+    assert_eq!(
+        merged("notepad.md", &priority(1, "a"), &priority(2, "b"), &priority(3, "c"))
+            .conflicts
+            .len(),
+        1
+    );
+    assert_eq!(
+        clean("notepad.md", &priority(1, "a"), &priority(2, "b"), &priority(3, "b")),
+        priority(2, "b")
+    );
+    let typed = |port| format!("## MANUAL\nThe port is {port}\n");
+    assert_eq!(merged("notepad.md", &typed(1), &typed(2), &typed(3)).conflicts.len(), 1);
+}
+
+#[test]
+fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
+    let base = "{\n  \"build\": {\n    \"test\": \"a\",\n    \"lint\": \"a\"\n  },\n  \"techStack\": [\"x\", \"y\"]\n}\n";
+    let reformatted = r#"{"techStack": ["x", "z"], "build": {"lint": "b", "test": "a"}}"#;
+    let ours = base.replace("\"test\": \"a\"", "\"test\": \"c\"").replace("\"y\"", "\"y\", \"w\"");
+    let expected =
+        ours.replace("\"lint\": \"a\"", "\"lint\": \"b\"").replace("\"y\", \"w\"", "\"w\", \"z\"");
+    assert_eq!(clean("project-memory.json", base, &ours, reformatted), expected);
+
+    let result = merged(
+        "project-memory.json",
+        base,
+        &ours,
+        &reformatted.replace("\"test\": \"a\"", "\"test\": \"d\""),
+    );
+    assert_eq!(result.conflicts[0].subject, "build.test");
+    let sides = unmark(&result.source.text).unwrap().sides;
+    assert_eq!((&sides.ours, sides.theirs), (&expected, expected.replace("\"c\"", "\"d\"")));
+    assert_eq!(sides.base.lines().count(), expected.lines().count() - 1);
+}
+
+#[test]
+fn front_matter_is_merged_key_by_key() {
+    let base = "---\nid: 1\nstatus: active\ntags: [a]\n---\n\nText\n";
+    let ours = base.replace("active", "retracted");
+    let theirs = base.replace("[a]", "[a, b]").replace("Text", "Better");
+    assert_eq!(clean("memories/m.md", base, &ours, &theirs), theirs.replace("active", "retracted"));
+    let result = merged("memories/m.md", base, &ours.replace("Text", "Other"), &theirs);
+    assert_eq!(result.conflicts[0].subject, "its text");
+    assert_eq!(
+        unmark(&result.source.text).unwrap().sides.theirs,
+        theirs.replace("active", "retracted")
+    );
+}
+
+#[test]
+fn a_broken_side_gets_the_ordinary_merge() {
+    assert_eq!(
+        clean("project-memory.json", "{\na\n\nb\n", "{\nA\n\nb\n", "{\na\n\nB\n"),
+        "{\nA\n\nB\n"
+    );
+    assert!(
+        merged("project-memory.json", "{}", "{", "{\"a\": 1}")
+            .source
+            .text
+            .starts_with("<<<<<<< ours")
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn any_additions_and_removals_merge_cleanly(
+        start in awkward_text(),
+        changes in prop::collection::vec((0..3usize, 0..3usize, awkward_text(), 0..4i64), 1..9),
+        place in 0..3usize,
+    ) {
+        let (path, kinds) = [
+            ("notepad.md", [Kind::Working, Kind::Manual, Kind::Manual]),
+            ("project-memory.json", [Kind::Note, Kind::Directive, Kind::Note]),
+            ("journal/a.md", [Kind::Observation, Kind::Thought, Kind::Command]),
+        ][place];
+        let typed = Document::parse(file(path), start.as_bytes());
+        let mut documents = [(); 3].map(|()| typed.clone().unwrap_or_else(|_| open(path, "")));
+        let mut expected: Vec<_> = documents[0].entries().iter().map(|it| it.text.clone()).collect();
+        let mut changes = changes;
+        changes.sort_by_key(|change| change.0);
+        for (number, (side, kind, text, second)) in changes.into_iter().enumerate() {
+            let (id, time) = ((number + 900).to_string().parse().unwrap(), Time::from_millis(second * 1_000));
+            let entry = Entry { id, time, ..Entry::undated(kinds[kind], &format!("{text}.")) };
+            for document in &mut documents[if side == 0 { 0..3 } else { side..side + 1 }] {
+                document.add(std::slice::from_ref(&entry)).unwrap();
+            }
+            // Some of the base's entries are removed again on one side.
+            match documents[1].entries().iter().find(|it| it.id == id && side == 0 && second == 0).cloned() {
+                Some(stored) => documents[1].remove(&[stored]).unwrap(),
+                None => expected.push(entry.text),
+            }
+        }
+        let result = open(path, &clean(path, documents[0].text(), documents[1].text(), documents[2].text()));
+        let mut texts: Vec<_> = result.entries().iter().map(|entry| entry.text.clone()).collect();
+        texts.sort();
+        expected.sort();
+        prop_assert_eq!(texts, expected);
+    }
+
+    #[test]
+    fn no_three_texts_panic(base in awkward_text(), ours in awkward_text(), theirs in awkward_text()) {
+        for path in ["notepad.md", "project-memory.json", "journal/a.md", "memories/a.md", "README.md"] {
+            let (ours, theirs) = (format!("{base}\n{ours}"), format!("{theirs}\n{base}"));
+            drop(merge(&file(path), Sides { base: &base, ours: &ours, theirs: &theirs }.map(|it| it.as_bytes())));
+        }
+    }
+}
