@@ -12,6 +12,7 @@ mod model;
 mod recall;
 mod setup;
 mod store;
+mod team;
 mod tools;
 
 /// Runs the `agi-mcp` command with this process's arguments.

@@ -11,6 +11,7 @@ mod import;
 mod init;
 mod input;
 mod list;
+mod merge;
 mod output;
 mod remember;
 mod row;
@@ -67,6 +68,10 @@ enum Command {
     History(history::History),
     /// Bring an entry back from history
     Restore(history::Restore),
+    /// Merge the store's conflicts that git has left, entry by entry
+    Resolve(merge::Resolve),
+    /// The merge driver that `init` registers with git
+    MergeDriver(merge::MergeDriver),
     /// Bring in JSON Lines, Markdown notes, a memory.jsonl or an .omc folder
     Import(import::Import),
     /// Print every entry as JSON Lines, which `import` reads
@@ -108,6 +113,8 @@ pub fn run() -> ExitCode {
         Some(Command::Brief(brief)) => brief.run(&globals),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::History(history)) => history.run(&globals),
+        Some(Command::Resolve(resolve)) => resolve.run(&globals),
+        Some(Command::MergeDriver(driver)) => driver.run(),
         Some(Command::Restore(restore)) => restore.run(&globals),
         Some(Command::Import(import)) => import.run(&globals),
         Some(Command::Export) => export::run(&globals),

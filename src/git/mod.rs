@@ -1,5 +1,7 @@
 //! Questions to the `git` command. Without git, or outside a repository, each has no answer.
 
+mod merging;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -25,6 +27,15 @@ impl<'a> Git<'a> {
 
     pub fn tracks(&self, path: &str) -> Option<bool> {
         self.output(&["ls-files", "--", path]).map(|listed| !listed.is_empty())
+    }
+
+    /// A file as it is in a commit or tree.
+    pub fn file_at(&self, revision: &str, path: &str) -> Option<Vec<u8>> {
+        self.output(&["cat-file", "blob", "--end-of-options", &format!("{revision}:./{path}")])
+    }
+
+    fn text(&self, args: &[&str]) -> Option<String> {
+        self.output(args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
     fn command(&self, args: &[&str]) -> Command {

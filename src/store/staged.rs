@@ -27,6 +27,8 @@ enum Content {
     Missing,
     Parsed(Arc<Document>),
     Broken(Diagnostic),
+    /// Bytes that may hold conflict markers, and so are not parsed.
+    Merged(Vec<u8>),
 }
 
 impl Staged {
@@ -56,7 +58,7 @@ impl Staged {
 
     pub fn document(&self) -> Result<Option<&Arc<Document>>, Diagnostic> {
         match &self.content {
-            Content::Missing => Ok(None),
+            Content::Missing | Content::Merged(_) => Ok(None),
             Content::Parsed(document) => Ok(Some(document)),
             Content::Broken(problem) => Err(problem.clone()),
         }
@@ -66,7 +68,7 @@ impl Staged {
         &mut self,
         empty: impl FnOnce() -> Result<Document, Diagnostic>,
     ) -> Result<&mut Document, Diagnostic> {
-        if matches!(self.content, Content::Missing) {
+        if matches!(self.content, Content::Missing | Content::Merged(_)) {
             self.content = Content::Parsed(Arc::new(empty()?));
         }
         match &mut self.content {
@@ -75,8 +77,12 @@ impl Staged {
                 Ok(Arc::make_mut(document))
             }
             Content::Broken(problem) => Err(problem.clone()),
-            Content::Missing => unreachable!("it was filled above"),
+            Content::Missing | Content::Merged(_) => unreachable!("it was filled above"),
         }
+    }
+
+    pub fn overwrite(&mut self, bytes: Vec<u8>) {
+        (self.content, self.is_touched) = (Content::Merged(bytes), true);
     }
 
     pub fn delete(&mut self) {
@@ -85,7 +91,10 @@ impl Staged {
 
     /// `None` if the file is to go.
     pub fn after(&self) -> Option<Cow<'_, [u8]>> {
-        Some(self.document().ok()??.source().encode())
+        match &self.content {
+            Content::Merged(bytes) => Some(bytes.into()),
+            _ => Some(self.document().ok()??.source().encode()),
+        }
     }
 
     /// Whether text added at the file's end would still make sense behind this change.

@@ -249,6 +249,17 @@ impl<'a> Txn<'a> {
         Ok(())
     }
 
+    /// A file's bytes as they were read, whether or not they can be understood.
+    pub fn bytes(&mut self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.stage(path)?.before.as_ref().map(|before| before.bytes.clone()))
+    }
+
+    /// The one way to write over a file that cannot be understood: with a merge of what it holds.
+    pub fn overwrite(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        self.stage(path)?.overwrite(bytes);
+        Ok(())
+    }
+
     /// Writes a file even if it stays the same, so that its time is renewed.
     pub fn touch(&mut self, path: &str) -> Result<()> {
         self.stage(path)?.must_be_written = true;
