@@ -24,7 +24,7 @@ pub struct Import {
 impl Import {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let report = globals.in_project(|project| {
-            // It draws only on a terminal, and only once a batch is done.
+            // It draws on stderr, and only if that is a terminal.
             let style = ProgressStyle::with_template("Importing {wide_bar} {pos}/{len}");
             let bar = ProgressBar::no_length().with_style(style.map_err(Error::internal)?);
             let report = import::run(project, &self.path, self.dry_run, &bar);
