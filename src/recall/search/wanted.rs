@@ -11,6 +11,7 @@ const MOST_TERMS: usize = 256;
 const MOST_PERIODS: usize = 8;
 /// An identifier counts as a whole too, so its parts count for less.
 const PART_WEIGHT: f32 = 0.5;
+const NEGATION_WEIGHT: f32 = 0.5;
 const CHARACTER_WEIGHT: f32 = 0.3;
 
 pub struct Wanted {
@@ -55,6 +56,7 @@ impl Wanted {
         each_word(piece, |word, role| {
             let text = self.vocabulary.term(word);
             let weight = match role {
+                _ if is_negation(word) => NEGATION_WEIGHT,
                 Role::Part => PART_WEIGHT,
                 Role::Character => CHARACTER_WEIGHT,
                 Role::Word | Role::Compound | Role::Pair => 1.0,

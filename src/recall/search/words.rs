@@ -12,7 +12,7 @@ const WORD_CHARS: usize = 64;
 pub enum Role {
     /// A word on its own.
     Word,
-    /// One of the words of `camelCase`, `snake_case` or `1.2.3`.
+    /// One of the words of `camelCase`, `snake_case`, `kebab-case` or `1.2.3`.
     Part,
     /// Such parts as one word.
     Compound,
@@ -60,10 +60,11 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
     let mut before = ' ';
     for (at, this) in text.char_indices() {
         let after = &text[at + this.len_utf8()..];
-        let joins = this == '_'
+        let joins = matches!(this, '_' | '-')
             || (this == '.' && before.is_ascii_digit() && after.starts_with(char::is_numeric));
         if !joins {
-            if !is_spaced_letter(this) {
+            // Two hyphens are a dash.
+            if !is_spaced_letter(this) || text[end..at].contains("--") {
                 break;
             }
             if end < at || starts_part(before, this, after) {
@@ -141,7 +142,7 @@ fn is_unspaced(letter: char) -> bool {
 
 fn fold(word: &str, into: &mut String) {
     into.clear();
-    for letter in word.chars().filter(|it| *it != '_').take(WORD_CHARS) {
+    for letter in word.chars().filter(|it| !matches!(it, '_' | '-')).take(WORD_CHARS) {
         if letter.is_ascii() {
             into.push(letter.to_ascii_lowercase());
         } else {
@@ -186,7 +187,8 @@ mod tests {
     fn identifiers_give_their_parts_and_the_whole() {
         assert_eq!(words("parseHTTPHeader"), "parse http header parsehttpheader");
         assert_eq!(words("__MAX_RETRIES__ URLs"), "max retries maxretries urls");
-        assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils ts");
+        assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils jwtutils ts");
+        assert_eq!(words("e-mail--now"), "e mail email now");
         assert_eq!(words("base64Encode 1.20."), "base64 encode base64encode 1 20 1.20");
         assert_eq!(words("C++, C#"), "c c++ c c#");
     }
