@@ -8,6 +8,7 @@ use serde_json::json;
 use super::input::Filters;
 use super::row::Row;
 use super::{Globals, output};
+use crate::memory::anchors::Checker;
 use crate::memory::{Project, Standing, in_order, topic_key};
 use crate::model::field::{SCAFFOLDING, TOPIC};
 use crate::model::{Entry, Kind, Result, Scope};
@@ -69,9 +70,10 @@ fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) ->
     let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
     contents.problems().for_each(|problem| project.warn(problem));
     let (filter, standing) = (Filter::new(project, query), Standing::of(project));
+    let checker = Checker::new(project);
     (in_order(contents.entries()).iter())
         .filter(|entry| filter.admits(entry) && is_wanted(entry))
         .filter(|entry| query.include_inactive || entry.get(SCAFFOLDING) != Some(true))
-        .map(|entry| Row::of(entry, &standing))
+        .map(|entry| Row::of(entry, &standing, &checker))
         .collect()
 }

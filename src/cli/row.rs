@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
 use crate::memory::Standing;
+use crate::memory::anchors::{Checker, Staleness};
 use crate::model::field::{FILES, SOURCE, TAGS, TOPIC};
 use crate::model::{Entry, Id, Kind, Status, Time, excerpt};
 
@@ -31,13 +32,13 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stale: Option<String>,
+    stale: Option<Staleness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     disputed_with: Vec<Id>,
 }
 
 impl Row {
-    pub fn of(entry: &Entry, standing: &Standing) -> Self {
+    pub fn of(entry: &Entry, standing: &Standing, checker: &Checker) -> Self {
         let expired = (!standing.is_live(entry)).then_some("expired");
         Self {
             id: entry.id,
@@ -51,7 +52,7 @@ impl Row {
             tags: entry.get(TAGS),
             files: entry.get(FILES),
             status: standing.status(entry).map(Status::name).or(expired).map(String::from),
-            stale: None,
+            stale: checker.verdict(entry),
             disputed_with: standing.disputed_with(entry.id).into(),
         }
     }

@@ -20,7 +20,7 @@ pub struct NewMemory {
 
 pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
     if new.scope == Scope::User && !new.files.is_empty() {
-        return Err(Error::invalid("A user memory serves every project, so it takes no files."));
+        return Err(anchors::no_files_for_the_user());
     }
     let memory = Entry::new(Kind::Memory, &required_text("text", &new.text)?)
         .with(STATUS, Status::Active)

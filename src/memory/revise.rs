@@ -83,8 +83,9 @@ fn changed(project: &Project, old: &Entry, change: &Change) -> Result<Entry> {
     }
     change.topic.iter().for_each(|topic| new.fields.set(TOPIC, Some(topic.clone())));
     change.tags.iter().for_each(|tags| new.fields.set(TAGS, Some(clean_tags(tags))));
-    match change.files.clone().or_else(|| old.get(FILES).filter(|_| change.is_verified)) {
-        Some(files) => anchors::anchored(project, new, &files),
+    match &change.files {
+        Some(files) => anchors::anchored(project, new, files),
+        None if change.is_verified => anchors::verified(project, new),
         None => Ok(new),
     }
 }

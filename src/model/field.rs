@@ -27,6 +27,7 @@ pub const CONFIDENCE: Field<Fraction> = Field::new("confidence");
 pub const CONTEXT: Field<String> = Field::new("context");
 pub const FILES: Field<Vec<String>> = Field::new("files");
 pub const GOAL: Field<Id> = Field::new("goal_id");
+pub const HASHES: Field<Vec<String>> = Field::new("hashes");
 pub const HYPOTHESIS: Field<Id> = Field::new("hypothesis_id");
 pub const LEARNINGS: Field<String> = Field::new("learnings");
 pub const METADATA: Field<Value> = Field::new("metadata");

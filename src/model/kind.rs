@@ -49,7 +49,7 @@ macro_rules! row {
 
 macro_rules! journal_row {
     ($($field:ident),*) => {
-        row!(Home::Journal, $($field,)* SOURCE, GOAL, TAGS, FILES, SCAFFOLDING, METADATA, TITLE)
+        row!(Home::Journal, $($field,)* SOURCE, GOAL, TAGS, FILES, HASHES, SCAFFOLDING, METADATA, TITLE)
     };
 }
 
@@ -60,20 +60,32 @@ impl Kind {
             Home::List { key: "directives", alias: "userDirectives", text_key: "directive" };
         match self {
             Self::Memory => {
-                row!(Home::Folder("memories"), STATUS, TOPIC, TAGS, FILES, REPLACES, REASON, SOURCE)
+                row!(
+                    Home::Folder("memories"),
+                    STATUS,
+                    TOPIC,
+                    TAGS,
+                    FILES,
+                    HASHES,
+                    REPLACES,
+                    REASON,
+                    SOURCE
+                )
             }
             Self::Priority => row!(Home::Notepad("Priority Context"), TITLE),
             Self::Working => row!(Home::Notepad("Working Memory"), TITLE),
             Self::Manual => row!(Home::Notepad("MANUAL"), TITLE),
-            Self::Note => row!(NOTES, CATEGORY, TAGS, FILES, SOURCE),
-            Self::Directive => row!(DIRECTIVES, URGENCY, CONTEXT, TAGS, FILES, SOURCE),
-            Self::Goal => row!(Home::Folder("goals"), STATUS, PRIORITY, TAGS, FILES, SOURCE),
+            Self::Note => row!(NOTES, CATEGORY, TAGS, FILES, HASHES, SOURCE),
+            Self::Directive => row!(DIRECTIVES, URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE),
+            Self::Goal => {
+                row!(Home::Folder("goals"), STATUS, PRIORITY, TAGS, FILES, HASHES, SOURCE)
+            }
             Self::Observation => journal_row!(HYPOTHESIS, STANCE),
             Self::Thought => journal_row!(REASONING),
             Self::Command => journal_row!(PARAMETERS),
             Self::Hypothesis => journal_row!(PREDICTION, CONFIDENCE),
             Self::Assessment => journal_row!(SCORE, LEARNINGS, HYPOTHESIS, STANCE),
-            Self::Task => row!(Home::Folder("tasks"), STATUS, TASK, TAGS, FILES, PLAN),
+            Self::Task => row!(Home::Folder("tasks"), STATUS, TASK, TAGS, FILES, HASHES, PLAN),
         }
     }
 

@@ -9,6 +9,7 @@ use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::Standing;
+use crate::memory::anchors::Checker;
 use crate::model::field::{SOURCE, TOPIC};
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
@@ -44,11 +45,14 @@ impl Tool for Search {
     fn run(self, call: &Call) -> Result<Reply> {
         let (query, project) = (self.checked()?, call.project()?);
         let hits = recall::search(project, &query)?;
-        let standing = Standing::of(project);
+        let (standing, checker) = (Standing::of(project), Checker::new(project));
         Ok(Reply::Paged(Pages::new(
             hits,
             |hit| hit.entry.id.to_string(),
-            move |page| json!({"results": Vec::from_iter(page.iter().map(|it| shown(it, &standing)))}),
+            move |page| {
+                let results = page.iter().map(|hit| shown(hit, &standing, &checker));
+                json!({"results": Vec::from_iter(results)})
+            },
         )))
     }
 }
@@ -85,7 +89,7 @@ fn bound(name: &str, text: Option<String>, read: fn(&str) -> Option<Time>) -> Re
     text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong()))).transpose()
 }
 
-fn shown(Hit { entry, score }: &Hit, standing: &Standing) -> Value {
+fn shown(Hit { entry, score }: &Hit, standing: &Standing, checker: &Checker) -> Value {
     let rivals = standing.disputed_with(entry.id);
     let mut fields = without_nulls(json!({
         "id": entry.id,
@@ -98,6 +102,7 @@ fn shown(Hit { entry, score }: &Hit, standing: &Standing) -> Value {
         "source": entry.get(SOURCE),
         "topic": entry.get(TOPIC),
         "status": standing.status(entry),
+        "stale": checker.verdict(entry),
         "disputedWith": (!rivals.is_empty()).then_some(rivals),
     }));
     if entry.kind == Kind::Working && !standing.is_live(entry) {
