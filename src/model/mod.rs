@@ -15,6 +15,6 @@ pub use error::{Code, Diagnostic, Error, Result};
 pub use field::{Fields, Stance, Status, Urgency};
 pub use id::{Id, digest};
 pub use kind::{Home, Kind};
-pub use stamp::{Stamp, leading_stamp};
+pub use stamp::{MONTHS, Stamp, leading_stamp};
 pub use time::Time;
 pub(crate) use word::word_enum;

@@ -2,7 +2,7 @@
 
 use super::Time;
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",

@@ -1,21 +1,6 @@
 //! Dates that a query names in passing, as in "the outage of 8 May".
 
-use crate::model::Time;
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::model::{MONTHS, Time};
 
 /// A day in UTC. What is not known is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
