@@ -1,9 +1,14 @@
 //! Questions to the `git` command. Without git, or outside a repository, each has no answer.
 
+mod bounded;
+mod log;
 mod merging;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+pub use log::{FileChange, Person};
 
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {

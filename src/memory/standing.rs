@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use super::{Project, notepad};
+use super::{Contents, Project, notepad};
 use crate::model::field::{REPLACES, STATUS, TOPIC};
 use crate::model::{Entry, Id, Kind, Scope, Status, Time};
 use crate::store::locked;
@@ -32,6 +32,15 @@ impl Standing {
             last.get_or_insert_with(|| (revisions, Arc::new(Links::of(contents.entries()))));
         Arc::new(Self {
             links: links.clone(),
+            expiry: notepad::expiry(project.config_or_defaults()),
+        })
+    }
+
+    /// For contents that are not all from the store as it is now.
+    pub fn among(project: &Project, contents: &Contents) -> Arc<Self> {
+        let links = Links::of(contents.entries().filter(|entry| entry.kind == Kind::Memory));
+        Arc::new(Self {
+            links: links.into(),
             expiry: notepad::expiry(project.config_or_defaults()),
         })
     }
@@ -90,7 +99,7 @@ impl Links {
                 // Two branches that learned the very same thing do not disagree.
                 let others =
                     group.iter().filter(|other| other.id != one.id && other.text != one.text);
-                others.for_each(|other| drop(disputes.entry(one.id).or_default().insert(other.id)));
+                disputes.entry(one.id).or_default().extend(others.map(|other| other.id));
             }
         }
         links.disputes =

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Scratch, text};
+use crate::support::{Ran, Scratch, text};
 
 #[test]
 fn three_hundred_goals_do_not_starve_what_matters() {
@@ -110,4 +110,155 @@ fn a_broken_file_comes_first_and_costs_only_its_own_part() {
         briefing.find(".agi-mcp/project-memory.json:2: ").unwrap()
             < briefing.find("Still here").unwrap()
     );
+}
+
+fn commit_as(scratch: &Scratch, author: &str, date: Option<&str>) {
+    scratch.git(&["add", "-A"]).ok();
+    let mut commit = scratch.program("git");
+    commit.args([
+        "commit",
+        "-qm",
+        "Memory",
+        "--author",
+        &format!("{author} <{author}@example.com>"),
+    ]);
+    Ran::of(commit.envs(date.map(|date| ("GIT_COMMITTER_DATE", date))), "").ok();
+}
+
+fn add_directive(scratch: &Scratch, directive: &str) -> serde_json::Value {
+    scratch.call("project_memory_add_directive", json!({"directive": directive}))["id"].take()
+}
+
+/// The one line of the briefing that has `words`.
+#[track_caller]
+fn line(scratch: &Scratch, words: &str) -> String {
+    let briefing = scratch.run(&["brief"]).ok();
+    let lines = Vec::from_iter(briefing.lines().filter(|line| line.contains(words)));
+    assert_eq!(lines.len(), 1, "{words}: {briefing}");
+    lines[0].into()
+}
+
+#[test]
+fn what_others_committed_lately_names_its_author() {
+    let scratch = Scratch::repository();
+    let remember = |fact: &str| scratch.call("remember", json!({"text": fact}))["id"].take();
+    let note =
+        |it: &str| scratch.call("project_memory_add_note", json!({"content": it, "category": "c"}));
+    remember("Ancient");
+    commit_as(&scratch, "Early", Some("2020-01-01T00:00:00Z"));
+    remember("My fact");
+    note("My note");
+    scratch.write("memories/a.md", "Moved");
+    scratch.commit("Mine");
+    let (wrong, reworded) = (remember("Wrong"), remember("Draft"));
+    remember("Their fact");
+    note("Their note");
+    scratch.git(&["mv", ".agi-mcp/memories/a.md", ".agi-mcp/memories/b.md"]).ok();
+    commit_as(&scratch, "First", None);
+    add_directive(&scratch, "Their rule");
+    scratch.call("observe", json!({"observation": "Their sighting"}));
+    commit_as(&scratch, "Second", None);
+    scratch.call("forget_memory", json!({"id": wrong}));
+    scratch.call("update_memory", json!({"id": reworded, "text": "Reworded"}));
+
+    let briefing = scratch.run(&["brief"]).ok();
+    let news = briefing.split("\n## ").find(|it| it.starts_with("Committed by others")).unwrap();
+    assert_eq!((news.matches("\n- ").count(), news.matches("\n- Their").count()), (3, 3), "{news}");
+    for (words, author) in
+        [("fact", "First"), ("note", "First"), ("rule", "Second"), ("sighting", "Second")]
+    {
+        assert!(line(&scratch, &format!("Their {words}")).contains(&format!("by {author},")));
+    }
+    for words in ["Ancient", "My fact", "My note", "Moved", "Reworded"] {
+        assert!(!line(&scratch, words).contains("by "), "{words}");
+    }
+    assert!(!briefing.contains("Wrong"));
+
+    // The only commit of a shallow clone did not write all that it holds.
+    let url = format!("file://{}", scratch.root.display());
+    scratch.git(&["clone", "-q", "--depth=1", &url, "../shallow"]).ok();
+    assert!(!line(&scratch.beside("shallow"), "My fact").contains("by "));
+}
+
+#[test]
+fn a_directive_is_labelled_until_it_reaches_the_default_branch() {
+    const LABEL: &str = "not yet on the default branch";
+    let upstream = Scratch::repository();
+    upstream.git(&["branch", "-m", "develop"]).ok();
+    add_directive(&upstream, "Agreed");
+    let softened = add_directive(&upstream, "Never deploy");
+    upstream.commit("Rules");
+    upstream.git(&["clone", "-q", ".", "../clone"]).ok();
+    let clone = upstream.beside("clone");
+    clone.git(&["switch", "-qc", "feature"]).ok();
+    add_directive(&clone, "Proposed");
+    clone.call("update_memory", json!({"id": softened, "text": "Always deploy"}));
+    clone.commit("More rules");
+    add_directive(&clone, "Just said");
+    let labelled =
+        || ["Agreed", "Proposed", "Always", "Just said"].map(|it| line(&clone, it).contains(LABEL));
+    assert_eq!(labelled(), [false, true, true, false]);
+    upstream.git(&["pull", "-q", "../clone", "feature"]).ok();
+    clone.git(&["fetch", "-q"]).ok();
+    assert_eq!(labelled(), [false; 4]);
+}
+
+#[test]
+fn the_last_readable_commit_stands_in_for_a_broken_file() {
+    let scratch = Scratch::repository();
+    add_directive(&scratch, "Never force-push");
+    scratch.call("project_memory_write", json!({"memory": {"build": "make"}}));
+    scratch.call("notepad_write_priority", json!({"content": "Release on Friday"}));
+    scratch.call("remember", json!({"text": "Uses MySQL", "topic": "db"}));
+    let new = scratch.call("remember", json!({"text": "Uses SQLite", "topic": "db"}));
+    scratch.commit("Memory");
+    for path in ["project-memory.json", "notepad.md", &text(&new["file"])[".agi-mcp/".len()..]] {
+        scratch.write(path, "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n");
+    }
+    for _is_committed in [false, true] {
+        assert!(line(&scratch, "project-memory.json:1: ").contains("last committed version"));
+        for words in ["force-push", "Friday", "SQLite", "## Build"] {
+            assert!(line(&scratch, words).contains("from an earlier commit"));
+        }
+        let briefing = scratch.run(&["brief", "Uses MySQL"]).ok();
+        assert!(briefing.contains("SQLite") && !briefing.contains("MySQL"), "{briefing}");
+        scratch.commit("Broken");
+    }
+}
+
+#[test]
+fn it_works_with_no_commit_and_with_no_git() {
+    let scratch = Scratch::new();
+    scratch.git(&["init", "-q"]).ok();
+    add_directive(&scratch, "Be kind");
+    let before = scratch.run(&["brief"]);
+    assert!(before.stdout.contains("Be kind [id ") && before.stderr.is_empty(), "{before:?}");
+    commit_as(&scratch, "First", None);
+    assert!(line(&scratch, "Be kind").contains("by First"));
+    assert_eq!(
+        Ran::of(scratch.command(&["brief"]).env("PATH", &scratch.home), "").ok(),
+        before.stdout
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn git_runs_no_command_from_the_repository_and_leaves_its_index_alone() {
+    let scratch = Scratch::repository();
+    let put = |path: &str, text: &str| crate::support::write_file(&scratch.root.join(path), text);
+    put("a.rs", "one");
+    put(".gitattributes", "* filter=Own diff=own\n");
+    scratch.call("remember", json!({"text": "Anchored", "files": ["a.rs"]}));
+    commit_as(&scratch, "First", None);
+    put("a.rs", "two");
+    for key in ["filter.Own.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"] {
+        scratch.git(&["config", key, "touch ran; cat /dev/null"]).ok();
+    }
+    scratch.git(&["config", "filter.Own.required", "true"]).ok();
+    let index = || std::fs::read(scratch.root.join(".git/index")).unwrap();
+    let (before, briefing) = (index(), scratch.run(&["brief", "unrelated"]).ok());
+    assert!(briefing.contains("task\n- Anchored [stale: a.rs changed, by First"), "{briefing}");
+    assert!(!scratch.root.join("ran").exists() && index() == before);
+    scratch.git(&["-c", "core.fsmonitor=false", "status"]).ok();
+    assert!(scratch.root.join("ran").exists());
 }

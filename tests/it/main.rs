@@ -2,8 +2,10 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
+mod anchors;
 mod briefing;
 mod commands;
+mod disputes;
 mod durability;
 mod examples;
 mod gotcha;

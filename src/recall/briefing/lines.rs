@@ -18,9 +18,14 @@ pub fn entry_item(entry: &Entry, remarks: Vec<String>) -> Item {
     let date = entry.time.map(|time| time.date());
     let facts: Vec<Option<String>> = match entry.kind {
         Kind::Priority => {
+            let remarks = if remarks.is_empty() {
+                String::new()
+            } else {
+                format!(" [{}]", remarks.join(", "))
+            };
             return Item {
                 kind: entry.kind.name(),
-                text: format!("{}\n", entry.text),
+                text: format!("{}{remarks}\n", entry.text),
                 need: Need::Always,
             };
         }

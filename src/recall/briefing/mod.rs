@@ -1,8 +1,10 @@
 //! What an agent should know at the start of a conversation, within a budget of characters.
 
 mod budget;
+mod from_git;
 mod lines;
 mod parts;
+mod remarks;
 
 use std::collections::BTreeMap;
 

@@ -1,18 +1,22 @@
 //! What each part of the briefing could say, the most deserving first.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Wish;
 use super::budget::{Item, Need, Part};
+use super::from_git::{FromGit, last_readable};
 use super::lines::{bullet, entry_item, section_items};
+use super::remarks::Remarks;
 use crate::format::Layout;
-use crate::memory::anchors::Anchor;
-use crate::memory::journal::{self, Layers};
+use crate::memory::anchors::{Anchor, Checker};
+use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
 use crate::memory::{Contents, Project, Standing, in_order, state};
 use crate::model::field::FILES;
-use crate::model::{Entry, Home, Id, Kind, Result, Time, Urgency};
+use crate::model::{Entry, Home, Id, Kind, Result, Status, Time, Urgency};
 use crate::recall::{Query, search};
 
 /// More items than this would not fit the largest budget, so they are only counted.
@@ -21,15 +25,18 @@ const HITS: usize = 30;
 const RECENT_DAYS: f64 = 7.0;
 
 pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
-    let contents = project.contents(Kind::ALL);
-    let mut source = Source {
-        project,
-        contents: &contents,
-        standing: Standing::of(project),
-        placed: HashSet::new(),
+    let (git, mut contents) = FromGit::beside(project, || project.contents(Kind::ALL));
+    let stand_ins = last_readable(project, &contents);
+    let recovered: HashSet<_> = stand_ins.iter().map(|it| it.file.shown.clone()).collect();
+    contents.shared.extend(stand_ins);
+    let standing = match recovered.is_empty() {
+        true => Standing::of(project),
+        false => Standing::among(project, &contents),
     };
+    let remarks = Remarks { standing, checker: Checker::new(project), git, recovered };
+    let mut source = Source { project, contents: &contents, remarks, placed: HashSet::new() };
     // An entry stands in the first part that wants it.
-    Ok(vec![
+    let mut parts = vec![
         source.problems(),
         source.priority(),
         source.directives(),
@@ -37,21 +44,22 @@ pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
         source.goals(),
         source.in_progress(),
         source.project_facts(),
-        source.fitting(wish)?,
-    ])
+    ];
+    parts.extend(source.news_and_fitting(wish)?);
+    Ok(parts)
 }
 
 struct Source<'a> {
     project: &'a Project,
     contents: &'a Contents,
-    standing: Arc<Standing>,
+    remarks: Remarks,
     placed: HashSet<Id>,
 }
 
 impl Source<'_> {
     fn live(&self, wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Arc<Entry>> {
         let is_live =
-            |entry: &Entry| self.standing.is_live(entry) && !journal::is_scaffolding(entry);
+            |entry: &Entry| self.remarks.standing.is_live(entry) && !journal::is_scaffolding(entry);
         self.contents.entries().filter(move |entry| wanted(entry) && is_live(entry))
     }
 
@@ -59,28 +67,32 @@ impl Source<'_> {
         in_order(self.live(wanted)).into_iter().rev().collect()
     }
 
-    fn item(&self, entry: &Entry) -> Item {
-        let rivals =
-            self.standing.disputed_with(entry.id).iter().map(|id| format!("disputed by {id}"));
-        entry_item(entry, rivals.collect())
-    }
-
     fn part(&mut self, heading: &'static str, weight: usize, mut entries: Vec<Arc<Entry>>) -> Part {
         entries.retain(|entry| self.placed.insert(entry.id));
         let beyond = entries.iter().skip(MOST_ITEMS).map(|entry| entry.kind.name()).collect();
-        let items = entries.iter().take(MOST_ITEMS).map(|entry| self.item(entry)).collect();
+        let shown = entries.iter().take(MOST_ITEMS);
+        let items = shown.map(|entry| entry_item(entry, self.remarks.on(entry))).collect();
         Part { heading, weight, items, beyond }
     }
 
     fn problems(&mut self) -> Part {
-        let mut disputed = self.newest_first(|it| !self.standing.disputed_with(it.id).is_empty());
+        let mut disputed =
+            self.newest_first(|it| !self.remarks.standing.disputed_with(it.id).is_empty());
         // Rivals stand together.
         disputed.sort_by_key(|it| {
-            self.standing.disputed_with(it.id).iter().chain([&it.id]).min().copied()
+            self.remarks.standing.disputed_with(it.id).iter().chain([&it.id]).min().copied()
         });
         let mut part = self.part("Problems and disputes", 3, disputed);
         let config = self.project.config().err().map(|problem| problem.message);
-        let broken = config.into_iter().chain(self.contents.problems().map(ToString::to_string));
+        let files = self.contents.problems().map(|problem| {
+            match self.remarks.recovered.contains(&problem.path) {
+                true => format!(
+                    "{problem} Until then, its last committed version that can be read stands in."
+                ),
+                false => problem.to_string(),
+            }
+        });
+        let broken = config.into_iter().chain(files);
         part.items.splice(..0, broken.map(|problem| bullet("problem", &problem)));
         essential(part, 2)
     }
@@ -106,7 +118,10 @@ impl Source<'_> {
     }
 
     fn goals(&mut self) -> Part {
-        self.part("Active goals", 2, Layers::read(self.project, &[Kind::Goal]).active_goals())
+        let mut goals = self
+            .newest_first(|it| it.kind == Kind::Goal && journal::status_of(it) == Status::Active);
+        goals.sort_by_cached_key(|goal| Reverse(journal::rank_of(goal)));
+        self.part("Active goals", 2, goals)
     }
 
     fn in_progress(&mut self) -> Part {
@@ -137,37 +152,70 @@ impl Source<'_> {
         let sections = ["build", "techStack", "conventions", "structure"].into_iter();
         let items =
             sections.filter_map(|name| Some(section_items(name, memory.get(name)?))).flatten();
-        Part { heading: "Build and stack", weight: 2, items: items.collect(), beyond: Vec::new() }
+        let heading =
+            match document.is_some_and(|it| self.remarks.recovered.contains(&it.file.shown)) {
+                true => "Build and stack, from an earlier commit",
+                false => "Build and stack",
+            };
+        Part { heading, weight: 2, items: items.collect(), beyond: Vec::new() }
     }
 
-    /// What is anchored to the files, and what search finds for the task, turn about. With no
-    /// task, the newest come after those.
-    fn fitting(&mut self, wish: &Wish) -> Result<Part> {
-        let files = wish.files.iter().map(|file| Anchor::checked(self.project, file));
-        let files = files.collect::<Result<Vec<_>>>()?;
-        let is_about_them = |entry: &Entry| {
-            let anchors = entry.get(FILES).unwrap_or_default();
-            anchors.iter().any(|it| files.iter().any(|file| file.overlaps(&Anchor::parse(it))))
-        };
-        let anchored = if files.is_empty() { Vec::new() } else { self.newest_first(is_about_them) };
+    /// What others committed lately, and then what fits the work. With no task, the newest come
+    /// after what fits.
+    fn news_and_fitting(&mut self, wish: &Wish) -> Result<[Part; 2]> {
         let task = wish.task.as_deref().filter(|task| !task.trim().is_empty());
-        let words: Vec<&str> =
-            task.into_iter().chain(wish.files.iter().map(String::as_str)).collect();
-        let found = self.found(&words.join(" "))?;
-        let turns =
-            (0..anchored.len().max(found.len())).flat_map(|at| [anchored.get(at), found.get(at)]);
-        let mut entries: Vec<_> = turns.flatten().cloned().collect();
+        let (mut entries, essentials) = self.fitting(task, &wish.files)?;
+        // What fits keeps its rank there, and names its author all the same.
+        let fits: HashSet<Id> = entries.iter().map(|entry| entry.id).collect();
+        let mut news = self
+            .newest_first(|it| self.remarks.git.author_of(it).is_some() && !fits.contains(&it.id));
+        news.sort_by_key(|entry| entry.kind.home() == Home::Journal);
+        let news = self.part("Committed by others in the last 7 days", 2, news);
+
+        // Search does not see the stand-in for a broken file.
+        entries.extend(self.newest_first(|it| {
+            matches!(it.kind, Kind::Memory | Kind::Note | Kind::Manual)
+                && (task.is_none() || self.remarks.is_recovered(it))
+        }));
         if task.is_none() {
-            entries.extend(
-                self.newest_first(|it| matches!(it.kind, Kind::Memory | Kind::Note | Kind::Manual)),
-            );
             let since = Some(Time::now().days_earlier(RECENT_DAYS));
             entries.extend(
                 self.newest_first(|it| it.kind.home() == Home::Journal && it.time >= since),
             );
         }
         let heading = if task.is_some() { "Relevant to this task" } else { "Memories and notes" };
-        Ok(essential(self.part(heading, 5, entries), if anchored.is_empty() { 1 } else { 2 }))
+        Ok([news, essential(self.part(heading, 5, entries), essentials)])
+    }
+
+    /// What is anchored to the files and what search finds, turn about, and how many are essential.
+    fn fitting(&self, task: Option<&str>, files: &[String]) -> Result<(Vec<Arc<Entry>>, usize)> {
+        let named = files.iter().map(|file| Ok(Anchor::checked(self.project, file)?.path));
+        let mut anchored = self.anchored_to(&named.collect::<Result<Vec<_>>>()?);
+        anchored.extend(self.anchored_to(&self.remarks.git.modified));
+        let words = Vec::from_iter(task.into_iter().chain(files.iter().map(String::as_str)));
+        let mut found = self.found(&words.join(" "))?;
+        found.retain(|entry| self.remarks.standing.is_live(entry));
+        let turns =
+            (0..anchored.len().max(found.len())).flat_map(|at| [anchored.get(at), found.get(at)]);
+        Ok((turns.flatten().cloned().collect(), if anchored.is_empty() { 1 } else { 2 }))
+    }
+
+    /// Those that name one of `paths` or a file within it, and then those that name a folder above.
+    fn anchored_to(&self, paths: &[String]) -> Vec<Arc<Entry>> {
+        if paths.is_empty() {
+            return Vec::new();
+        }
+        let named: HashSet<&Path> = paths.iter().map(Path::new).collect();
+        let above: HashSet<&Path> =
+            named.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let with_anchor = |is_wanted: &dyn Fn(&Path) -> bool| {
+            self.newest_first(|entry| {
+                let mut files = entry.get(FILES).into_iter().flatten();
+                files.any(|file| is_wanted(Path::new(&Anchor::parse(&file).path)))
+            })
+        };
+        let within = with_anchor(&|path| path.ancestors().any(|it| named.contains(it)));
+        [within, with_anchor(&|path| above.contains(path))].concat()
     }
 
     /// Hits of the kinds that have no part of their own, which could otherwise fill the list.
