@@ -3,7 +3,9 @@
 
 mod brief;
 mod call;
+mod check;
 mod completions;
+mod diff;
 mod export;
 mod history;
 mod hook;
@@ -68,6 +70,10 @@ enum Command {
     History(history::History),
     /// Bring an entry back from history
     Restore(history::Restore),
+    /// Report every problem in the store, with its fix; for CI
+    Check(check::Check),
+    /// Print what changed in memory, as Markdown for a pull request
+    Diff(diff::Diff),
     /// Merge the store's conflicts that git has left, entry by entry
     Resolve(merge::Resolve),
     /// The merge driver that `init` registers with git
@@ -113,6 +119,8 @@ pub fn run() -> ExitCode {
         Some(Command::Brief(brief)) => brief.run(&globals),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::History(history)) => history.run(&globals),
+        Some(Command::Check(check)) => check.run(&globals),
+        Some(Command::Diff(diff)) => diff.run(&globals),
         Some(Command::Resolve(resolve)) => resolve.run(&globals),
         Some(Command::MergeDriver(driver)) => driver.run(),
         Some(Command::Restore(restore)) => restore.run(&globals),

@@ -19,6 +19,7 @@ mod single;
 pub mod source;
 
 pub use document::{Document, Layout};
+pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
 pub use source::Source;
 

@@ -156,6 +156,14 @@ pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Se
     )
 }
 
+/// The first credential in a JSON string, which with its key may be an assignment too.
+pub fn under_key(key: &str, text: &str, allowed: &[String]) -> Option<Secret> {
+    find(text, allowed).next().or_else(|| {
+        let is_word = !text.contains(char::is_whitespace);
+        find(&is_word.then(|| format!("{key}: {}", serde_json::Value::from(text)))?, allowed).next()
+    })
+}
+
 fn unquoted(value: &str) -> &str {
     value.trim_matches(['"', '\'', '`'])
 }

@@ -3,12 +3,14 @@
 mod bounded;
 mod log;
 mod merging;
+mod trees;
 mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use log::{FileChange, Person};
+pub use trees::Objects;
 
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {
@@ -48,6 +50,8 @@ impl<'a> Git<'a> {
         // Reading leaves no trace, so git may not refresh its index. A folder that came as an
         // archive brings its own .git/config, whose file-system monitor is a command.
         command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
+        // So is the way to its remote, from which a partial clone would fetch what it lacks.
+        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
         command.args(args).current_dir(self.folder).stdin(Stdio::null());
         command
     }

@@ -87,10 +87,7 @@ impl Project {
                     "No {what} has the id {id}. search_memory finds ids."
                 )))
             }
-            [first, second, ..] => {
-                let message = format!("the id {id} is also that of the entry at {}", first.place());
-                Err(second.diagnostic(message, "Delete the copy, or its id").into())
-            }
+            [first, second, ..] => Err(second.repeats_id_of(first).into()),
         }
     }
 }

@@ -87,6 +87,11 @@ impl Entry {
         format!("{}:{}", self.file(), self.location.line)
     }
 
+    pub fn repeats_id_of(&self, first: &Self) -> Diagnostic {
+        let message = format!("the id {} is also that of the entry at {}", self.id, first.place());
+        self.diagnostic(message, "Delete the copy, or its id")
+    }
+
     pub fn diagnostic(&self, message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.location.line, message, fix).in_file(self.file())
     }

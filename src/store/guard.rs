@@ -40,9 +40,7 @@ impl Guard<'_> {
         match new {
             _ if old == Some(new) => Ok(()),
             Value::String(text) => {
-                self.text(text)?;
-                let is_word = !text.contains(char::is_whitespace);
-                if is_word { self.text(&format!("{key}: {new}")) } else { Ok(()) }
+                Self::refuse(secrets::under_key(key, text, self.allowed_secrets))
             }
             Value::Array(items) => {
                 let known = old.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
@@ -59,7 +57,11 @@ impl Guard<'_> {
     }
 
     pub fn text(self, text: &str) -> Result<()> {
-        let Some(secret) = secrets::find(text, self.allowed_secrets).next() else { return Ok(()) };
+        Self::refuse(secrets::find(text, self.allowed_secrets).next())
+    }
+
+    fn refuse(found: Option<secrets::Secret>) -> Result<()> {
+        let Some(secret) = found else { return Ok(()) };
         let message = format!(
             "The text holds {}, so nothing was stored: memory is shared and committed. Say where \
              the credential is kept instead. If it is none, list it under allowedSecrets in \

@@ -51,8 +51,7 @@ impl Store {
         if found.is_none() {
             create_dirs(&place).map_err(failed)?;
         }
-        let top = path.split('/').next().filter(|top| IGNORED_FOLDERS.contains(top));
-        if let Some(top) = top {
+        if let Some(top) = ignored_folder(path) {
             let (ignore, found) = self.locate(&format!("{top}/.gitignore"))?;
             if found.is_none_or(|metadata| metadata.len() == 0) {
                 let file = open_options().write(true).create(true).open(ignore);
@@ -108,13 +107,23 @@ impl Store {
     }
 }
 
+/// The folder kept out of git that a path of the store is in.
+pub fn ignored_folder(path: &str) -> Option<&str> {
+    path.split('/').next().filter(|top| IGNORED_FOLDERS.contains(top))
+}
+
+/// A path from the project's root, as one from its store.
+pub fn within_store(shown: &str) -> Option<&str> {
+    shown.strip_prefix(super::FOLDER)?.strip_prefix('/')
+}
+
 fn is_plain_step(step: &str) -> bool {
     let separators: &[char] = if cfg!(windows) { &['\0', '\\', ':'] } else { &['\0'] };
     !matches!(step, "" | "." | "..") && !step.contains(separators)
 }
 
 /// Editors' swap, backup and lock files.
-pub(super) fn is_litter(path: &str) -> bool {
+pub fn is_litter(path: &str) -> bool {
     path.split('/').any(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
 }
 

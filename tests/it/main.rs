@@ -4,7 +4,9 @@
 
 mod anchors;
 mod briefing;
+mod check;
 mod commands;
+mod diff;
 mod disputes;
 mod durability;
 mod examples;

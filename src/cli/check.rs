@@ -1,0 +1,68 @@
+//! `agi-mcp check`
+
+use std::process::ExitCode;
+
+use super::style::{ALERT, HEADING, ID, PLAIN, paint};
+use super::{Globals, output};
+use crate::memory::Project;
+use crate::model::{Diagnostic, Result};
+use crate::store::{FOLDER, Store, find_root};
+use crate::team::check::{Finding, Report, Severity, check, newer_format};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let root = find_root(None, globals.root.as_deref())?;
+        let findings = match newer_format(&root) {
+            Some(finding) => vec![finding],
+            None => findings_in(&Project::open(&root)?),
+        };
+        let report = Report::new(findings, self.strict);
+        if self.json {
+            output::print_json(&report)?;
+        } else {
+            report.findings.iter().try_for_each(|it| output::print(line(it)).map(drop))?;
+            output::note(match (report.errors, report.warnings) {
+                (0, 0) if Store::of_project(&root).exists() => "No problems.".into(),
+                (0, 0) => {
+                    format!("There is no {FOLDER} in {}, so nothing to check.", root.display())
+                }
+                (errors, warnings) => format!("Errors: {errors}. Warnings: {warnings}."),
+            });
+        }
+        Ok(if report.success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// The checks of layers above `team` join the list here.
+fn findings_in(project: &Project) -> Vec<Finding> {
+    // The user's settings are no finding, but without them allowed secrets are reported.
+    if let Err(error) = project.config()
+        && let Some(user) = &project.user
+        && error.message.starts_with(&user.shown(""))
+    {
+        output::warn(&error.message);
+    }
+    check(project)
+}
+
+fn line(finding: &Finding) -> String {
+    let Diagnostic { path, line, message, fix, .. } = &finding.problem;
+    let colour = if finding.severity == Severity::Error { ALERT } else { ID };
+    let parts = [
+        paint(HEADING, format!("{path}:{line}")),
+        paint(colour, finding.severity),
+        paint(PLAIN, format!("{message}. {fix}.")),
+    ];
+    // A file's name or a quoted key may hold a line end, and CI logs act on whole lines.
+    parts.join(": ").replace('\n', "\u{FFFD}")
+}

@@ -1,0 +1,26 @@
+//! `agi-mcp diff`
+
+use std::process::ExitCode;
+
+use super::{Globals, output};
+use crate::memory::Project;
+use crate::model::Result;
+use crate::store::find_root;
+use crate::team::diff::{diff, markdown};
+
+#[derive(clap::Args)]
+pub struct Diff {
+    /// REF: from where this branch left REF, to the working tree. A..B: from one commit to
+    /// another. A...B: from where B left A, to B.
+    #[arg(value_name = "REF", default_value = "HEAD")]
+    reference: String,
+}
+
+impl Diff {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let project = Project::open(&find_root(None, globals.root.as_deref())?)?;
+        let changes = diff(&project, &self.reference)?;
+        let allowed = &project.config_or_defaults().allowed_secrets;
+        output::print(output::printable(&markdown(&changes, allowed)))
+    }
+}

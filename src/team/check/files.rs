@@ -1,0 +1,139 @@
+//! What can be told from each file alone.
+
+use std::collections::BTreeSet;
+
+use super::{Finding, Rule};
+use crate::config::{self, Settings};
+use crate::format::{Document, Layout, Source, refuse_conflict_markers};
+use crate::memory::{Contents, Project};
+use crate::model::Diagnostic;
+use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
+use crate::store::{ignored_folder, is_litter, within_store};
+use crate::team::leaks;
+
+const NAMES: [&str; 7] =
+    [NOTEPAD, PROJECT_MEMORY, config::FILE, "memories", "goals", "tasks", JOURNAL];
+/// How alike a name must be to count as a slip for one of those. `memory` is.
+const NEAR_NAME: f64 = 0.88;
+
+/// Also gives the files that could be read, by path.
+pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) {
+    let mut paths = match project.store.paths("") {
+        Ok(paths) => BTreeSet::from_iter(paths),
+        Err(problem) => return (vec![Finding::error(Rule::File, problem)], Contents::default()),
+    };
+    paths.insert(LOCAL_NOTEPAD.into());
+    // The store passes over hidden files, but one that is committed can still leak.
+    let tracked = tracked.iter().filter_map(|shown| within_store(shown));
+    paths.extend(tracked.filter(|it| ignored_folder(it).is_none()).map(String::from));
+
+    let (mut findings, mut contents) = (Vec::new(), Contents::default());
+    for path in &paths {
+        match project.store.read_bytes(path) {
+            Ok(Some(bytes)) => findings.extend(check_file(project, path, &bytes, &mut contents)),
+            Ok(None) => {}
+            Err(problem) => findings.push(Finding::error(Rule::File, problem)),
+        }
+    }
+    findings.extend(near_names(project, &paths));
+    (findings, contents)
+}
+
+fn check_file(
+    project: &Project,
+    path: &str,
+    bytes: &[u8],
+    contents: &mut Contents,
+) -> Vec<Finding> {
+    let (file, layout) = (project.store.file_ref(path), Layout::of(path));
+    let allowed = &project.config_or_defaults().allowed_secrets;
+    let mut secrets = leaks::in_file(layout, bytes, allowed);
+    let mut findings = Vec::new();
+    if layout == Layout::Plain || is_litter(path) {
+        findings.extend(markers_in_prose(bytes).into_iter().chain(unread_text(path, bytes)));
+    } else {
+        match Document::parse(file.clone(), bytes) {
+            Ok(document) => {
+                findings.extend(doubts(&document));
+                for entry in document.entries() {
+                    secrets.extend(leaks::in_entry(entry, document.text(), &secrets, allowed));
+                }
+                contents.shared.push(document.into());
+            }
+            Err(problem) => {
+                let is_marked = Source::decode(bytes)
+                    .is_ok_and(|source| refuse_conflict_markers(&source.text).is_err());
+                let rule = if is_marked { Rule::Conflict } else { Rule::Syntax };
+                findings.push(Finding::error(rule, problem));
+            }
+        }
+    }
+    if !secrets.is_empty() {
+        findings.iter_mut().for_each(|it| it.problem.message = unquoted(&it.problem.message));
+    }
+    findings.extend(secrets.iter().map(|secret| {
+        let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
+                   list it under allowedSecrets in ~/.agi-mcp/config.json";
+        let message = format!("this holds {}", secret.kind);
+        Finding::error(Rule::Secret, Diagnostic::new(secret.line, message, fix))
+    }));
+    findings.iter_mut().for_each(|it| it.problem.path.clone_from(&file.shown));
+    findings
+}
+
+fn doubts(document: &Document) -> Vec<Finding> {
+    let notices = match document.file.path.as_str() {
+        config::FILE => Settings::read(document).map(|settings| settings.notices),
+        _ => Ok(document.notices().to_vec()),
+    };
+    match notices {
+        Ok(notices) => notices.into_iter().map(|it| Finding::warning(Rule::Ignored, it)).collect(),
+        Err(problem) => vec![Finding::error(Rule::Syntax, problem)],
+    }
+}
+
+/// A parser's message may quote the file, and so a credential or a part of one.
+fn unquoted(message: &str) -> String {
+    const QUOTES: [char; 2] = ['`', '"'];
+    match message.find(QUOTES).zip(message.rfind(QUOTES)) {
+        Some((first, last)) if first < last => {
+            format!("{}`…`{}", &message[..first], &message[last + 1..])
+        }
+        _ => message.into(),
+    }
+}
+
+/// A README may show markers on purpose, in a code block.
+fn markers_in_prose(bytes: &[u8]) -> Option<Finding> {
+    let mut is_code = false;
+    let place = Source::decode(bytes).ok()?.text.lines().position(|line| {
+        is_code ^= line.starts_with("```") || line.starts_with("~~~");
+        !is_code && refuse_conflict_markers(line).is_err()
+    })?;
+    let fix = "Keep the lines you want, and delete the markers";
+    let problem = Diagnostic::new(place + 1, "git left a conflict marker here", fix);
+    Some(Finding::error(Rule::Conflict, problem))
+}
+
+/// Text among the entries that is not Markdown, such as `fact.txt` or a merge's `fact.md.orig`.
+fn unread_text(path: &str, bytes: &[u8]) -> Option<Finding> {
+    let is_misnamed = !is_litter(path)
+        && path.contains('/')
+        && Layout::of(&format!("{path}.md")).holds_entries()
+        && Source::decode(bytes).is_ok_and(|source| !source.text.trim().is_empty());
+    let fix = "End its name in .md, or remove it";
+    is_misnamed
+        .then(|| Finding::warning(Rule::Ignored, Diagnostic::new(1, "this file is not read", fix)))
+}
+
+fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
+    let tops: BTreeSet<&str> = paths.iter().filter_map(|path| path.split('/').next()).collect();
+    let strangers = tops.into_iter().filter(|top| !NAMES.contains(top) && !is_litter(top));
+    let slips = strangers.filter_map(|top| {
+        let is_near = |name: &&&str| strsim::jaro_winkler(name, &top.to_lowercase()) >= NEAR_NAME;
+        let fix = format!("Move what it holds to {}, or remove it", NAMES.iter().find(is_near)?);
+        let problem = Diagnostic::new(1, "nothing is read under this name", fix);
+        Some(Finding::warning(Rule::Ignored, problem.in_file(project.store.shown(top))))
+    });
+    slips.collect()
+}
