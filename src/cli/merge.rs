@@ -17,6 +17,9 @@ pub struct MergeDriver {
     theirs: PathBuf,
     /// The file's path in the repository
     path: String,
+    /// The sides are two common ancestors: keep what they contest as it is in BASE
+    #[arg(long)]
+    ancestors: bool,
 }
 
 fn exit_code(is_clean: bool) -> Result<ExitCode> {
@@ -25,8 +28,8 @@ fn exit_code(is_clean: bool) -> Result<ExitCode> {
 
 impl MergeDriver {
     pub fn run(self) -> Result<ExitCode> {
-        let Self { base, ours, theirs, path } = &self;
-        match drive(Sides { base, ours, theirs }.map(PathBuf::as_path), path) {
+        let Self { base, ours, theirs, path, ancestors } = &self;
+        match drive(Sides { base, ours, theirs }.map(PathBuf::as_path), path, *ancestors) {
             Driven::ByEntry(conflicts) => {
                 conflicts
                     .iter()
@@ -59,7 +62,7 @@ impl Resolve {
                 Ok(Verdict::Conflicts(all)) => {
                     all.iter().map(|it| format!("conflict in {it}")).collect()
                 }
-                Ok(Verdict::Left(advice)) => vec![advice.into()],
+                Ok(Verdict::Left(advice)) => vec![advice],
                 Err(error) => vec![error.message],
             };
             lines.iter().try_for_each(|line| {

@@ -24,28 +24,56 @@ impl Git<'_> {
         files
     }
 
-    /// The common ancestor's version of a file, from the latest merge whose result `is_marked`.
-    pub fn base_of_marked_merge(
+    /// The two parents of the latest merge that committed a file which `is_marked`.
+    pub fn parents_of_marked_merge(
         &self,
         path: &str,
         is_marked: impl Fn(&[u8]) -> bool,
-    ) -> Option<Vec<u8>> {
+    ) -> Option<[String; 2]> {
         let merges = self.text(&["rev-list", "--merges", "--parents", MERGES_SEARCHED, "HEAD"])?;
         let marked =
             |commit: &str| self.file_at(commit, path).is_some_and(|bytes| is_marked(&bytes));
-        let base =
-            merges.lines().find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
-                [merge, ours, theirs] if marked(merge) && !marked(ours) && !marked(theirs) => {
-                    self.text(&["merge-base", ours, theirs])
-                }
-                _ => None,
-            })?;
-        self.file_at(base.trim(), path)
+        merges.lines().find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+            [merge, ours, theirs] if marked(merge) && !marked(ours) && !marked(theirs) => {
+                Some([ours.into(), theirs.into()])
+            }
+            _ => None,
+        })
+    }
+
+    /// The best common ancestors of `one` and a merge of `others`, oldest first.
+    pub fn merge_bases(&self, one: &str, others: &[&str]) -> Option<Vec<String>> {
+        let listed = self.text(&[&["merge-base", "--all", one], others].concat())?;
+        Some(listed.lines().rev().map(String::from).collect())
+    }
+
+    /// A file as it is in the commit that git stopped at bringing in.
+    pub fn incoming_file(&self, path: &str) -> Option<Vec<u8>> {
+        let heads = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^", "REBASE_HEAD"];
+        heads.iter().find_map(|head| self.file_at(head, path))
     }
 
     /// Marks a file as resolved, also one that is now gone. Says whether git did.
     pub fn stage(&self, path: &str) -> bool {
         self.output(&["update-index", "--add", "--remove", "--", path]).is_some()
+    }
+
+    /// What git's ordinary merge makes of a base, ours and theirs, with its markers.
+    pub fn merged_by_line(&self, versions: [&[u8]; 3]) -> Option<Vec<u8>> {
+        let folder = tempfile::tempdir().ok()?;
+        let files = ["base", "ours", "theirs"].map(|name| folder.path().join(name));
+        files
+            .iter()
+            .zip(versions)
+            .try_for_each(|(file, bytes)| std::fs::write(file, bytes))
+            .ok()?;
+        let [base, ours, theirs] = &files;
+        // `git merge` lines files up by histogram, which `merge-file` can only from git 2.44.
+        [&["--diff-algorithm=histogram"][..], &[]].into_iter().find_map(|flags| {
+            let mut command = self.command(&["merge-file", "--stdout"]);
+            let output = command.args(flags).args([ours, base, theirs]).output().ok()?;
+            output.status.code().filter(|conflicts| *conflicts < 128).map(|_| output.stdout)
+        })
     }
 
     /// Git's ordinary merge, into `ours`. Says whether it was clean.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::format::merge::{Conflict, Sides, merge};
+use crate::format::merge::{Conflict, Sides, merge, merge_ancestors};
 use crate::git::Git;
 use crate::memory::Project;
 use crate::model::{Error, Result};
@@ -19,9 +19,10 @@ pub enum Driven {
 }
 
 /// `path` is the file's, from the top of the repository, which is the current folder.
-pub fn drive(files: Sides<&Path>, path: &str) -> Driven {
+/// With `are_ancestors`, git is making up the base for another merge.
+pub fn drive(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Driven {
     // A driver that just fails leaves our side alone in the file, with no markers to warn of it.
-    let attempt = std::panic::catch_unwind(|| by_entry(files, path));
+    let attempt = std::panic::catch_unwind(|| by_entry(files, path, are_ancestors));
     match attempt.unwrap_or_else(|_| Err(Error::internal("The merge panicked"))) {
         Ok(conflicts) => Driven::ByEntry(conflicts),
         Err(reason) => {
@@ -31,7 +32,7 @@ pub fn drive(files: Sides<&Path>, path: &str) -> Driven {
     }
 }
 
-fn by_entry(files: Sides<&Path>, path: &str) -> Result<Vec<Conflict>> {
+fn by_entry(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Result<Vec<Conflict>> {
     let (root, within) = path.rsplit_once(&format!("{FOLDER}/")).unwrap_or(("", path));
     // Opening the project refuses a newer format, whose entries this release might misread.
     let file = Project::open(&Path::new(".").join(root))?.store.file_ref(within);
@@ -39,8 +40,12 @@ fn by_entry(files: Sides<&Path>, path: &str) -> Result<Vec<Conflict>> {
         |place: &Path| fs::read(place).map_err(|cause| Error::io("read", place.display(), &cause));
     let base = if files.base.exists() { read(files.base)? } else { Vec::new() };
     let (ours, theirs) = (read(files.ours)?, read(files.theirs)?);
-    let merged = merge(&file, Sides { base: &base, ours: &ours, theirs: &theirs })?;
-    fs::write(files.ours, merged.source.encode())
+    let sides = Sides { base: &base[..], ours: &ours, theirs: &theirs };
+    let (bytes, conflicts) = match are_ancestors {
+        true => (merge_ancestors(&file, sides), Vec::new()),
+        false => merge(&file, sides).map(|it| (it.source.encode().into_owned(), it.conflicts))?,
+    };
+    fs::write(files.ours, bytes)
         .map_err(|cause| Error::io("write", files.ours.display(), &cause))?;
-    Ok(merged.conflicts)
+    Ok(conflicts)
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod diff;
+mod ancestor;
 pub mod driver;
 mod leaks;
 pub mod resolve;

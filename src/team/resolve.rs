@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::format::merge::{Conflict, Merged, Sides, merge, unmark};
+use super::ancestor::common_version;
+use crate::format::merge::{Conflict, Merged, Sides, merge, replay, unmark};
 use crate::format::{Document, Layout, Source};
 use crate::git::Git;
 use crate::memory::Project;
-use crate::model::{Error, FileRef, Result};
+use crate::model::{Entry, Error, FileRef, Result};
 use crate::store::{FOLDER, Txn};
 
 pub struct Resolution {
@@ -21,7 +22,11 @@ pub enum Verdict {
     /// Markers remain, around these alone.
     Conflicts(Vec<Conflict>),
     /// It takes a person. This says what to do.
-    Left(&'static str),
+    Left(String),
+}
+
+fn left(advice: impl Into<String>) -> Result<Verdict> {
+    Ok(Verdict::Left(advice.into()))
 }
 
 /// The base, ours and theirs of a file that git has open.
@@ -68,10 +73,10 @@ impl Case<'_> {
     fn mend(&self, txn: &mut Txn) -> Result<Verdict> {
         let merged_already = Verdict::Merged { is_staged: false };
         let Some(bytes) = txn.bytes(&self.file.path)? else {
-            return Ok(match self.stages {
-                Some([_, None, None]) => merged_already,
-                _ => Verdict::Left("it is gone from the folder: restore it, or `git rm` it"),
-            });
+            return match self.stages {
+                Some([_, None, None]) => Ok(merged_already),
+                _ => left("it is gone from the folder: restore it, or `git rm` it"),
+            };
         };
         let working =
             Source::decode(&bytes).map_err(|problem| problem.in_file(&self.file.shown))?;
@@ -79,38 +84,54 @@ impl Case<'_> {
             let other = other.as_deref().and_then(|other| Source::decode(other).ok());
             other.is_some_and(|other| other.text.lines().eq(working.text.lines()))
         };
+        // The index is exact, but knows nothing of what was typed since git stopped.
+        let is_untouched = self.stages.is_some_and(|[_, ours, theirs]| {
+            let left_by_git = self.git.file_at("AUTO_MERGE", &self.file.shown);
+            is_working(&left_by_git.or(ours.clone()).or(theirs.clone()))
+        });
+        if is_untouched && let Some((changed, new)) = self.mistaken_rename() {
+            txn.overwrite(&self.file.path, new.to_vec())?;
+            return left(format!(
+                "git took it for an entry that one side changed and the other deleted, which is \
+                 now in {} on its own. Keep or delete that, then `git add` both",
+                txn.add_again(&changed)?.file()
+            ));
+        }
         let merged = match self.stages {
+            // Both sides deleted one file and added a similar one. Git took that for two renames,
+            // and put a blend of the new files in the place of each.
+            Some([None, ours, theirs]) if is_untouched && ours.is_some() != theirs.is_some() => {
+                let committed = match ours {
+                    Some(_) => self.git.file_at("HEAD", &self.file.shown),
+                    None => self.git.incoming_file(&self.file.shown),
+                };
+                let marked = unmark(&working.text)
+                    .map(|it| if ours.is_some() { it.sides.ours } else { it.sides.theirs });
+                let own = committed.or(marked.map(String::into_bytes)).unwrap_or(bytes);
+                if has_markers(&own) {
+                    return left("git blended it with a similar file: take it from its own branch");
+                }
+                Merged { source: Source::decode(&own)?, conflicts: Vec::new() }
+            }
             Some([Some(base), ours, theirs])
-                if matches!(Layout::of(&self.file.path), Layout::Single(_))
-                    && (ours.is_none() || theirs.is_none()) =>
+                if self.holds_one_entry() && (ours.is_none() || theirs.is_none()) =>
             {
                 // Git may have taken a deletion and a similar new file for a rename.
-                let id = |bytes| {
-                    Some(Document::parse(self.file.clone(), bytes).ok()?.entries().first()?.clone())
-                };
-                let written = [id(base), id(&bytes)]
-                    .map(|it| it.filter(|it| it.location.has_written_id).map(|it| it.id));
-                return Ok(match written {
-                    [Some(old), Some(new)] if old != new => merged_already,
-                    _ => Verdict::Left(
+                return match [self.entry_with_id(base), self.entry_with_id(&bytes)] {
+                    [Some(old), Some(new)] if old.id != new.id => Ok(merged_already),
+                    _ => left(
                         "one side changed it and the other deleted it: `git add` keeps it, `git rm` drops it",
                     ),
-                });
+                };
             }
-            // The index is exact, but knows nothing of what was typed since git stopped.
-            Some(stages @ [_, ours, theirs])
-                if is_working(ours)
-                    || (ours.is_none() && is_working(theirs))
-                    || is_working(&self.git.file_at("AUTO_MERGE", &self.file.shown)) =>
-            {
+            Some([base, ours, theirs]) if is_untouched => {
+                let base = self.base_from(base);
                 let [base, ours, theirs] =
-                    stages.each_ref().map(|stage| stage.as_deref().unwrap_or_default());
+                    [&base, ours, theirs].map(|stage| stage.as_deref().unwrap_or_default());
                 merge(self.file, Sides { base, ours, theirs })?
             }
             Some(_) if !has_markers(&bytes) => {
-                return Ok(Verdict::Left(
-                    "it was edited and has no markers: `git add` it when it is right",
-                ));
+                return left("it was edited and has no markers: `git add` it when it is right");
             }
             _ => self.merge_marked(&working)?,
         };
@@ -126,18 +147,76 @@ impl Case<'_> {
         })
     }
 
+    fn holds_one_entry(&self) -> bool {
+        matches!(Layout::of(&self.file.path), Layout::Single(_))
+    }
+
+    fn entry_with_id(&self, bytes: &[u8]) -> Option<Arc<Entry>> {
+        let document = Document::parse(self.file.clone(), bytes).ok()?;
+        document.entries().first().filter(|entry| entry.location.has_written_id).cloned()
+    }
+
+    /// The base's entry as one side changed it, and the other side's file, if that is another entry.
+    fn mistaken_rename(&self) -> Option<(Arc<Entry>, &[u8])> {
+        let [base, ours, theirs] =
+            self.stages.filter(|_| self.holds_one_entry())?.each_ref().map(Option::as_deref);
+        let id = self.entry_with_id(base?)?.id;
+        [(ours?, theirs?), (theirs?, ours?)].into_iter().find_map(|(changed, new)| {
+            let changed = self.entry_with_id(changed)?;
+            (changed.id == id && self.entry_with_id(new)?.id != id).then_some((changed, new))
+        })
+    }
+
+    /// The base in the index, unless it has markers, as one that git made up may have.
+    fn base_from(&self, staged: &Option<Vec<u8>>) -> Option<Vec<u8>> {
+        let marked = staged.as_deref().filter(|base| has_markers(base));
+        let remade =
+            marked.and_then(|_| common_version(self.git, self.file, &["HEAD"], "MERGE_HEAD"));
+        remade.or_else(|| staged.clone())
+    }
+
     fn merge_marked(&self, working: &Source) -> Result<Merged> {
         let marked = unmark(&working.text).ok_or_else(|| {
             Error::invalid(
                 "its conflict markers do not pair up. Complete them, or mend it in an editor.",
             )
         })?;
-        let known = match self.stages {
-            Some([base, ..]) => base.clone(),
-            None if marked.has_base => Some(marked.sides.base.clone().into_bytes()),
-            None => self.git.base_of_marked_merge(&self.file.shown, has_markers),
+        let versions = self.versions();
+        let replayed = versions.as_ref().and_then(|versions| {
+            let versions = versions.as_ref().map(Vec::as_slice);
+            let as_left = Source::decode(&self.git.merged_by_line([
+                versions.base,
+                versions.ours,
+                versions.theirs,
+            ])?)
+            .ok()?
+            .text;
+            replay(
+                self.file,
+                merge(self.file, versions).ok()?,
+                &unmark(&as_left)?.sides,
+                &marked.sides,
+            )
+        });
+        if let Some(merged) = replayed {
+            return Ok(merged);
+        }
+        let Sides { base, ours, theirs } = marked.sides.as_ref().map(String::as_bytes);
+        let base = versions.as_ref().map(|it| &it.base[..]).or(marked.has_base.then_some(base));
+        Ok(merge(self.file, Sides { base: base.unwrap_or_default(), ours, theirs })?)
+    }
+
+    /// What git merged: from the index, or from the merge that committed the markers.
+    fn versions(&self) -> Option<Sides<Vec<u8>>> {
+        let (git, path) = (self.git, &self.file.shown);
+        let [base, ours, theirs] = match self.stages {
+            Some([base, ours, theirs]) => [self.base_from(base), ours.clone(), theirs.clone()],
+            None => {
+                let [ours, theirs] = git.parents_of_marked_merge(path, has_markers)?;
+                let base = common_version(git, self.file, &[&ours], &theirs);
+                [base, git.file_at(&ours, path), git.file_at(&theirs, path)]
+            }
         };
-        let Sides { ours, theirs, .. } = marked.sides.as_ref().map(String::as_bytes);
-        Ok(merge(self.file, Sides { base: known.as_deref().unwrap_or_default(), ours, theirs })?)
+        Some(Sides { base, ours, theirs }.map(Option::unwrap_or_default))
     }
 }

@@ -6,6 +6,7 @@
 mod comments;
 mod lines;
 mod markers;
+mod replay;
 mod sections;
 mod sequence;
 mod structured;
@@ -15,6 +16,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use markers::unmark;
+pub use replay::replay;
 
 use super::sections::Sections;
 use super::{Document, Layout, Source};
@@ -92,15 +94,39 @@ struct Draft {
     conflicts: Vec<Conflict>,
 }
 
+/// What becomes of an entry or key that the sides changed differently.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contested {
+    Marked,
+    AsInBase,
+}
+
 /// Fails only on a side that is not text.
 pub fn merge(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Result<Merged, Diagnostic> {
+    merge_with(Contested::Marked, file, bytes)
+}
+
+/// One base from two common ancestors. What they contest stays as it was before either, so that
+/// any two different answers to that, a deletion among them, are a conflict again.
+pub fn merge_ancestors(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Vec<u8> {
+    match merge_with(Contested::AsInBase, file, bytes) {
+        Ok(merged) if merged.conflicts.is_empty() => merged.source.encode().into_owned(),
+        _ => bytes.base.to_vec(),
+    }
+}
+
+fn merge_with(
+    contested: Contested,
+    file: &Arc<FileRef>,
+    bytes: Sides<&[u8]>,
+) -> Result<Merged, Diagnostic> {
     let sources = bytes.try_map(Source::decode).map_err(|problem| problem.in_file(&file.shown))?;
     if let Some(changed) = bytes.changed() {
         return Ok(Merged { source: Source::decode(changed)?, conflicts: Vec::new() });
     }
     let mut texts = sources.as_ref().map(|source| source.text.replace("\r\n", "\n"));
-    // Between crossed merges, git makes up a base, which holds their conflicts. What was contested
-    // there is left out, so that two different answers to it are a conflict again.
+    // A base may hold markers that were committed, or that git made up without our driver. What
+    // they enclose is left out, so that two different answers to it are a conflict again.
     if let Some(marked) =
         unmark(&texts.base).filter(|_| unmark(&texts.ours).or(unmark(&texts.theirs)).is_none())
     {
@@ -109,10 +135,12 @@ pub fn merge(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Result<Merged, Diagnos
     let documents =
         texts.as_ref().try_map(|text| Document::from_source(file.clone(), Source::new(text)));
     let by_entry = documents.ok().and_then(|documents| match documents.ours.layout {
-        Layout::Notepad => sections::merge(Sections::Notepad, documents.as_ref()),
-        Layout::Journal => sections::merge(Sections::Journal, documents.as_ref()),
-        Layout::Single(_) => structured::merge_entry(documents.as_ref()),
-        Layout::ProjectMemory | Layout::Json => structured::merge_json(documents.as_ref()),
+        Layout::Notepad => sections::merge(Sections::Notepad, documents.as_ref(), contested),
+        Layout::Journal => sections::merge(Sections::Journal, documents.as_ref(), contested),
+        Layout::Single(_) => structured::merge_entry(documents.as_ref(), contested),
+        Layout::ProjectMemory | Layout::Json => {
+            structured::merge_json(documents.as_ref(), contested)
+        }
         Layout::Plain => None,
     });
     // What cannot be read as entries gets git's ordinary merge.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::markers::enclose;
 use super::sequence::{Key, edited, numbered, union};
-use super::{Conflict, Draft, Sides, lines};
+use super::{Conflict, Contested, Draft, Sides, lines};
 use crate::format::sections::{Block, END_MARK, Sections};
 use crate::format::{Document, Source};
 use crate::model::{Entry, Kind, Time};
@@ -57,7 +57,7 @@ fn pairs<'a>(keys: &'a [Key], blocks: &'a [Block]) -> Vec<(&'a Key, Option<&'a E
 }
 
 /// `None` if the result would not read back as the entries that it was made of.
-pub fn merge(codec: Sections, documents: Sides<&Document>) -> Option<Draft> {
+pub fn merge(codec: Sections, documents: Sides<&Document>, contested: Contested) -> Option<Draft> {
     let base = Side::new(codec, documents.base, None);
     let [ours, theirs] =
         [documents.ours, documents.theirs].map(|it| Side::new(codec, it, Some(&base)));
@@ -98,8 +98,13 @@ pub fn merge(codec: Sections, documents: Sides<&Document>) -> Option<Draft> {
             }
         };
         let keys = union(keys.as_ref().map(|it| &it[..]), precedes);
-        let pieces: Vec<Piece> =
-            keys.into_iter().filter_map(|key| survivor(sides.map(|it| it.block(key)))).collect();
+        let piece = |key| match survivor(sides.map(|it| it.block(key)))? {
+            Piece { conflict: Some(_), .. } if contested == Contested::AsInBase => {
+                base.block(key).map(Piece::whole)
+            }
+            piece => Some(piece),
+        };
+        let pieces: Vec<Piece> = keys.into_iter().filter_map(piece).collect();
         if let Some(key) = heading {
             let kept = any(key).filter(|_| !pieces.is_empty()).map(Piece::whole);
             page.extend(survivor(sides.map(|side| side.block(key))).or(kept));

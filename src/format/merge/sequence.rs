@@ -33,17 +33,21 @@ pub fn edited(
         let unknown = one.iter().enumerate().filter(|(_, (key, _))| !known.contains(key));
         unknown.filter_map(|(place, (key, entry))| Some((place, *key, (*entry)?))).collect()
     }
-    let (gone, mut new) = (only_in(base, side), only_in(side, base));
+    let (gone, new) = (only_in(base, side), only_in(side, base));
     // Each write of the Priority Context has a new id, and yet it is one thing that they change.
-    new.retain(|(_, _, entry)| !entry.location.has_written_id || entry.kind == Kind::Priority);
+    // A typed entry that a person and then a tool edited has an id that the base does not know.
+    let may_be_one = |old: &Entry, new: &Entry| {
+        let both_have_ids = old.location.has_written_id && new.location.has_written_id;
+        old.kind == new.kind
+            && old.time == new.time
+            && (!both_have_ids || new.kind == Kind::Priority)
+    };
     if gone.len() * new.len() > MOST_COMPARISONS {
         return Vec::new();
     }
     let mut pairs = Vec::new();
     for (place, _, entry) in &new {
-        for (_, key, old) in
-            gone.iter().filter(|(_, _, old)| old.kind == entry.kind && old.time == entry.time)
-        {
+        for (_, key, old) in gone.iter().filter(|(_, _, old)| may_be_one(old, entry)) {
             let likeness = shared_words(&old.text, &entry.text);
             if likeness > 0.5 || entry.time.is_some() || entry.kind == Kind::Priority {
                 pairs.push((likeness, *place, *key));

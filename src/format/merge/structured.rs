@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::markers::{enclose, enclose_differences};
 use super::values::{Listed, Merger, Winner};
-use super::{Conflict, Draft, Sides, comments, lines};
+use super::{Conflict, Contested, Draft, Sides, comments, lines};
 use crate::format::json::parse_tree;
 use crate::format::json_lists::lists;
 use crate::format::{Document, Layout, Source};
@@ -22,18 +22,18 @@ type Object = Map<String, Value>;
 const TEXT: &str = "its text\n";
 const TIME: &str = "its time\n";
 
-pub fn merge_json(documents: Sides<&Document>) -> Option<Draft> {
+pub fn merge_json(documents: Sides<&Document>, contested: Contested) -> Option<Draft> {
     let objects = documents.try_map(Document::json).ok()?;
     let (canvas, listed) = (canvas(documents), documents.map(listed));
     let texts = documents.map(Document::text);
-    draft(objects.as_ref(), listed.as_ref(), |merged| {
+    draft(objects.as_ref(), listed.as_ref(), contested, |merged| {
         let mut document = canvas.clone();
         document.set_json(&merged).ok()?;
         Some(comments::carry_over(document.text(), texts))
     })
 }
 
-pub fn merge_entry(documents: Sides<&Document>) -> Option<Draft> {
+pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<Draft> {
     let entries = documents.map(|document| document.entries().first());
     let (ours, theirs) = (entries.ours?, entries.theirs?);
     let written =
@@ -55,18 +55,23 @@ pub fn merge_entry(documents: Sides<&Document>) -> Option<Draft> {
         objects.theirs.insert(TEXT.into(), text.trim().into());
     }
     let (canvas, none) = (canvas(documents), Listed::new());
-    draft(objects.as_ref(), Sides { base: &none, ours: &none, theirs: &none }, |mut merged| {
-        let (mut document, old) = (canvas.clone(), canvas.entries().first()?);
-        let text = merged.shift_remove(TEXT)?.as_str()?.to_owned();
-        let time = merged.shift_remove(TIME).as_ref().and_then(Time::from_json);
-        let id = written[0].or(written[1]).unwrap_or(old.id);
-        let new =
-            Entry { id, text, time, fields: merged.into_iter().collect(), ..Entry::clone(old) };
-        if !new.same_content(old) || new.id != old.id {
-            document.update(old, &new).ok()?;
-        }
-        Some(document.text().into())
-    })
+    draft(
+        objects.as_ref(),
+        Sides { base: &none, ours: &none, theirs: &none },
+        contested,
+        |mut merged| {
+            let (mut document, old) = (canvas.clone(), canvas.entries().first()?);
+            let text = merged.shift_remove(TEXT)?.as_str()?.to_owned();
+            let time = merged.shift_remove(TIME).as_ref().and_then(Time::from_json);
+            let id = written[0].or(written[1]).unwrap_or(old.id);
+            let new =
+                Entry { id, text, time, fields: merged.into_iter().collect(), ..Entry::clone(old) };
+            if !new.same_content(old) || new.id != old.id {
+                document.update(old, &new).ok()?;
+            }
+            Some(document.text().into())
+        },
+    )
 }
 
 fn as_object(entry: &Entry) -> Object {
@@ -89,12 +94,16 @@ fn canvas(documents: Sides<&Document>) -> Document {
 fn draft(
     objects: Sides<&Object>,
     listed: Sides<&Listed>,
+    contested: Contested,
     render: impl Fn(Object) -> Option<String>,
 ) -> Option<Draft> {
     let merged_for = |winner| {
         let mut merger = Merger { winner, listed, conflicts: Vec::new() };
         Some((render(merger.objects("", objects))?, merger.conflicts))
     };
+    if contested == Contested::AsInBase {
+        return Some(Draft { text: merged_for(Winner::Base)?.0, conflicts: Vec::new() });
+    }
     let (mut text, mut conflicts) = merged_for(Winner::Ours)?;
     if !conflicts.is_empty() {
         conflicts.iter_mut().for_each(|conflict| conflict.subject = conflict.subject.trim().into());

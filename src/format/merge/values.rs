@@ -15,6 +15,7 @@ pub type Listed<'a> = HashMap<String, Vec<Option<&'a Entry>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Winner {
+    Base,
     Ours,
     Theirs,
 }
@@ -62,10 +63,14 @@ impl Merger<'_> {
         if base.is_none() && [ours, theirs].contains(&Some(&Value::Null)) {
             return ours.filter(|ours| !ours.is_null()).or(theirs).cloned();
         }
-        let shown = values
-            .map(|value| value.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)));
+        let shown = values.map(|value| value.map(in_words));
         self.conflicts.push(Conflict::new(path.into(), shown.as_ref().map(Option::as_deref)));
-        if self.winner == Winner::Ours { ours } else { theirs }.cloned()
+        match self.winner {
+            Winner::Base => base,
+            Winner::Ours => ours,
+            Winner::Theirs => theirs,
+        }
+        .cloned()
     }
 
     fn lists(&mut self, path: &str, lists: Sides<&[Value]>) -> Vec<Value> {
@@ -97,6 +102,12 @@ impl Merger<'_> {
             });
         merged.collect()
     }
+}
+
+/// A note or directive goes by its text, which its id and time would crowd out of an excerpt.
+fn in_words(value: &Value) -> String {
+    let text = ["content", "directive"].iter().find_map(|key| value.get(key)).unwrap_or(value);
+    text.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 /// A value that is no list counts as a list of one.
