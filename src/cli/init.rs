@@ -12,6 +12,9 @@ pub struct Init {
     #[arg(long = "client", value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = input::one_of(Client::ALL, Client::name))]
     clients: Vec<Client>,
+    /// Also prepare for a team: local Working Memory, a collapsed journal, and a CI check
+    #[arg(long)]
+    team: bool,
     /// List the changes, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -19,7 +22,7 @@ pub struct Init {
 
 impl Init {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let options = Options { clients: self.clients, dry_run: self.dry_run };
+        let options = Options { clients: self.clients, team: self.team, dry_run: self.dry_run };
         let (root, report) = globals
             .in_project(|project| Ok((project.root.clone(), init::run(project, &options))))?;
         if !report.changes.is_empty() {

@@ -4,6 +4,7 @@ mod bounded;
 mod log;
 mod merging;
 mod trees;
+mod settings;
 mod worktree;
 
 use std::path::{Path, PathBuf};

@@ -42,11 +42,12 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     let listed = scratch.run(&EVERY_CLIENT).ok();
     let mut paths: Vec<_> =
         listed.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect();
+    paths.retain(|path| *path != ".git/config");
     paths.sort();
     scratch.git(&["add", "-A"]).ok();
     let staged = scratch.git(&["diff", "--cached", "--name-only"]).ok();
     assert_eq!(paths, Vec::from_iter(staged.lines()));
-    assert_eq!(paths.len(), 15);
+    assert_eq!(paths.len(), 16);
     assert!(listed.contains("edited  .mcp.json"), "{listed}");
     for path in paths {
         assert!(!content(&scratch, path).contains(scratch.home.to_str().unwrap()), "{path}");

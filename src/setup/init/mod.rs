@@ -3,9 +3,11 @@
 mod clients;
 mod detect;
 mod hooks;
+mod merge_driver;
 mod pointer;
 mod project_file;
 mod store_files;
+mod team;
 
 use std::path::Path;
 
@@ -19,6 +21,9 @@ const STEPS: &[fn(&mut Init)] = &[
     store_files::write_templates,
     store_files::write_config,
     store_files::write_project_memory,
+    merge_driver::name_driver,
+    merge_driver::configure_driver,
+    team::prepare_for_team,
     clients::register_clients,
     hooks::install_hooks,
     pointer::add_pointer,
@@ -26,6 +31,7 @@ const STEPS: &[fn(&mut Init)] = &[
 
 pub struct Options {
     pub clients: Vec<Client>,
+    pub team: bool,
     pub dry_run: bool,
 }
 
@@ -79,6 +85,7 @@ impl Init<'_> {
             Ok(None) => {}
             Ok(Some(change)) => {
                 match self.report.changes.iter_mut().find(|it| it.path == change.path) {
+                    Some(earlier) if earlier.what.is_empty() => earlier.what = change.what,
                     Some(earlier) => earlier.what += &format!(", {}", change.what),
                     None => self.report.changes.push(change),
                 }

@@ -46,7 +46,7 @@ pub fn write_project_memory(init: &mut Init) {
 }
 
 /// A write to each file, so that a broken one holds up no other. `edit` names the keys that it set.
-fn write(init: &mut Init, path: &str, edit: impl Fn(&mut Txn) -> Result<Vec<&'static str>>) {
+pub fn write(init: &mut Init, path: &str, edit: impl Fn(&mut Txn) -> Result<Vec<&'static str>>) {
     let project = init.project;
     let change = |txn: &mut Txn| {
         let is_new = txn.read(path)?.is_none();

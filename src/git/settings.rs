@@ -1,0 +1,29 @@
+//! Where a folder lies in its repository, and that repository's settings.
+
+use super::Git;
+
+impl Git<'_> {
+    /// The way from the top of the checkout to this folder: empty, or ending in `/`.
+    pub fn way_from_top(&self) -> Option<String> {
+        self.line(&["rev-parse", "--show-prefix"])
+    }
+
+    /// The repository's own config file, which its linked worktrees share.
+    pub fn config_file(&self) -> Option<String> {
+        self.line(&["rev-parse", "--git-path", "config"])
+    }
+
+    /// The value in force, whichever config file gives it.
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.line(&["config", "--get", key]).filter(|value| !value.is_empty())
+    }
+
+    /// Writes to the repository's own config file. Says whether git did.
+    pub fn set(&self, key: &str, value: &str) -> bool {
+        self.output(&["config", "--local", key, value]).is_some()
+    }
+
+    fn line(&self, args: &[&str]) -> Option<String> {
+        self.text(args).map(|text| text.trim_end_matches(['\n', '\r']).into())
+    }
+}
