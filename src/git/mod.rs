@@ -3,8 +3,8 @@
 mod bounded;
 mod log;
 mod merging;
-mod trees;
 mod settings;
+mod trees;
 mod worktree;
 
 use std::path::{Path, PathBuf};

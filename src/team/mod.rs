@@ -1,8 +1,8 @@
 //! Memory that a team commits: merging it, checking it, and seeing what changed.
 
+mod ancestor;
 pub mod check;
 pub mod diff;
-mod ancestor;
 pub mod driver;
 mod leaks;
 pub mod resolve;

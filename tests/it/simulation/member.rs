@@ -72,7 +72,9 @@ impl Member {
     pub fn act(&mut self, random: &mut fastrand::Rng, change: Number) {
         let (is_deletion, by_hand) = (random.u8(..3) == 0, random.bool());
         let live = self.model.live().into_iter().filter(|(entry, _)| allows(*entry, is_deletion));
-        match random.choice(Vec::from_iter(live)).filter(|_| random.u8(..5) < 2) {
+        // Most changes go to the oldest few, so that clones often meet on one.
+        let live = live.take(if random.u8(..4) == 0 { usize::MAX } else { 4 });
+        match random.choice(Vec::from_iter(live)).filter(|_| random.bool()) {
             None => self.add(change),
             Some((entry, _)) if is_deletion => self.delete(entry, change, by_hand),
             Some((entry, _)) => self.edit(entry, change, by_hand),
