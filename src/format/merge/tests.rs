@@ -127,6 +127,14 @@ fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
 }
 
 #[test]
+fn a_typed_entry_that_has_gained_an_id_is_still_the_same_entry() {
+    let typed = |text: &str| format!("\n### 2026-01-01 10:00\n{text}\n");
+    let [base, ours, theirs] =
+        [typed("old"), entry(0, 7, "one"), typed("two")].map(|it| working(&[&it]));
+    assert_eq!(merged("notepad.md", &base, &ours, &theirs).conflicts.len(), 1);
+}
+
+#[test]
 fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
     let base = "{\n  \"build\": {\n    \"test\": \"a\",\n    \"lint\": \"a\"\n  },\n  \"techStack\": [\"x\", \"y\"]\n}\n";
     let reformatted = r#"{"techStack": ["x", "z"], "build": {"lint": "b", "test": "a"}}"#;
