@@ -2,6 +2,7 @@
 
 use super::{Git, bounded};
 
+const COMMITS_LISTED: &str = "--max-count=500";
 /// The first of these that exists is the default branch.
 const DEFAULT_BRANCHES: [&str; 7] = [
     "refs/remotes/origin/HEAD",
@@ -15,12 +16,12 @@ const DEFAULT_BRANCHES: [&str; 7] = [
 
 pub struct Person {
     pub name: String,
-    pub email: String,
+    email: String,
 }
 
 impl Person {
     /// Either may differ: a host that squashes a pull request puts in its own address.
-    pub fn is(&self, other: &Self) -> bool {
+    fn is(&self, other: &Self) -> bool {
         let same = |one: &str, other: &str| !one.is_empty() && one.eq_ignore_ascii_case(other);
         same(&self.email, &other.email) || same(&self.name, &other.name)
     }
@@ -35,7 +36,18 @@ impl Person {
 pub struct Commit {
     pub author: Person,
     pub files: Vec<FileChange>,
+    id: String,
     is_root: bool,
+}
+
+impl Commit {
+    /// `commit ID PARENT`, and behind a mark its author.
+    fn parse(listed: &str) -> Option<Self> {
+        let (header, author) = listed.split_once('\x01')?;
+        let mut ids = header.split_whitespace().skip(1);
+        let (id, is_root) = (ids.next()?.into(), ids.next().is_none());
+        Some(Self { author: Person::parse(author)?, files: Vec::new(), id, is_root })
+    }
 }
 
 /// A file that was added or changed, with its object before and after.
@@ -47,28 +59,44 @@ pub struct FileChange {
 }
 
 impl Git<'_> {
-    /// Who a commit made here would name as its author.
-    pub fn user(&self) -> Option<Person> {
-        Person::parse(&self.bounded_text(&["var", "GIT_AUTHOR_IDENT"])?)
-    }
-
-    /// The newest commits that changed `folder`, newest first, without merges.
-    pub fn recent_commits(&self, folder: &str, days: u32, most: usize) -> Vec<Commit> {
-        let (since, most) = (format!("--since={days}.days.ago"), format!("--max-count={most}"));
-        let what = ["log", &since, &most, "--no-merges", "--root", "--no-follow", "-M100%"];
-        let shape = ["--format=%x01%P%x01%an <%ae>", "--raw", "-z", "--no-abbrev", "--relative"];
-        let plain = ["--encoding=UTF-8", "--no-color", "--no-notes", "--ignore-submodules=all"];
-        let no_commands = ["--no-show-signature", "--no-textconv", "--no-ext-diff"];
-        let args = [&what[..], &shape, &plain, &no_commands, &["HEAD", "--", folder]].concat();
-        let mut commits = parse_log(&self.bounded_text(&args).unwrap_or_default());
+    /// The newest commits by others that changed `folder`, newest first, without merges.
+    ///
+    /// `git log -- folder` would compare each commit's trees twice, the user's own too, and with
+    /// thousands of files in a folder each comparison takes milliseconds.
+    pub fn commits_by_others(&self, folder: &str, days: u32, most: usize) -> Option<Vec<Commit>> {
+        let since = format!("--since={days}.days.ago");
+        let what = ["rev-list", &since, COMMITS_LISTED, "--no-merges", "--parents"];
+        let shape = ["--encoding=UTF-8", "--format=%x01%an <%ae>%x00", "HEAD", "--"];
+        let listed = self.bounded_text(&[&what[..], &shape].concat())?;
+        let mut commits = Vec::from_iter(listed.split('\0').filter_map(Commit::parse));
+        if !commits.is_empty()
+            && let Some(user) = self.user()
+        {
+            commits.retain(|commit| !user.is(&commit.author));
+        }
         // Where a shallow clone ends, one commit seems to have added everything.
         if commits.iter().any(|commit| commit.is_root)
-            && self.bounded_text(&["rev-parse", "--is-shallow-repository"]).as_deref()
-                != Some("false\n")
+            && self.bounded_text(&["rev-parse", "--is-shallow-repository"])? != "false\n"
         {
             commits.retain(|commit| !commit.is_root);
         }
-        commits
+        let names = commits.iter().map(|it| format!("{0}:./{folder}\n{0}^:./{folder}\n", it.id));
+        let trees = self.object_ids(names.collect())?;
+        let changed =
+            commits.into_iter().zip(trees.chunks_exact(2)).filter(|(_, it)| it[0] != it[1]);
+        let mut commits = Vec::from_iter(changed.map(|(commit, _)| commit).take(most));
+
+        let what = ["diff-tree", "--stdin", "-r", "--root", "-M100%", "--raw", "-z", "--relative"];
+        let no_commands = ["--no-textconv", "--no-ext-diff", "--", folder];
+        let ids = commits.iter().map(|commit| format!("{}\n", commit.id)).collect();
+        let changes = self.answers(&[&what[..], &no_commands].concat(), ids)?;
+        add_changes(&mut commits, &String::from_utf8_lossy(&changes));
+        Some(commits)
+    }
+
+    /// Who a commit made here would name as its author.
+    fn user(&self) -> Option<Person> {
+        Person::parse(&self.bounded_text(&["var", "GIT_AUTHOR_IDENT"])?)
     }
 
     /// The newest commits that changed one file, newest first.
@@ -82,11 +110,7 @@ impl Git<'_> {
     pub fn departure_from_default(&self, path: &str) -> Option<(String, Option<String>)> {
         let revisions = ["HEAD"].into_iter().chain(DEFAULT_BRANCHES);
         let input = revisions.map(|it| format!("{it}\n{it}:./{path}\n")).collect();
-        let listed =
-            bounded::output(self.command(&["cat-file", "--batch-check=%(objectname)"]), input)?;
-        let objects: Vec<Option<String>> = (String::from_utf8_lossy(&listed).lines())
-            .map(|line| (!line.contains(' ')).then(|| line.into()))
-            .collect();
+        let objects = self.object_ids(input)?;
         let mut revisions = objects.chunks_exact(2);
         let own = revisions.next()?[1].clone()?;
         let default = revisions.find(|revision| revision[0].is_some())?[1].clone();
@@ -99,10 +123,21 @@ impl Git<'_> {
         let line =
             |name: &String| if name.contains('\n') { "\n".into() } else { format!("{name}\n") };
         let input: String = names.iter().map(line).collect();
-        let command = self.command(&["cat-file", "--batch=%(objecttype) %(objectsize)"]);
-        let output = (!names.is_empty()).then(|| bounded::output(command, input)).flatten();
+        let output = self.answers(&["cat-file", "--batch=%(objecttype) %(objectsize)"], input);
         let mut rest = output.as_deref().unwrap_or_default();
         names.iter().map(|_| take_blob(&mut rest)).collect()
+    }
+
+    /// The object that each line of `names` stands for, if any.
+    fn object_ids(&self, names: String) -> Option<Vec<Option<String>>> {
+        let listed = self.answers(&["cat-file", "--batch-check=%(objectname)"], names)?;
+        let object = |line: &str| (!line.contains(' ')).then(|| line.into());
+        Some(String::from_utf8_lossy(&listed).lines().map(object).collect())
+    }
+
+    /// For a command that answers each line of its input. No lines need no process.
+    fn answers(&self, args: &[&str], lines: String) -> Option<Vec<u8>> {
+        if lines.is_empty() { Some(Vec::new()) } else { bounded::output(self.command(args), lines) }
     }
 
     pub(super) fn bounded_text(&self, args: &[&str]) -> Option<String> {
@@ -120,25 +155,19 @@ fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
     after.get(..size).filter(|_| kind == "blob").map(Vec::from)
 }
 
-fn parse_log(log: &str) -> Vec<Commit> {
-    let (mut commits, mut words) = (Vec::<Commit>::new(), log.split('\0'));
-    while let Some(word) = words.next().map(str::trim_start) {
-        if let Some((parents, author)) =
-            word.strip_prefix('\x01').and_then(|it| it.split_once('\x01'))
-        {
-            let Some(author) = Person::parse(author) else { break };
-            commits.push(Commit { author, files: Vec::new(), is_root: parents.is_empty() });
-        } else if let [_, _, old, new, status] = word.split(' ').collect::<Vec<_>>()[..] {
-            // A rename has two paths, and changes no content.
-            let path = words.nth(usize::from(status.starts_with('R')));
-            if let (Some(commit), Some(path), "A" | "M") = (commits.last_mut(), path, status) {
-                commit.files.push(FileChange {
-                    path: path.into(),
-                    old: old.into(),
-                    new: new.into(),
-                });
-            }
+/// Reads `diff-tree --stdin --raw -z`: a commit's id, and then its changes.
+fn add_changes(commits: &mut [Commit], changes: &str) {
+    let (mut current, mut words) = (None, changes.split('\0'));
+    while let Some(word) = words.next() {
+        let [_, _, old, new, status] = word.split(' ').collect::<Vec<_>>()[..] else {
+            current = commits.iter().position(|commit| commit.id == word);
+            continue;
+        };
+        // A rename has two paths, and changes no content.
+        let path = words.nth(usize::from(status.starts_with('R')));
+        if let (Some(at), Some(path), "A" | "M") = (current, path, status) {
+            let change = FileChange { path: path.into(), old: old.into(), new: new.into() };
+            commits[at].files.push(change);
         }
     }
-    commits
 }

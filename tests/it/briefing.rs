@@ -140,7 +140,11 @@ fn line(scratch: &Scratch, words: &str) -> String {
 
 #[test]
 fn what_others_committed_lately_names_its_author() {
-    let scratch = Scratch::repository();
+    let mut scratch = Scratch::repository();
+    let url = format!("file://{}", scratch.root.display());
+    // The project is not at the top of its checkout.
+    scratch.root.push("service");
+    scratch.write("README.md", "");
     let remember = |fact: &str| scratch.call("remember", json!({"text": fact}))["id"].take();
     let note =
         |it: &str| scratch.call("project_memory_add_note", json!({"content": it, "category": "c"}));
@@ -175,9 +179,8 @@ fn what_others_committed_lately_names_its_author() {
     assert!(!briefing.contains("Wrong"));
 
     // The only commit of a shallow clone did not write all that it holds.
-    let url = format!("file://{}", scratch.root.display());
-    scratch.git(&["clone", "-q", "--depth=1", &url, "../shallow"]).ok();
-    assert!(!line(&scratch.beside("shallow"), "My fact").contains("by "));
+    scratch.git(&["clone", "-q", "--depth=1", &url, "../../shallow"]).ok();
+    assert!(!line(&scratch.beside("shallow/service"), "My fact").contains("by "));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::model::{Entry, Id, Kind, excerpt};
 use crate::store::{FOLDER, PROJECT_MEMORY};
 
 const RECENT_DAYS: u32 = 7;
-const MOST_COMMITS: usize = 50;
+const MOST_COMMITS: usize = 20;
 /// How many broken files are looked up, and for how many of them older commits are searched.
 const MOST_BROKEN: usize = 100;
 const MOST_TRACED: usize = 5;
@@ -96,16 +96,15 @@ impl<'a> Past<'a> {
         Document::parse(self.project.store.file_ref(in_store(path)?), bytes).ok()
     }
 
-    /// None for a file that is not there, and `None` for one that cannot be understood.
+    /// Empty for a file that is not there, and `None` for one that cannot be understood.
     fn entries(&self, path: &str, bytes: Option<&[u8]>) -> Option<Vec<Arc<Entry>>> {
         bytes.map_or(Some(Vec::new()), |bytes| Some(self.parse(path, bytes)?.entries().to_vec()))
     }
 
     fn news(&self) -> HashMap<Id, (Arc<Entry>, String)> {
-        let commits = self.git.recent_commits(FOLDER, RECENT_DAYS, MOST_COMMITS);
-        let user = if commits.is_empty() { None } else { self.git.user() };
-        let others = commits.iter().filter(|it| user.as_ref().is_none_or(|me| !me.is(&it.author)));
-        let all = others.flat_map(|it| it.files.iter().map(|file| (&it.author, file)));
+        let commits =
+            self.git.commits_by_others(FOLDER, RECENT_DAYS, MOST_COMMITS).unwrap_or_default();
+        let all = commits.iter().flat_map(|it| it.files.iter().map(|file| (&it.author, file)));
         let newest = |most: usize, is_wanted: fn(Layout) -> bool| {
             let is_wanted = move |path| in_store(path).map(Layout::of).is_some_and(is_wanted);
             all.clone().filter(move |(_, file)| is_wanted(&file.path)).take(most)
