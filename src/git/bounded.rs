@@ -10,8 +10,7 @@ const MOST_BYTES: u64 = 8 << 20;
 
 /// What a command printed, or the start of it if that is too much. `None` if it fails or is slow.
 pub fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
-    // A partial clone fetches the objects that it lacks, through commands that its config names.
-    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "").env("GIT_FLUSH", "0");
+    command.env("GIT_FLUSH", "0");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().ok()?;
     let (sender, receiver) = mpsc::channel();

@@ -82,6 +82,12 @@ impl Git<'_> {
         ])
     }
 
+    /// The tracked files that git does not expect to find, as in a sparse checkout.
+    pub fn skipped_files(&self, folder: &str) -> Vec<String> {
+        let tagged = self.listing(&["ls-files", "-z", "-t", "--", folder]).unwrap_or_default();
+        tagged.iter().filter_map(|line| Some(line.strip_prefix("S ")?.into())).collect()
+    }
+
     fn listing(&self, args: &[&str]) -> Option<Vec<String>> {
         let mut lines = Vec::from_iter(self.text(args)?.split_terminator('\0').map(String::from));
         // A file in conflict is listed once for each side.

@@ -94,6 +94,7 @@ fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
     project.write("config.json", format!(r#"{{"workingMemory": "{token}"}}"#));
     project.write("memories/a.md", "---\nid: 1\npassword: correcthorse\n---\nThe login");
     project.write("memories/b.md", [b"\xff\n", token.as_bytes()].concat());
+    project.write("memories/c.md", format!("---\nfiles: [{token}]\n---\nA link"));
     project.write(".env", &token);
     project.commit("Leak");
     let mut found = findings(&project);
@@ -103,6 +104,7 @@ fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
         "config.json:1",
         "memories/a.md:3",
         "memories/b.md:2",
+        "memories/c.md:2",
         "notepad.md:1",
         "notepad.md:2",
         "project-memory.json:1",

@@ -198,6 +198,10 @@ fn what_cannot_be_compared_says_why() {
     write_file(&project.root.join(".gitignore"), ".agi-mcp");
     project.write("memories/a.md", "Private");
     fails(project.run(&["diff"]), "Git ignores");
+    project.git(&["add", "-f", ".agi-mcp"]).ok();
+    project.commit("Share");
+    project.git(&["sparse-checkout", "set", "src"]).ok();
+    fails(project.run(&["diff"]), "sparse checkout");
 }
 
 #[cfg(unix)]

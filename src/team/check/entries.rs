@@ -8,6 +8,7 @@ use crate::memory::anchors::{Checker, Staleness};
 use crate::memory::{Contents, Project, Standing};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Id, Kind};
+use crate::team::leaks;
 
 type ById<'a> = HashMap<Id, &'a Entry>;
 
@@ -90,6 +91,10 @@ fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Standing)
                 ),
                 Staleness::Missing => ("is missing", "correct its `files`".into()),
             };
+            let allowed = &project.config_or_defaults().allowed_secrets;
+            let anchor =
+                Some(anchor.to_string()).filter(|it| leaks::in_text(it, allowed).is_none());
+            let anchor = anchor.as_deref().unwrap_or("a file");
             let message = format!("{kind} {id} is about {anchor}, which {fate}");
             let fix = format!("If it still holds, {remedy}; if not, run `agi-mcp forget {id}`");
             Finding::warning(Rule::Stale, entry.diagnostic(message, fix))

@@ -54,14 +54,14 @@ pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
         (entry.kind != Kind::Directive, entry.kind, entry.time, entry.file(), entry.location.line)
     });
 
-    let mut blocks = titled("Not compared", changes.broken.iter().map(|it| page.broken(it)));
+    let mut blocks = titled("Not compared", list(changes.broken.iter().map(|it| page.broken(it))));
     for fate in Fate::ALL {
         let own = lasting.iter().filter(|change| change.fate().0 == *fate);
         blocks.extend(titled(fate.name(), own.map(|change| page.change(change))));
     }
     blocks.extend(titled("Sections", changes.sections.iter().map(|it| page.section(it))));
     let others = changes.others.iter().map(|(file, fate)| format!("- {} {fate}", page.code(file)));
-    blocks.extend(titled("Other files", others));
+    blocks.extend(titled("Other files", list(others)));
     blocks.extend(parts.iter().filter_map(|(name, part)| Some(page.collapsed((*name)?, part))));
 
     let summary = match (blocks.is_empty(), lasting.is_empty()) {
@@ -166,6 +166,11 @@ fn titled(title: &str, blocks: impl Iterator<Item = String>) -> Vec<String> {
     let mut blocks = blocks.peekable();
     let heading = blocks.peek().map(|_| format!("### {title}"));
     heading.into_iter().chain(blocks).collect()
+}
+
+/// One block, or none.
+fn list(items: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    items.reduce(|list, item| list + "\n" + &item).into_iter()
 }
 
 /// Such as `2 added, 1 removed`.

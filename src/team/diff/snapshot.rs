@@ -54,6 +54,13 @@ impl<'a> Snapshot<'a> {
                  `git check-ignore -v {FOLDER}/*` names the rule."
             )));
         }
+        let is_absent = |path| store.metadata(path).is_none();
+        if git.skipped_files(FOLDER).iter().filter_map(|it| within_store(it)).any(is_absent) {
+            return Err(Error::invalid(format!(
+                "This sparse checkout leaves out files of the store. \
+                 Run `git sparse-checkout add {FOLDER}`, or compare two commits with A..B."
+            )));
+        }
         let is_comparable = |path: &String| {
             base.files.contains_key(path)
                 && store.metadata(path).is_some_and(|it| it.is_file() && it.len() <= FILE_BYTES)
