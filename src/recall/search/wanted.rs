@@ -57,7 +57,7 @@ impl Wanted {
             let text = self.vocabulary.term(word);
             let weight = match role {
                 _ if is_negation(word) => NEGATION_WEIGHT,
-                Role::Part => PART_WEIGHT,
+                Role::Part | Role::Series => PART_WEIGHT,
                 Role::Character => CHARACTER_WEIGHT,
                 Role::Word | Role::Compound | Role::Pair => 1.0,
             };

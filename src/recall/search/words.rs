@@ -16,6 +16,8 @@ pub enum Role {
     Part,
     /// Such parts as one word.
     Compound,
+    /// The start of a version, such as `1.2` of `1.2.3`.
+    Series,
     /// One character of several, in a script that is written without spaces.
     Character,
     /// Two such characters side by side.
@@ -25,7 +27,7 @@ pub enum Role {
 impl Role {
     /// Whether it has a place of its own in the text, and does not repeat its neighbours.
     pub fn is_in_sequence(self) -> bool {
-        !matches!(self, Self::Compound | Self::Pair)
+        !matches!(self, Self::Compound | Self::Series | Self::Pair)
     }
 }
 
@@ -82,6 +84,10 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
     give(&text[start..end], if has_parts { Role::Part } else { Role::Word });
     // C, C++ and C# are three languages.
     let sign = ["++", "#"].into_iter().find(|sign| end == 1 && text[end..].starts_with(sign));
+    // Version 20.11.1 is also a 20.11.
+    for (dot, _) in text[..end].match_indices('.').skip(1).take(2) {
+        give(&text[..dot], Role::Series);
+    }
     if has_parts || sign.is_some() {
         give(&text[..end + sign.map_or(0, str::len)], Role::Compound);
     }
@@ -190,6 +196,7 @@ mod tests {
         assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils jwtutils ts");
         assert_eq!(words("e-mail--now"), "e mail email now");
         assert_eq!(words("base64Encode 1.20."), "base64 encode base64encode 1 20 1.20");
+        assert_eq!(words("20.11.1"), "20 11 1 20.11 20.11.1");
         assert_eq!(words("C++, C#"), "c c++ c c#");
     }
 
