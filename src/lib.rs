@@ -10,6 +10,7 @@ mod mcp;
 mod memory;
 mod model;
 mod recall;
+mod runs;
 mod setup;
 mod store;
 mod team;

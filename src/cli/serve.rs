@@ -7,7 +7,7 @@ use clap::CommandFactory;
 
 use super::{Cli, Globals, output};
 use crate::mcp;
-use crate::model::Result;
+use crate::model::{Id, Result};
 use crate::tools::{Offer, Toolset};
 
 #[derive(clap::Args)]
@@ -18,6 +18,9 @@ pub struct Serve {
     /// Leave out every tool that writes
     #[arg(long)]
     read_only: bool,
+    /// Make every call within this subagent instance
+    #[arg(long, value_name = "ID")]
+    instance: Option<Id>,
 }
 
 #[derive(Clone)]
@@ -34,17 +37,21 @@ fn toolsets(names: &str) -> Result<Toolsets, String> {
 impl Serve {
     /// These flags count both before and after the word `serve`.
     pub fn or(self, earlier: Self) -> Self {
-        Self { tools: self.tools.or(earlier.tools), read_only: self.read_only || earlier.read_only }
+        Self {
+            instance: self.instance.or(earlier.instance),
+            tools: self.tools.or(earlier.tools),
+            read_only: self.read_only || earlier.read_only,
+        }
     }
 
     pub fn is_given(&self) -> bool {
-        self.tools.is_some() || self.read_only
+        self.tools.is_some() || self.read_only || self.instance.is_some()
     }
 
     pub fn offer(self, globals: Globals) -> Offer {
         let all = Offer::everything(globals.root);
         let toolsets = self.tools.map_or(all.toolsets, |chosen| chosen.0);
-        Offer { toolsets, is_read_only: self.read_only, ..all }
+        Offer { toolsets, is_read_only: self.read_only, instance: self.instance, ..all }
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {

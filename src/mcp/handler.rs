@@ -6,7 +6,8 @@ use rmcp::model::*;
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::stdio::{Refusal, Turn};
+use super::pace::RequestPace;
+use super::stdio::Refusal;
 use super::subscriptions::{Notice, Subscriptions};
 use super::{blocking, resources};
 use crate::model::excerpt;
@@ -53,11 +54,19 @@ fn is_legacy(context: &Context) -> bool {
 
 fn described(spec: &Spec) -> Tool {
     let effect = spec.row.effect;
-    let mut hints = ToolAnnotations::new().read_only(effect == Effect::Reads).open_world(false);
-    // The other two hints say nothing about a tool that only reads, and each costs context.
-    if effect != Effect::Reads {
-        hints = hints.destructive(effect == Effect::Replaces).idempotent(effect != Effect::Adds);
-    }
+    // A hint that says nothing about a tool is left out, as each costs the model context.
+    let hints = match effect {
+        Effect::Reads => ToolAnnotations::new().read_only(true),
+        Effect::Adds => ToolAnnotations::new().read_only(false).destructive(false),
+        Effect::AddsOnce => {
+            ToolAnnotations::new().read_only(false).destructive(false).idempotent(true)
+        }
+        Effect::Replaces => {
+            ToolAnnotations::new().read_only(false).destructive(true).idempotent(true)
+        }
+        Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
+    };
+    let hints = hints.open_world(effect == Effect::Delegates);
     Tool::new(spec.row.name, spec.row.description, spec.schema()).with_annotations(hints)
 }
 
@@ -114,13 +123,13 @@ impl ServerHandler for Handler {
         if let Some(Refusal(outcome)) = context.extensions.get() {
             return Ok(result_of(Outcome::clone(outcome)));
         }
-        let caller = Caller::new(self.offer.clone());
         // The turn goes with the work, which carries on if this request is cancelled.
-        let turn = context.extensions.get::<Turn>().cloned();
+        let caller =
+            Caller { offer: self.offer.clone(), pace: Arc::new(RequestPace::new(&context)) };
         let call = move || {
             let outcome =
                 tools::dispatch(&caller, &request.name, request.arguments.unwrap_or_default());
-            turn.iter().for_each(Turn::pass_on);
+            caller.pace.step_aside();
             result_of(outcome)
         };
         blocking(call).await

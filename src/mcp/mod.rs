@@ -1,6 +1,7 @@
 //! The MCP door. Only this folder knows rmcp.
 
 mod handler;
+mod pace;
 mod resources;
 mod stdio;
 mod subscriptions;

@@ -64,11 +64,18 @@ impl Contents {
 }
 
 impl Project {
-    /// All that this call may see: the project's entries, and the user's memories.
+    /// All that this call may see: the project's entries, the user's memories, and its own
+    /// instance's work.
     pub fn contents(&self, kinds: &[Kind]) -> Contents {
         let mut contents = Contents::of(&self.store, kinds);
         if let Some(user) = self.user.as_ref().filter(|_| kinds.contains(&Kind::Memory)) {
             contents.extend(user, &[Kind::Memory]);
+        }
+        if let Some((_, own)) = &self.instance {
+            let is_its_own = |kind: &&Kind| {
+                matches!(kind, Kind::Goal | Kind::Task) || kind.home() == Home::Journal
+            };
+            contents.extend(own, &Vec::from_iter(kinds.iter().filter(is_its_own).copied()));
         }
         contents
     }

@@ -40,7 +40,7 @@ pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
         .with(PRIORITY, rank.unwrap_or(DEFAULT_RANK))
 }
 
-/// Stores a journal entry, once what it links to is known to exist.
+/// Stores a goal or a journal entry, once what it links to is known to exist.
 pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
     for (link, kind) in [(GOAL, Kind::Goal), (HYPOTHESIS, Kind::Hypothesis)] {
         entry.get(link).map(|id| project.find(id, &[kind])).transpose()?;
@@ -70,21 +70,18 @@ pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Resu
     };
     let hypothesis =
         format!("This goal can be reached: {}", crate::model::excerpt(&goal.text, 200));
-    let stored = project.write(|txn| txn.add(goal.clone()))?;
     let parts = [
         (Kind::Observation, &*observation),
         (Kind::Thought, thought),
         (Kind::Hypothesis, &hypothesis),
     ];
-    let written = project.write_to(project.journal_store(), |txn| {
-        parts.iter().try_for_each(|(kind, text)| {
-            txn.add(Entry::new(*kind, text).with(GOAL, stored.id).with(SCAFFOLDING, true)).map(drop)
-        })
-    });
-    if let Err(cause) = written {
-        project.warn(format!("The goal is stored, but not its scaffolding: {cause}"));
-    }
-    Ok(stored)
+    project.write_to(project.journal_store(), |txn| {
+        let stored = txn.add(goal.clone())?;
+        for (kind, text) in parts {
+            txn.add(Entry::new(kind, text).with(GOAL, stored.id).with(SCAFFOLDING, true))?;
+        }
+        Ok(stored)
+    })
 }
 
 /// The goals and the caller's own journal.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::config::{self, Config, Settings};
 use crate::format::Document;
-use crate::model::{Diagnostic, Error, Result, Scope};
+use crate::model::{Diagnostic, Error, Id, Pace, Patient, Result, Scope};
 use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, locked, user_folder};
 
 pub struct Project {
@@ -14,6 +14,9 @@ pub struct Project {
     pub store: Arc<Store>,
     /// `None` where there is no home folder, or where the project is the home folder.
     pub user: Option<Arc<Store>>,
+    /// Set for a call that is made within a subagent instance.
+    pub(super) instance: Option<(Id, Arc<Store>)>,
+    pub pace: Arc<dyn Pace>,
     config: Config,
     /// Set when a config.json cannot be understood; `config` then lacks what that file says.
     config_problem: Option<Diagnostic>,
@@ -44,7 +47,26 @@ impl Project {
         projects.allowed_secrets.clear();
         let config = Config::new(users, projects);
         let warnings = Mutex::new(notices.iter().map(ToString::to_string).collect());
-        Ok(Self { root: root.into(), store, user, config, config_problem, warnings })
+        let (instance, pace) = (None, Arc::new(Patient));
+        Ok(Self {
+            root: root.into(),
+            store,
+            user,
+            instance,
+            pace,
+            config,
+            config_problem,
+            warnings,
+        })
+    }
+
+    /// Makes this a call within an instance, whose existence the caller has checked.
+    pub fn enter(&mut self, instance: Id) {
+        self.instance = Some((instance, Store::of_instance(&self.root, instance)));
+    }
+
+    pub fn instance_id(&self) -> Option<Id> {
+        self.instance.as_ref().map(|(id, _)| *id)
     }
 
     /// For a call that would do the wrong thing on a guess at the settings.
@@ -69,9 +91,9 @@ impl Project {
         }
     }
 
-    /// Where this call's journal entries go.
+    /// Where this call's goals, journal entries and tasks go.
     pub fn journal_store(&self) -> &Store {
-        &self.store
+        self.instance.as_ref().map_or(&self.store, |(_, store)| store)
     }
 
     pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {

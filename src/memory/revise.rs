@@ -6,7 +6,7 @@ use super::{Project, Standing, anchors, clean_tags, journal, memories, notepad, 
 use crate::model::field::{
     FILES, GOAL, PRIORITY, REASON, REPLACES, Rank, STATUS, TAGS, TOPIC, URGENCY,
 };
-use crate::model::{Code, Entry, Error, Id, Kind, Result, Status, Urgency};
+use crate::model::{Code, Entry, Error, Id, Kind, Result, Scope, Status, Urgency};
 use crate::store::{Event, Kept, Store};
 
 #[derive(Clone, Copy, Debug)]
@@ -178,7 +178,10 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
 }
 
 fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {
-    for store in [Some(&project.store), project.user.as_ref()].into_iter().flatten() {
+    for store in [Scope::Project, Scope::User, Scope::Instance]
+        .into_iter()
+        .flat_map(|it| project.store_of(it))
+    {
         for record in store.history()? {
             if let Kept::Entry(entry) = record.kept
                 && entry.id == id

@@ -40,6 +40,8 @@ pub const REASONING: Field<String> = Field::new("reasoning");
 pub const REPLACES: Field<Vec<Id>> = Field::new("replaces");
 pub const SCAFFOLDING: Field<bool> = Field::new("scaffolding");
 pub const SCORE: Field<Fraction> = Field::new("score");
+/// What a task was started with. On a directive, the same key holds prose.
+pub const SETTING: Field<Value> = Field::new("context");
 pub const SOURCE: Field<String> = Field::new("source");
 pub const STANCE: Field<Stance> = Field::new("stance");
 pub const STATUS: Field<Status> = Field::new("status");
@@ -48,6 +50,7 @@ pub const TASK: Field<String> = Field::new("task_id");
 pub const TITLE: Field<String> = Field::new("title");
 pub const TOPIC: Field<String> = Field::new("topic");
 pub const URGENCY: Field<Urgency> = Field::new("priority");
+pub const WORKER: Field<String> = Field::new("worker");
 
 /// A number from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -85,7 +85,17 @@ impl Kind {
             Self::Command => journal_row!(PARAMETERS),
             Self::Hypothesis => journal_row!(PREDICTION, CONFIDENCE),
             Self::Assessment => journal_row!(SCORE, LEARNINGS, HYPOTHESIS, STANCE),
-            Self::Task => row!(Home::Folder("tasks"), STATUS, TASK, TAGS, FILES, HASHES, PLAN),
+            Self::Task => row!(
+                Home::Folder("tasks"),
+                STATUS,
+                TASK,
+                WORKER,
+                SETTING,
+                TAGS,
+                FILES,
+                HASHES,
+                PLAN
+            ),
         }
     }
 

@@ -33,12 +33,13 @@ pub use root::{find_root, user_folder};
 pub use txn::Txn;
 pub use watch::{Change, Listener, enable_watching};
 
-use crate::model::{FileRef, Scope};
+use crate::model::{FileRef, Id, Scope};
 
 pub const FOLDER: &str = ".agi-mcp";
 pub const NOTEPAD: &str = "notepad.md";
 pub const LOCAL_NOTEPAD: &str = "local/notepad.md";
 pub const PROJECT_MEMORY: &str = "project-memory.json";
+pub const INSTANCES: &str = "local/instances";
 pub const JOURNAL: &str = "journal";
 
 pub struct Store {
@@ -68,6 +69,11 @@ impl Store {
 
     pub fn of_user(folder: &Path) -> Arc<Self> {
         Self::shared(folder, String::new(), Scope::User)
+    }
+
+    /// A subagent instance's own goals, journal and tasks.
+    pub fn of_instance(root: &Path, id: Id) -> Arc<Self> {
+        Self::shared(root, format!("{FOLDER}/{INSTANCES}/{id}/"), Scope::Instance)
     }
 
     /// A process has one `Store` for each folder, so that its calls share a cache.

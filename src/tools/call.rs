@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::table::{Effect, Spec, TOOLS, Toolset};
 use crate::memory::Project;
-use crate::model::Result;
+use crate::model::{Id, Pace, Patient, Result};
+use crate::runs::subagents::Confinement;
 use crate::store::find_root;
 
 /// What a process was started with.
@@ -16,15 +17,21 @@ pub struct Offer {
     pub root: Option<PathBuf>,
     pub toolsets: Vec<Toolset>,
     pub is_read_only: bool,
+    /// Makes every call one within this subagent instance.
+    pub instance: Option<Id>,
 }
 
 impl Offer {
     pub fn everything(root: Option<PathBuf>) -> Self {
-        Self { root, toolsets: Toolset::ALL.into(), is_read_only: false }
+        Self { root, toolsets: Toolset::ALL.into(), is_read_only: false, instance: None }
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static Spec> {
-        TOOLS.iter().filter(|spec| self.includes(spec))
+        let confinement = self.instance.map(|id| Confinement::of(&self.project()?, id));
+        let is_allowed = move |name| {
+            confinement.as_ref().is_none_or(|it| it.as_ref().is_ok_and(|it| it.allows(name)))
+        };
+        TOOLS.iter().filter(move |spec| self.includes(spec) && is_allowed(spec.row.name))
     }
 
     pub fn includes(&self, spec: &Spec) -> bool {
@@ -40,11 +47,12 @@ impl Offer {
 
 pub struct Caller {
     pub offer: Arc<Offer>,
+    pub pace: Arc<dyn Pace>,
 }
 
 impl Caller {
     pub fn new(offer: Arc<Offer>) -> Self {
-        Self { offer }
+        Self { offer, pace: Arc::new(Patient) }
     }
 }
 
@@ -65,9 +73,31 @@ impl<'a> Call<'a> {
         if let Some(project) = self.project.get() {
             return Ok(project);
         }
-        let flag = self.caller.offer.root.as_deref();
-        let project = Project::open(&find_root(self.working_directory.as_deref(), flag)?)?;
+        let project = self.open()?;
         Ok(self.project.get_or_init(|| project))
+    }
+
+    fn open(&self) -> Result<Project> {
+        let Caller { offer, pace } = self.caller;
+        let mut project =
+            Project::open(&find_root(self.working_directory.as_deref(), offer.root.as_deref())?)?;
+        project.pace = pace.clone();
+        Ok(project)
+    }
+
+    /// Enters the process's instance, and then the one that the call names, which must lie within it.
+    pub(super) fn confine(&mut self, named: Option<Id>) -> Result<Option<Confinement>> {
+        let instances = [self.caller.offer.instance, named];
+        if instances == [None, None] {
+            return Ok(None);
+        }
+        let (mut project, mut confinement) = (self.open()?, None);
+        for id in instances.into_iter().flatten() {
+            confinement = Some(Confinement::of(&project, id)?);
+            project.enter(id);
+        }
+        self.project = project.into();
+        Ok(confinement)
     }
 
     pub fn warn(&self, warning: impl Display) {

@@ -1,16 +1,17 @@
-//! The one way into a tool. It alone coerces arguments, applies the offer, catches panics and
-//! caps replies.
+//! The one way into a tool. It alone coerces arguments, applies the offer, tool lists and hooks,
+//! catches panics and caps replies.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Map, Value, json};
 
-use super::arguments;
 use super::call::{Call, Caller};
 use super::reply::Reply;
-use super::table::Spec;
+use super::table::{Spec, Tool};
+use super::{arguments, runs};
 use crate::model::limits::REPLY_CHARS;
 use crate::model::{Error, Result, excerpt};
+use crate::runs::subagents::Confinement;
 
 const MOST_WARNINGS: usize = 10;
 const WARNING_CHARS: usize = 500;
@@ -23,6 +24,23 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    fn success(fields: Value) -> Self {
+        let mut body = Map::from_iter([("success".to_owned(), true.into())]);
+        if let Value::Object(fields) = fields {
+            body.extend(fields);
+        }
+        Self { body: body.into(), is_error: false }
+    }
+
+    fn add_warnings(&mut self, more: Vec<String>) {
+        for warning in more {
+            match &mut self.body["warnings"] {
+                Value::Array(warnings) => warnings.push(warning.into()),
+                none => *none = json!([warning]),
+            }
+        }
+    }
+
     pub fn failure(error: &Error) -> Self {
         Self { body: json!({"success": false, "error": error}), is_error: true }
     }
@@ -39,41 +57,33 @@ impl Outcome {
 
 pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outcome {
     let mut call = Call::new(caller);
-    let mut warnings = Vec::new();
     let attempt = catch_unwind(AssertUnwindSafe(|| {
-        let ran = run(&mut call, name, given);
-        warnings = call.take_warnings();
-        if let Err(error) = &ran {
-            warnings.retain(|warning| *warning != error.message);
-        }
-        bound(&mut warnings);
-        match ran? {
-            (Reply::Whole(fields), _) => Ok(fields),
-            (Reply::Paged(pages), cursor) => {
-                let frame = json!({"success": true, "warnings": warnings}).to_string();
-                pages.page(cursor.as_deref(), REPLY_CHARS - frame.chars().count())
-            }
-        }
-    }));
-    let mut outcome =
-        match attempt.unwrap_or_else(|_| Err(Error::internal(format!("{name} panicked")))) {
-            Ok(fields) => {
-                let mut body = Map::from_iter([("success".to_owned(), true.into())]);
-                if let Value::Object(fields) = fields {
-                    body.extend(fields);
-                }
-                Outcome { body: body.into(), is_error: false }
-            }
-            Err(error) => Outcome::failure(&error),
+        let admitted = match admit(&mut call, name, given) {
+            Ok(admitted) => admitted,
+            Err(refusal) => return finish(&call, Err(refusal), None),
         };
-    if !warnings.is_empty() {
-        outcome.body["warnings"] = warnings.into();
-    }
-    outcome
+        let Admitted { spec, given, cursor, watched } = admitted;
+        let mut outcome = finish(&call, (spec.run)(given, &call), cursor.as_deref());
+        if let (Some((confinement, input)), Ok(project)) = (watched, call.project()) {
+            let objections = confinement.review(project, name, &input, &outcome.body);
+            outcome.add_warnings(bounded([objections, project.take_warnings()].concat()));
+        }
+        outcome
+    }));
+    attempt.unwrap_or_else(|_| Outcome::failure(&Error::internal(format!("{name} panicked"))))
 }
 
-/// The tool's reply, and the cursor that the call gave.
-fn run(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<(Reply, Option<String>)> {
+/// A call that may go ahead.
+struct Admitted {
+    spec: &'static Spec,
+    /// The tool's own arguments.
+    given: Map<String, Value>,
+    cursor: Option<String>,
+    /// Within an instance: its limits, and the arguments as its hooks see them.
+    watched: Option<(Confinement, Value)>,
+}
+
+fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admitted> {
     let offer = &call.caller.offer;
     let spec = Spec::named(name).ok_or_else(|| {
         let names: Vec<_> = offer.tools().map(|spec| spec.row.name).collect();
@@ -98,11 +108,36 @@ fn run(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<(Reply,
     };
     let cursor = take_text("cursor")?;
     call.working_directory = take_text("workingDirectory")?.map(Into::into);
-    Ok(((spec.run)(given, call)?, cursor))
+    let instance = take_text("instance_id")?.as_deref().map(runs::run_id).transpose()?;
+    let mut watched = call.confine(instance)?.map(|it| (it, Value::from(given.clone())));
+    // Whatever its tool list says, an instance may hand in its work.
+    watched.take_if(|_| name == runs::SubmitStep::ROW.name);
+    if let Some((confinement, input)) = &watched {
+        confinement.admit(call.project()?, name, input)?;
+    }
+    Ok(Admitted { spec, given, cursor, watched })
+}
+
+fn finish(call: &Call, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
+    let mut warnings = call.take_warnings();
+    if let Err(error) = &ran {
+        warnings.retain(|warning| *warning != error.message);
+    }
+    let warnings = bounded(warnings);
+    let fields = ran.and_then(|reply| match reply {
+        Reply::Whole(fields) => Ok(fields),
+        Reply::Paged(pages) => {
+            let frame = json!({"success": true, "warnings": warnings}).to_string();
+            pages.page(cursor, REPLY_CHARS - frame.chars().count())
+        }
+    });
+    let mut outcome = fields.map_or_else(|error| Outcome::failure(&error), Outcome::success);
+    outcome.add_warnings(warnings);
+    outcome
 }
 
 /// A store with a thousand broken files must still leave room for the answer.
-fn bound(warnings: &mut Vec<String>) {
+fn bounded(mut warnings: Vec<String>) -> Vec<String> {
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     warnings.truncate(MOST_WARNINGS);
     for warning in warnings.iter_mut().filter(|warning| warning.len() > WARNING_CHARS) {
@@ -111,4 +146,5 @@ fn bound(warnings: &mut Vec<String>) {
     if left_out > 0 {
         warnings.push(format!("{left_out} more warnings are left out."));
     }
+    warnings
 }

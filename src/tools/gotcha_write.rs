@@ -35,7 +35,7 @@ impl Tool for SetGoal {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let (project, goal) = (call.project()?, goal(&self.goal, self.priority)?);
-        let goal = project.write(|txn| txn.add(goal.clone()))?;
+        let goal = journal::record(project, goal)?;
         let fields =
             json!({"goalId": goal.id, "message": echo("Goal set successfully", &goal.text)});
         Ok(Reply::written(project, goal.file(), fields))

@@ -13,6 +13,7 @@ mod notepad;
 mod paging;
 mod project_memory;
 mod reply;
+mod runs;
 mod schema;
 mod search;
 mod state;

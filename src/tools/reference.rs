@@ -16,6 +16,7 @@ fn section(spec: &Spec) -> String {
         Effect::Adds => "Adds.",
         Effect::AddsOnce => "Adds; a repeat adds nothing.",
         Effect::Replaces => "Replaces or removes.",
+        Effect::Delegates => "Hands work to another program.",
     };
     let mut text = format!("\n### `{}`\n\n{} *{effect}*\n", spec.row.name, spec.row.description);
     let rows = argument_rows("", &spec.schema().into());
@@ -28,7 +29,9 @@ fn section(spec: &Spec) -> String {
 fn argument_rows(prefix: &str, schema: &Value) -> String {
     let mut rows = String::new();
     let properties = schema["properties"].as_object().into_iter().flatten();
-    for (name, node) in properties.filter(|(name, _)| *name != "workingDirectory") {
+    for (name, node) in
+        properties.filter(|(name, _)| !["workingDirectory", "instance_id"].contains(&name.as_str()))
+    {
         let is_required =
             schema["required"].as_array().is_some_and(|it| it.contains(&name[..].into()));
         let (mark, kind) = (if is_required { "" } else { "?" }, type_of(node));

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use super::call::Call;
 use super::reply::Reply;
 use super::{
-    arguments, briefing, gotcha_read, gotcha_write, memories, notepad, project_memory, schema,
-    search, state,
+    arguments, briefing, gotcha_read, gotcha_write, memories, notepad, project_memory, runs,
+    schema, search, state,
 };
 use crate::model::{Result, word_enum};
 
@@ -43,6 +43,11 @@ pub static TOOLS: &[Spec] = &[
     spec::<gotcha_read::GetActiveGoals>(),
     spec::<gotcha_read::GetMemory>(),
     spec::<gotcha_read::GetSessionSummary>(),
+    spec::<runs::ExecuteAtlasTask>(),
+    spec::<runs::GetAtlasHistory>(),
+    spec::<runs::SubmitStep>(),
+    spec::<runs::ExecuteSubagent>(),
+    spec::<runs::ResumeSubagent>(),
 ];
 
 word_enum!(Toolset {
@@ -51,6 +56,8 @@ word_enum!(Toolset {
     Project = "project",
     State = "state",
     Gotcha = "gotcha",
+    Atlas = "atlas",
+    Subagents = "subagents",
 });
 
 /// What a call does to the store. Annotations and `--read-only` both follow from it.
@@ -63,6 +70,8 @@ pub enum Effect {
     AddsOnce,
     /// It replaces or removes something, and a repeat does nothing more.
     Replaces,
+    /// It hands work to another program, which may do anything.
+    Delegates,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -123,6 +132,7 @@ impl Spec {
             schema::add_text(&mut schema, "cursor", Some("nextCursor of a truncated reply"));
         }
         schema::add_text(&mut schema, "workingDirectory", None);
+        schema::add_text(&mut schema, "instance_id", None);
         schema
     }
 }

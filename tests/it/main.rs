@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
 mod anchors;
+mod atlas;
 mod briefing;
 mod check;
 mod commands;
@@ -15,6 +16,7 @@ mod history;
 mod hook;
 mod import;
 mod init;
+mod instances;
 mod memories;
 mod merging;
 mod notepad;

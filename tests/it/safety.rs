@@ -51,7 +51,10 @@ fn reading_a_project_without_a_store_creates_nothing() {
     for tool in
         tools.as_array().unwrap().iter().filter(|it| it["annotations"]["readOnlyHint"] == true)
     {
-        server.ok(text(&tool["name"]), json!({"mode": "ralph", "query": "x", "layer": "goals"}));
+        server.ok(
+            text(&tool["name"]),
+            json!({"mode": "ralph", "query": "x", "layer": "goals", "task_id": "x"}),
+        );
     }
     server.ok("notepad_prune", json!({}));
     server.ok("state_clear", json!({"mode": "ralph"}));

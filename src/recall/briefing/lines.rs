@@ -31,8 +31,13 @@ pub fn entry_item(entry: &Entry, remarks: Vec<String>) -> Item {
         }
         Kind::Directive => vec![(urgency_of(entry) == Urgency::High).then(|| "high".into())],
         Kind::Working => vec![date],
+        Kind::Task => {
+            let name =
+                entry.get(TASK).map_or("task".into(), |name| format!("ATLAS task_id {name}"));
+            vec![Some(name), entry.get(STATUS).map(|it| it.to_string()), date]
+        }
         Kind::Goal => vec![
-            Some(format!("priority {}", journal::rank_of(entry).0)),
+            entry.get(PRIORITY).map(|rank| format!("priority {}", rank.0)),
             Some(journal::status_of(entry))
                 .filter(|it| *it != Status::Active)
                 .map(|it| it.to_string()),
@@ -41,7 +46,7 @@ pub fn entry_item(entry: &Entry, remarks: Vec<String>) -> Item {
             vec![(entry.location.file.scope == Scope::User).then(|| "the user's own".into())]
         }
         Kind::Note => vec![entry.get(CATEGORY).map(|category| format!("{category} note"))],
-        kind => vec![Some(kind.to_string()), entry.get(STATUS).map(|it| it.to_string()), date],
+        kind => vec![Some(kind.to_string()), date],
     };
     let mut text = entry.get(TITLE).map_or_else(String::new, |title| title + ": ") + &entry.text;
     for field in [CONTEXT, REASONING, PREDICTION, LEARNINGS] {

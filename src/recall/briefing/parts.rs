@@ -15,7 +15,7 @@ use crate::memory::anchors::{Anchor, Checker};
 use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
 use crate::memory::{Contents, Project, Standing, in_order, state};
-use crate::model::field::FILES;
+use crate::model::field::{FILES, STATUS};
 use crate::model::{Entry, Home, Id, Kind, Result, Status, Time, Urgency};
 use crate::recall::{Query, search};
 
@@ -125,7 +125,10 @@ impl Source<'_> {
     }
 
     fn in_progress(&mut self) -> Part {
-        let mut part = self.part("In progress", 2, Vec::new());
+        let is_open =
+            |it: &Entry| matches!(it.get(STATUS), Some(Status::Waiting | Status::Running));
+        let runs = self.newest_first(|it| it.kind == Kind::Task && is_open(it));
+        let mut part = self.part("In progress", 2, runs);
         let states = state::stored(self.project, None).inspect_err(|it| self.project.warn(it));
         for (slot, state) in states.into_iter().flatten().filter(|(_, state)| state.is_active()) {
             let facts =

@@ -1,0 +1,41 @@
+//! A long call's turn, progress and cancellation, in MCP's terms.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rmcp::RoleServer;
+use rmcp::model::ProgressNotificationParam;
+use rmcp::service::RequestContext;
+use tokio::runtime::Handle;
+
+use super::stdio::Turn;
+use crate::model::Pace;
+
+pub struct RequestPace {
+    context: RequestContext<RoleServer>,
+    runtime: Handle,
+    reports: AtomicU32,
+}
+
+impl RequestPace {
+    pub fn new(context: &RequestContext<RoleServer>) -> Self {
+        Self { context: context.clone(), runtime: Handle::current(), reports: AtomicU32::new(0) }
+    }
+}
+
+impl Pace for RequestPace {
+    fn step_aside(&self) {
+        self.context.extensions.get::<Turn>().into_iter().for_each(Turn::pass_on);
+    }
+
+    /// Returns once it is sent, so that it cannot arrive behind the reply.
+    fn report_progress(&self, message: &str) {
+        let Some(token) = self.context.meta.get_progress_token() else { return };
+        let count = self.reports.fetch_add(1, Ordering::Relaxed) + 1;
+        let progress = ProgressNotificationParam::new(token, count.into()).with_message(message);
+        let _ = self.runtime.block_on(self.context.peer.notify_progress(progress));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.context.ct.is_cancelled()
+    }
+}

@@ -1,0 +1,63 @@
+//! What a call that is made within an instance may do.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::hooks::{self, Event};
+use super::{Definition, Instance, runnable};
+use crate::memory::Project;
+use crate::model::{Error, Id, Result};
+
+/// An instance is bound by its own definition and by those of the instances around it, so it
+/// cannot gain a tool or shed a hook by starting another.
+pub struct Confinement {
+    id: Id,
+    definitions: Vec<Arc<Definition>>,
+}
+
+impl Confinement {
+    pub fn of(project: &Project, id: Id) -> Result<Self> {
+        let instance = Instance::find(project, id)?;
+        let chain = instance.ancestors.iter().chain([&id]);
+        let definitions =
+            chain.map(|id| runnable(project, &Instance::read(project, *id)?.subagent));
+        Ok(Self { id, definitions: definitions.collect::<Result<_>>()? })
+    }
+
+    pub fn allows(&self, tool: &str) -> bool {
+        self.definitions.iter().all(|definition| definition.allows(tool))
+    }
+
+    /// Fails unless the lists and the PreToolUse hooks all let the call through.
+    pub fn admit(&self, project: &Project, tool: &str, input: &Value) -> Result<()> {
+        if let Some(definition) =
+            self.definitions.iter().find(|definition| !definition.allows(tool))
+        {
+            return Err(Error::denied(format!(
+                "The subagent `{}` may not use {tool}. list_subagents shows its tools.",
+                definition.name
+            )));
+        }
+        let event = Event::PreToolUse { tool, input };
+        self.definitions
+            .iter()
+            .try_for_each(|definition| hooks::fire(project, definition, self.id, &event))
+    }
+
+    /// The call has been made, so a PostToolUse hook that objects can only warn.
+    pub fn review(
+        &self,
+        project: &Project,
+        tool: &str,
+        input: &Value,
+        response: &Value,
+    ) -> Vec<String> {
+        let event = Event::PostToolUse { tool, input, response };
+        let objections = self
+            .definitions
+            .iter()
+            .filter_map(|it| hooks::fire(project, it, self.id, &event).err());
+        objections.map(|objection| objection.message).collect()
+    }
+}
