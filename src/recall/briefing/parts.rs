@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Wish;
-use super::budget::{Item, Need, Part};
+use super::budget::{Need, Part};
 use super::from_git::{FromGit, last_readable};
 use super::lines::{bullet, entry_item, section_items};
 use super::remarks::Remarks;
