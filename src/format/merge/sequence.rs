@@ -34,24 +34,13 @@ pub fn edited(
         unknown.filter_map(|(place, (key, entry))| Some((place, *key, (*entry)?))).collect()
     }
     let (gone, new) = (only_in(base, side), only_in(side, base));
-    // Each write of the Priority Context has a new id, and yet it is one thing that they change.
-    // A typed entry that a person and then a tool edited has an id that the base does not know.
-    let may_be_one = |old: &Entry, new: &Entry| {
-        let both_have_ids = old.location.has_written_id && new.location.has_written_id;
-        old.kind == new.kind
-            && old.time == new.time
-            && (!both_have_ids || new.kind == Kind::Priority)
-    };
     if gone.len() * new.len() > MOST_COMPARISONS {
         return Vec::new();
     }
     let mut pairs = Vec::new();
     for (place, _, entry) in &new {
-        for (_, key, old) in gone.iter().filter(|(_, _, old)| may_be_one(old, entry)) {
-            let likeness = shared_words(&old.text, &entry.text);
-            if likeness > 0.5 || entry.time.is_some() || entry.kind == Kind::Priority {
-                pairs.push((likeness, *place, *key));
-            }
+        for (_, key, old) in &gone {
+            pairs.extend(likeness_as_edit(old, entry).map(|likeness| (likeness, *place, *key)));
         }
     }
     pairs.sort_by(|one, other| other.0.total_cmp(&one.0));
@@ -60,6 +49,23 @@ pub fn edited(
         !places.contains(place) && keys.insert(*key) && places.insert(*place)
     });
     pairs.into_iter().map(|(_, place, key)| (place, key.clone())).collect()
+}
+
+/// `None` if `new` cannot be `old` under another id.
+fn likeness_as_edit(old: &Entry, new: &Entry) -> Option<f64> {
+    if old.kind != new.kind || old.time != new.time {
+        return None;
+    }
+    let likeness = shared_words(&old.text, &new.text);
+    let is_edit = match (old.location.has_written_id, new.location.has_written_id) {
+        // Each write of the Priority Context has a new id, and yet it is one thing that they change.
+        _ if new.kind == Kind::Priority => true,
+        // Tools on two branches write down different ids for a typed entry, if a person edited it
+        // on one. Such an entry has no time, or one without the seconds that a tool would give it.
+        (true, true) => likeness > 0.5 && new.time.is_none_or(|time| time.millis() % 60_000 == 0),
+        _ => likeness > 0.5 || new.time.is_some(),
+    };
+    is_edit.then_some(likeness)
 }
 
 /// As a share of the shorter text's words, so that a list which grew is still that list.

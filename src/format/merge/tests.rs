@@ -132,6 +132,9 @@ fn a_typed_entry_that_has_gained_an_id_is_still_the_same_entry() {
     let [base, ours, theirs] =
         [typed("old"), entry(0, 7, "one"), typed("two")].map(|it| working(&[&it]));
     assert_eq!(merged("notepad.md", &base, &ours, &theirs).conflicts.len(), 1);
+    let [base, ours, theirs] = [(7, "the port is 1"), (7, "the port is 2"), (8, "the port is 3")]
+        .map(|(id, text)| working(&[&entry(0, id, text)]));
+    assert_eq!(merged("notepad.md", &base, &ours, &theirs).conflicts.len(), 1);
 }
 
 #[test]

@@ -12,7 +12,7 @@ const MEMORY: &str = "project-memory.json";
 
 /// The same time and the same lines on both sides, which a merge by line would fuse.
 fn entry(id: u8, word: &str) -> String {
-    format!("\n### 2026-01-01 10:00\n{}\n<!-- id: {id} -->\n", body(word))
+    format!("\n### 2026-01-01 10:00:07\n{}\n<!-- id: {id} -->\n", body(word))
 }
 
 fn body(word: &str) -> String {
