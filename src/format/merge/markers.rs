@@ -21,8 +21,13 @@ pub fn enclose(ours: &str, theirs: &str, conflict: Option<&Conflict>) -> String 
 }
 
 /// One text from two that differ only in their conflicts. Keeping either side of the markers
-/// gives that text back.
-pub fn enclose_differences(ours: &str, theirs: &str, conflicts: &[Conflict]) -> String {
+/// gives that text back, in JSON perhaps with a trailing comma.
+pub fn enclose_differences(
+    ours: &str,
+    theirs: &str,
+    conflicts: &[Conflict],
+    is_json: bool,
+) -> String {
     let patch = diffy::DiffOptions::new().set_context_len(0).create_patch(ours, theirs);
     let lines: Vec<&str> = ours.split_inclusive('\n').collect();
     let (mut text, mut copied) = (String::new(), 0);
@@ -37,7 +42,18 @@ pub fn enclose_differences(ours: &str, theirs: &str, conflicts: &[Conflict]) -> 
         let conflict = conflicts.get(place).filter(|_| conflicts.len() == patch.hunks().len());
         text += &lines[copied..start].concat();
         copied = start + old.len();
-        text += &enclose(&lines[start..copied].concat(), &added.collect::<String>(), conflict);
+        let added = Vec::from_iter(added);
+        let (mut ours, mut theirs) = (&lines[start..copied], &added[..]);
+        // Deleting a list's last item takes the comma from the one above, which nobody contests.
+        if is_json
+            && ours.len() != theirs.len()
+            && let ([one, our_rest @ ..], [other, their_rest @ ..]) = (ours, theirs)
+            && one.trim_end_matches([',', '\n']) == other.trim_end_matches([',', '\n'])
+        {
+            text += if one.len() > other.len() { one } else { other };
+            (ours, theirs) = (our_rest, their_rest);
+        }
+        text += &enclose(&ours.concat(), &theirs.concat(), conflict);
     }
     text + &lines[copied..].concat()
 }

@@ -26,7 +26,7 @@ pub fn merge_json(documents: Sides<&Document>, contested: Contested) -> Option<D
     let objects = documents.try_map(Document::json).ok()?;
     let (canvas, listed) = (canvas(documents), documents.map(listed));
     let texts = documents.map(Document::text);
-    draft(objects.as_ref(), listed.as_ref(), contested, |merged| {
+    draft(canvas.layout, objects.as_ref(), listed.as_ref(), contested, |merged| {
         let mut document = canvas.clone();
         document.set_json(&merged).ok()?;
         Some(comments::carry_over(document.text(), texts))
@@ -56,6 +56,7 @@ pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<
     }
     let (canvas, none) = (canvas(documents), Listed::new());
     draft(
+        canvas.layout,
         objects.as_ref(),
         Sides { base: &none, ours: &none, theirs: &none },
         contested,
@@ -92,6 +93,7 @@ fn canvas(documents: Sides<&Document>) -> Document {
 }
 
 fn draft(
+    layout: Layout,
     objects: Sides<&Object>,
     listed: Sides<&Listed>,
     contested: Contested,
@@ -107,7 +109,12 @@ fn draft(
     let (mut text, mut conflicts) = merged_for(Winner::Ours)?;
     if !conflicts.is_empty() {
         conflicts.iter_mut().for_each(|conflict| conflict.subject = conflict.subject.trim().into());
-        text = enclose_differences(&text, &merged_for(Winner::Theirs)?.0, &conflicts);
+        text = enclose_differences(
+            &text,
+            &merged_for(Winner::Theirs)?.0,
+            &conflicts,
+            !matches!(layout, Layout::Single(_)),
+        );
     }
     Some(Draft { text, conflicts })
 }

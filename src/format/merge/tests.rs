@@ -159,6 +159,18 @@ fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
 }
 
 #[test]
+fn a_comma_alone_does_not_draw_a_neighbour_into_the_markers() {
+    let notes = |last: &str| format!("{{\n  \"notes\": [\n    \"calm\"{last}\n  ]\n}}\n");
+    let last = |text| notes(&format!(",\n    {{\"id\": 1, \"content\": \"{text}\"}}"));
+    let text = merged("project-memory.json", &last("old"), &last("new"), &notes("")).source.text;
+    assert!(text.contains("\"calm\",\n<<<<<<< ours changed it to `new`\n"), "{text}");
+    assert_eq!(
+        open("project-memory.json", &unmark(&text).unwrap().sides.theirs).entries().len(),
+        1
+    );
+}
+
+#[test]
 fn front_matter_is_merged_key_by_key() {
     let base = "---\nid: 1\nstatus: active\ntags: [a]\n---\n\nText\n";
     let ours = base.replace("active", "retracted");
