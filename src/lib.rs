@@ -9,6 +9,7 @@ mod git;
 mod mcp;
 mod memory;
 mod model;
+mod reasoning;
 mod recall;
 mod runs;
 mod setup;

@@ -7,7 +7,7 @@ use crate::model::field::{
     FILES, GOAL, PRIORITY, REASON, REPLACES, Rank, STATUS, TAGS, TOPIC, URGENCY,
 };
 use crate::model::{Code, Entry, Error, Id, Kind, Result, Scope, Status, Urgency};
-use crate::store::{Event, Kept, Store};
+use crate::store::{Event, GRAPH_KEY, GRAPHS, Kept, Store};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Priority {
@@ -164,6 +164,7 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
         }
         Err(other) => return Err(other),
     };
+    drop_graphs_citing(project, id)?;
     let contents = project.contents(Kind::ALL);
     let holds_it = |other: &Entry| {
         let mut values = other.fields.iter().filter_map(|(_, value)| value.as_str());
@@ -175,6 +176,25 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
     }
     project.warn("If it was ever committed, git's history and other clones still hold it.");
     Ok(file)
+}
+
+/// A saved graph quotes the entries that it cites. Asking its session again draws it anew.
+fn drop_graphs_citing(project: &Project, id: Id) -> Result<()> {
+    let store = project.journal_store();
+    project.write_to(store, |txn| {
+        for path in store.paths(GRAPHS)? {
+            match txn.read(&path).ok().flatten().filter(|it| it.text().contains(&id.to_string())) {
+                Some(saved) if path.ends_with(".json") => {
+                    let mut session = saved.json()?;
+                    session.shift_remove(GRAPH_KEY);
+                    txn.set_json(&path, &session)?;
+                }
+                Some(_) => _ = txn.delete(&path)?,
+                None => {}
+            }
+        }
+        Ok(())
+    })
 }
 
 fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {

@@ -15,8 +15,7 @@ const NEAR: f64 = 0.6;
 /// The most alike first. A retracted one counts, as a warning; a superseded one does not.
 pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
     let words = |entry: &Entry| terms(&entry.text).into_iter().collect::<HashSet<_>>();
-    // Quotation marks would make a phrase that each hit must hold.
-    let query = Query::new(memory.text.replace(['"', '“', '”'], " "), CANDIDATES);
+    let query = Query::prose(&memory.text, CANDIDATES);
     let query = Query { kinds: vec![Kind::Memory], include_inactive: true, ..query };
     // The memory is stored by now, so a failure here must not fail the call.
     let hits = search(project, &query).inspect_err(|cause| project.warn(cause)).unwrap_or_default();

@@ -76,7 +76,7 @@ fn recalled(entry: &Entry) -> String {
 
 /// What memory holds about some prose, as lines. It is empty if memory holds nothing.
 pub fn recall_lines(project: &Project, about: &str, most: usize, but: Id) -> Result<String> {
-    let query = Query::new(about.replace(['"', '“', '”'], " "), most + 1);
+    let query = Query::prose(about, most + 1);
     let hits = search(project, &query)?;
     Ok(hits
         .iter()

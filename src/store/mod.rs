@@ -39,6 +39,9 @@ pub const FOLDER: &str = ".agi-mcp";
 pub const NOTEPAD: &str = "notepad.md";
 pub const LOCAL_NOTEPAD: &str = "local/notepad.md";
 pub const PROJECT_MEMORY: &str = "project-memory.json";
+pub const GRAPHS: &str = "local/graphs";
+/// In a saved graph, the key of the part that quotes entries.
+pub const GRAPH_KEY: &str = "graph";
 pub const INSTANCES: &str = "local/instances";
 pub const JOURNAL: &str = "journal";
 

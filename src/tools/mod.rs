@@ -6,6 +6,7 @@ mod call;
 mod dispatch;
 mod gotcha_read;
 mod gotcha_write;
+mod graph;
 mod instructions;
 mod json_pages;
 mod memories;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::call::Call;
 use super::reply::Reply;
 use super::{
-    arguments, briefing, gotcha_read, gotcha_write, memories, notepad, project_memory, runs,
+    arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad, project_memory, runs,
     schema, search, state,
 };
 use crate::model::{Result, word_enum};
@@ -48,6 +48,7 @@ pub static TOOLS: &[Spec] = &[
     spec::<runs::SubmitStep>(),
     spec::<runs::ExecuteSubagent>(),
     spec::<runs::ResumeSubagent>(),
+    spec::<graph::AsrGotQuery>(),
 ];
 
 word_enum!(Toolset {
@@ -58,6 +59,7 @@ word_enum!(Toolset {
     Gotcha = "gotcha",
     Atlas = "atlas",
     Subagents = "subagents",
+    Graph = "graph",
 });
 
 /// What a call does to the store. Annotations and `--read-only` both follow from it.

@@ -23,6 +23,7 @@ mod notepad;
 mod project_memory;
 mod protocol;
 mod real_files;
+mod reasoning;
 mod reload;
 mod safety;
 mod search;

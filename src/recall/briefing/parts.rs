@@ -228,8 +228,7 @@ impl Source<'_> {
         }
         let has_own_part = [Kind::Priority, Kind::Working, Kind::Directive, Kind::Goal];
         let kinds = Kind::ALL.iter().filter(|kind| !has_own_part.contains(kind)).copied().collect();
-        // A task is prose, in which quotation marks do not ask for a phrase.
-        let query = Query { kinds, ..Query::new(words.replace(['"', '“', '”'], " "), HITS) };
+        let query = Query { kinds, ..Query::prose(words, HITS) };
         Ok(search(self.project, &query)?.into_iter().map(|hit| hit.entry).collect())
     }
 }

@@ -23,7 +23,7 @@ pub use self::filter::Filter;
 use self::part::Part;
 use self::rank::Tally;
 use self::vocabulary::{Vocabulary, is_stop_word};
-use self::wanted::Wanted;
+use self::wanted::{QUOTES, Wanted};
 use self::words::{Role, each_word};
 use crate::memory::Project;
 use crate::model::{Code, Entry, Error, Kind, Result, Time};
@@ -48,6 +48,11 @@ pub struct Query {
 impl Query {
     pub fn new(text: impl Into<String>, limit: usize) -> Self {
         Self { text: text.into(), limit, ..Self::default() }
+    }
+
+    /// For text that was not written as a query, in which quotation marks ask for no phrase.
+    pub fn prose(text: &str, limit: usize) -> Self {
+        Self::new(text.replace(QUOTES, " "), limit)
     }
 }
 

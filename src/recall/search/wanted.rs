@@ -13,6 +13,7 @@ const MOST_PERIODS: usize = 8;
 const PART_WEIGHT: f32 = 0.5;
 const NEGATION_WEIGHT: f32 = 0.5;
 const CHARACTER_WEIGHT: f32 = 0.3;
+pub const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 pub struct Wanted {
     pub terms: Vec<Term>,
@@ -38,7 +39,7 @@ impl Wanted {
         periods.truncate(MOST_PERIODS);
         let (terms, phrases, vocabulary) = Default::default();
         let mut wanted = Self { terms, periods, phrases, vocabulary };
-        let pieces: Vec<_> = text.split(['"', '“', '”', '„', '«', '»', '「', '」']).collect();
+        let pieces: Vec<_> = text.split(QUOTES).collect();
         for (place, piece) in pieces.iter().enumerate() {
             // A quote that is never closed is only punctuation.
             wanted.add(piece, place % 2 == 1 && place + 1 < pieces.len());

@@ -1,0 +1,108 @@
+//! `asr_got_query`
+
+use std::time::Instant;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::call::Call;
+use super::reply::Reply;
+use super::table::{Effect, Row, Tool, Toolset};
+use crate::model::Result;
+use crate::reasoning::{GivenEvidence, GivenHypothesis, Inquiry, reason};
+
+const DEFAULT_NODES: usize = 50;
+/// What is left of a reply beside its warnings.
+const REPLY_ROOM: usize = 34_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AsrGotQuery {
+    query: String,
+    /// The same one continues a graph
+    session_id: Option<String>,
+    #[serde(default)]
+    parameters: Parameters,
+    #[expect(dead_code, reason = "only a worker can make use of it")]
+    context: Option<Map<String, Value>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Parameters {
+    #[schemars(with = "Vec<GivenHypothesis>")]
+    hypotheses: Vec<Hypothesis>,
+    evidence: Vec<GivenEvidence>,
+    include_reasoning_trace: Option<bool>,
+    include_graph_state: Option<bool>,
+    max_nodes_in_response_graph: Option<usize>,
+    /// summary or detailed
+    output_detail_level: Option<String>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "each hypothesis is a string, or an object with `text`")]
+enum Hypothesis {
+    Text(String),
+    Whole(GivenHypothesis),
+}
+
+impl Tool for AsrGotQuery {
+    const ROW: Row = Row::new(
+        "asr_got_query",
+        &[Toolset::Graph],
+        Effect::Adds,
+        "What do we believe about a question, and why? Weighs stored and given hypotheses by their evidence, citing entries.",
+    );
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (started, project, Self { query, session_id, parameters, .. }) =
+            (Instant::now(), call.project()?, self);
+        parameters
+            .unknown
+            .keys()
+            .for_each(|key| call.warn(format!("Unknown argument `parameters.{key}` was ignored.")));
+        // Only a worker's own answer is labelled as the worker's.
+        let hypotheses = parameters.hypotheses.into_iter().map(|given| match given {
+            Hypothesis::Text(text) => GivenHypothesis { text, ..GivenHypothesis::default() },
+            Hypothesis::Whole(whole) => GivenHypothesis { is_workers: false, ..whole },
+        });
+        let evidence = parameters
+            .evidence
+            .into_iter()
+            .map(|given| GivenEvidence { is_workers: false, ..given });
+        let is_detailed = parameters
+            .output_detail_level
+            .is_some_and(|level| !level.eq_ignore_ascii_case("summary"));
+        let inquiry = Inquiry {
+            query,
+            session_id,
+            hypotheses: hypotheses.collect(),
+            evidence: evidence.collect(),
+            is_detailed,
+        };
+        let conclusion = reason(project, &inquiry)?;
+
+        let mut fields = json!({
+            "answer": conclusion.answer,
+            "reasoning_trace_summary": (parameters.include_reasoning_trace != Some(false)).then(|| conclusion.trace.join("\n")),
+            "graph_state_full": null,
+            "confidence_vector": conclusion.confidence,
+            "session_id": conclusion.session_id,
+        });
+        if parameters.include_graph_state != Some(false) {
+            let most = parameters
+                .max_nodes_in_response_graph
+                .unwrap_or(DEFAULT_NODES)
+                .min(conclusion.graph.nodes.len());
+            let room = REPLY_ROOM.saturating_sub(fields.to_string().chars().count());
+            let mut graphs = (0..=most).rev().map(|nodes| json!(conclusion.graph.first(nodes)));
+            fields["graph_state_full"] =
+                graphs.find(|graph| graph.to_string().chars().count() <= room).into();
+        }
+        fields["execution_time_ms"] = json!(started.elapsed().as_millis());
+        Ok(Reply::written(project, &conclusion.file, fields))
+    }
+}
