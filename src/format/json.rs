@@ -9,7 +9,6 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::{Map, Value};
 
 pub use super::json_edit::rewrite;
-pub use super::json_print::pretty;
 use super::source::line_at;
 use crate::model::Diagnostic;
 

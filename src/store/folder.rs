@@ -13,7 +13,7 @@ use super::paths::is_litter;
 use super::platform::identity;
 use super::{Store, locked};
 use crate::format::Document;
-use crate::model::{Diagnostic, Entry};
+use crate::model::Diagnostic;
 
 /// Without a watcher, a scan is good for this long.
 const SCAN_LIFE: Duration = Duration::from_millis(50);
@@ -36,10 +36,6 @@ impl Folder {
     /// Sorted by path.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
         self.files.values().filter_map(|file| file.content.as_ref().ok())
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.documents().flat_map(|document| document.entries())
     }
 
     /// One for each file that could not be read.

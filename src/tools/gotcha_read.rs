@@ -137,7 +137,8 @@ impl Tool for GetMemory {
         let is_wanted =
             |it: &&Arc<Entry>| goal_id.is_none_or(|id| it.id == id || it.get(GOAL) == Some(id));
         let newest = layers.of(layer.kind()).rev().filter(is_wanted).take(limit.unwrap_or(100));
-        let evidence = (layer == Layer::Hypotheses).then(|| layers.evidence()).unwrap_or_default();
+        let evidence =
+            if layer == Layer::Hypotheses { layers.evidence() } else { Default::default() };
         Ok(Reply::Paged(Pages::new(newest.cloned().collect(), by_id, move |page| {
             let rows = page
                 .iter()
