@@ -290,7 +290,7 @@ proptest! {
         let old = json!({"k": old});
         let text = match style {
             0 => old.to_string(),
-            1 => json::pretty(&old),
+            1 => super::json_print::pretty(&old),
             2 => format!("{old:#}").replace('\n', " // note\n"),
             _ => old.to_string().replace(',', " /* note */ , ").replace(']', "// note\n]"),
         };
