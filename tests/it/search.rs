@@ -211,11 +211,27 @@ fn dates_headings_and_neighbours_rank_the_hits() {
     );
     let mut server = scratch.serve();
     assert_eq!(found(&mut server, "index"), [later, answer]);
-    assert_eq!(found(&mut server, "slow index"), [question, answer, later]);
+    assert_eq!(found(&mut server, "slow index"), [answer, question, later]);
     assert_eq!(found(&mut server, "checkout"), [titled, question]);
     assert_eq!(found(&mut server, "index on 2 March 2026")[0], answer);
     assert_eq!(found(&mut server, "April 2026"), [later]);
     assert_eq!(found(&mut server, "lunch 2026"), [aside]);
+}
+
+#[test]
+fn only_the_entry_right_after_a_question_takes_its_whole_score() {
+    let [next, next_but_one] = ["The cache was cold", "The cache was small"];
+    for (first, is_question) in
+        [("Slow checkout?", true), ("Slow checkout？", true), ("Slow checkout? Yes.", false)]
+    {
+        let scratch = Scratch::repository();
+        let entries = [first, next, next_but_one];
+        import(&scratch, entries.map(|it| observation("2026-03-02T10:00:00Z", it)));
+        let mut server = scratch.serve();
+        let leaders = if is_question { [next, first] } else { [first, next_but_one] };
+        assert_eq!(found(&mut server, "slow checkout cache")[..2], leaders, "{first}");
+        assert_eq!(found(&mut server, "slow checkout"), [first]);
+    }
 }
 
 #[test]

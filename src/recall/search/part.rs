@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::dates::Day;
 use super::postings::{Posting, Postings};
-use super::prose::{headings, passages};
+use super::prose::{ends_in_question, headings, passages};
 use super::vocabulary::{Vocabulary, is_stop_word};
 use super::words::each_word;
 use crate::format::{Document, Layout};
@@ -44,6 +44,7 @@ pub struct Slot {
     /// A run is the entries of one journal file that follow each other closely.
     pub neighbours: [u32; 4],
     pub day: Day,
+    pub is_question: bool,
 }
 
 struct File {
@@ -113,7 +114,7 @@ impl Part {
         for entry in &entries[kept..] {
             let same = by_id.get(&entry.id).is_some_and(|slot| holds(self, *slot, entry));
             let reused = same.then(|| by_id.remove(&entry.id)).flatten();
-            slots.push(reused.unwrap_or_else(|| self.new_slot(entry.time)));
+            slots.push(reused.unwrap_or_else(|| self.new_slot(entry)));
         }
         self.free(by_id.into_values());
 
@@ -131,8 +132,9 @@ impl Part {
         self.files.push(File { document: document.clone(), slots });
     }
 
-    fn new_slot(&mut self, time: Option<Time>) -> u32 {
-        self.slots.push(Slot { day: time.map(Day::of).unwrap_or_default(), ..Slot::default() });
+    fn new_slot(&mut self, entry: &Entry) -> u32 {
+        let day = entry.time.map(Day::of).unwrap_or_default();
+        self.slots.push(Slot { day, is_question: ends_in_question(entry), ..Slot::default() });
         self.entries.push(None);
         self.live_count += 1;
         (self.slots.len() - 1) as u32

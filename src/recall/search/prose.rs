@@ -36,6 +36,10 @@ pub fn headings(entry: &Entry) -> impl Iterator<Item = &str> {
     named.into_iter().flatten().chain(first_line.filter(|it| it.chars().count() <= HEADING_CHARS))
 }
 
+pub fn ends_in_question(entry: &Entry) -> bool {
+    entry.text.trim_end().ends_with(['?', '？', '؟'])
+}
+
 fn push_leaves<'a>(value: &'a Value, into: &mut Vec<Cow<'a, str>>) {
     match value {
         Value::String(text) => into.push(text.into()),

@@ -15,6 +15,8 @@ const MOST_RESPELLINGS: usize = 4;
 /// this share of a term's score to the two before it, and more to the two after, which may be
 /// answers to it. Only a neighbour that is a hit by its own words is ever shown.
 const LENT: [f32; 4] = [0.3, 0.3, 0.5, 0.5];
+/// The entry right after a question is likely its answer, and an answer seldom repeats the subject.
+const LENT_BY_QUESTION: [f32; 4] = [LENT[0], LENT[1], 1.0, LENT[3]];
 
 /// What one slot has of the query.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +85,7 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
         let lends = !clue.is_date && wanted.terms.len() > 1;
         for ((part, tallies), postings) in parts.iter().zip(&mut tallies).zip(&clue.postings) {
             for &Posting { slot, count } in postings {
-                let Slot { length, neighbours, .. } = part.slots[slot as usize];
+                let Slot { length, neighbours, is_question, .. } = part.slots[slot as usize];
                 let damping = K1 * (1.0 - B) + per_word * length as f32;
                 let strength = count as f32 * (K1 + 1.0) / (count as f32 + damping);
                 let gain = if clue.is_date { weight } else { weight * strength };
@@ -92,7 +94,8 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
                 tally.phrase_terms += u16::from(clue.is_in_phrase);
                 tally.is_found |= clue.finds;
                 if lends && neighbours != [slot; 4] {
-                    for (neighbour, share) in neighbours.into_iter().zip(LENT) {
+                    let shares = if is_question { LENT_BY_QUESTION } else { LENT };
+                    for (neighbour, share) in neighbours.into_iter().zip(shares) {
                         tallies[neighbour as usize].offer(number, share * gain);
                     }
                 }
