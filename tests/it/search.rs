@@ -235,6 +235,22 @@ fn only_the_entry_right_after_a_question_takes_its_whole_score() {
 }
 
 #[test]
+fn a_word_counts_for_more_in_a_shorter_heading() {
+    let words = "cache eviction stalls nightly builds whenever disk space runs low under heavy \
+        load across several busy shared runners during release week";
+    // The same words each time, and the newer entry would win a tie.
+    let headed = [1, 3, 7, 20].map(|length| {
+        let words: Vec<_> = words.split(' ').collect();
+        format!("{}\n{}", words[..length].join(" "), words[length..].join(" "))
+    });
+    let entries: Vec<_> = headed.into_iter().chain([words.to_owned()]).collect();
+    let scratch = Scratch::repository();
+    let dated = (1..).zip(&entries);
+    import(&scratch, dated.map(|(day, it)| observation(&format!("2026-03-0{day}T10:00:00Z"), it)));
+    assert_eq!(found(&mut scratch.serve(), "cache"), entries);
+}
+
+#[test]
 fn what_one_process_writes_another_finds_on_its_next_search() {
     let scratch = Scratch::repository();
     let (mut writer, mut reader) = (scratch.serve(), scratch.serve());

@@ -7,15 +7,18 @@ use super::dates::Day;
 use super::postings::{Posting, Postings};
 use super::prose::{ends_in_question, headings, passages};
 use super::vocabulary::{Vocabulary, is_stop_word};
-use super::words::each_word;
+use super::words::{Role, each_word};
 use crate::format::{Document, Layout};
 use crate::model::field::SCAFFOLDING;
 use crate::model::{Entry, Time};
 
 /// Journal entries further apart than this are not about the same work.
 const RUN_GAP_SECONDS: i64 = 30 * 60;
-/// How many more times a word counts for being in a heading.
-const HEADING_REPEATS: usize = 2;
+/// How many times a word counts in a heading of the usual length.
+const HEADING_WEIGHT: f32 = 3.0;
+const USUAL_HEADING_WORDS: f32 = 7.0;
+/// BM25's b, for headings: the fewer words name a subject, the more each says about it.
+const HEADING_B: f32 = 0.75;
 /// Past either of these, the part is built anew.
 const MOST_SEGMENTS: usize = 16;
 const SPARE_DEAD_SLOTS: usize = 1024;
@@ -180,12 +183,26 @@ fn terms_and_length(entry: &Entry, vocabulary: &mut Vocabulary) -> (String, u32)
     };
     for passage in passages(entry) {
         each_word(&passage, |word, role| {
-            length += u32::from(role.is_in_sequence() && !is_stop_word(word));
+            length += u32::from(adds_length(word, role));
             push(word);
         });
     }
     for heading in headings(entry) {
-        each_word(heading, |word, _| (0..HEADING_REPEATS).for_each(|_| push(word)));
+        // Its passage has counted it once.
+        let weight = heading_weight(heading);
+        each_word(heading, |word, _| (1..weight).for_each(|_| push(word)));
     }
     (terms, length)
+}
+
+fn adds_length(word: &str, role: Role) -> bool {
+    role.is_in_sequence() && !is_stop_word(word)
+}
+
+/// A whole number, so that it can be indexed as repeats and costs a search nothing.
+fn heading_weight(heading: &str) -> u32 {
+    let mut length = 0;
+    each_word(heading, |word, role| length += u32::from(adds_length(word, role)));
+    let damping = 1.0 - HEADING_B + HEADING_B * length.max(1) as f32 / USUAL_HEADING_WORDS;
+    ((HEADING_WEIGHT / damping).round() as u32).max(2)
 }

@@ -5,8 +5,8 @@ use super::part::{Part, Slot};
 use super::postings::Posting;
 use super::wanted::{Term, Wanted};
 
-/// Entries are short, and a longer one tends to say more: both are below BM25's usual values.
-const K1: f32 = 0.9;
+const K1: f32 = 1.2;
+/// Below BM25's usual value: entries are short, and a longer one tends to say more.
 const B: f32 = 0.3;
 const RESPELT_WEIGHT: f32 = 0.5;
 const MOST_RESPELT_WORDS: usize = 8;
