@@ -11,7 +11,7 @@ use crate::setup::import::{self, Report, Skip};
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// JSON Lines (- for stdin), a memory.jsonl, Markdown notes, or an .omc folder
+    /// JSON Lines (- for stdin), a memory.jsonl, Markdown notes, an .omc folder, or .claude/agents
     path: PathBuf,
     /// Report what would be imported, and write nothing
     #[arg(long)]
@@ -46,8 +46,11 @@ impl Import {
     fn lines(&self, report: &Report) -> Vec<String> {
         let verb = if self.dry_run { "Would import" } else { "Imported" };
         let kinds = report.added.iter().map(|(kind, count)| (kind.name(), *count));
-        let counts =
-            kinds.chain([("project memory value", report.values), ("state", report.states)]);
+        let counts = kinds.chain([
+            ("project memory value", report.values),
+            ("state", report.states),
+            ("subagent", report.subagents),
+        ]);
         let added: Vec<_> = counts
             .filter(|it| it.1 > 0)
             .map(|(what, count)| format!("{count:>7}  {what}"))

@@ -21,6 +21,7 @@ mod search;
 mod serve;
 mod style;
 mod tool;
+mod trust;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -78,10 +79,12 @@ enum Command {
     Resolve(merge::Resolve),
     /// The merge driver that `init` registers with git
     MergeDriver(merge::MergeDriver),
-    /// Bring in JSON Lines, Markdown notes, a memory.jsonl or an .omc folder
+    /// Bring in JSON Lines, Markdown notes, a memory.jsonl, an .omc folder or .claude/agents
     Import(import::Import),
     /// Print every entry as JSON Lines, which `import` reads
     Export,
+    /// Review and approve the hooks and permissions that the project's files ask for
+    Trust(trust::Trust),
     /// Print completions for a shell
     Completions(completions::Completions),
 }
@@ -125,6 +128,7 @@ pub fn run() -> ExitCode {
         Some(Command::MergeDriver(driver)) => driver.run(),
         Some(Command::Restore(restore)) => restore.run(&globals),
         Some(Command::Import(import)) => import.run(&globals),
+        Some(Command::Trust(trust)) => trust.run(&globals),
         Some(Command::Export) => export::run(&globals),
     };
     done.unwrap_or_else(|error| {

@@ -1,5 +1,7 @@
 //! Settings: the user's config.json, then the project's, checked once into a [`Config`].
 
+pub mod approvals;
+
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -7,6 +7,7 @@ use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::pace::RequestPace;
+use super::prompts::Prompts;
 use super::stdio::Refusal;
 use super::subscriptions::{Notice, Subscriptions};
 use super::{blocking, resources};
@@ -20,11 +21,15 @@ pub struct Handler {
     offer: Arc<Offer>,
     /// Those of a legacy client, which belong to its connection.
     subscriptions: tokio::sync::OnceCell<Arc<Subscriptions>>,
+    prompts: Arc<Prompts>,
+    /// Starts telling a legacy client of changes to the prompts.
+    following_prompts: std::sync::Once,
 }
 
 impl Handler {
     pub fn new(offer: Arc<Offer>) -> Self {
-        Self { offer, subscriptions: Default::default() }
+        let (prompts, following_prompts) = (Prompts::new(offer.clone()), std::sync::Once::new());
+        Self { offer, subscriptions: Default::default(), prompts, following_prompts }
     }
 
     async fn legacy_subscriptions(&self, context: &Context) -> Answer<Arc<Subscriptions>> {
@@ -80,6 +85,8 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
             .enable_tools()
+            .enable_prompts()
+            .enable_prompts_list_changed()
             .enable_resources()
             .enable_resources_subscribe()
             .enable_resources_list_changed()
@@ -135,6 +142,34 @@ impl ServerHandler for Handler {
         blocking(call).await
     }
 
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Answer<ListPromptsResult> {
+        let prompts = self.prompts.clone();
+        let listed = blocking(move || prompts.list()).await?;
+        if is_legacy(&context) {
+            let peer = context.peer.clone();
+            let tell = move || {
+                let peer = peer.clone();
+                async move { peer.notify_prompt_list_changed().await.is_ok() }
+            };
+            self.following_prompts
+                .call_once(|| drop(tokio::spawn(self.prompts.clone().follow(tell))));
+        }
+        Ok(ListPromptsResult::with_all_items(listed))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _turn: Context,
+    ) -> Answer<GetPromptResponse> {
+        let prompts = self.prompts.clone();
+        Ok(blocking(move || prompts.get(&request)).await??.into())
+    }
+
     async fn list_resources(
         &self,
         request: Option<PaginatedRequestParams>,
@@ -176,6 +211,10 @@ impl ServerHandler for Handler {
     ) -> Option<SubscriptionFilter> {
         let mut accepted = requested.clone();
         accepted.tools_list_changed = None;
+        if accepted.prompts_list_changed == Some(true) {
+            // Before the acknowledgement, so that no change after it goes untold.
+            self.prompts.known();
+        }
         for uris in accepted.resource_subscriptions.iter_mut() {
             uris.retain(|uri| resources::path_of(uri).is_ok());
         }
@@ -183,6 +222,21 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
+        if context.accepted().prompts_list_changed != Some(true) {
+            return self.tell_of_resources(&context).await;
+        }
+        let tell = || async { context.sink().notify_prompt_list_changed().await.is_ok() };
+        // With no project there are no resources to tell of, but there are prompts.
+        tokio::select! {
+            () = self.prompts.clone().follow(tell) => Ok(()),
+            Ok(()) = self.tell_of_resources(&context) => Ok(()),
+            () = context.cancelled() => Ok(()),
+        }
+    }
+}
+
+impl Handler {
+    async fn tell_of_resources(&self, context: &SubscriptionContext) -> Answer<()> {
         let (subscriptions, mut notices) = Subscriptions::start(self.offer.clone()).await?;
         let (filter, following) = (context.accepted().clone(), subscriptions.clone());
         let follow = move || {

@@ -2,6 +2,7 @@
 
 mod handler;
 mod pace;
+mod prompts;
 mod resources;
 mod stdio;
 mod subscriptions;

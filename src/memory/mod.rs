@@ -1,6 +1,7 @@
 //! What each kind of entry means, and the operations on it.
 
 pub mod anchors;
+mod approval;
 mod contents;
 pub mod history;
 pub mod journal;

@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use crate::config::approvals::Request;
 use crate::config::{self, Config, Settings};
 use crate::format::Document;
 use crate::model::{Diagnostic, Error, Id, Pace, Patient, Result, Scope};
-use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, locked, user_folder};
+use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, canonical, locked, user_folder};
 
 pub struct Project {
     pub root: PathBuf,
@@ -18,6 +19,8 @@ pub struct Project {
     pub(super) instance: Option<(Id, Arc<Store>)>,
     pub pace: Arc<dyn Pace>,
     config: Config,
+    /// The project's own `allowedSecrets`, approved or not.
+    asked_secrets: Vec<String>,
     /// Set when a config.json cannot be understood; `config` then lacks what that file says.
     config_problem: Option<Diagnostic>,
     warnings: Mutex<Vec<String>>,
@@ -28,7 +31,12 @@ impl Project {
     pub fn open(root: &Path) -> Result<Self> {
         let store = Store::of_project(root);
         store.settle();
-        let user = user_folder().filter(|it| *it != store.dir()).map(|it| Store::of_user(&it));
+        // What lies in the project's store came with the repo, by whatever path it is reached.
+        let is_projects = |folder: &PathBuf| {
+            folder.starts_with(store.dir())
+                || canonical(folder).is_ok_and(|it| it.starts_with(store.dir()))
+        };
+        let user = user_folder().filter(|it| !is_projects(it)).map(|it| Store::of_user(&it));
         let (mut notices, mut config_problem) = (Vec::new(), None);
         let mut settings_of = |store: Option<&Arc<Store>>| -> Result<Settings> {
             let document = store.map_or(Ok(None), |store| store.read(config::FILE));
@@ -43,12 +51,13 @@ impl Project {
             Ok(settings.unwrap_or_default())
         };
         let (users, mut projects) = (settings_of(user.as_ref())?, settings_of(Some(&store))?);
-        // A cloned repo may not loosen the secret filter.
-        projects.allowed_secrets.clear();
+        // A cloned repo may not loosen the secret filter unasked.
+        let asked_secrets = std::mem::take(&mut projects.allowed_secrets);
         let config = Config::new(users, projects);
         let warnings = Mutex::new(notices.iter().map(ToString::to_string).collect());
         let (instance, pace) = (None, Arc::new(Patient));
-        Ok(Self {
+        let mut project = Self {
+            asked_secrets,
             root: root.into(),
             store,
             user,
@@ -57,7 +66,15 @@ impl Project {
             config,
             config_problem,
             warnings,
-        })
+        };
+        if project.secrets_request().is_some_and(|request| project.has_approved(&request)) {
+            project.config.allowed_secrets.extend_from_slice(&project.asked_secrets);
+        }
+        Ok(project)
+    }
+
+    pub fn secrets_request(&self) -> Option<Request> {
+        Request::to_allow_secrets(self.store.shown(config::FILE), &self.asked_secrets)
     }
 
     /// Makes this a call within an instance, whose existence the caller has checked.

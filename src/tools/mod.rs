@@ -18,6 +18,7 @@ mod runs;
 mod schema;
 mod search;
 mod state;
+mod subagent_list;
 mod table;
 
 pub use call::{Caller, Offer};

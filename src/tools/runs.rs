@@ -99,9 +99,14 @@ impl Tool for ExecuteSubagent {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
-        let definition = subagents::runnable(project, &self.subagent)?;
+        let (definition, choice) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
+            let (definition, why) = subagents::choose(project, &self.task)?;
+            (definition, json!({"chosenBecause": why}))
+        } else {
+            (subagents::runnable(project, &self.subagent)?, Value::Null)
+        };
         let instance = Instance::start(project, &definition, &self.task, self.context)?;
-        reply(project, &Run::Instance(instance), Value::Null)
+        reply(project, &Run::Instance(instance), choice)
     }
 }
 

@@ -8,7 +8,7 @@ use super::call::Call;
 use super::reply::Reply;
 use super::{
     arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad, project_memory, runs,
-    schema, search, state,
+    schema, search, state, subagent_list,
 };
 use crate::model::{Result, word_enum};
 
@@ -48,6 +48,7 @@ pub static TOOLS: &[Spec] = &[
     spec::<runs::SubmitStep>(),
     spec::<runs::ExecuteSubagent>(),
     spec::<runs::ResumeSubagent>(),
+    spec::<subagent_list::ListSubagents>(),
     spec::<graph::AsrGotQuery>(),
 ];
 

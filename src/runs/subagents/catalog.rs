@@ -1,13 +1,18 @@
-//! The definitions that a project can run.
+//! The definitions that a project can run: built in, the user's, then its own, the later winning.
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex};
 
-use super::definition::{Definition, PermissionMode};
-use crate::format::front_matter;
+use super::definition::Definition;
+use super::parse::{Parsed, name_of_file, parse, slug};
+use super::trust;
+use crate::config::approvals::Request;
 use crate::memory::Project;
-use crate::model::field::FieldType;
-use crate::model::{Error, Result, excerpt};
+use crate::model::{Diagnostic, Error, Result, digest, excerpt, word_enum};
+use crate::store::{Store, locked, user_folder};
 
+pub const FOLDER: &str = "subagents";
 const BUILT_IN: [&str; 4] = [
     include_str!("../../../templates/subagents/explore.md"),
     include_str!("../../../templates/subagents/general-purpose.md"),
@@ -15,27 +20,150 @@ const BUILT_IN: [&str; 4] = [
     include_str!("../../../templates/subagents/code-reviewer.md"),
 ];
 
-fn built_in(text: &str) -> Option<Definition> {
-    let matter = front_matter::find(text).ok()??;
-    let keys = matter.read(text).ok()?;
-    let (word, list) = (|key| String::read(keys.get(key)?), |key| Vec::read(keys.get(key)?));
-    Some(Definition {
-        name: word("name")?,
-        description: word("description")?,
-        prompt: text[matter.body_start..].trim().into(),
-        model: word("model")?,
-        permission_mode: PermissionMode::Default,
-        tools: list("tools"),
-        disallowed_tools: list("disallowedTools").unwrap_or_default(),
-        hooks: Vec::new(),
+word_enum!(Origin { BuiltIn = "built-in", User = "user", Project = "project" });
+
+/// What one file defines, or fails to.
+#[derive(Clone)]
+pub struct Defined {
+    pub name: String,
+    pub origin: Origin,
+    /// Empty for a built-in.
+    pub file: String,
+    pub definition: Result<Arc<Definition>, Diagnostic>,
+    pub notices: Vec<Diagnostic>,
+    /// Of its text, line ends aside.
+    pub(super) digest: String,
+}
+
+impl Defined {
+    fn read(origin: Origin, file: &str, text: &str) -> Self {
+        let Parsed { name, definition, notices } = parse(file, text);
+        Self {
+            name,
+            origin,
+            file: file.into(),
+            definition: definition.map(Arc::new).map_err(|problem| problem.in_file(file)),
+            notices: notices.into_iter().map(|notice| notice.in_file(file)).collect(),
+            digest: digest(text.replace("\r\n", "\n")),
+        }
+    }
+}
+
+/// A README is for people, unless it has front matter.
+pub fn is_readme(path: &str, text: &str) -> bool {
+    name_of_file(path) == "readme" && !text.trim_start().starts_with("---")
+}
+
+type Layer = Arc<[Arc<Defined>]>;
+
+/// All that one store defines. It is parsed again only when a file has changed.
+pub fn defined_in(store: &Store, origin: Origin) -> Layer {
+    static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (u64, Layer)>>> = LazyLock::new(Mutex::default);
+    let folder = store.folder(FOLDER);
+    let mut known = locked(&KNOWN);
+    if let Some((_, layer)) = known.get(&store.dir()).filter(|it| it.0 == folder.revision()) {
+        return layer.clone();
+    }
+    let documents = folder.documents().filter(|it| !is_readme(&it.file.path, it.text()));
+    let read = documents.map(|it| Defined::read(origin, &it.file.shown, it.text()));
+    let unread = folder.problems().map(|problem| Defined {
+        definition: Err(problem.clone()),
+        ..Defined::read(origin, &problem.path, "")
+    });
+    let mut all: Vec<Defined> = read.chain(unread).collect();
+    all.sort_by(|one, other| one.name.cmp(&other.name));
+    // To pick one of two would be to guess at its limits.
+    for twins in all.chunk_by_mut(|one, other| one.name == other.name).filter(|it| it.len() > 1) {
+        let files = [twins[0].file.clone(), twins[1].file.clone()];
+        for twin in twins.iter_mut().filter(|twin| twin.definition.is_ok()) {
+            let other = &files[usize::from(files[0] == twin.file)];
+            let message = format!("the name `{}` is also that of {other}", twin.name);
+            twin.definition = Err(Diagnostic::new(1, message, "Rename one").in_file(&twin.file));
+        }
+    }
+    let layer: Layer = all.into_iter().map(Arc::new).collect();
+    known.insert(store.dir(), (folder.revision(), layer.clone()));
+    layer
+}
+
+/// The definition that a name means.
+pub struct Subagent {
+    pub defined: Arc<Defined>,
+    pub replaced: Option<Arc<Defined>>,
+}
+
+impl Subagent {
+    /// What it needs the user to approve, with its scripts as they are now.
+    pub fn request(&self, project: &Project) -> Option<Request> {
+        let is_untrusted = self.defined.origin == Origin::Project;
+        is_untrusted
+            .then(|| trust::request(&project.root, &self.defined, self.replaced.as_deref()))?
+    }
+
+    /// One that may not run fails, and never gives way to the one that it replaces.
+    pub fn runnable(&self, project: &Project) -> Result<Arc<Definition>> {
+        let definition = self.defined.definition.clone()?;
+        match self.request(project) {
+            Some(request) if !project.has_approved(&request) => Err(Error::denied(format!(
+                "The subagent `{}` in {} is not approved as it is now. It asks to {}. Ask the user \
+                 to review it by running `agi-mcp trust` in {}.",
+                definition.name,
+                self.defined.file,
+                excerpt(&request.asks.join("; "), 200),
+                project.root.display()
+            ))),
+            _ => Ok(definition),
+        }
+    }
+}
+
+fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Subagent> {
+    static BUILT: LazyLock<Layer> = LazyLock::new(|| {
+        BUILT_IN.map(|text| Arc::new(Defined::read(Origin::BuiltIn, "", text))).into()
+    });
+    let stores = [(user, Origin::User), (project, Origin::Project)];
+    let layers = stores.into_iter().filter_map(|(store, origin)| Some(defined_in(store?, origin)));
+    let mut all = BTreeMap::<_, Subagent>::new();
+    for layer in [BUILT.clone()].into_iter().chain(layers) {
+        for defined in layer.chunk_by(|one, other| one.name == other.name).map(|it| it[0].clone()) {
+            let replaced = all.remove(&defined.name).map(|earlier| earlier.defined);
+            all.insert(defined.name.clone(), Subagent { defined, replaced });
+        }
+    }
+    all
+}
+
+/// By name.
+pub fn all(project: &Project) -> Vec<Subagent> {
+    layered(project.user.as_deref(), Some(&project.store)).into_values().collect()
+}
+
+pub fn find(project: &Project, name: &str) -> Result<Subagent> {
+    let mut all = layered(project.user.as_deref(), Some(&project.store));
+    // A file or folder that could not be opened may hold a definition of any name.
+    for store in project.user.iter().chain([&project.store]) {
+        store.folder(FOLDER).problems().for_each(|problem| project.warn(problem));
+    }
+    all.remove(&slug(name)).ok_or_else(|| {
+        let names = excerpt(&Vec::from_iter(all.into_keys()).join(", "), 600);
+        Error::not_found(format!(
+            "There is no subagent `{}`. Use one of: {names}.",
+            excerpt(name, 60)
+        ))
     })
 }
 
 /// The definition of that name as it is now, if it may run.
-pub fn runnable(_project: &Project, name: &str) -> Result<Arc<Definition>> {
-    let found =
-        BUILT_IN.into_iter().filter_map(built_in).find(|definition| definition.name == name);
-    found
-        .map(Arc::new)
-        .ok_or_else(|| Error::not_found(format!("There is no subagent `{}`.", excerpt(name, 60))))
+pub fn runnable(project: &Project, name: &str) -> Result<Arc<Definition>> {
+    find(project, name)?.runnable(project)
+}
+
+/// All that may run. With no project, those are the built-in ones and the user's.
+pub fn all_runnable(project: Option<&Project>) -> Vec<Arc<Definition>> {
+    let Some(project) = project else {
+        let user = user_folder().map(|folder| Store::of_user(&folder));
+        let all = layered(user.as_deref(), None).into_values();
+        return all.filter_map(|it| it.defined.definition.clone().ok()).collect();
+    };
+    all(project).iter().filter_map(|subagent| subagent.runnable(project).ok()).collect()
 }

@@ -54,10 +54,10 @@ impl Confinement {
         response: &Value,
     ) -> Vec<String> {
         let event = Event::PostToolUse { tool, input, response };
-        let objections = self
-            .definitions
-            .iter()
-            .filter_map(|it| hooks::fire(project, it, self.id, &event).err());
+        // A script may have changed while the call ran, so its approval is checked anew.
+        let fire = |name| hooks::fire(project, &*runnable(project, name)?, self.id, &event);
+        let hooked = self.definitions.iter().filter(|it| !it.hooks.is_empty());
+        let objections = hooked.filter_map(|it| fire(&it.name).err());
         objections.map(|objection| objection.message).collect()
     }
 }

@@ -1,9 +1,12 @@
 //! What a subagent is: a prompt, a model, and the limits that it works within.
 
 use super::hooks::Hook;
+use super::tool_list;
 use crate::model::word_enum;
 
-word_enum!(PermissionMode {
+word_enum!(
+/// From the tightest to the loosest.
+PermissionMode {
     Plan = "plan",
     Default = "default",
     AcceptEdits = "acceptEdits",
@@ -23,12 +26,14 @@ pub struct Definition {
     pub tools: Option<Vec<String>>,
     pub disallowed_tools: Vec<String>,
     pub hooks: Vec<Hook>,
+    pub skills: Vec<String>,
+    pub color: Option<String>,
 }
 
 impl Definition {
     /// For one of this server's tools.
     pub fn allows(&self, tool: &str) -> bool {
-        let names_it = |names: &[String]| names.iter().any(|name| name == tool || name == "all");
-        self.tools.as_deref().is_none_or(names_it) && !names_it(&self.disallowed_tools)
+        self.tools.as_deref().is_none_or(|names| tool_list::grants(names, tool))
+            && !tool_list::bars(&self.disallowed_tools, tool)
     }
 }

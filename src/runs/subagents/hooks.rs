@@ -9,10 +9,13 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::Definition;
+use super::tool_list::PREFIX;
 use crate::memory::Project;
 use crate::model::{Error, Id, Result, excerpt, word_enum};
 use crate::runs::process::Group;
 
+/// Each holds the project's folder.
+pub const ROOT_VARIABLES: [&str; 2] = ["AGI_MCP_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
 const BLOCKS: i32 = 2;
 /// A hook that takes longer than this no longer holds up other calls.
 const QUICK: Duration = Duration::from_millis(500);
@@ -67,9 +70,12 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
     ] {
         input[key] = value.into();
     }
-    let applies = |hook: &&Hook| {
-        hook.occasion == occasion && hook.matcher.as_ref().is_none_or(|it| it.is_match(&subject))
+    let is_about_a_tool = matches!(occasion, Occasion::PreToolUse | Occasion::PostToolUse);
+    let matches = |it: &Regex| {
+        it.is_match(&subject) || (is_about_a_tool && it.is_match(&format!("{PREFIX}{subject}")))
     };
+    let applies =
+        |hook: &&Hook| hook.occasion == occasion && hook.matcher.as_ref().is_none_or(matches);
     for hook in definition.hooks.iter().filter(applies) {
         let named = format!("The {occasion} hook `{}`", excerpt(&hook.command, 80));
         match run(project, hook, &input) {
@@ -109,7 +115,7 @@ fn run(
     let [shell, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
     let mut command = Command::new(shell);
     command.args([flag, &hook.command]).current_dir(&project.root);
-    command.envs(["AGI_MCP_PROJECT_DIR", "CLAUDE_PROJECT_DIR"].map(|name| (name, &project.root)));
+    command.envs(ROOT_VARIABLES.map(|name| (name, &project.root)));
     let mut group =
         Group::spawn(command.stdin(stdin).stdout(Stdio::null()).stderr(stderr.try_clone()?))?;
     let started = Instant::now();

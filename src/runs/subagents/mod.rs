@@ -1,12 +1,23 @@
 //! Subagents: their definitions, and instances of them at work.
 
 mod catalog;
+mod choice;
 mod confinement;
 mod definition;
+mod header;
+mod hook_list;
 mod hooks;
 mod instance;
+mod parse;
+mod scripts;
+mod tool_list;
+mod trust;
 
-pub use catalog::runnable;
+pub use catalog::{
+    FOLDER, Origin, Subagent, all, all_runnable, defined_in, find, is_readme, runnable,
+};
+pub use choice::{AUTO, choose};
 pub use confinement::Confinement;
 pub use definition::Definition;
 pub use instance::Instance;
+pub use parse::parse;

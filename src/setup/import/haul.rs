@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::Report;
+use super::agents::Agent;
 use crate::memory::state::Slot;
 use crate::model::{Entry, Id, digest};
 
@@ -14,6 +15,7 @@ pub struct Haul {
     /// For project-memory.json.
     pub sections: Vec<Leaf>,
     pub states: Vec<State>,
+    pub agents: Vec<Agent>,
     pub report: Report,
 }
 

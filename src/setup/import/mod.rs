@@ -1,6 +1,7 @@
 //! Bringing in what other programs remembered. A source reads its files into a [`Haul`], and the
 //! rest is the same for all: leave out what is here already, then write in batches.
 
+mod agents;
 mod entries;
 mod graph;
 mod haul;
@@ -30,9 +31,9 @@ const LOCK: &str = "local/import-lock";
 /// A failure after writing has begun is in the report, beside what was written by then.
 pub fn run(project: &Project, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<Report> {
     let source = Source::recognise(path)?;
-    let Haul { items, sections, states, mut report } = source.read(project)?;
+    let Haul { items, sections, states, agents, mut report } = source.read(project)?;
     report.source = source.name();
-    if items.is_empty() && sections.is_empty() && states.is_empty() {
+    if items.is_empty() && sections.is_empty() && states.is_empty() && agents.is_empty() {
         return Ok(report);
     }
     // Two imports of one source would each find its entries missing.
@@ -42,7 +43,8 @@ pub fn run(project: &Project, path: &Path, dry_run: bool, bar: &ProgressBar) -> 
     let writer = Writer { project, dry_run };
     let written = entries::add(&writer, new, &mut report, bar)
         .and_then(|()| values::add_sections(&writer, sections, &mut report))
-        .and_then(|()| values::add_states(&writer, states, &mut report));
+        .and_then(|()| values::add_states(&writer, states, &mut report))
+        .and_then(|()| agents::add(&writer, agents, &mut report));
     report.failure = written.err();
     Ok(report)
 }

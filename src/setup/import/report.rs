@@ -15,6 +15,7 @@ pub struct Report {
     /// Values of project-memory.json, other than notes and directives.
     pub values: usize,
     pub states: usize,
+    pub subagents: usize,
     /// Newly listed in config.json.
     pub modes: Vec<String>,
     pub already_there: usize,

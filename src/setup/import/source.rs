@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Haul, Report, json_lines, markdown, omc};
+use super::{Haul, Report, agents, json_lines, markdown, omc};
 use crate::format::Document;
 use crate::memory::Project;
 use crate::model::limits::FILE_BYTES;
@@ -17,6 +17,7 @@ const VENDORED: [&str; 1] = ["node_modules"];
 
 pub enum Source {
     Omc(PathBuf),
+    Agents(PathBuf),
     Markdown(PathBuf),
     /// Our own lines, or the reference server's.
     JsonLines(PathBuf),
@@ -35,6 +36,9 @@ impl Source {
                 path.display()
             )));
         }
+        if let Some(found) = agents::find(path) {
+            return Ok(Self::Agents(found));
+        }
         Ok(match omc::find(path) {
             Some(found) => Self::Omc(found),
             None if metadata.is_dir() || markdown::is_note(path) => Self::Markdown(path.into()),
@@ -45,6 +49,7 @@ impl Source {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Omc(_) => "oh-my-claudecode",
+            Self::Agents(_) => "Claude Code subagents",
             Self::Markdown(_) => "Markdown notes",
             Self::JsonLines(_) | Self::Stdin => "JSON Lines",
         }
@@ -53,6 +58,7 @@ impl Source {
     pub fn read(&self, project: &Project) -> Result<Haul> {
         match self {
             Self::Omc(path) => Ok(omc::read(path, project.config()?)),
+            Self::Agents(path) => Ok(agents::read(path)),
             Self::Markdown(path) => markdown::read(path),
             Self::JsonLines(path) => {
                 let bytes = fs::read(path).map_err(|cause| cannot_read(path, &cause))?;

@@ -11,8 +11,8 @@ use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
 use crate::store::{ignored_folder, is_litter, within_store};
 use crate::team::leaks;
 
-const NAMES: [&str; 7] =
-    [NOTEPAD, PROJECT_MEMORY, config::FILE, "memories", "goals", "tasks", JOURNAL];
+const NAMES: [&str; 8] =
+    [NOTEPAD, PROJECT_MEMORY, config::FILE, "memories", "goals", "tasks", "subagents", JOURNAL];
 /// How alike a name must be to count as a slip for one of those. `memory` is.
 const NEAR_NAME: f64 = 0.88;
 

@@ -32,6 +32,7 @@ word_enum!(
         Dispute = "dispute",
         Circle = "circle",
         Stale = "stale",
+        Subagent = "subagent",
     }
 );
 
