@@ -105,6 +105,9 @@ fn doubt_never_widens() {
             "{file}"
         );
     }
+    let other = scratch.beside("other");
+    other.write("subagents/x.md", definition("name: explore") + "\0");
+    other.serve().fails("FILE_INVALID", "execute_subagent", task("explore"));
     scratch.write("subagents/twin.md", definition("name: a"));
     assert!(text(&listed(&scratch, "a")["problem"]).contains("twin.md"));
     let findings = scratch.run(&["check", "--json"]).json()["findings"].take();

@@ -66,9 +66,12 @@ pub fn defined_in(store: &Store, origin: Origin) -> Layer {
     }
     let documents = folder.documents().filter(|it| !is_readme(&it.file.path, it.text()));
     let read = documents.map(|it| Defined::read(origin, &it.file.shown, it.text()));
-    let unread = folder.problems().map(|problem| Defined {
-        definition: Err(problem.clone()),
-        ..Defined::read(origin, &problem.path, "")
+    let unread = folder.problems().map(|problem| {
+        // A file with a bad byte in it still says which definition it was to replace.
+        let path = problem.path.strip_prefix(&store.shown(""));
+        let bytes = path.and_then(|path| store.read_bytes(path).ok()?).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes).replace(['\0', '\u{FEFF}', '\u{FFFD}'], "");
+        Defined { definition: Err(problem.clone()), ..Defined::read(origin, &problem.path, &text) }
     });
     let mut all: Vec<Defined> = read.chain(unread).collect();
     all.sort_by(|one, other| one.name.cmp(&other.name));
