@@ -1,12 +1,16 @@
 //! Settings: the user's config.json, then the project's, checked once into a [`Config`].
 
 pub mod approvals;
+mod worker;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+pub use worker::Agent;
+use worker::WorkerSetting;
+
 use crate::format::Document;
-use crate::model::{Diagnostic, word_enum};
+use crate::model::{Diagnostic, Scope, word_enum};
 
 pub const FILE: &str = "config.json";
 /// The version of the store's format that this release reads and writes.
@@ -38,11 +42,12 @@ pub struct Settings {
     briefing_chars: Option<usize>,
     modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
+    worker: Option<WorkerSetting>,
     #[serde(skip)]
     pub notices: Vec<Diagnostic>,
 }
 
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 8] = [
     "$schema",
     "format",
     "workingMemoryDays",
@@ -50,6 +55,7 @@ const KEYS: [&str; 7] = [
     "briefingChars",
     "modes",
     "allowedSecrets",
+    "worker",
 ];
 
 impl Settings {
@@ -64,7 +70,12 @@ impl Settings {
             let fix = format!("Use one of: {}", KEYS[1..].join(", "));
             at_key(document, key, format!("`{key}` is not a setting, and is ignored"), &fix)
         });
-        let notices = unknown.collect();
+        let mut notices: Vec<_> = unknown.collect();
+        // A cloned repo may not choose a program to run.
+        if document.file.scope != Scope::User && keys.shift_remove("worker").is_some() {
+            let message = "`worker` is ignored in a project's config".into();
+            notices.push(at_key(document, "worker", message, "Move it to ~/.agi-mcp/config.json"));
+        }
         let wrong = |key: &str, why: &str| {
             at_key(document, key, format!("`{key}` is wrong: {why}"), "Correct it, or remove it")
         };
@@ -78,6 +89,9 @@ impl Settings {
         }
         if !settings.modes.iter().all(|mode| is_plain_name(mode, 64)) {
             return Err(wrong("modes", "a name has up to 64 letters, digits, `-` and `_`"));
+        }
+        if let Some(flaw) = settings.worker.as_ref().and_then(WorkerSetting::flaw) {
+            return Err(wrong("worker", flaw));
         }
         Ok(Self { notices, ..settings })
     }
@@ -115,6 +129,8 @@ pub struct Config {
     pub briefing_chars: usize,
     pub modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
+    /// `None` leaves the work to the host.
+    pub agent: Option<Agent>,
 }
 
 impl Config {
@@ -134,6 +150,7 @@ impl Config {
                 .unwrap_or(Sharing::Shared),
             briefing_chars: project.briefing_chars.or(user.briefing_chars).unwrap_or(6_000),
             modes,
+            agent: user.worker.and_then(WorkerSetting::into_agent),
             allowed_secrets: [user.allowed_secrets, project.allowed_secrets].concat(),
         }
     }

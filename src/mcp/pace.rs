@@ -27,6 +27,10 @@ impl Pace for RequestPace {
         self.context.extensions.get::<Turn>().into_iter().for_each(Turn::pass_on);
     }
 
+    fn outlives_the_call(&self) -> bool {
+        true
+    }
+
     /// Returns once it is sent, so that it cannot arrive behind the reply.
     fn report_progress(&self, message: &str) {
         let Some(token) = self.context.meta.get_progress_token() else { return };

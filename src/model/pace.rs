@@ -5,6 +5,11 @@ pub trait Pace: Send + Sync {
     /// Lets the calls behind this one go ahead. Call it before any long wait.
     fn step_aside(&self) {}
 
+    /// Whether the process goes on after the reply, so that work can be left running.
+    fn outlives_the_call(&self) -> bool {
+        false
+    }
+
     fn report_progress(&self, _message: &str) {}
 
     fn is_cancelled(&self) -> bool {

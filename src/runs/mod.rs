@@ -3,7 +3,9 @@
 //! A run is a file that says which step is due. A worker gets that step's instructions and a schema,
 //! and its answer is checked and recorded. No step is ever marked done without one.
 
+pub mod acp;
 pub mod atlas;
+pub mod driver;
 mod process;
 mod step;
 pub mod subagents;
@@ -22,8 +24,8 @@ word_enum!(
 
 impl Worker {
     /// The one that a new run gets.
-    pub fn configured(_project: &Project) -> Result<Self> {
-        Ok(Self::Host)
+    pub fn configured(project: &Project) -> Result<Self> {
+        Ok(acp::configured(project)?.map_or(Self::Host, |_| Self::Acp))
     }
 
     /// The status of its runs while a step is due.
@@ -71,6 +73,15 @@ impl Run {
         match self {
             Self::Task(task) => task.worker(),
             Self::Instance(instance) => instance.worker,
+        }
+    }
+
+    /// The name of the step that `next_step` gives.
+    pub fn due_step(&self) -> Option<&'static str> {
+        match self {
+            _ if has_ended(self.status()) => None,
+            Self::Task(task) => task.due().map(|due| due.stage.name()),
+            Self::Instance(_) => Some(Instance::STEP),
         }
     }
 

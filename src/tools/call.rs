@@ -39,6 +39,13 @@ impl Offer {
             && (!self.is_read_only || spec.row.effect == Effect::Reads)
     }
 
+    /// The flags of `serve` that give another process these tools and no more.
+    pub fn tool_flags(&self) -> Vec<String> {
+        let names: Vec<_> = self.toolsets.iter().map(|toolset| toolset.name()).collect();
+        let read_only = self.is_read_only.then(|| "--read-only".into());
+        ["--tools".into(), names.join(",")].into_iter().chain(read_only).collect()
+    }
+
     /// The project of a call that names none.
     pub fn project(&self) -> Result<Project> {
         Project::open(&find_root(None, self.root.as_deref())?)

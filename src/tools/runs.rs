@@ -1,5 +1,7 @@
 //! The tools that start, resume and answer runs. All reply in the shape of the one that began it.
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -13,7 +15,7 @@ use crate::model::field::TASK;
 use crate::model::{Error, Id, Result, Status, excerpt};
 use crate::runs::atlas::{NewTask, Progress, Task};
 use crate::runs::subagents::{self, Instance};
-use crate::runs::{Answer, Run, Worker};
+use crate::runs::{Answer, Run, Worker, driver};
 
 /// What is left of a reply for a task's results, beside the next step.
 const RESULT_CHARS: usize = 36_000;
@@ -25,6 +27,7 @@ pub struct ExecuteAtlasTask {
     /// Needed to start a run
     description: Option<String>,
     context: Option<Map<String, Value>>,
+    wait_seconds: Option<f64>,
 }
 
 impl Tool for ExecuteAtlasTask {
@@ -36,10 +39,11 @@ impl Tool for ExecuteAtlasTask {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (project, Self { task_id, description, context }) = (call.project()?, self);
-        let task =
-            Task::resume_or_start(project, &NewTask { task_id, description, context }, |_| false)?;
-        reply(project, &Run::Task(task), Value::Null)
+        let Self { task_id, description, context, wait_seconds } = self;
+        let (project, patience) = (call.project()?, patience(wait_seconds)?);
+        let new = NewTask { task_id, description, context };
+        let task = Task::resume_or_start(project, &new, |id| driver::is_awaited(project, id))?;
+        reply(project, &awaited(call, Run::Task(task), patience)?, Value::Null)
     }
 }
 
@@ -87,6 +91,7 @@ pub struct ExecuteSubagent {
     task: String,
     #[schemars(with = "Option<Map<String, Value>>")]
     context: Option<Value>,
+    wait_seconds: Option<f64>,
 }
 
 impl Tool for ExecuteSubagent {
@@ -98,7 +103,7 @@ impl Tool for ExecuteSubagent {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let project = call.project()?;
+        let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
         let (definition, choice) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
             let (definition, why) = subagents::choose(project, &self.task)?;
             (definition, json!({"chosenBecause": why}))
@@ -106,7 +111,7 @@ impl Tool for ExecuteSubagent {
             (subagents::runnable(project, &self.subagent)?, Value::Null)
         };
         let instance = Instance::start(project, &definition, &self.task, self.context)?;
-        reply(project, &Run::Instance(instance), choice)
+        reply(project, &awaited(call, Run::Instance(instance), patience)?, choice)
     }
 }
 
@@ -116,6 +121,7 @@ pub struct ResumeSubagent {
     #[schemars(with = "String")]
     subagent_id: String,
     additional_context: Option<String>,
+    wait_seconds: Option<f64>,
 }
 
 impl Tool for ResumeSubagent {
@@ -127,13 +133,14 @@ impl Tool for ResumeSubagent {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let project = call.project()?;
-        let instance = Instance::find(project, run_id(&self.subagent_id)?)?;
-        reply(
-            project,
-            &Run::Instance(instance.resume(project, self.additional_context.as_deref())?),
-            Value::Null,
-        )
+        let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
+        let mut instance = Instance::find(project, run_id(&self.subagent_id)?)?;
+        let more = self.additional_context.as_deref().filter(|more| !more.trim().is_empty());
+        // A failure is reported before it is tried again.
+        if more.is_some() || !driver::is_awaited(project, instance.id) {
+            instance = instance.resume(project, more)?;
+        }
+        reply(project, &awaited(call, Run::Instance(instance), patience)?, Value::Null)
     }
 }
 
@@ -178,6 +185,15 @@ pub fn run_id(text: &str) -> Result<Id> {
     text.parse().map_err(|_| {
         Error::not_found(format!("No run or instance has the id `{}`.", excerpt(text, 40)))
     })
+}
+
+fn patience(wait_seconds: Option<f64>) -> Result<Option<Duration>> {
+    let patience = wait_seconds.map(Duration::try_from_secs_f64).transpose();
+    patience.map_err(|_| Error::invalid("wait_seconds must be a number of seconds, 0 or more."))
+}
+
+fn awaited(call: &Call, run: Run, patience: Option<Duration>) -> Result<Run> {
+    driver::wait(call.project()?, run, patience, &call.caller.offer.tool_flags())
 }
 
 /// `more` holds further fields, or is null.

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
+mod acp;
 mod anchors;
 mod atlas;
 mod briefing;

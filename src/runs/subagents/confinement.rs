@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::hooks::{self, Event};
-use super::{Definition, Instance, runnable};
+use super::{Definition, Instance};
 use crate::memory::Project;
 use crate::model::{Error, Id, Result};
 
@@ -18,11 +18,7 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn of(project: &Project, id: Id) -> Result<Self> {
-        let instance = Instance::find(project, id)?;
-        let chain = instance.ancestors.iter().chain([&id]);
-        let definitions =
-            chain.map(|id| runnable(project, &Instance::read(project, *id)?.subagent));
-        Ok(Self { id, definitions: definitions.collect::<Result<_>>()? })
+        Ok(Self { id, definitions: Instance::find(project, id)?.definitions(project)? })
     }
 
     pub fn allows(&self, tool: &str) -> bool {

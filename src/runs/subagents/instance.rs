@@ -1,6 +1,7 @@
 //! One subagent at work: its turns so far, in `local/instances/<id>/`, beside its own journal.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,6 @@ use crate::store::{INSTANCES, Txn};
 
 /// How many subagents may stand one within another.
 pub const MAX_DEPTH: usize = 3;
-const STEP: &str = "subagent";
 /// Earlier turns are retold in this much; the newest get the room.
 const RETOLD_CHARS: usize = 12_000;
 
@@ -60,6 +60,8 @@ impl Turn {
 }
 
 impl Instance {
+    pub const STEP: &str = "subagent";
+
     pub fn path(id: Id) -> String {
         format!("{INSTANCES}/{id}/run.json")
     }
@@ -87,6 +89,20 @@ impl Instance {
             }
             _ => Ok(instance),
         }
+    }
+
+    /// The definitions that bind it: its ancestors', and last its own.
+    pub fn definitions(&self, project: &Project) -> Result<Vec<Arc<Definition>>> {
+        let chain = self.ancestors.iter().chain([&self.id]);
+        chain.map(|id| super::runnable(project, &Self::read(project, *id)?.subagent)).collect()
+    }
+
+    /// Fails if a PreToolUse hook objects to one of a spawned agent's own tools.
+    pub fn ask_hooks(&self, project: &Project, tool: &str, input: &Value) -> Result<()> {
+        let event = Event::PreToolUse { tool, input };
+        self.definitions(project)?
+            .iter()
+            .try_for_each(|it| hooks::fire(project, it, self.id, &event))
     }
 
     pub fn start(
@@ -152,7 +168,7 @@ impl Instance {
     pub fn next_step(&self, project: &Project) -> Result<Step> {
         let definition = super::runnable(project, &self.subagent)?;
         Ok(Step {
-            name: STEP,
+            name: Self::STEP,
             instructions: format!("{}\n\n{}", definition.prompt, self.assignment(project)?),
             schema: schema_of::<Report>(),
         })
@@ -160,10 +176,13 @@ impl Instance {
 
     /// All that the subagent is told, beside its definition's prompt.
     pub fn assignment(&self, project: &Project) -> Result<String> {
-        let mut text = format!(
-            "Pass instance_id \"{}\" with each call to an agi-mcp tool: it gives you a journal of your own.\n",
-            self.id
-        );
+        let mut text = match self.worker {
+            Worker::Host => format!(
+                "Pass instance_id \"{}\" with each call to an agi-mcp tool: it gives you a journal of your own.\n",
+                self.id
+            ),
+            Worker::Acp => "Nobody can answer questions. Your last message is your report, and all that your caller sees.\n".into(),
+        };
         let answered =
             self.turns.iter().rposition(|turn| turn.result.is_some() || turn.error.is_some());
         let (earlier, open) = self.turns.split_at(answered.map_or(0, |last| last + 1));
@@ -207,12 +226,12 @@ impl Instance {
             Answer::Done(Value::String(content)) => {
                 (Some(Report { content: content.clone(), more: Map::new() }), None)
             }
-            Answer::Done(value) => (Some(read_answer::<Report>(STEP, value.clone())?), None),
+            Answer::Done(value) => (Some(read_answer::<Report>(Self::STEP, value.clone())?), None),
             Answer::Failed(why) => (None, Some(excerpt(why, 4_000))),
         };
         if let Some(report) = &result {
             if report.content.trim().is_empty() {
-                return Err(misses_schema(STEP, "content is blank"));
+                return Err(misses_schema(Self::STEP, "content is blank"));
             }
             check_length("The report", &json!(report).to_string())?;
             let definition = super::runnable(project, &self.subagent)?;

@@ -18,6 +18,6 @@ pub use catalog::{
 };
 pub use choice::{AUTO, choose};
 pub use confinement::Confinement;
-pub use definition::Definition;
-pub use instance::Instance;
+pub use definition::{Definition, PermissionMode};
+pub use instance::{Instance, MAX_DEPTH};
 pub use parse::parse;

@@ -1,0 +1,108 @@
+//! What an agent may do, and who may choose one.
+
+use super::*;
+use crate::support::{Client, Era, column};
+
+fn asks() -> Vec<Value> {
+    let at = |kind: &str, path: &str| json!({"title": path, "kind": kind, "locations": [{"path": path}]});
+    let calls = [
+        json!({"title": "mcp__agi-mcp__think"}),
+        at("read", "src/a.rs"),
+        at("edit", "src/a.rs"),
+        at("edit", ".git/config"),
+        json!({"title": "mcp__agi-mcp__think", "kind": "execute"}),
+        at("read", "src/../../outside"),
+        json!({"title": "Stop planning", "kind": "switch_mode"}),
+    ];
+    calls.map(|call| json!(["ask", call])).into()
+}
+
+/// `y` for each request that was allowed once, and `n` for each that was refused once.
+fn verdicts(scratch: &Scratch) -> String {
+    let log = fs::read_to_string(scratch.home.join("heard.jsonl")).unwrap();
+    let verdict = |line: &str| {
+        [("allow_once", 'y'), ("reject_once", 'n')].into_iter().find(|it| line.contains(it.0))
+    };
+    log.lines().filter_map(verdict).map(|it| it.1).collect()
+}
+
+#[test]
+fn a_task_has_the_mode_of_the_users_config() {
+    for (mode, expected) in [
+        (Value::Null, "yynnnnn"),
+        (json!("plan"), "yynnnnn"),
+        (json!("acceptEdits"), "yyynnnn"),
+        (json!("dontAsk"), "yyyyynn"),
+        (json!("bypassPermissions"), "yyyyyyn"),
+    ] {
+        let scratch = Scratch::new();
+        set_worker(&scratch, json!({"permissionMode": mode}));
+        script_steps(&scratch, json!({"act": asks()}));
+        let reply = scratch.call("execute_atlas_task", task());
+        assert_eq!(verdicts(&scratch), expected, "{mode}");
+        assert!(reply["warnings"].to_string().contains("refused `Stop planning`"), "{reply}");
+    }
+}
+
+#[test]
+fn a_subagent_has_its_own_mode_and_lists() {
+    let scratch = Scratch::new();
+    set_worker(&scratch, json!({"permissionMode": "bypassPermissions"}));
+    scratch.call(
+        "execute_subagent",
+        subagent("explore", [asks(), vec![json!(["report"])]].concat().into()),
+    );
+    assert_eq!(verdicts(&scratch), "nynnnnn");
+}
+
+#[test]
+fn the_agents_server_has_no_more_tools_than_this_one() {
+    let scratch = with_agent();
+    let mut server =
+        Client::start(&mut scratch.command(&["--tools", "subagents,gotcha"]), Era::Modern);
+    let script = json!([["call", "get_memory", {}], ["call", "notepad_read", {}], ["report"]]);
+    let reply = server.ok("execute_subagent", subagent("general-purpose", script));
+    assert_eq!(column(&reported(&reply), "success"), [true, false]);
+}
+
+#[test]
+fn nesting_stops_also_through_a_server_that_the_agent_starts_itself() {
+    for verb in ["call", "call-own"] {
+        let scratch = with_agent();
+        let start =
+            (0..4).fold(subagent("general-purpose", json!([["say", "Too deep"]])), |inner, _| {
+                subagent("general-purpose", json!([[verb, "execute_subagent", inner], ["report"]]))
+            });
+        let mut reply = scratch.call("execute_subagent", start);
+        (0..3).for_each(|_| reply = reported(&reply)[0].take());
+        assert_eq!(reply["error"]["code"], "LIMIT_EXCEEDED", "{reply}");
+        assert_no_agent_is_left(&scratch);
+    }
+}
+
+#[test]
+fn only_the_user_chooses_the_worker() {
+    let scratch = Scratch::new();
+    let worker = json!({"type": "acp", "command": agent::command("full")});
+    scratch.write("config.json", json!({"worker": worker}).to_string());
+    let reply = scratch.call("execute_atlas_task", task());
+    assert!(
+        reply["worker"] == "host" && text(&reply["warnings"][0]).contains("`worker` is ignored")
+    );
+
+    for wrong in [
+        json!({"command": []}),
+        json!({"command": "a b"}),
+        json!({"timeoutSeconds": 0}),
+        json!({"permissionMode": "yes"}),
+    ] {
+        set_worker(&scratch, wrong);
+        let ran =
+            scratch.run(&["call", "execute_subagent", &subagent("explore", json!([])).to_string()]);
+        assert!(
+            ran.code == 1 && text(&ran.json()["error"]["message"]).contains("worker"),
+            "{ran:?}"
+        );
+    }
+    assert!(heard(&scratch, "initialize").is_empty());
+}
