@@ -67,7 +67,12 @@ impl Policy {
         let (own_tool, kind) = (own_tool(call), call.kind.unwrap_or_default());
         let is_listed = |definition: &Definition| match own_tool {
             Some(tool) => definition.allows(tool),
-            None => lists_allow(definition, kind, call.name.as_deref()),
+            None => lists_allow(
+                definition.tools.as_deref(),
+                &definition.disallowed_tools,
+                kind,
+                call.name.as_deref(),
+            ),
         };
         if let Some(definition) = self.definitions.iter().find(|it| !is_listed(it)) {
             return Err(format!("the tool lists of `{}` do not allow it", definition.name));
@@ -116,28 +121,32 @@ fn usual_names(kind: ToolKind) -> &'static [&'static str] {
 
 /// For one of the agent's own tools. A rule with a pattern, such as `Bash(git:*)`, forbids the
 /// whole tool and grants none of it.
-fn lists_allow(definition: &Definition, kind: ToolKind, name: Option<&str>) -> bool {
+fn lists_allow(
+    tools: Option<&[String]>,
+    disallowed: &[String],
+    kind: ToolKind,
+    name: Option<&str>,
+) -> bool {
     let usual = usual_names(kind);
     let is_known_by_name = name.is_some_and(|name| usual.contains(&name));
-    let means_it = |listed: &str| {
-        listed == "all"
-            || name.is_some_and(|name| name.eq_ignore_ascii_case(listed))
-            || (usual.contains(&listed) && (!is_known_by_name || listed == "execute_command"))
-    };
+    // A tool that an agent names in its own way goes by all the usual names of its kind.
+    let aliases = usual.iter().copied().filter(|it| !is_known_by_name || *it == "execute_command");
+    let names: Vec<_> = aliases.chain(name).map(str::to_lowercase).collect();
+    let means_it = |listed: &str| listed == "all" || names.contains(&listed.to_lowercase());
     let forbids = |listed: &String| {
-        let tool = listed.split('(').next().unwrap_or_default().trim();
-        let is_its_server = name.is_some_and(|name| {
-            tool.starts_with("mcp__") && name.starts_with(tool.trim_end_matches('*'))
-        });
-        means_it(tool) || is_its_server || (usual.is_empty() && name.is_none())
+        let tool = listed.split(['(', '*']).next().unwrap_or_default().trim().to_lowercase();
+        let is_prefix = listed.contains('*') || tool.starts_with("mcp__");
+        names.is_empty()
+            || means_it(&tool)
+            || (is_prefix && names.iter().any(|it| it.starts_with(&tool)))
     };
-    let grants = |tools: &Vec<String>| {
+    let grants = |tools: &[String]| {
         // A list of this server's tools alone says nothing against reading the project.
         let names_agents_tools = tools.iter().any(|it| it.starts_with(char::is_uppercase));
         tools.iter().any(|it| means_it(it))
             || (matches!(kind, ToolKind::Read | ToolKind::Search) && !names_agents_tools)
     };
-    !definition.disallowed_tools.iter().any(forbids) && definition.tools.as_ref().is_none_or(grants)
+    !disallowed.iter().any(forbids) && tools.is_none_or(grants)
 }
 
 fn mode_allows(mode: PermissionMode, call: &ToolCallUpdateFields, root: &Path) -> bool {
@@ -173,4 +182,32 @@ fn within(root: &Path, path: &Path) -> Option<String> {
     let real = existing.canonicalize().ok()?.join(rest);
     let inner = real.strip_prefix(root.canonicalize().ok()?).ok()?;
     Some(inner.to_string_lossy().replace('\\', "/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_cover_an_agents_own_tools_by_name_or_kind() {
+        use ToolKind::*;
+        let list = |names: &str| names.split_whitespace().map(String::from).collect::<Vec<_>>();
+        for (tools, disallowed, kind, name, is_allowed) in [
+            ("Bash", "", Execute, Some("run_shell_command"), true),
+            ("execute_command", "", Execute, Some("Bash"), true),
+            ("Bash(git:*)", "", Execute, None, false),
+            ("Edit", "", Edit, Some("Write"), false),
+            ("think", "", Read, None, true),
+            ("Bash", "", Read, None, false),
+            ("all", "bash", Execute, None, false),
+            ("all", "Bash(rm:*)", Execute, Some("Bash"), false),
+            ("all", "Web*", Fetch, None, false),
+            ("all", "mcp__db", Other, Some("mcp__db__query"), false),
+            ("all", "Bash", Other, None, false),
+            ("all", "Bash", Edit, None, true),
+        ] {
+            let verdict = lists_allow(Some(&list(tools)), &list(disallowed), kind, name);
+            assert_eq!(verdict, is_allowed, "{tools} but {disallowed}: {kind:?} {name:?}");
+        }
+    }
 }

@@ -60,7 +60,7 @@ fn the_agents_server_has_no_more_tools_than_this_one() {
     let scratch = with_agent();
     let mut server =
         Client::start(&mut scratch.command(&["--tools", "subagents,gotcha"]), Era::Modern);
-    let script = json!([["call", "get_memory", {"layer": "thought"}], ["call", "notepad_read", {}], ["report"]]);
+    let script = json!([["call", "get_memory", {"layer": "thoughts"}], ["call", "notepad_read", {}], ["report"]]);
     let reply = server.ok("execute_subagent", subagent("general-purpose", script));
     assert_eq!(column(&reported(&reply), "success"), [true, false]);
 }

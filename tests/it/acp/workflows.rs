@@ -10,7 +10,7 @@ fn subagents_in_sequence_get_their_prompt_model_tools_and_journal() {
     let script = json!([
         ["call", "execute_command", {"command": "make"}],
         ["call", "think", {"thought": "Only mine"}],
-        ["call", "get_memory", {"layer": "thought"}],
+        ["call", "get_memory", {"layer": "thoughts"}],
         ["report"],
     ]);
     for (name, allowed) in [
@@ -30,7 +30,7 @@ fn subagents_in_sequence_get_their_prompt_model_tools_and_journal() {
         assert_no_agent_is_left(&scratch);
     }
     assert!(
-        !server.ok("get_memory", json!({"layer": "thought"})).to_string().contains("Only mine")
+        !server.ok("get_memory", json!({"layer": "thoughts"})).to_string().contains("Only mine")
     );
     assert_eq!(
         column(&heard(&scratch, "session/set_config_option").into(), "value"),
@@ -77,7 +77,7 @@ fn an_instance_resumes_in_another_process_with_its_journal_and_earlier_turns() {
     let script = json!([["call", "think", {"thought": "Tokens expire"}], ["say", "First report"]]);
     let first = scratch.call("execute_subagent", subagent("general-purpose", script));
     assert_eq!(first["result"]["content"], "First report");
-    let more = json!([["call", "get_memory", {"layer": "thought"}], ["report"]]).to_string();
+    let more = json!([["call", "get_memory", {"layer": "thoughts"}], ["report"]]).to_string();
     let second = scratch.call(
         "resume_subagent",
         json!({"subagent_id": first["instance_id"], "additional_context": more}),
@@ -111,7 +111,7 @@ fn a_long_run_reports_progress_and_is_picked_up_by_any_process_even_once_it_has_
     let scratch = with_agent();
     script_steps(
         &scratch,
-        json!({"learn": [["call", "get_memory", {"layer": "thought"}], ["await", "go"]]}),
+        json!({"learn": [["call", "get_memory", {"layer": "thoughts"}], ["await", "go"]]}),
     );
     let (mut server, mut brief) = (scratch.serve(), task());
     brief["wait_seconds"] = 0.into();
