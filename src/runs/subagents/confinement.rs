@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::hooks::{self, Event};
-use super::{Definition, Instance};
+use super::{Definition, Instance, runnable};
 use crate::memory::Project;
 use crate::model::{Error, Id, Result};
 

@@ -106,3 +106,36 @@ fn only_the_user_chooses_the_worker() {
     }
     assert!(heard(&scratch, "initialize").is_empty());
 }
+
+#[test]
+fn hooks_can_refuse_the_agents_own_tools_and_its_report() {
+    let scratch = with_agent();
+    let definition = r#"---
+name: runner
+description: Runs commands
+tools: Bash
+permissionMode: dontAsk
+hooks:
+  PreToolUse:
+    - matcher: Bash
+      command: "if grep -q deploy; then exit 2; fi"
+  SubagentStop:
+    - command: "if grep -q Perhaps; then echo Be sure >&2; exit 2; fi"
+---
+Run it.
+"#;
+    write_file(&scratch.home.join(".agi-mcp/subagents/runner.md"), definition);
+    let run = |command: &str| json!({"title": command, "kind": "execute", "rawInput": {"command": command}});
+    let script = json!([
+        ["ask", run("make test")],
+        ["ask", run("make deploy")],
+        ["ask", {"title": "Edit", "kind": "edit", "locations": [{"path": "a"}]}],
+        ["say", "Perhaps"],
+        ["end", "end_turn"],
+        ["say", "Passed"],
+    ]);
+    let reply = scratch.call("execute_subagent", subagent("runner", script));
+    assert_eq!(reply["result"]["content"], "Passed", "{reply}");
+    assert_eq!(verdicts(&scratch), "ynn");
+    assert!(prompts(&scratch)[1].contains("Be sure"));
+}
