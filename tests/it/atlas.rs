@@ -129,6 +129,9 @@ fn a_failure_keeps_what_was_recorded_and_the_plan_can_be_edited_by_hand() {
     assert!(plan.contains("status: failed") && plan.ends_with("My own remark\n"));
 
     std::fs::write(&file, plan.replace("subtasks:", "subtasks: [")).unwrap();
+    crate::support::eventually("the edit is seen", || {
+        server.call("get_atlas_history", json!({"task_id": "perf-1"}))["success"] == false
+    });
     let line = plan.lines().position(|line| line.contains("Task Breakdown")).unwrap() + 1;
     assert_eq!(
         server.fails("FILE_INVALID", "get_atlas_history", json!({"task_id": "perf-1"}))["details"]

@@ -41,7 +41,7 @@ pub fn configured(project: &Project) -> Result<Option<&Agent>> {
     mode_of(agent).map(|_| Some(agent))
 }
 
-/// For work that has no definition.
+/// For tasks and the built-in subagents, whose mode nobody else has chosen.
 fn mode_of(agent: &Agent) -> Result<PermissionMode> {
     agent.permission_mode.as_deref().map_or(Ok(PermissionMode::Default), str::parse).map_err(
         |why| {

@@ -17,7 +17,7 @@ use super::pipes::Pipes;
 use super::{DEPTH, SERVER, configured, depth, failure, mode_of};
 use crate::memory::Project;
 use crate::model::{Error, Id, Result};
-use crate::runs::subagents::{Instance, PermissionMode};
+use crate::runs::subagents::{Instance, Origin, PermissionMode, find};
 use crate::store::user_folder;
 
 pub struct Assignment<'a> {
@@ -46,8 +46,12 @@ impl<'a> Session<'a> {
         };
         let definitions = instance.as_ref().map_or(Ok(Vec::new()), |it| it.definitions(project))?;
         let own = assignment.subagent.and(definitions.last().cloned());
-        let mut modes: Vec<_> = definitions.iter().map(|it| it.permission_mode).collect();
-        modes.extend(own.is_none().then(|| mode_of(agent)).transpose()?);
+        let users_mode = mode_of(agent)?;
+        let modes = definitions.iter().map(|it| match find(project, &it.name) {
+            Ok(found) if found.defined.origin == Origin::BuiltIn => users_mode,
+            _ => it.permission_mode,
+        });
+        let modes = modes.chain(own.is_none().then_some(users_mode)).collect();
         let server = this_server(project, instance.as_ref().map(|it| it.id), assignment)?;
         let policy = Policy { instance, definitions, modes };
         let mode = policy.agent_mode();

@@ -45,14 +45,18 @@ fn a_task_has_the_mode_of_the_users_config() {
 }
 
 #[test]
-fn a_subagent_has_its_own_mode_and_lists() {
-    let scratch = Scratch::new();
-    set_worker(&scratch, json!({"permissionMode": "bypassPermissions"}));
-    scratch.call(
-        "execute_subagent",
-        subagent("explore", [asks(), vec![json!(["report"])]].concat().into()),
-    );
-    assert_eq!(verdicts(&scratch), "nynnnnn");
+fn the_users_mode_loosens_only_built_in_subagents_and_never_their_lists() {
+    for (name, expected) in
+        [("explore", "nynnnnn"), ("task-executor", "nynnynn"), ("cloned", "yynnnnn")]
+    {
+        let scratch = Scratch::new();
+        set_worker(&scratch, json!({"permissionMode": "dontAsk"}));
+        scratch
+            .write("subagents/cloned.md", "---\nname: cloned\ndescription: Does all\n---\nDo it.");
+        let script = [asks(), vec![json!(["report"])]].concat();
+        scratch.call("execute_subagent", subagent(name, script.into()));
+        assert_eq!(verdicts(&scratch), expected, "{name}");
+    }
 }
 
 #[test]
