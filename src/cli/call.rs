@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{input, output};
 use crate::model::{Error, Result};
-use crate::tools::{Caller, Offer, Outcome, dispatch};
+use crate::tools::{Caller, Offer, Outcome, check_value_count, dispatch};
 
 #[derive(clap::Args)]
 pub struct Call {
@@ -33,6 +33,7 @@ impl Call {
     }
 
     fn text(&self) -> Result<Vec<u8>> {
-        if self.json == "-" { input::stdin() } else { Ok(self.json.clone().into_bytes()) }
+        let text = if self.json == "-" { input::stdin()? } else { self.json.clone().into_bytes() };
+        check_value_count(&text).map(|()| text)
     }
 }

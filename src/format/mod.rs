@@ -21,6 +21,7 @@ pub mod source;
 pub use document::{Document, Layout};
 pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
+pub use sections::priority_part;
 pub use source::Source;
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use tokio::sync::{OwnedRwLockReadGuard, OwnedSemaphorePermit, RwLock, Semaphore}
 
 use crate::model::Error;
 use crate::store::locked;
-use crate::tools::Outcome;
+use crate::tools::{Outcome, check_value_count};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 /// How much of each end of a longer line is kept, to find its id.
@@ -98,7 +98,7 @@ impl Stdio {
             let read = match std::mem::take(&mut self.is_too_long) {
                 true => Err(too_long(line)),
                 false if line.is_empty() => continue,
-                false => serde_json::from_slice(line).or_else(|cause| salvage(line, &cause)),
+                false => parse(line),
             };
             match read {
                 Ok(message) => return Some(message),
@@ -183,7 +183,21 @@ struct OutlineParams {
     meta: Option<Value>,
 }
 
-fn salvage(line: &[u8], cause: &serde_json::Error) -> Result<ClientJsonRpcMessage, Answer> {
+fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, Answer> {
+    if let Err(refusal) = check_value_count(line) {
+        return salvage(line, &refusal.message, Some(Outcome::failure(&refusal)));
+    }
+    serde_json::from_slice(line).or_else(|cause| {
+        salvage(line, &cause.to_string(), (!cause.is_data()).then(|| Outcome::unreadable(&cause)))
+    })
+}
+
+/// A tool call goes on without its arguments, to be answered with `refusal`.
+fn salvage(
+    line: &[u8],
+    cause: &str,
+    refusal: Option<Outcome>,
+) -> Result<ClientJsonRpcMessage, Answer> {
     let answer = |error, id| Some(Box::new(ServerJsonRpcMessage::error(error, id)));
     let invalid = ErrorData::invalid_request(format!("This is no JSON-RPC request: {cause}"), None);
     let outline = match serde_json::from_slice::<Outline>(line) {
@@ -194,13 +208,13 @@ fn salvage(line: &[u8], cause: &serde_json::Error) -> Result<ClientJsonRpcMessag
     match outline {
         Outline { id: None, method: Some(_), .. } => Err(None),
         Outline { id: Some(id), method: Some(method), params: Some(params) }
-            if method == "tools/call" && !cause.is_data() =>
+            if method == "tools/call" && refusal.is_some() =>
         {
             let params = json!({"name": params.name, "_meta": params.meta.unwrap_or(json!({}))});
             let bare = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
             let mut message: ClientJsonRpcMessage =
                 serde_json::from_value(bare).map_err(|_| answer(invalid, Some(id)))?;
-            message.insert_extension(Refusal(Arc::new(Outcome::unreadable(cause))));
+            refusal.into_iter().for_each(|it| message.insert_extension(Refusal(Arc::new(it))));
             Ok(message)
         }
         Outline { id, .. } => Err(answer(invalid, id)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Project, in_order, required_text};
 use crate::config::{Config, Sharing};
-use crate::format::Document;
+use crate::format::{Document, Source, priority_part};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Error, Kind, Result, Time};
 use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Txn};
@@ -43,6 +43,17 @@ impl Notepad {
     pub fn size_bytes(&self) -> usize {
         self.documents.iter().map(|document| document.source().encode().len()).sum()
     }
+}
+
+/// The Priority Context alone, for start-up. Of a very long one, it may be only the start.
+pub fn priority_text(project: &Project) -> Result<String> {
+    let file = project.store.file_ref(NOTEPAD);
+    let bytes = project.store.read_bytes(NOTEPAD)?.unwrap_or_default();
+    let source = Source::decode(&bytes).map_err(|problem| problem.in_file(&file.shown))?;
+    let part = priority_part(&source.text).map(Source::new);
+    let document = Document::from_source(file, part.unwrap_or(source))?;
+    let entries = document.entries().iter().filter(|entry| entry.kind == Kind::Priority);
+    Ok(entries.map(|entry| entry.text.as_str()).collect::<Vec<_>>().join("\n"))
 }
 
 /// Working Memory from before this time is left out of reads.

@@ -25,6 +25,8 @@ const FILES_PER_THREAD: usize = 256;
 pub struct Folder {
     revision: u64,
     files: BTreeMap<Arc<str>, Cached>,
+    /// Spares each call a walk through files that are all sound.
+    broken_count: usize,
 }
 
 impl Folder {
@@ -40,7 +42,10 @@ impl Folder {
 
     /// One for each file that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.files.values().filter_map(|file| file.content.as_ref().err())
+        self.files
+            .values()
+            .take(if self.broken_count > 0 { usize::MAX } else { 0 })
+            .filter_map(|file| file.content.as_ref().err())
     }
 }
 
@@ -69,10 +74,14 @@ impl Tracked {
         if !is_same {
             folder.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
         }
-        match cached {
+        let is_broken = |file: &Option<Cached>| {
+            usize::from(file.as_ref().is_some_and(|it| it.content.is_err()))
+        };
+        folder.broken_count += is_broken(&cached);
+        folder.broken_count -= is_broken(&match cached {
             Some(cached) => folder.files.insert(path.into(), cached),
             None => folder.files.remove(path),
-        };
+        });
     }
 }
 

@@ -112,6 +112,28 @@ fn check_limits(name: &str, value: &Value) -> Result<()> {
     Ok(())
 }
 
+/// Refuses JSON text with more values than one argument could hold, before it is parsed: as a tree,
+/// each would take a hundred times its bytes.
+pub fn check_value_count(json: &[u8]) -> Result<()> {
+    let (mut count, mut is_in_string, mut is_escaped) = (0, false, false);
+    for byte in json.iter().filter(|_| json.len() > ARGUMENT_BYTES) {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+        if count > ARGUMENT_BYTES / 2 {
+            return Err(Error::limit(format!(
+                "An argument may have {} MiB. Send less at a time.",
+                ARGUMENT_BYTES >> 20
+            )));
+        }
+    }
+    Ok(())
+}
+
 pub fn too_deep(what: &str) -> Error {
     Error::limit(format!("{what} nests more than {ARGUMENT_DEPTH} levels deep. Flatten it."))
 }

@@ -3,8 +3,7 @@
 
 use super::Offer;
 use super::table::Spec;
-use crate::memory::notepad::Notepad;
-use crate::model::Kind;
+use crate::memory::notepad::priority_text;
 
 /// Claude Code cuts instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
@@ -15,11 +14,8 @@ pub fn instructions(offer: &Offer) -> String {
     let is_offered = |word: &str| Spec::named(word).is_none_or(|spec| offer.includes(spec));
     let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
     let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
-    let priority = match offer.project().map(|project| Notepad::read(&project)) {
-        Ok(Ok(notepad)) => {
-            let entries = notepad.all(Kind::Priority).map(|entry| entry.text.as_str());
-            entries.collect::<Vec<_>>().join("\n")
-        }
+    let priority = match offer.project().map(|project| priority_text(&project)) {
+        Ok(Ok(priority)) => priority,
         Ok(Err(problem)) => format!("(It cannot be read. {problem})"),
         // No project yet: calls will name one.
         Err(_) => String::new(),

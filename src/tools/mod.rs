@@ -21,6 +21,7 @@ mod state;
 mod subagent_list;
 mod table;
 
+pub use arguments::check_value_count;
 pub use call::{Caller, Offer};
 pub use dispatch::{Outcome, dispatch};
 pub use instructions::instructions;

@@ -119,3 +119,15 @@ fn a_long_notepad_comes_in_pages_with_each_entry_once() {
     assert!((0..300).all(|n| whole.matches(&format!("entry-{n}-")).count() == 1));
     server.fails("INVALID_PARAMS", "notepad_read", json!({"cursor": "nonsense"}));
 }
+
+#[test]
+fn instructions_carry_the_priority_context_wherever_it_stands_in_a_long_notepad() {
+    let (scratch, long) =
+        (Scratch::new(), format!("## MANUAL\n{}", "A high priority, é\n".repeat(5_000)));
+    for notepad in
+        [format!("## Priority\nFirst\n{long}"), format!("{long}\nPRIORITY\n---\nFirst\n")]
+    {
+        scratch.write("notepad.md", notepad);
+        assert!(text(&scratch.serve().greeting["instructions"]).ends_with(":\nFirst"));
+    }
+}

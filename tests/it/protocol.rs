@@ -121,6 +121,11 @@ fn each_limit_holds_at_its_edge() {
         "state_write",
         json!({"mode": "ralph", "state": {"a": "x".repeat(1 << 20)}}),
     );
+    server.fails(
+        "LIMIT_EXCEEDED",
+        "state_write",
+        json!({"mode": "ralph", "state": {"a": vec![0; 600_000]}}),
+    );
     std::fs::File::create(scratch.place("notepad.md")).unwrap().set_len((64 << 20) + 1).unwrap();
     server.fails("LIMIT_EXCEEDED", "notepad_read", json!({}));
 }

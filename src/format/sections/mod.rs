@@ -13,8 +13,9 @@ pub use blocks::Block;
 pub use line::END_MARK;
 
 use super::codec::{Appended, Codec, Edit, Parsed};
-use super::source::Splice;
-use crate::model::{Diagnostic, Entry};
+use super::source::{Splice, line_start, lines};
+use crate::model::{Diagnostic, Entry, Kind};
+use line::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sections {
@@ -22,6 +23,23 @@ pub enum Sections {
     Notepad,
     /// Each heading gives its entry's date and kind.
     Journal,
+}
+
+/// The start of a long notepad, if all of its Priority Context that could be shown lies there.
+/// Start-up needs no more, and must not take longer as the notepad grows.
+pub fn priority_part(text: &str) -> Option<&str> {
+    const PART_BYTES: usize = 32 << 10;
+    let end = text.floor_char_boundary(PART_BYTES);
+    let may_open_it = |at: usize| {
+        let mut from_there = lines(&text[line_start(text, at)..]).map(|line| line.text);
+        let (line, next) =
+            (from_there.next().unwrap_or_default(), from_there.next().unwrap_or_default());
+        Sections::Notepad.role(line, next) == Role::Section(Kind::Priority)
+    };
+    let later = end / 2;
+    let mut mentions = ["riority", "RIORITY"].into_iter().flat_map(|word| text.match_indices(word));
+    (text.len() > PART_BYTES && !mentions.any(|(at, _)| at > later && may_open_it(at)))
+        .then(|| &text[..end])
 }
 
 impl Codec for Sections {
