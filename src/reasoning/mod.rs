@@ -11,9 +11,11 @@ mod graph;
 mod page;
 mod question;
 mod session;
+mod worker;
 
 pub use graph::Graph;
 pub use session::{GivenEvidence, GivenHypothesis};
+pub use worker::Consultation;
 
 use crate::memory::Project;
 use crate::model::{Code, Result};
@@ -26,6 +28,8 @@ pub struct Inquiry {
     pub hypotheses: Vec<GivenHypothesis>,
     pub evidence: Vec<GivenEvidence>,
     pub is_detailed: bool,
+    /// Set if the worker is to be asked.
+    pub consultation: Option<Consultation>,
 }
 
 pub struct Conclusion {
@@ -45,13 +49,20 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
         trace.push(format!("Stage {}. {name}: {summary}", trace.len() + 1))
     };
 
-    let session = Session::open(project, inquiry)?;
+    let mut session = Session::open(project, inquiry)?;
     stage("Initialization", format!("questions in this session: {}", session.questions.len()));
 
     let question = Question::of(&session.questions);
     stage("Decomposition", format!("parts: {}", question.parts.len()));
 
     let mut found = gather::gather(project, &question, &session)?;
+    if let Some(how) = &inquiry.consultation {
+        evidence::integrate(project, &session, &mut found)?;
+        if let Err(cause) = worker::consult(project, how, &found, &mut session) {
+            project.warn(format!("This answer is from memory alone. {cause}"));
+        }
+        found = gather::gather(project, &question, &session)?;
+    }
     stage("Hypothesis Generation", format!("hypotheses: {}", found.beliefs.len()));
 
     let repeats = evidence::integrate(project, &session, &mut found)?;

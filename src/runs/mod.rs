@@ -7,7 +7,7 @@ pub mod acp;
 pub mod atlas;
 pub mod driver;
 mod process;
-mod step;
+pub mod step;
 pub mod subagents;
 
 pub use step::{Answer, Step};

@@ -10,7 +10,7 @@ use super::call::Call;
 use super::reply::Reply;
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::model::Result;
-use crate::reasoning::{GivenEvidence, GivenHypothesis, Inquiry, reason};
+use crate::reasoning::{Consultation, GivenEvidence, GivenHypothesis, Inquiry, reason};
 
 const DEFAULT_NODES: usize = 50;
 /// What is left of a reply beside its warnings.
@@ -23,8 +23,8 @@ pub struct AsrGotQuery {
     session_id: Option<String>,
     #[serde(default)]
     parameters: Parameters,
-    #[expect(dead_code, reason = "only a worker can make use of it")]
-    context: Option<Map<String, Value>>,
+    #[serde(default)]
+    context: Map<String, Value>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -33,6 +33,7 @@ struct Parameters {
     #[schemars(with = "Vec<GivenHypothesis>")]
     hypotheses: Vec<Hypothesis>,
     evidence: Vec<GivenEvidence>,
+    use_worker: bool,
     include_reasoning_trace: Option<bool>,
     include_graph_state: Option<bool>,
     max_nodes_in_response_graph: Option<usize>,
@@ -53,12 +54,12 @@ impl Tool for AsrGotQuery {
     const ROW: Row = Row::new(
         "asr_got_query",
         &[Toolset::Graph],
-        Effect::Adds,
+        Effect::Delegates,
         "What do we believe about a question, and why? Weighs stored and given hypotheses by their evidence, citing entries.",
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (started, project, Self { query, session_id, parameters, .. }) =
+        let (started, project, Self { query, session_id, parameters, context }) =
             (Instant::now(), call.project()?, self);
         parameters
             .unknown
@@ -82,6 +83,8 @@ impl Tool for AsrGotQuery {
             hypotheses: hypotheses.collect(),
             evidence: evidence.collect(),
             is_detailed,
+            consultation: (parameters.use_worker)
+                .then(|| Consultation { context, server_flags: call.caller.offer.tool_flags() }),
         };
         let conclusion = reason(project, &inquiry)?;
 

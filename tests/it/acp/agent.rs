@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use crate::support::{BINARY, Client, Era, eventually, text};
 
-const STEPS: [(&str, &str); 5] = [
+const STEPS: [(&str, &str); 6] = [
+    ("judge", "stances"),
     ("analyze", "complexity"),
     ("breakdown", "subtasks"),
     ("learn", "requiredKnowledge"),

@@ -138,3 +138,28 @@ fn a_long_run_reports_progress_and_is_picked_up_by_any_process_even_once_it_has_
     assert_eq!(heard(&scratch, "initialize").len(), 1);
     assert_ne!(server.ok("execute_atlas_task", task())["runId"], first["runId"]);
 }
+
+#[test]
+fn in_a_graph_the_workers_hypotheses_and_stances_are_labelled_and_weigh_less() {
+    let scratch = with_agent();
+    let seen = scratch.call("observe", json!({"observation": "Checkout is slow only at noon"}))["observationId"].take();
+    let opinion = |entry: &serde_json::Value| {
+        let stance = json!({"entry": entry, "hypothesis": "Lunch traffic", "stance": "supports"});
+        json!(["say", json!({"hypotheses": [{"text": "Lunch traffic", "prediction": "Sundays are fast"}], "stances": [stance]}).to_string()])
+    };
+    let script = json!({"judge": [opinion(&json!(1)), ["end", "end_turn"], opinion(&seen)]});
+    crate::support::write_file(&scratch.home.join("steps.json"), script.to_string());
+    let ask = json!({"query": "Why is checkout slow?", "parameters": {"use_worker": true}, "context": {"shop": "north"}});
+    let answer = scratch.call("asr_got_query", ask.clone())["answer"].take();
+    // Odds of √3 to 1.
+    assert!(text(&answer).contains("Lunch traffic [the worker's hypothesis H1]: 0.63"), "{answer}");
+    assert!(text(&answer).contains(&format!("[{seen}, as the worker judges it]")));
+    assert!(prompts(&scratch)[0].contains("north") && prompts(&scratch)[1].contains("not listed"));
+
+    set_worker(&scratch, json!({"command": ["no-such-agent"]}));
+    let alone = scratch.call("asr_got_query", ask);
+    assert!(
+        text(&alone["warnings"][0]).contains("memory alone")
+            && !text(&alone["answer"]).contains("Lunch")
+    );
+}
