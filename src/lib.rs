@@ -2,6 +2,7 @@
 //!
 //! The interface is the program's: its tools, commands and files. docs/architecture.md maps the code.
 
+mod agentapi;
 mod cli;
 mod config;
 mod format;

@@ -50,7 +50,7 @@ impl Serve {
 
     pub fn offer(self, globals: Globals) -> Offer {
         let all = Offer::everything(globals.root);
-        let toolsets = self.tools.map_or(all.toolsets, |chosen| chosen.0);
+        let toolsets = self.tools.map_or_else(Toolset::defaults, |chosen| chosen.0);
         Offer { toolsets, is_read_only: self.read_only, instance: self.instance, ..all }
     }
 

@@ -71,7 +71,7 @@ fn described(spec: &Spec) -> Tool {
         }
         Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
     };
-    let hints = hints.open_world(effect == Effect::Delegates);
+    let hints = hints.open_world(spec.row.is_open_world);
     Tool::new(spec.row.name, spec.row.description, spec.schema()).with_annotations(hints)
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::call::{Call, Caller};
 use super::reply::Reply;
-use super::table::{Spec, Tool};
+use super::table::{Spec, Tool, Toolset};
 use super::{arguments, runs};
 use crate::model::limits::REPLY_CHARS;
 use crate::model::{Error, Result, excerpt};
@@ -93,6 +93,11 @@ fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admit
             names.join(", ")
         ))
     })?;
+    if spec.row.toolsets == [Toolset::AgentApi] && !offer.toolsets.contains(&Toolset::AgentApi) {
+        return Err(Error::denied(format!(
+            "`{name}` is switched off. Set AGENTAPI_BASE_URL, or name its toolset, as in `agi-mcp --tools agentapi call {name}`."
+        )));
+    }
     if !offer.includes(spec) {
         return Err(Error::denied(format!(
             "`{name}` is switched off by --tools or --read-only. Start agi-mcp without that flag to use it."

@@ -1,5 +1,6 @@
 //! The tools, as both doors see them: one table, and one [`dispatch`].
 
+mod agentapi;
 mod arguments;
 mod briefing;
 mod call;

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use super::call::Call;
 use super::reply::Reply;
 use super::{
-    arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad, project_memory, runs,
-    schema, search, state, subagent_list,
+    agentapi, arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad,
+    project_memory, runs, schema, search, state, subagent_list,
 };
 use crate::model::{Result, word_enum};
 
@@ -50,6 +50,11 @@ pub static TOOLS: &[Spec] = &[
     spec::<runs::ResumeSubagent>(),
     spec::<subagent_list::ListSubagents>(),
     spec::<graph::AsrGotQuery>(),
+    spec::<agentapi::GetStatus>(),
+    spec::<agentapi::GetMessages>(),
+    spec::<agentapi::SendMessage>(),
+    spec::<agentapi::UploadFile>(),
+    spec::<agentapi::SubscribeEvents>(),
 ];
 
 word_enum!(Toolset {
@@ -61,9 +66,18 @@ word_enum!(Toolset {
     Atlas = "atlas",
     Subagents = "subagents",
     Graph = "graph",
+    AgentApi = "agentapi",
 });
 
-/// What a call does to the store. Annotations and `--read-only` both follow from it.
+impl Toolset {
+    /// What is offered without `--tools`.
+    pub fn defaults() -> Vec<Self> {
+        let is_on = |it: &Self| *it != Self::AgentApi || crate::agentapi::is_configured();
+        Self::ALL.iter().copied().filter(is_on).collect()
+    }
+}
+
+/// What a call does, as a rule to the store. Annotations and `--read-only` both follow from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     Reads,
@@ -86,6 +100,10 @@ pub struct Row {
     pub description: &'static str,
     /// Whether it takes a `cursor`.
     pub is_paged: bool,
+    /// Whether it reaches anything outside agi-mcp and its files.
+    pub is_open_world: bool,
+    /// Whether it takes a `workingDirectory`.
+    pub uses_project: bool,
 }
 
 impl Row {
@@ -95,7 +113,24 @@ impl Row {
         effect: Effect,
         description: &'static str,
     ) -> Self {
-        Self { name, toolsets, effect, description, is_paged: false }
+        let is_open_world = matches!(effect, Effect::Delegates);
+        Self {
+            name,
+            toolsets,
+            effect,
+            description,
+            is_paged: false,
+            is_open_world,
+            uses_project: true,
+        }
+    }
+
+    pub const fn open_world(self) -> Self {
+        Self { is_open_world: true, ..self }
+    }
+
+    pub const fn without_project(self) -> Self {
+        Self { uses_project: false, ..self }
     }
 
     pub const fn paged(self) -> Self {
@@ -134,7 +169,9 @@ impl Spec {
         if self.row.is_paged {
             schema::add_text(&mut schema, "cursor", Some("nextCursor of a truncated reply"));
         }
-        schema::add_text(&mut schema, "workingDirectory", None);
+        if self.row.uses_project {
+            schema::add_text(&mut schema, "workingDirectory", None);
+        }
         schema::add_text(&mut schema, "instance_id", None);
         schema
     }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a failure should stop it")]
 
 mod acp;
+mod agentapi;
 mod anchors;
 mod atlas;
 mod briefing;

@@ -51,6 +51,7 @@ fn reading_a_project_without_a_store_creates_nothing() {
     for tool in
         tools.as_array().unwrap().iter().filter(|it| it["annotations"]["readOnlyHint"] == true)
     {
+        assert_eq!(tool["annotations"]["openWorldHint"], false, "it would reach outside: {tool}");
         server.ok(
             text(&tool["name"]),
             json!({"mode": "ralph", "query": "x", "layer": "goals", "task_id": "x"}),

@@ -1,0 +1,15 @@
+//! A client of AgentAPI, the HTTP server that drives another coding agent's terminal.
+
+mod address;
+mod client;
+mod events;
+mod failure;
+mod messages;
+mod sse;
+mod upload;
+
+pub use address::is_configured;
+pub use client::Client;
+pub use events::End;
+pub use messages::{Message, MessageType};
+pub use upload::Upload;
