@@ -49,7 +49,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve MCP on stdin and stdout
+    /// Serve MCP on stdin and stdout, or over HTTP
     Serve(serve::Serve),
     /// Create the store, detect the stack, and register the server with clients
     Init(init::Init),
@@ -111,8 +111,9 @@ pub fn run() -> ExitCode {
     let done = match command {
         None => serve.run(globals),
         Some(Command::Serve(own)) => own.or(serve).run(globals),
-        Some(Command::Call(call)) => call.run(serve.offer(globals)),
+        Some(Command::Call(call)) if serve.http.is_none() => call.run(serve.offer(globals)),
         Some(Command::Hook) => Ok(hook::run(&globals)),
+        Some(Command::Call(_)) => serve::refuse_flags(),
         Some(_) if serve.is_given() => serve::refuse_flags(),
         Some(Command::Init(init)) => init.run(&globals),
         Some(Command::Remember(remember)) => remember.run(&globals),

@@ -1,6 +1,7 @@
 //! `agi-mcp serve`
 
 use std::io::IsTerminal;
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -21,6 +22,12 @@ pub struct Serve {
     /// Make every call within this subagent instance
     #[arg(long, value_name = "ID")]
     instance: Option<Id>,
+    /// Serve over HTTP, on a port or an address [default: 127.0.0.1:8000]
+    ///
+    /// An address that is not loopback needs a bearer token in AGI_MCP_TOKEN.
+    #[arg(long, value_name = "ADDR", value_parser = mcp::parse_address)]
+    #[arg(num_args = 0..=1, default_missing_value = mcp::DEFAULT_ADDRESS)]
+    pub http: Option<SocketAddr>,
 }
 
 #[derive(Clone)]
@@ -39,13 +46,14 @@ impl Serve {
     pub fn or(self, earlier: Self) -> Self {
         Self {
             instance: self.instance.or(earlier.instance),
+            http: self.http.or(earlier.http),
             tools: self.tools.or(earlier.tools),
             read_only: self.read_only || earlier.read_only,
         }
     }
 
     pub fn is_given(&self) -> bool {
-        self.tools.is_some() || self.read_only || self.instance.is_some()
+        self.tools.is_some() || self.read_only || self.instance.is_some() || self.http.is_some()
     }
 
     pub fn offer(self, globals: Globals) -> Offer {
@@ -55,6 +63,12 @@ impl Serve {
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
+        if let Some(address) = self.http {
+            let offer = self.offer(globals).with_fixed_root()?;
+            let root = offer.project()?.root.clone();
+            let announce = |url: &str| output::note(format!("Serving {} at {url}", root.display()));
+            return mcp::serve_http(offer, address, announce).map(|()| ExitCode::SUCCESS);
+        }
         if std::io::stdin().is_terminal() {
             output::note(
                 "agi-mcp is serving MCP on stdin and stdout. For its commands, see `agi-mcp --help`.",

@@ -53,6 +53,7 @@ impl<'a> Git<'a> {
         command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
         // So is the way to its remote, from which a partial clone would fetch what it lacks.
         command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+        command.env_remove(crate::model::TOKEN_VARIABLE);
         command.args(args).current_dir(self.folder).stdin(Stdio::null());
         command
     }

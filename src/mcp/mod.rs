@@ -1,6 +1,7 @@
-//! The MCP door. Only this folder knows rmcp.
+//! The MCP door. Only this folder knows rmcp and axum.
 
 mod handler;
+mod http;
 mod pace;
 mod prompts;
 mod resources;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
+pub use self::http::{DEFAULT_ADDRESS, parse_address, serve_http};
 use crate::model::{Error, Result};
 use crate::tools::Offer;
 

@@ -20,3 +20,6 @@ pub use pace::{Pace, Patient};
 pub use stamp::{MONTHS, Stamp, leading_stamp};
 pub use time::Time;
 pub(crate) use word::word_enum;
+
+/// Holds the HTTP endpoint's bearer token, which no child process is given.
+pub const TOKEN_VARIABLE: &str = "AGI_MCP_TOKEN";

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::{Child, Command};
 
+use crate::model::TOKEN_VARIABLE;
+
 /// Dropping it ends the child and all that the child started. On Unix, so does the end of this
 /// process, however it ends.
 pub struct Group {
@@ -28,6 +30,7 @@ impl Group {
         shell.args(["-c", WATCH]).current_dir("/").process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let warden = Warden(shell.spawn()?);
+        command.env_remove(TOKEN_VARIABLE);
         let child = command.process_group(warden.0.id().cast_signed()).spawn()?;
         Ok(Self { child, _warden: warden })
     }
@@ -45,7 +48,7 @@ impl Drop for Warden {
 #[cfg(not(unix))]
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.spawn().map(|child| Self { child })
+        command.env_remove(TOKEN_VARIABLE).spawn().map(|child| Self { child })
     }
 }
 
@@ -57,5 +60,18 @@ impl Drop for Group {
             .output();
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_is_not_given_the_http_token() -> io::Result<()> {
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"test -z "$AGI_MCP_TOKEN""#]).env("AGI_MCP_TOKEN", "sesame");
+        assert!(Group::spawn(&mut command)?.child.wait()?.success());
+        Ok(())
     }
 }

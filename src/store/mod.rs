@@ -30,7 +30,7 @@ pub use folder::Folder;
 pub use history::{Event, Kept, Record};
 pub use paths::{ignored_folder, is_litter, within_store};
 pub use platform::{canonical, open_options};
-pub use root::{find_root, user_folder};
+pub use root::{find_root, find_root_within, user_folder};
 pub use txn::Txn;
 pub use watch::{Change, Listener, enable_watching};
 

@@ -2,19 +2,21 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::table::{Effect, Spec, TOOLS, Toolset};
 use crate::memory::Project;
 use crate::model::{Id, Pace, Patient, Result};
 use crate::runs::subagents::Confinement;
-use crate::store::find_root;
+use crate::store::{find_root, find_root_within};
 
 /// What a process was started with.
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub root: Option<PathBuf>,
+    /// Whether no call may leave `root`.
+    pub is_root_fixed: bool,
     pub toolsets: Vec<Toolset>,
     pub is_read_only: bool,
     /// Makes every call one within this subagent instance.
@@ -23,7 +25,13 @@ pub struct Offer {
 
 impl Offer {
     pub fn everything(root: Option<PathBuf>) -> Self {
-        Self { root, toolsets: Toolset::ALL.into(), is_read_only: false, instance: None }
+        Self {
+            root,
+            is_root_fixed: false,
+            toolsets: Toolset::ALL.into(),
+            is_read_only: false,
+            instance: None,
+        }
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static Spec> {
@@ -48,7 +56,20 @@ impl Offer {
 
     /// The project of a call that names none.
     pub fn project(&self) -> Result<Project> {
-        Project::open(&find_root(None, self.root.as_deref())?)
+        self.project_at(None)
+    }
+
+    /// Settles which project is served, and keeps every call within it.
+    pub fn with_fixed_root(self) -> Result<Self> {
+        let root = find_root(None, self.root.as_deref())?;
+        Ok(Self { root: Some(root), is_root_fixed: true, ..self })
+    }
+
+    fn project_at(&self, asked: Option<&Path>) -> Result<Project> {
+        Project::open(&match self.root.as_deref() {
+            Some(served) if self.is_root_fixed => find_root_within(asked, served)?,
+            flag => find_root(asked, flag)?,
+        })
     }
 }
 
@@ -86,8 +107,7 @@ impl<'a> Call<'a> {
 
     fn open(&self) -> Result<Project> {
         let Caller { offer, pace } = self.caller;
-        let mut project =
-            Project::open(&find_root(self.working_directory.as_deref(), offer.root.as_deref())?)?;
+        let mut project = offer.project_at(self.working_directory.as_deref())?;
         project.pace = pace.clone();
         Ok(project)
     }

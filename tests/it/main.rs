@@ -17,6 +17,7 @@ mod gotcha;
 mod history;
 mod hook;
 mod hooks;
+mod http;
 mod import;
 mod init;
 mod instances;
