@@ -20,6 +20,7 @@ mod platform;
 mod root;
 mod staged;
 mod txn;
+mod txn_files;
 mod watch;
 
 use std::collections::HashMap;

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::commit::Outcome;
 use super::guard::Guard;
 use super::history::{Event, Kept, Record};
@@ -12,7 +10,7 @@ use super::journal::OwnFile;
 use super::naming::entry_path;
 use super::staged::Staged;
 use super::{NOTEPAD, PROJECT_MEMORY, Store, locked};
-use crate::format::{Document, Layout, Source, kind_of_key};
+use crate::format::{Document, Layout, Source};
 use crate::model::{Code, Entry, Error, Home, Id, Result};
 
 /// How often a write starts over because an editor or git changed a file under it.
@@ -20,7 +18,7 @@ const ATTEMPTS: u64 = 40;
 
 pub struct Txn<'a> {
     pub(super) store: &'a Store,
-    guard: Guard<'a>,
+    pub(super) guard: Guard<'a>,
     /// In the order in which they were first read, which is the order in which they are written.
     pub(super) files: Vec<Staged>,
     places: HashMap<String, usize>,
@@ -103,7 +101,7 @@ impl<'a> Txn<'a> {
     }
 
     /// Starts from an empty file if there is none, and fails on one that cannot be understood.
-    fn edit(&mut self, path: &str) -> Result<&mut Document> {
+    pub(super) fn edit(&mut self, path: &str) -> Result<&mut Document> {
         let store = self.store;
         Ok(self
             .stage(path)?
@@ -200,80 +198,7 @@ impl<'a> Txn<'a> {
         Ok(())
     }
 
-    /// Makes a JSON file hold `target`, touching only the values that differ.
-    pub fn set_json(&mut self, path: &str, target: &Map<String, Value>) -> Result<()> {
-        let before = self.read(path)?;
-        let old = before.as_deref().map(Document::json).transpose()?.unwrap_or_default();
-        if before.is_some() && old == *target {
-            return Ok(());
-        }
-        // Notes and directives are checked and kept one by one, below.
-        let is_plain = |key: &str| path != PROJECT_MEMORY || kind_of_key(key).is_none();
-        let differing = |of: &Map<String, Value>, from: &Map<String, Value>| -> Map<_, _> {
-            let differs = of.iter().filter(|(key, it)| is_plain(key) && from.get(*key) != Some(it));
-            differs.map(|(key, value)| (key.clone(), value.clone())).collect()
-        };
-        let (replaced, added) = (differing(&old, target), differing(target, &old));
-        self.guard.json("", Some(&replaced.clone().into()), &added.clone().into())?;
-        self.edit(path)?.set_json(target)?;
-        if path != PROJECT_MEMORY {
-            return Ok(());
-        }
-        if !replaced.is_empty() {
-            self.records.push(Record::new(Event::Replaced, path, Kept::Keys(replaced)));
-        }
-        if !added.is_empty() {
-            self.record_addition(path, Kept::Keys(added));
-        }
-        let after = self.read(path)?;
-        for entry in entries_only_in(before.as_deref(), after.as_deref()) {
-            self.records.push(Record::new(Event::Replaced, path, Kept::Entry(entry.clone())));
-        }
-        for entry in entries_only_in(after.as_deref(), before.as_deref()) {
-            self.guard.entry(None, entry)?;
-            self.record_addition(path, Kept::Entry(entry.clone()));
-        }
-        Ok(())
-    }
-
-    /// Keeps a JSON file's keys in history, ahead of a change that would lose them.
-    pub fn keep_keys(&mut self, event: Event, path: &str, keys: Map<String, Value>) {
-        self.records.push(Record::new(event, path, Kept::Keys(keys)));
-    }
-
-    /// Writes a whole file that is the program's own, or that is not there yet.
-    pub fn put(&mut self, path: &str, text: &str) -> Result<()> {
-        self.guard.text(text)?;
-        let new = Document::from_source(self.store.file_ref(path), Source::new(text))?;
-        *self.edit(path)? = new;
-        Ok(())
-    }
-
-    /// A file's bytes as they were read, whether or not they can be understood.
-    pub fn bytes(&mut self, path: &str) -> Result<Option<Vec<u8>>> {
-        Ok(self.stage(path)?.before.as_ref().map(|before| before.bytes.clone()))
-    }
-
-    /// The one way to write over a file that cannot be understood: with a merge of what it holds.
-    pub fn overwrite(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
-        self.stage(path)?.overwrite(bytes);
-        Ok(())
-    }
-
-    /// Writes a file even if it stays the same, so that its time is renewed.
-    pub fn touch(&mut self, path: &str) -> Result<()> {
-        self.stage(path)?.must_be_written = true;
-        Ok(())
-    }
-
-    /// Says whether there was such a file. One that cannot be understood is not deleted.
-    pub fn delete(&mut self, path: &str) -> Result<bool> {
-        let existed = self.read(path)?.is_some();
-        self.stage(path)?.delete();
-        Ok(existed)
-    }
-
-    fn record_addition(&mut self, path: &str, kept: Kept) {
+    pub(super) fn record_addition(&mut self, path: &str, kept: Kept) {
         // An editor that saves a stale buffer over a shared file would otherwise lose it for good.
         if is_shared(path) {
             self.records.push(Record::new(Event::Added, path, kept));
@@ -316,22 +241,10 @@ pub(super) fn is_shared(path: &str) -> bool {
     matches!(Layout::of(path), Layout::Notepad | Layout::ProjectMemory)
 }
 
-fn group_by_id(document: Option<&Document>) -> HashMap<Id, Vec<&Arc<Entry>>> {
+pub(super) fn group_by_id(document: Option<&Document>) -> HashMap<Id, Vec<&Arc<Entry>>> {
     let mut by_id: HashMap<Id, Vec<_>> = HashMap::new();
     for entry in document.into_iter().flat_map(Document::entries) {
         by_id.entry(entry.id).or_default().push(entry);
     }
     by_id
-}
-
-fn entries_only_in<'a>(one: Option<&'a Document>, other: Option<&Document>) -> Vec<&'a Entry> {
-    let others = group_by_id(other);
-    let is_in_other = |entry: &Entry| {
-        others.get(&entry.id).is_some_and(|same| same.iter().any(|it| it.same_content(entry)))
-    };
-    one.into_iter()
-        .flat_map(Document::entries)
-        .map(|it| &**it)
-        .filter(|it| !is_in_other(it))
-        .collect()
 }
