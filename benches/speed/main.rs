@@ -84,6 +84,7 @@ fn empty_store(peer: &Peer) {
     row("Idle memory, small store", memory_mib(&server, "VmRSS"), "MiB", "peer", peer.idle_memory);
 
     server.request("resources/subscribe", json!({"uri": "agi-mcp:///notepad.md"}));
+    server.request("prompts/list", json!({}));
     let mut edits = 0..;
     let notice = median(STARTS, || {
         std::fs::write(store.place("notepad.md"), format!("Edit {:?}", edits.next())).unwrap();

@@ -13,6 +13,7 @@ mod diff;
 mod disputes;
 mod durability;
 mod examples;
+mod format_1;
 mod gotcha;
 mod history;
 mod hook;

@@ -1,0 +1,79 @@
+//! A store as format 1 wrote it, with every kind of file. It must open whole in every later
+//! release, so never change the fixture: a new format gets one of its own.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, column, text, write_file};
+
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const INSTANCE: &str = "521542856952";
+
+fn copy(from: &Path, to: &Path) {
+    match fs::read_dir(from) {
+        Ok(items) => items.flatten().for_each(|it| copy(&it.path(), &to.join(it.file_name()))),
+        Err(_) => write_file(to, fs::read(from).unwrap()),
+    }
+}
+
+fn frozen() -> Scratch {
+    let (scratch, fixture) = (Scratch::new(), Path::new(FIXTURE));
+    copy(&fixture.join("store"), &scratch.place(""));
+    copy(&fixture.join("user"), &scratch.home.join(".agi-mcp"));
+    copy(&fixture.join("db.txt"), &scratch.root.join("src/db.txt"));
+    scratch
+}
+
+fn parsed(lines: &str) -> Vec<Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn every_entry_reads_as_it_did_and_nothing_is_amiss() {
+    let scratch = frozen();
+    let entries = parsed(&scratch.run(&["export"]).ok());
+    assert_eq!(entries, parsed(&fs::read_to_string(format!("{FIXTURE}/entries.jsonl")).unwrap()));
+    assert_eq!(entries.iter().map(|entry| text(&entry["kind"])).collect::<BTreeSet<_>>().len(), 13);
+    scratch.run(&["check", "--strict"]).ok();
+    write_file(&scratch.root.join("src/db.txt"), "pool = 11\n");
+    assert_eq!(scratch.run(&["check", "--strict"]).code, 1);
+}
+
+#[test]
+fn states_history_runs_and_graphs_go_on_where_they_were() {
+    let scratch = frozen();
+    assert!(
+        column(&scratch.run(&["history", "--json"]).json()["entries"], "text")
+            .contains(&json!("An old priority"))
+    );
+    let mut server = scratch.serve();
+    assert_eq!(
+        column(&server.ok("state_list_active", json!({}))["modes"], "mode"),
+        ["review", "ralph"]
+    );
+    assert_eq!(
+        server.ok("project_memory_read", json!({"section": "build"}))["memory"]["test"],
+        "make check"
+    );
+    assert_eq!(
+        column(&server.ok("search_memory", json!({"query": "tabs"}))["results"], "text"),
+        ["I prefer tabs"]
+    );
+
+    let task = server.ok("execute_atlas_task", json!({"task_id": "perf"}));
+    assert_eq!(
+        (&task["next"]["step"], &task["result"]["breakdown"]),
+        (&json!("Learn"), &json!(["Add an index"]))
+    );
+    assert_eq!(
+        server.ok("resume_subagent", json!({"subagent_id": INSTANCE}))["result"]["content"],
+        "It is small"
+    );
+    let own = server.ok("get_memory", json!({"layer": "observations", "instance_id": INSTANCE}));
+    assert_eq!(column(&own["entries"], "observation"), ["Seen by the scribe"]);
+    let graph = server.ok("asr_got_query", json!({"query": "And now?", "session_id": "checkout"}));
+    assert!(text(&graph["answer"]).contains("The gateway is slow [given hypothesis H1]: 0.30"));
+}
