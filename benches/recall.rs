@@ -1,6 +1,8 @@
 //! How often `search_memory` finds the entries that answer a query. docs/search.md has the method.
 //!
 //!     cargo bench --bench recall -- FILE.jsonl...
+//!
+//! With `--features semantic` it needs the model, and keeps the vectors in the user's cache.
 
 #[path = "../tests/it/support/client.rs"]
 mod client;
@@ -9,6 +11,7 @@ use std::collections::HashSet;
 use std::error::Error;
 use std::fs;
 use std::process::Command;
+use std::time::Duration;
 
 use client::{Client, Era};
 use serde::Deserialize;
@@ -56,6 +59,9 @@ fn measure(path: &str) -> Result<()> {
         entries += store.entries.len();
         for Query { query, gold } in store.queries.iter().filter(|it| !it.gold.is_empty()) {
             let reply = server.ok("search_memory", json!({"query": query, "limit": LIMIT}));
+            if let Some(warnings) = reply.get("warnings") {
+                return Err(format!("a search was not at its best: {warnings}").into());
+            }
             let sources = reply["results"].as_array().into_iter().flatten().map(|it| &it["source"]);
             let ranks: Vec<u32> = (1..)
                 .zip(sources)
@@ -89,18 +95,30 @@ fn serve(entries: &[Entry], folder: &std::path::Path) -> Result<Client> {
         command.env("AGI_MCP_ROOT", &root).env("AGI_MCP_HOME", folder.join("user"));
         command
     };
-    let import = program().arg("import").arg(&file).output()?;
-    if !import.status.success() {
-        let said = String::from_utf8_lossy(&[import.stdout, import.stderr].concat()).into_owned();
-        return Err(format!("the import failed: {said}").into());
+    run(program().arg("import").arg(&file))?;
+    if cfg!(feature = "semantic") {
+        run(program().args(["model", "index"]))?;
     }
     let mut server = Client::start(&mut program(), Era::Legacy);
+    let mut warnings = || server.ok("search_memory", json!({"query": "test"}))["warnings"].take();
+    while warnings().to_string().contains("still loading") {
+        std::thread::sleep(Duration::from_millis(50));
+    }
     let all = json!({"query": "", "limit": entries.len().max(1)});
     let stored = count_results(&mut server, all);
     if stored != entries.len() {
         eprintln!("Only {stored} of {} entries were imported.", entries.len());
     }
     Ok(server)
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let done = command.output()?;
+    if !done.status.success() {
+        let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+        return Err(format!("{:?} failed: {said}", Vec::from_iter(command.get_args())).into());
+    }
+    Ok(())
 }
 
 fn count_results(server: &mut Client, mut arguments: serde_json::Value) -> usize {

@@ -14,6 +14,8 @@ mod init;
 mod input;
 mod list;
 mod merge;
+#[cfg(feature = "semantic")]
+mod model;
 mod output;
 mod remember;
 mod row;
@@ -85,6 +87,10 @@ enum Command {
     Export,
     /// Review and approve the hooks and permissions that the project's files ask for
     Trust(trust::Trust),
+    /// Set up search by meaning
+    #[cfg(feature = "semantic")]
+    #[command(subcommand)]
+    Model(model::Model),
     /// Print completions for a shell
     Completions(completions::Completions),
 }
@@ -130,6 +136,8 @@ pub fn run() -> ExitCode {
         Some(Command::Restore(restore)) => restore.run(&globals),
         Some(Command::Import(import)) => import.run(&globals),
         Some(Command::Trust(trust)) => trust.run(&globals),
+        #[cfg(feature = "semantic")]
+        Some(Command::Model(model)) => model.run(&globals),
         Some(Command::Export) => export::run(&globals),
     };
     done.unwrap_or_else(|error| {

@@ -63,6 +63,8 @@ impl Serve {
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
+        #[cfg(feature = "semantic")]
+        crate::recall::semantic::warm_up();
         if let Some(address) = self.http {
             let offer = self.offer(globals).with_fixed_root()?;
             let root = offer.project()?.root.clone();

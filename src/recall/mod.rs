@@ -2,6 +2,8 @@
 
 mod briefing;
 mod search;
+#[cfg(feature = "semantic")]
+pub mod semantic;
 mod similar;
 
 pub use briefing::{Wish, briefing};

@@ -31,6 +31,8 @@ pub use folder::Folder;
 pub use history::{Event, Kept, Record};
 pub use paths::{ignored_folder, is_litter, within_store};
 pub use platform::{canonical, open_options};
+#[cfg(feature = "semantic")]
+pub use root::path_from;
 pub use root::{find_root, find_root_within, user_folder};
 pub use txn::Txn;
 pub use watch::{Change, Listener, enable_watching};

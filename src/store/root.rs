@@ -7,7 +7,7 @@ use super::FOLDER;
 use super::platform::canonical;
 use crate::model::{Error, Result};
 
-fn path_from(variable: &str) -> Option<PathBuf> {
+pub fn path_from(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 

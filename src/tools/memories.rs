@@ -145,7 +145,10 @@ impl Tool for Forget {
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
         let (file, message) = if self.purge == Some(true) {
-            (revise::purge(project, self.id)?, "Purged")
+            let purge = || revise::purge(project, self.id);
+            #[cfg(feature = "semantic")]
+            let purge = || crate::recall::semantic::purging(project, self.id, purge);
+            (purge()?, "Purged")
         } else {
             let entry = revise::forget(project, self.id, self.reason.as_deref())?;
             (

@@ -78,6 +78,7 @@ impl Search {
             since,
             until,
             include_inactive: self.include_inactive.unwrap_or_default(),
+            by_meaning: true,
             ..Query::new(self.query, self.limit.unwrap_or(DEFAULT_LIMIT))
         })
     }

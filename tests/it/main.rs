@@ -32,6 +32,8 @@ mod reasoning;
 mod reload;
 mod safety;
 mod search;
+#[cfg(feature = "semantic")]
+mod semantic;
 mod simulation;
 mod state;
 mod subagents;

@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn kind(text: &str) -> Option<&'static str> {

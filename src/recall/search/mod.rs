@@ -7,6 +7,8 @@ mod best;
 mod dates;
 mod filter;
 mod index;
+#[cfg(feature = "semantic")]
+mod meaning;
 mod part;
 mod postings;
 mod prose;
@@ -43,6 +45,10 @@ pub struct Query {
     pub since: Option<Time>,
     pub until: Option<Time>,
     pub include_inactive: bool,
+    /// Whether meaning counts too, where there is a model. Callers that take a hit as evidence of
+    /// shared words, or that must not wait for a model, leave it off.
+    #[cfg_attr(not(feature = "semantic"), allow(dead_code))]
+    pub by_meaning: bool,
 }
 
 impl Query {
@@ -68,12 +74,23 @@ pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
     let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
     contents.problems().for_each(|problem| project.warn(problem));
     let filter = Filter::new(project, query);
+    #[cfg(feature = "semantic")]
+    let meaning = meaning::Meaning::of(project, query);
     let hits = index::with_parts(&project.root, &contents, |parts| match query.text.trim() {
         "" | "*" => {
             let entries = parts.iter().flat_map(|part| part.entries.iter().rev().flatten());
             Ok(best(entries.map(|entry| (0.0, entry)), query.limit, |it| filter.admits(it)))
         }
-        text => matches(parts, Wanted::parse(text), query.limit, &filter),
+        text => {
+            let wanted = Wanted::parse(text);
+            let tallies = rank::tallies(parts, &wanted)?;
+            #[cfg(feature = "semantic")]
+            let tallies = match &meaning {
+                Some(meaning) => meaning.blended(parts, tallies, &wanted, &filter),
+                None => tallies,
+            };
+            Ok(matches(parts, &tallies, wanted, query.limit, &filter))
+        }
     });
     hits.map_err(|cause| Error::new(Code::Internal, format!("The search index failed: {cause}")))
 }
@@ -81,26 +98,26 @@ pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
 /// The entries that hold the query's phrases, then those that hold any of its other words.
 fn matches(
     parts: &[&Part],
+    tallies: &[Vec<Tally>],
     mut wanted: Wanted,
     limit: usize,
     filter: &Filter,
-) -> tantivy::Result<Vec<Hit>> {
-    let tallies = rank::tallies(parts, &wanted)?;
+) -> Vec<Hit> {
     let mut hits = Vec::new();
     if wanted.has_phrases() {
         let needed = wanted.terms.iter().filter(|term| term.is_in_phrase).count();
-        let candidates = scored(parts, &tallies, |it| usize::from(it.phrase_terms) == needed);
+        let candidates = scored(parts, tallies, |it| usize::from(it.phrase_terms) == needed);
         hits = best(candidates, limit, |it| filter.admits(it) && wanted.has_its_phrases_in(it));
     }
     let shown: HashSet<_> = hits.iter().map(|hit| Arc::as_ptr(&hit.entry)).collect();
-    let others = best(scored(parts, &tallies, |it| it.is_found), limit - hits.len(), |it| {
+    let others = best(scored(parts, tallies, |it| it.is_found), limit - hits.len(), |it| {
         filter.admits(it) && !shown.contains(&std::ptr::from_ref(it))
     });
     // So that scores fall all the way down the list.
     let lead = others.first().map_or(0.0, |hit| hit.score);
     hits.iter_mut().for_each(|hit| hit.score += lead);
     hits.extend(others);
-    Ok(hits)
+    hits
 }
 
 /// Later slots first: they tend to be newer, and so win ties at once.

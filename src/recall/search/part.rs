@@ -37,6 +37,8 @@ pub struct Part {
     /// Sorted by path.
     files: Vec<File>,
     postings: Postings,
+    #[cfg(feature = "semantic")]
+    pub vectors: super::meaning::Vectors,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -92,6 +92,8 @@ impl Scratch {
         command.envs(
             std::env::vars_os().filter(|(name, _)| name == "AGI_MCP_WATCH" || name == "SystemRoot"),
         );
+        // With the `semantic` feature too, only its own tests have to do with a model.
+        command.env("AGI_MCP_MODEL", "off");
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_EDITOR", "true")]);
         for role in ["AUTHOR", "COMMITTER"] {
             command
