@@ -141,7 +141,7 @@ pub fn read(text: &str) -> Result<Header, Diagnostic> {
             // Further down, a rule is more often just a rule.
             false => Key::starting(line).is_some() && line.starts_with(char::is_lowercase),
         };
-        is_fence(line) && block.any(|line| is_key(&line))
+        is_fence(line) && block.any(is_key)
     };
     let (mut fields, mut block) = (Vec::new(), 0..0);
     if let Some((opening, fence)) = prose(&all).into_iter().find(opens) {
