@@ -6,6 +6,7 @@ use gray_matter::engine::Engine;
 use gray_matter::{Matter, Pod};
 use serde_json::{Map, Value};
 
+use super::plain_yaml;
 use super::source::{Line, Splice, lines};
 use crate::model::Diagnostic;
 
@@ -41,16 +42,19 @@ pub fn find(text: &str) -> Result<Option<FrontMatter>, Diagnostic> {
         return if starts_with_key { Err(unclosed) } else { Ok(None) };
     };
     // gray_matter reports no offsets and rewrites the body, so it sees the block alone.
-    let block = Matter::<Unparsed>::new().parse::<Pod>(&text[opening.start..closing.end]);
-    let is_empty = block.is_ok_and(|block| block.matter.is_empty());
+    let block = || Matter::<Unparsed>::new().parse::<Pod>(&text[opening.start..closing.end]);
+    let is_empty = || block().is_ok_and(|block| block.matter.is_empty());
     // Prose between two rules is not front matter.
     let matter = FrontMatter { yaml: opening.end..closing.start, body_start: closing.end };
-    Ok((starts_with_key || is_empty).then_some(matter))
+    Ok((starts_with_key || is_empty()).then_some(matter))
 }
 
 impl FrontMatter {
     pub fn read(&self, text: &str) -> Result<Map<String, Value>, Diagnostic> {
         let yaml = &text[self.yaml.clone()];
+        if let Some(keys) = plain_yaml::read(yaml) {
+            return Ok(keys);
+        }
         let first_line = super::source::line_at(text, self.yaml.start);
         let invalid = |cause: serde_yaml::Error| {
             let line = first_line + cause.location().map_or(1, |at| at.line()) - 1;

@@ -13,6 +13,7 @@ mod json_edit;
 mod json_lists;
 mod json_print;
 pub mod merge;
+mod plain_yaml;
 pub mod secrets;
 mod sections;
 mod single;
