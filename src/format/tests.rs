@@ -68,6 +68,15 @@ fn only_section_names_and_dates_are_structure() {
 }
 
 #[test]
+fn text_that_is_an_underlined_section_name_can_be_stored() {
+    for text in ["Manual\n---", "a\n## Priority\n===\nb", "\\Working\n---"] {
+        let mut notepad = open("notepad.md", "");
+        notepad.add(&[entry(1, Kind::Working, text)]).unwrap();
+        assert_eq!(texts(&notepad), [(Kind::Working, text)]);
+    }
+}
+
+#[test]
 fn removing_an_entry_does_not_fuse_its_hand_typed_neighbours() {
     let text = "## Working\n### 2020-01-01\nold\n\n### 2020-01-02\ntool\n<!-- id: 5 -->\nkeep me\n";
     let mut notepad = open("notepad.md", text);

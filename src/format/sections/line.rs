@@ -44,7 +44,8 @@ impl Sections {
             };
         }
         let heading = heading_text(line);
-        let name = heading.or_else(|| is_underline(next).then_some(line));
+        let is_escaped = line.starts_with('\\');
+        let name = heading.or_else(|| (is_underline(next) && !is_escaped).then_some(line));
         match name.filter(|_| self == Self::Notepad).and_then(section_kind) {
             Some(kind) => Role::Section(kind),
             None => heading.and_then(|text| self.heading(text)).map_or(Role::Text, Role::Heading),
