@@ -146,7 +146,9 @@ impl Document {
         let edited = ways
             .map_err(|problem| problem.in_file(&self.file.shown))?
             .into_iter()
-            .filter_map(|way| Self::from_source(self.file.clone(), self.source.spliced(way)).ok())
+            .map(|way| self.source.spliced(way))
+            .filter(Source::decodes_the_same)
+            .filter_map(|source| Self::from_source(self.file.clone(), source).ok())
             .find(|edited| edited.holds_exactly(&neighbours, new));
         let line = match edit {
             Edit::Add(_) => 1,

@@ -78,6 +78,12 @@ impl Source {
         })
     }
 
+    /// False if an edit has left a start that passes for a BOM, or only line ends that are a bare CR.
+    pub fn decodes_the_same(&self) -> bool {
+        let turns_bare = !self.text.contains('\n') && self.text.contains('\r');
+        !turns_bare && (self.encoding != Encoding::Utf8 || !self.text.starts_with('\u{FEFF}'))
+    }
+
     /// `text`, whose line ends may be of either style, in the style of this file's first line.
     pub fn with_line_ends(&self, text: &str) -> String {
         let is_crlf = self.text.find('\n').is_some_and(|at| self.text[..at].ends_with('\r'));

@@ -77,6 +77,17 @@ fn text_that_is_an_underlined_section_name_can_be_stored() {
 }
 
 #[test]
+fn a_removal_does_not_change_how_the_rest_is_decoded() {
+    for rest in ["a\r### 2026-01-03\rb", "\u{FEFF}a\n"] {
+        let mut journal = open("journal/a.md", &format!("first\n<!-- id: 1 -->\n{rest}"));
+        let first = journal.entries()[0].clone();
+        journal.remove(&[first]).unwrap();
+        let read = Document::parse(journal.file.clone(), &journal.source().encode()).unwrap();
+        assert_eq!(texts(&read), texts(&journal));
+    }
+}
+
+#[test]
 fn removing_an_entry_does_not_fuse_its_hand_typed_neighbours() {
     let text = "## Working\n### 2020-01-01\nold\n\n### 2020-01-02\ntool\n<!-- id: 5 -->\nkeep me\n";
     let mut notepad = open("notepad.md", text);
