@@ -40,6 +40,11 @@ pub fn carry_over(merged: &str, texts: Sides<&str>) -> String {
     Source::new(merged).spliced(splices).text
 }
 
+/// Whether `marked` holds each comment of `json`.
+pub fn are_all_in(marked: &str, json: &str) -> bool {
+    comments(json).into_iter().all(|range| marked.contains(&json[range]))
+}
+
 fn comments(text: &str) -> Vec<Range<usize>> {
     let (mut scanner, mut found) = (Scanner::new(text, &ScannerOptions::default()), Vec::new());
     while let Ok(Some(token)) = scanner.scan() {

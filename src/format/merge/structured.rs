@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::markers::{enclose, enclose_differences};
 use super::values::{Listed, Merger, Winner};
 use super::{Conflict, Contested, Draft, Sides, comments, lines};
-use crate::format::json::parse_tree;
+use crate::format::json::{parse_object, parse_tree, rewrite};
 use crate::format::json_lists::lists;
 use crate::format::{Document, Layout, Source};
 use crate::model::{Entry, Time};
@@ -109,12 +109,27 @@ fn draft(
     let (mut text, mut conflicts) = merged_for(Winner::Ours)?;
     if !conflicts.is_empty() {
         conflicts.iter_mut().for_each(|conflict| conflict.subject = conflict.subject.trim().into());
-        text = enclose_differences(
-            &text,
-            &merged_for(Winner::Theirs)?.0,
-            &conflicts,
-            !matches!(layout, Layout::Single(_)),
-        );
+        let (is_json, theirs) =
+            (!matches!(layout, Layout::Single(_)), merged_for(Winner::Theirs)?.0);
+        let enclosed =
+            |ours: &str, theirs: &str| enclose_differences(ours, theirs, &conflicts, is_json);
+        // The two may have laid out what they share differently, which would draw it into the markers.
+        let laid_out = |text: &str, like: &str| {
+            Some(
+                rewrite(&Source::new(like), &parse_object(text).ok().filter(|_| is_json)?)
+                    .ok()?
+                    .text,
+            )
+        };
+        let ways = [
+            Some(enclosed(&text, &theirs)),
+            laid_out(&text, &theirs).map(|ours| enclosed(&ours, &theirs)),
+            laid_out(&theirs, &text).map(|theirs| enclosed(&text, &theirs)),
+        ];
+        let keeps_comments = |way: &String| {
+            !is_json || [&text, &theirs].iter().all(|it| comments::are_all_in(way, it))
+        };
+        text = ways.into_iter().flatten().filter(keeps_comments).min_by_key(String::len)?;
     }
     Some(Draft { text, conflicts })
 }

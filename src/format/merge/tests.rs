@@ -171,6 +171,15 @@ fn a_comma_alone_does_not_draw_a_neighbour_into_the_markers() {
 }
 
 #[test]
+fn nor_does_a_list_that_one_side_emptied() {
+    let notes = |items: &str| format!("{{\n  \"notes\": [{items}\n  ]\n}}\n");
+    let item = |text| format!("\n    {{\"id\": 1, \"content\": \"{text}\"}}");
+    let theirs = notes(&format!("\n    \"calm\",{}", item("new")));
+    let text = merged("project-memory.json", &notes(&item("old")), &notes(""), &theirs).source.text;
+    assert!(unmark(&text).unwrap().sides.base.contains("calm"), "{text}");
+}
+
+#[test]
 fn front_matter_is_merged_key_by_key() {
     let base = "---\nid: 1\nstatus: active\ntags: [a]\n---\n\nText\n";
     let ours = base.replace("active", "retracted");
