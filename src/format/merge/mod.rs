@@ -144,8 +144,16 @@ fn merge_with(
         Layout::Plain => None,
     });
     // What cannot be read as entries gets git's ordinary merge.
-    let Draft { text, conflicts } =
+    let Draft { mut text, mut conflicts } =
         by_entry.unwrap_or_else(|| lines::merge(texts.as_ref().map(|it| &**it)));
+    // Two sound files never become a broken one without a word.
+    let is_sound = |text: &String| Document::parse(file.clone(), text.as_bytes()).is_ok();
+    if conflicts.is_empty() && !is_sound(&text) && is_sound(&texts.ours) && is_sound(&texts.theirs)
+    {
+        conflicts
+            .push(Conflict::new("the whole file".into(), texts.as_ref().map(|it| Some(&**it))));
+        text = markers::enclose(&texts.ours, &texts.theirs, conflicts.first());
+    }
     let style = if sources.ours.text.is_empty() { &sources.theirs } else { &sources.ours };
     Ok(Merged { source: style.with_text(style.with_line_ends(&text)), conflicts })
 }

@@ -180,6 +180,19 @@ fn nor_does_a_list_that_one_side_emptied() {
 }
 
 #[test]
+fn two_sound_files_never_merge_quietly_into_a_broken_one() {
+    let (base, ours, theirs) = (
+        "{\n\n\n\"b\" 1,\n\n\n}",
+        "{\n\"a\": 1,\n\n\n\"b\": 1,\n\n\n}",
+        "{\n\n\n\"b\": 1,\n\n\n\"a\": 2}",
+    );
+    assert_eq!(
+        merged("project-memory.json", base, ours, theirs).conflicts[0].subject,
+        "the whole file"
+    );
+}
+
+#[test]
 fn front_matter_is_merged_key_by_key() {
     let base = "---\nid: 1\nstatus: active\ntags: [a]\n---\n\nText\n";
     let ours = base.replace("active", "retracted");
