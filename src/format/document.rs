@@ -28,11 +28,16 @@ pub enum Layout {
     Plain,
 }
 
+pub fn is_markdown(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
+}
+
 impl Layout {
     pub fn of(path: &str) -> Self {
         let folder = path.split_once('/').map_or("", |(folder, _)| folder);
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_markdown = ["md", "markdown"].iter().any(|it| it.eq_ignore_ascii_case(extension));
+        let is_markdown = is_markdown(path);
         let in_folder = |kind: &&Kind| matches!(kind.home(), Home::Folder(name) if name == folder);
         match (path, Kind::ALL.iter().find(in_folder)) {
             ("notepad.md" | "local/notepad.md", _) => Self::Notepad,

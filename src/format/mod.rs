@@ -19,7 +19,7 @@ mod sections;
 mod single;
 pub mod source;
 
-pub use document::{Document, Layout};
+pub use document::{Document, Layout, is_markdown};
 pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
 pub use sections::priority_part;

@@ -23,9 +23,14 @@ impl<'a> Git<'a> {
         Self { folder }
     }
 
+    /// The top of the checkout that holds this folder.
+    fn checkout(&self) -> Option<&'a Path> {
+        self.folder.ancestors().find(|folder| folder.join(".git").exists())
+    }
+
     /// The index file of the checkout that holds this folder. It costs no process to find.
     pub fn index_file(&self) -> Option<PathBuf> {
-        let checkout = self.folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let checkout = self.checkout()?;
         let dot_git = checkout.join(".git");
         // In a linked worktree or a submodule, `.git` is a file that names the real folder.
         let link = std::fs::read_to_string(&dot_git).ok();

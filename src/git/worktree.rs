@@ -5,7 +5,7 @@ use super::{Git, bounded};
 impl Git<'_> {
     /// The tracked files that differ from `HEAD`, staged or not, apart from those in `except`.
     pub fn modified(&self, except: &str) -> Option<Vec<String>> {
-        let checkout = self.folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let checkout = self.checkout()?;
         let way = self.folder.strip_prefix(checkout).ok()?;
         let (overrides, except) = (self.without_filters()?, format!(":(exclude){except}"));
         let status = ["--no-literal-pathspecs", "status", "--porcelain", "-z", "--no-renames"];

@@ -12,7 +12,7 @@ use super::cache::{Cache, Cached};
 use super::paths::is_litter;
 use super::platform::identity;
 use super::{Store, locked};
-use crate::format::Document;
+use crate::format::{Document, is_markdown};
 use crate::model::Diagnostic;
 
 /// Without a watcher, a scan is good for this long.
@@ -83,11 +83,6 @@ impl Tracked {
             None => folder.files.remove(path),
         });
     }
-}
-
-fn is_markdown(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
 }
 
 impl Store {
