@@ -19,8 +19,7 @@ impl Project {
         let root = self.root.to_string_lossy().into_owned();
         let harmless: Vec<_> = requests.iter().map(Request::digest).chain([root]).collect();
         self.store_of(Scope::User)?.write(&harmless, |txn| {
-            let mut approvals =
-                txn.read(FILE)?.map(|it| it.json()).transpose()?.unwrap_or_default();
+            let mut approvals = txn.json(FILE)?.unwrap_or_default();
             requests.iter().for_each(|request| request.add_to(&mut approvals, &self.root));
             txn.set_json(FILE, &approvals)
         })

@@ -1,5 +1,6 @@
 //! Everything that a store holds, across its files.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Project;
@@ -24,13 +25,7 @@ impl Contents {
 
     /// Adds another store's entries.
     pub fn extend(&mut self, store: &Store, kinds: &[Kind]) {
-        let mut done = Vec::new();
-        let mut is_new = |name: &'static str| {
-            !done.contains(&name) && {
-                done.push(name);
-                true
-            }
-        };
+        let mut read = HashSet::new();
         for kind in kinds {
             let (files, folder): (&[_], _) = match kind.home() {
                 Home::Notepad(_) => (&[NOTEPAD, LOCAL_NOTEPAD], None),
@@ -38,13 +33,14 @@ impl Contents {
                 Home::Folder(name) => (&[], Some(name)),
                 Home::Journal => (&[], Some(JOURNAL)),
             };
-            for path in files.iter().filter(|path| is_new(path)) {
+            for path in files.iter().filter(|path| read.insert(**path)) {
                 match store.read(path) {
                     Ok(document) => self.shared.extend(document),
                     Err(problem) => self.broken.push(problem),
                 }
             }
-            self.folders.extend(folder.filter(|name| is_new(name)).map(|name| store.folder(name)));
+            self.folders
+                .extend(folder.filter(|name| read.insert(*name)).map(|name| store.folder(name)));
         }
     }
 

@@ -120,7 +120,7 @@ fn restore_entry(project: &Project, store: &Store, path: &str, mut entry: Entry)
 
 /// A state comes back whole. In the project memory, other sections stay as they are now.
 fn restore_keys(txn: &mut Txn, path: &str, keys: &Map<String, Value>) -> Result<()> {
-    let now = txn.read(path)?.map(|document| document.json()).transpose()?.unwrap_or_default();
+    let now = txn.json(path)?.unwrap_or_default();
     let mut target = Map::new();
     if path == PROJECT_MEMORY {
         target = now;

@@ -3,6 +3,7 @@
 pub mod anchors;
 mod approval;
 mod contents;
+pub mod forgetting;
 pub mod history;
 pub mod journal;
 pub mod memories;

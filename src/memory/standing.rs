@@ -21,7 +21,7 @@ struct Links {
 }
 
 impl Standing {
-    pub fn of(project: &Project) -> Arc<Self> {
+    pub fn of(project: &Project) -> Self {
         // Each search asks, and the memories have seldom changed since the last one.
         static LAST: Mutex<Option<(Vec<u64>, Arc<Links>)>> = Mutex::new(None);
         let contents = project.contents(&[Kind::Memory]);
@@ -30,19 +30,17 @@ impl Standing {
         last.take_if(|(known, _)| *known != revisions);
         let (_, links) =
             last.get_or_insert_with(|| (revisions, Arc::new(Links::of(contents.entries()))));
-        Arc::new(Self {
-            links: links.clone(),
-            expiry: notepad::expiry(project.config_or_defaults()),
-        })
+        Self::new(project, links.clone())
     }
 
     /// For contents that are not all from the store as it is now.
-    pub fn among(project: &Project, contents: &Contents) -> Arc<Self> {
+    pub fn among(project: &Project, contents: &Contents) -> Self {
         let links = Links::of(contents.entries().filter(|entry| entry.kind == Kind::Memory));
-        Arc::new(Self {
-            links: links.into(),
-            expiry: notepad::expiry(project.config_or_defaults()),
-        })
+        Self::new(project, links.into())
+    }
+
+    fn new(project: &Project, links: Arc<Links>) -> Self {
+        Self { links, expiry: notepad::expiry(project.config_or_defaults()) }
     }
 
     /// `None` for a kind that has no status.

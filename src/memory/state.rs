@@ -84,7 +84,7 @@ impl Slot {
     pub fn write(&self, project: &Project, new: &Object, is_merge: bool) -> Result<Vec<String>> {
         let path = self.path();
         project.write(|txn| {
-            let old = txn.read(&path)?.map(|it| it.json()).transpose()?.unwrap_or_default();
+            let old = txn.json(&path)?.unwrap_or_default();
             let mut target = if is_merge { old.clone() } else { Object::new() };
             overlay(&mut target, new);
             if let Some(stated) = target.get_mut("_meta").and_then(|it| it.get_mut("updatedAt")) {
@@ -106,7 +106,7 @@ impl Slot {
     pub fn clear(&self, project: &Project) -> Result<bool> {
         let path = self.path();
         project.write(|txn| {
-            let old = txn.read(&path)?.map(|it| it.json()).transpose()?;
+            let old = txn.json(&path)?;
             old.into_iter().for_each(|old| txn.keep_keys(Event::Cleared, &path, old));
             txn.delete(&path)
         })

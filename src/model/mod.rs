@@ -14,6 +14,8 @@ mod word;
 pub use entry::{Entry, FileRef, Location, Scope, clean_text, excerpt};
 pub use error::{Code, Diagnostic, Error, Result};
 pub use field::{Fields, Stance, Status, Urgency};
+#[cfg(feature = "semantic")]
+pub use id::hex;
 pub use id::{Id, digest};
 pub use kind::{Home, Kind};
 pub use pace::{Pace, Patient};

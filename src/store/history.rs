@@ -11,7 +11,7 @@ use super::fault::{self, Step};
 use super::platform::{open_options, sync_dir};
 use crate::model::{Entry, Error, Id, Result, Time, word_enum};
 
-pub(super) const HISTORY: &str = "local/history.jsonl";
+pub const HISTORY: &str = "local/history.jsonl";
 
 word_enum!(Event {
     Added = "added",

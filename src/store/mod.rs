@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 pub use folder::Folder;
-pub use history::{Event, Kept, Record};
+pub use history::{Event, HISTORY, Kept, Record};
 pub use paths::{ignored_folder, is_litter, within_store};
 pub use platform::{canonical, open_options};
 #[cfg(feature = "semantic")]

@@ -9,6 +9,11 @@ use crate::format::{Document, Source, kind_of_key};
 use crate::model::{Entry, Result};
 
 impl Txn<'_> {
+    /// The object that a JSON file holds, with the changes made so far.
+    pub fn json(&mut self, path: &str) -> Result<Option<Map<String, Value>>> {
+        Ok(self.read(path)?.map(|document| document.json()).transpose()?)
+    }
+
     /// Makes a JSON file hold `target`, touching only the values that differ.
     pub fn set_json(&mut self, path: &str, target: &Map<String, Value>) -> Result<()> {
         let before = self.read(path)?;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Row, Tool, Toolset};
+use crate::memory::forgetting;
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Change, Priority};
 use crate::memory::{Standing, journal};
@@ -145,12 +146,12 @@ impl Tool for Forget {
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
         let (file, message) = if self.purge == Some(true) {
-            let purge = || revise::purge(project, self.id);
+            let purge = || forgetting::purge(project, self.id);
             #[cfg(feature = "semantic")]
             let purge = || crate::recall::semantic::purging(project, self.id, purge);
             (purge()?, "Purged")
         } else {
-            let entry = revise::forget(project, self.id, self.reason.as_deref())?;
+            let entry = forgetting::forget(project, self.id, self.reason.as_deref())?;
             (
                 entry.file().into(),
                 if entry.kind == Kind::Memory { "Retracted" } else { "Moved to history" },

@@ -10,7 +10,7 @@ use crate::memory::project_memory::urgency_of;
 use crate::memory::{Contents, Project};
 use crate::model::field::CONTEXT;
 use crate::model::{Entry, Id, Kind, excerpt};
-use crate::store::{FOLDER, PROJECT_MEMORY};
+use crate::store::{FOLDER, PROJECT_MEMORY, within_store};
 
 const RECENT_DAYS: u32 = 7;
 const MOST_COMMITS: usize = 20;
@@ -62,7 +62,7 @@ pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document
     let is_file =
         |path: &&str| project.root.join(path).symlink_metadata().is_ok_and(|it| it.is_file());
     let broken = contents.problems().map(|problem| problem.path.as_str());
-    let broken = broken.filter(|path| in_store(path).is_some()).filter(is_file);
+    let broken = broken.filter(|path| within_store(path).is_some()).filter(is_file);
     let broken = Vec::from_iter(broken.take(MOST_BROKEN));
     let names = Vec::from_iter(broken.iter().map(|path| format!("HEAD:./{path}")));
     let mut traces = 0..MOST_TRACED;
@@ -77,10 +77,6 @@ pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document
     found.map(Arc::new).collect()
 }
 
-fn in_store(path: &str) -> Option<&str> {
-    path.strip_prefix(FOLDER)?.strip_prefix('/')
-}
-
 struct Past<'a> {
     project: &'a Project,
     git: Git<'a>,
@@ -93,7 +89,7 @@ impl<'a> Past<'a> {
     }
 
     fn parse(&self, path: &str, bytes: &[u8]) -> Option<Document> {
-        Document::parse(self.project.store.file_ref(in_store(path)?), bytes).ok()
+        Document::parse(self.project.store.file_ref(within_store(path)?), bytes).ok()
     }
 
     /// Empty for a file that is not there, and `None` for one that cannot be understood.
@@ -106,7 +102,7 @@ impl<'a> Past<'a> {
             self.git.commits_by_others(FOLDER, RECENT_DAYS, MOST_COMMITS).unwrap_or_default();
         let all = commits.iter().flat_map(|it| it.files.iter().map(|file| (&it.author, file)));
         let newest = |most: usize, is_wanted: fn(Layout) -> bool| {
-            let is_wanted = move |path| in_store(path).map(Layout::of).is_some_and(is_wanted);
+            let is_wanted = move |path| within_store(path).map(Layout::of).is_some_and(is_wanted);
             all.clone().filter(move |(_, file)| is_wanted(&file.path)).take(most)
         };
         // One large import must not crowd out the rest. The files that can be large come last.

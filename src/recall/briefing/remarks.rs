@@ -1,7 +1,6 @@
 //! What a reader should know before taking an entry at its word.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use super::from_git::FromGit;
 use crate::memory::Standing;
@@ -12,7 +11,7 @@ const RECOVERED: &str = "from an earlier commit: its file is broken";
 const STALE_NAMED: usize = 3;
 
 pub struct Remarks {
-    pub standing: Arc<Standing>,
+    pub standing: Standing,
     pub checker: Checker,
     pub git: FromGit,
     /// The broken files for which a committed version stands in.

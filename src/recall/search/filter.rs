@@ -1,7 +1,5 @@
 //! Which entries a query allows, whatever their words.
 
-use std::sync::Arc;
-
 use super::Query;
 use crate::memory::anchors::Anchor;
 use crate::memory::{Project, Standing};
@@ -13,7 +11,7 @@ pub struct Filter<'a> {
     tags: Vec<String>,
     files: Vec<Anchor>,
     /// `None` where inactive entries are wanted too.
-    standing: Option<Arc<Standing>>,
+    standing: Option<Standing>,
 }
 
 impl<'a> Filter<'a> {

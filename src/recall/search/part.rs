@@ -9,7 +9,7 @@ use super::prose::{ends_in_question, headings, passages};
 use super::vocabulary::{Vocabulary, is_stop_word};
 use super::words::{Role, each_word};
 use crate::format::{Document, Layout};
-use crate::model::field::SCAFFOLDING;
+use crate::memory::journal::is_scaffolding;
 use crate::model::{Entry, Time};
 
 /// Journal entries further apart than this are not about the same work.
@@ -103,7 +103,7 @@ impl Part {
 
     /// An entry that says what it said in one of the `old` slots keeps that slot.
     fn add_file(&mut self, document: &Arc<Document>, old: Vec<u32>) {
-        let searched = document.entries().iter().filter(|it| it.get(SCAFFOLDING) != Some(true));
+        let searched = document.entries().iter().filter(|it| !is_scaffolding(it));
         let entries: Vec<_> = searched.collect();
         let holds = |part: &Self, slot: u32, entry: &Arc<Entry>| {
             part.entry(slot).is_some_and(|it| Arc::ptr_eq(it, entry) || it.same_content(entry))

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::encoder::{Encoder, Vector, likeness};
 use super::places;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, hex};
 
 pub struct Cache {
     folder: PathBuf,
@@ -61,8 +61,4 @@ pub fn erase(texts: &[String]) -> Result<()> {
 
 fn place(folder: &Path, text: &str) -> PathBuf {
     folder.join(hex(&Sha256::digest(text)[..16]))
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

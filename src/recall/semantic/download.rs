@@ -11,9 +11,8 @@ use sha2::{Digest, Sha256};
 use ureq::Agent;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
-use super::cache::hex;
 use super::places::{self, CONFIG, TOKENIZER, WEIGHTS};
-use crate::model::{Code, Error, Result};
+use crate::model::{Code, Error, Result, hex};
 use crate::store::path_from;
 
 const HUB: &str = "https://huggingface.co";

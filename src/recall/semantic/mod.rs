@@ -13,7 +13,8 @@ pub use self::download::download;
 pub use self::encoder::{Vector, likeness};
 pub use self::engine::{Engine, Promise, warm_up};
 use crate::memory::Project;
-use crate::model::field::{SCAFFOLDING, TITLE, TOPIC};
+use crate::memory::journal::is_scaffolding;
+use crate::model::field::{TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
 use crate::store::Kept;
 
@@ -33,7 +34,7 @@ pub fn index(project: &Project, bar: &ProgressBar) -> Result<Indexed> {
     let engine = Engine::loaded()?;
     let contents = project.contents(Kind::ALL);
     contents.problems().for_each(|problem| project.warn(problem));
-    let searched = contents.entries().filter(|it| it.get(SCAFFOLDING) != Some(true));
+    let searched = contents.entries().filter(|it| !is_scaffolding(it));
     let mut texts = Vec::from_iter(searched.map(|entry| text_of(entry)));
     texts.sort_unstable();
     texts.dedup();

@@ -1,0 +1,119 @@
+//! Forgetting an entry of any kind, and purging it.
+
+use std::sync::Arc;
+
+use super::{Project, journal};
+use crate::model::field::{GOAL, REASON, REPLACES, STATUS};
+use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
+use crate::store::{Event, GRAPH_KEY, GRAPHS, HISTORY, Kept, Store};
+
+/// A memory stays as retracted, so that it survives merges and warns whoever learns it again.
+/// Any other entry moves to history.
+pub fn forget(project: &Project, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
+    let scope = project.find(id, Kind::ALL)?.location.file.scope;
+    project.write_to(project.store_of(scope)?, |txn| {
+        let old = project.find(id, Kind::ALL)?;
+        if old.kind != Kind::Memory {
+            txn.remove(&with_scaffolding(project, &old), Event::Forgotten, reason)?;
+            return Ok(old);
+        }
+        let reason = reason.map(String::from).or_else(|| old.get(REASON));
+        txn.update(
+            &old,
+            &Entry::clone(&old).with(STATUS, Status::Retracted).with(REASON, reason),
+            true,
+        )
+    })
+}
+
+/// Removes every version of an entry, from the files and from history. Gives the file that held it.
+pub fn purge(project: &Project, id: Id) -> Result<String> {
+    let (entry, file) = match project.find(id, Kind::ALL) {
+        Ok(entry) => {
+            project.write_to(project.store_of(entry.location.file.scope)?, |txn| {
+                let old = project.find(id, Kind::ALL)?;
+                txn.purge(&with_scaffolding(project, &old), &old)?;
+                if let Some(stub) = stub_for(&old) {
+                    txn.add_again(&stub)?;
+                }
+                Ok(())
+            })?;
+            (Entry::clone(&entry), entry.file().to_owned())
+        }
+        Err(missing) if missing.code == Code::NotFound => {
+            let (store, entry) = in_history(project, id)?.ok_or(missing)?;
+            project.write_to(store, |txn| txn.purge(&[], &entry))?;
+            (entry, store.shown(HISTORY))
+        }
+        Err(other) => return Err(other),
+    };
+    drop_graphs_citing(project, id)?;
+    let contents = project.contents(Kind::ALL);
+    let holds_it = |other: &Entry| {
+        let mut values = other.fields.iter().filter_map(|(_, value)| value.as_str());
+        other.id != id
+            && (other.text.contains(&entry.text) || values.any(|it| it.contains(&entry.text)))
+    };
+    for other in contents.entries().filter(|other| holds_it(other)) {
+        project.warn(format!("Entry {} at {} holds the same text.", other.id, other.place()));
+    }
+    project.warn("If it was ever committed, git's history and other clones still hold it.");
+    Ok(file)
+}
+
+/// Takes the place of a purged memory, so that what it replaced does not come back to life.
+fn stub_for(purged: &Entry) -> Option<Entry> {
+    let replaces = purged.get(REPLACES).filter(|_| purged.kind == Kind::Memory)?;
+    let stub =
+        Entry { id: purged.id, time: purged.time, ..Entry::undated(Kind::Memory, "(purged)") };
+    Some(stub.with(STATUS, Status::Retracted).with(REPLACES, replaces))
+}
+
+/// A saved graph quotes the entries that it cites. Asking its session again draws it anew.
+fn drop_graphs_citing(project: &Project, id: Id) -> Result<()> {
+    let store = project.journal_store();
+    project.write_to(store, |txn| {
+        for path in store.paths(GRAPHS)? {
+            match txn.read(&path).ok().flatten().filter(|it| it.text().contains(&id.to_string())) {
+                Some(saved) if path.ends_with(".json") => {
+                    let mut session = saved.json()?;
+                    session.shift_remove(GRAPH_KEY);
+                    txn.set_json(&path, &session)?;
+                }
+                Some(_) => _ = txn.delete(&path)?,
+                None => {}
+            }
+        }
+        Ok(())
+    })
+}
+
+fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {
+    for store in [Scope::Project, Scope::User, Scope::Instance]
+        .into_iter()
+        .flat_map(|it| project.store_of(it))
+    {
+        for record in store.history()? {
+            if let Kept::Entry(entry) = record.kept
+                && entry.id == id
+            {
+                return Ok(Some((store, entry)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A goal's scaffolding repeats its text and means nothing without it.
+fn with_scaffolding(project: &Project, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
+    let mut entries = vec![entry.clone()];
+    if entry.kind == Kind::Goal {
+        let is_its = |it: &&Arc<Entry>| {
+            journal::is_scaffolding(it)
+                && it.get(GOAL) == Some(entry.id)
+                && it.location.file.scope == entry.location.file.scope
+        };
+        entries.extend(project.contents(&[Kind::Observation]).entries().filter(is_its).cloned());
+    }
+    entries
+}
