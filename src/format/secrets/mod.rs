@@ -197,11 +197,18 @@ fn is_placeholder(value: &str) -> bool {
         "mypassword",
     ];
     let lower = value.to_lowercase();
-    value.starts_with(['$', '<', '{', '[', '%', '*', '(', '…'])
+    value.strip_prefix('$').is_some_and(is_expanded_or_hashed)
+        || value.starts_with(['<', '{', '[', '%', '*', '(', '…'])
         || lower.contains("...")
         || lower.chars().all(|c| lower.starts_with(c))
         || STAND_INS.contains(&lower.as_str())
         || !is_real_token(value)
+}
+
+/// Whether what follows a `$` is a shell's variable or command, or a hash such as `$2b$12$…`.
+fn is_expanded_or_hashed(rest: &str) -> bool {
+    let is_hash = rest.split_once('$').is_some_and(|(scheme, _)| scheme.len() <= 2);
+    is_hash || !rest.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Whether a value names where the credential is: a variable, a call or a path.
