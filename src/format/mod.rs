@@ -22,7 +22,7 @@ pub mod source;
 pub use document::{Document, Layout, is_markdown};
 pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
-pub use sections::priority_part;
+pub use sections::may_open_priority;
 pub use source::Source;
 
 #[cfg(test)]

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::{Project, in_order, required_text};
 use crate::config::{Config, Sharing};
-use crate::format::{Document, Source, priority_part};
+use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Error, Kind, Result, Time};
-use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Txn};
+use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
+
+/// Several times what instructions can show of the Priority Context.
+const PIECE_BYTES: u64 = 16 << 10;
 
 /// The shared notepad joined with the local one.
 pub struct Notepad {
@@ -47,13 +50,29 @@ impl Notepad {
 
 /// The Priority Context alone, for start-up. Of a very long one, it may be only the start.
 pub fn priority_text(project: &Project) -> Result<String> {
-    let file = project.store.file_ref(NOTEPAD);
-    let bytes = project.store.read_bytes(NOTEPAD)?.unwrap_or_default();
-    let source = Source::decode(&bytes).map_err(|problem| problem.in_file(&file.shown))?;
-    let part = priority_part(&source.text).map(Source::new);
-    let document = Document::from_source(file, part.unwrap_or(source))?;
+    let bytes = match start_with_all_priority(&project.store) {
+        Some(start) => start,
+        None => project.store.read_bytes(NOTEPAD)?.unwrap_or_default(),
+    };
+    let document = Document::parse(project.store.file_ref(NOTEPAD), &bytes)?;
     let entries = document.entries().iter().filter(|entry| entry.kind == Kind::Priority);
     Ok(entries.map(|entry| entry.text.as_str()).collect::<Vec<_>>().join("\n"))
+}
+
+/// The notepad's first two pieces, unless a Priority Context opens behind the first. Start-up
+/// needs no more, and the rest of a long notepad is skimmed far sooner than it is parsed.
+fn start_with_all_priority(store: &Store) -> Option<Vec<u8>> {
+    let mut start = Vec::new();
+    for (place, piece) in store.pieces(NOTEPAD, PIECE_BYTES)?.enumerate() {
+        let piece = String::from_utf8(piece.ok()?).ok()?;
+        if place > 0 && may_open_priority(&piece) {
+            return None;
+        }
+        if place < 2 {
+            start.extend(piece.into_bytes());
+        }
+    }
+    Some(start)
 }
 
 /// Working Memory from before this time is left out of reads.

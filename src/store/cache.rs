@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::Metadata;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -94,6 +95,16 @@ impl Store {
     /// A file's bytes, whether or not they can be understood.
     pub fn read_bytes(&self, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
         Ok(self.snapshot(path)?.map(|snapshot| snapshot.bytes))
+    }
+
+    /// A file in pieces of whole lines, each of `bytes` or a line more. `None` if it cannot be read.
+    pub fn pieces(
+        &self,
+        path: &str,
+        bytes: u64,
+    ) -> Option<impl Iterator<Item = io::Result<Vec<u8>>>> {
+        let (file, _) = disk::open(&self.locate(path).ok()?.0).ok()??;
+        Some(disk::pieces(file, bytes))
     }
 
     /// `None` if there is no such file.

@@ -1,7 +1,7 @@
 //! Reading one file, and telling later whether it is still the same.
 
-use std::fs::Metadata;
-use std::io::{ErrorKind, Read};
+use std::fs::{File, Metadata};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -51,7 +51,7 @@ pub struct Snapshot {
 }
 
 /// `None` if there is no such file. The caller has checked the folders on the way to it.
-pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
+pub fn open(place: &Path) -> Result<Option<(File, Metadata)>, Diagnostic> {
     let file = match open_options().read(true).open(place) {
         Ok(file) => file,
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
@@ -63,11 +63,28 @@ pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
         return Err(Diagnostic::new(1, "this is not a regular file", "Move it away"));
     }
     check_size(metadata.len())?;
+    Ok(Some((file, metadata)))
+}
+
+pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
+    let Some((file, metadata)) = open(place)? else { return Ok(None) };
     let is_settled = Version::of(&metadata).is_settled();
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&cause))?;
     check_size(bytes.len() as u64)?;
     Ok(Some(Snapshot { bytes, metadata, is_settled }))
+}
+
+pub fn pieces(file: File, bytes: u64) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    let mut rest = BufReader::with_capacity(4 * bytes as usize, file.take(FILE_BYTES));
+    std::iter::from_fn(move || {
+        let mut piece = Vec::with_capacity(2 * bytes as usize);
+        let read = rest.by_ref().take(bytes).read_to_end(&mut piece);
+        match read.and_then(|_| rest.read_until(b'\n', &mut piece)) {
+            Ok(_) => (!piece.is_empty()).then_some(Ok(piece)),
+            Err(cause) => Some(Err(cause)),
+        }
+    })
 }
 
 pub fn check_size(bytes: u64) -> Result<(), Diagnostic> {

@@ -124,9 +124,14 @@ fn a_long_notepad_comes_in_pages_with_each_entry_once() {
 fn instructions_carry_the_priority_context_wherever_it_stands_in_a_long_notepad() {
     let (scratch, long) =
         (Scratch::new(), format!("## MANUAL\n{}", "A high priority, é\n".repeat(5_000)));
-    for notepad in
-        [format!("## Priority\nFirst\n{long}"), format!("{long}\nPRIORITY\n---\nFirst\n")]
-    {
+    let first = format!("## Priority\nFirst\n{long}");
+    let utf16 = format!("\u{FEFF}{first}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    // A notepad is skimmed in pieces of 16 KiB, and one of these has its heading across the cut.
+    let at_the_cut = [16_374, 16_380, 16_384]
+        .into_iter()
+        .map(|length| format!("{}\nPriority\n---\nFirst\n{long}", "x".repeat(length)));
+    let texts = [first.replace('\n', "\r"), first, format!("{long}\nPRIORITY\n---\nFirst\n")];
+    for notepad in texts.into_iter().chain(at_the_cut).map(String::into_bytes).chain([utf16]) {
         scratch.write("notepad.md", notepad);
         assert!(text(&scratch.serve().greeting["instructions"]).ends_with(":\nFirst"));
     }

@@ -25,21 +25,16 @@ pub enum Sections {
     Journal,
 }
 
-/// The start of a long notepad, if all of its Priority Context that could be shown lies there.
-/// Start-up needs no more, and must not take longer as the notepad grows.
-pub fn priority_part(text: &str) -> Option<&str> {
-    const PART_BYTES: usize = 32 << 10;
-    let end = text.floor_char_boundary(PART_BYTES);
-    let may_open_it = |at: usize| {
-        let mut from_there = lines(&text[line_start(text, at)..]).map(|line| line.text);
-        let (line, next) =
-            (from_there.next().unwrap_or_default(), from_there.next().unwrap_or_default());
-        Sections::Notepad.role(line, next) == Role::Section(Kind::Priority)
+/// Whether these whole lines of a notepad may open a Priority Context. It is far quicker than parsing.
+pub fn may_open_priority(text: &str) -> bool {
+    let opens_it = |at: usize| {
+        let line = lines(&text[line_start(text, at)..]).next().map_or("", |line| line.text);
+        // The line below may be out of sight, so it is taken for an underline.
+        Sections::Notepad.role(line, "---") == Role::Section(Kind::Priority)
     };
-    let later = end / 2;
-    let mut mentions = ["riority", "RIORITY"].into_iter().flat_map(|word| text.match_indices(word));
-    (text.len() > PART_BYTES && !mentions.any(|(at, _)| at > later && may_open_it(at)))
-        .then(|| &text[..end])
+    // `contains` uses vector instructions, and `match_indices` does not.
+    let words = ["riority", "RIORITY"].into_iter().filter(|word| text.contains(word));
+    words.flat_map(|word| text.match_indices(word)).any(|(at, _)| opens_it(at))
 }
 
 impl Codec for Sections {
