@@ -6,6 +6,8 @@ mod agentapi;
 mod cli;
 mod config;
 mod format;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod git;
 mod mcp;
 mod memory;

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| agi_mcp_fuzz::merge_three(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| agi_mcp::fuzzing::merge_three(input));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| agi_mcp_fuzz::read_and_edit("project-memory.json", input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| agi_mcp::fuzzing::read_and_edit("project-memory.json", input));

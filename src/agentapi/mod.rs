@@ -5,7 +5,7 @@ mod client;
 mod events;
 mod failure;
 mod messages;
-mod sse;
+pub mod sse;
 mod upload;
 
 pub use address::is_configured;

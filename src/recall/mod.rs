@@ -1,7 +1,7 @@
 //! Getting the right entries back out of a store.
 
 mod briefing;
-mod search;
+pub mod search;
 #[cfg(feature = "semantic")]
 pub mod semantic;
 mod similar;

@@ -9,12 +9,12 @@ mod filter;
 mod index;
 #[cfg(feature = "semantic")]
 mod meaning;
-mod part;
+pub mod part;
 mod postings;
 mod prose;
-mod rank;
+pub mod rank;
 mod vocabulary;
-mod wanted;
+pub mod wanted;
 mod words;
 
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! ATLAS: a task taken through Analyze, Task Breakdown, Learn, Act and Synthesize, in one file.
 
 mod instructions;
-mod plan;
+pub mod plan;
 mod stages;
 
 use std::sync::Arc;

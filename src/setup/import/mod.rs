@@ -5,7 +5,7 @@ mod agents;
 mod entries;
 mod graph;
 mod haul;
-mod json_lines;
+pub mod json_lines;
 mod machine;
 mod markdown;
 mod novelty;

@@ -1,24 +1,15 @@
-//! What must hold for any bytes. The parsers and the merge do no I/O and are private to the
-//! crate, so their source is included here.
-
-#![allow(dead_code, unused_imports, reason = "the rest of the crate is not here to use it")]
-
-#[path = "../../src/format/mod.rs"]
-mod format;
-#[path = "../../src/model/mod.rs"]
-mod model;
+//! The parsers of the store's files, and the merge.
 
 use std::sync::Arc;
 
-use format::Document;
-use format::merge::{Sides, merge};
-use model::{Entry, FileRef, Id, Kind, Time};
+use super::SEPARATOR;
+use crate::format::Document;
+use crate::format::merge::{Sides, merge};
+use crate::model::{Entry, FileRef, Id, Kind, Time};
 
-/// Parts one input into several.
-const SEPARATOR: u8 = 1;
 const PATHS: [&str; 4] = ["notepad.md", "journal/a.md", "memories/a.md", "project-memory.json"];
 
-fn file(path: &str) -> Arc<FileRef> {
+pub fn file(path: &str) -> Arc<FileRef> {
     Arc::new(FileRef { path: path.into(), ..FileRef::default() })
 }
 

@@ -1,0 +1,127 @@
+//! The parsers of all other input.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::SEPARATOR;
+use super::store_files::file;
+use crate::agentapi::sse::{Decoder, Frame};
+use crate::format::{Document, Source};
+use crate::model::{Entry, Home, Kind, Time};
+use crate::recall::search::{part::Part, rank, wanted::Wanted};
+use crate::runs::atlas::plan::{self as checklist, Progress};
+use crate::runs::subagents;
+use crate::setup::{export, import::json_lines};
+
+fn two_texts(input: &[u8]) -> (String, String) {
+    let mut parts = input.splitn(2, |byte| *byte == SEPARATOR);
+    let mut next = || String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();
+    (next(), next())
+}
+
+/// A definition has a name and a prompt, and its line ends change none of its limits.
+pub fn subagent(input: &[u8]) {
+    let Ok(Source { text, .. }) = Source::decode(input) else { return };
+    let limits = |text: &str| {
+        let it = subagents::parse("a.md", text).definition.ok()?;
+        assert!(!it.name.is_empty() && !it.prompt.is_empty());
+        Some((it.name, it.tools, it.disallowed_tools, it.permission_mode, it.hooks.len()))
+    };
+    let plain = text.replace('\r', "");
+    limits(&text);
+    assert_eq!(limits(&plain), limits(&plain.replace('\n', "\r\n")));
+}
+
+/// The input is a task's plan and then an answer. Once recorded, the answer reads back, and the
+/// other steps stay as they were.
+pub fn plan(input: &[u8]) {
+    let (plan, answer) = two_texts(input);
+    let answer = json!({"a": serde_json::from_str(&answer).unwrap_or(Value::from(answer))});
+    let Ok(before) = checklist::read(&plan) else { return };
+    let step = input.len() % before.len();
+    let Ok(recorded) = checklist::record(&plan, &before[step], Progress::Completed, &answer) else {
+        return;
+    };
+    let Ok(after) = checklist::read(&recorded) else { panic!("a recorded plan is readable") };
+    for (place, (before, after)) in before.iter().zip(&after).enumerate() {
+        let expected = match place == step {
+            true => (Progress::Completed, &answer),
+            false => (before.progress, &before.answer),
+        };
+        assert_eq!((after.progress, &after.answer), expected);
+    }
+}
+
+/// An entry that is imported and stored comes through an export and another import unchanged.
+pub fn import(input: &[u8]) {
+    let Ok(haul) = json_lines::read("input", input) else { return };
+    for item in haul.items {
+        let Some(document) = stored(&item.entry) else { continue };
+        let entry = &document.entries()[0];
+        let line = export::line(entry).to_string();
+        let again = json_lines::read("export", line.as_bytes()).expect("an export is readable");
+        let [again] = &again.items[..] else { panic!("{line} is not imported") };
+        assert!(again.entry.id == entry.id && again.entry.same_content(entry), "{line} changes");
+    }
+}
+
+/// A file with only this entry. `None` if the entry is refused.
+fn stored(entry: &Entry) -> Option<Document> {
+    let path = match entry.kind.home() {
+        Home::Notepad(_) => "notepad.md".into(),
+        Home::List { .. } => "project-memory.json".into(),
+        Home::Folder(folder) => format!("{folder}/a.md"),
+        Home::Journal => "journal/a.md".into(),
+    };
+    let mut document = Document::parse(file(&path), b"").ok()?;
+    document.add(std::slice::from_ref(entry)).ok().map(|()| document)
+}
+
+/// The input is an entry's text and then a query. Any text is a query, scores are numbers, and an
+/// entry is found by its own words.
+pub fn query(input: &[u8]) {
+    let (text, query) = two_texts(input);
+    let entry = Entry { time: Time::from_millis(0), ..Entry::undated(Kind::Note, &text) };
+    let Some(document) = stored(&entry).map(Arc::new) else { return };
+    let mut part = Part::default();
+    part.update([&document].into_iter()).expect("any text is indexed");
+    let tally =
+        |wanted: &Wanted| rank::tallies(&[&part], wanted).expect("any query is ranked")[0][0];
+
+    let mut wanted = Wanted::parse(&query);
+    wanted.has_its_phrases_in(&entry);
+    let score = tally(&wanted).score;
+    assert!(score.is_finite() && score >= 0.0);
+    let own = Wanted::parse(&entry.text);
+    assert!(tally(&own).is_found || !own.terms.iter().any(|term| term.finds));
+}
+
+/// A credential is placed on a line of its text, and text that is put above it does not hide it.
+pub fn secrets(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let lines =
+        |text: &str| Vec::from_iter(crate::format::secrets::find(text, &[]).map(|it| it.line));
+    let found = lines(&text);
+    assert!(found.iter().all(|line| (1..=text.lines().count()).contains(line)));
+    let lower = lines(&format!("A note\n{text}"));
+    assert!(found.iter().all(|line| lower.contains(&(line + 1))));
+}
+
+/// Server-sent events read the same with each kind of line end, and none is held past the limit.
+pub fn events(input: &[u8]) {
+    const MAX_BYTES: usize = 64;
+    let frames = |bytes: &[u8]| {
+        let mut decoder = Decoder::new(MAX_BYTES);
+        Vec::from_iter(bytes.iter().filter_map(|byte| decoder.push(*byte)))
+    };
+    // A byte that is no text becomes three.
+    let fits = |frame: &Frame| match frame {
+        Frame::Whole { name, data } => name.len() + data.len() <= 3 * MAX_BYTES,
+        Frame::TooLong => true,
+    };
+    assert!(frames(input).iter().all(fits));
+    let lines = Vec::from_iter(input.split(|byte| b"\r\n".contains(byte)));
+    let [one, others @ ..] = [&b"\n"[..], b"\r", b"\r\n"].map(|end| frames(&lines.join(end)));
+    assert!(others.iter().all(|other| *other == one));
+}

@@ -1,0 +1,13 @@
+//! What must hold for any bytes: one function for each target in `fuzz/`. Each panics on a fault.
+
+mod inputs;
+mod store_files;
+
+pub use inputs::{events, import, plan, query, secrets, subagent};
+pub use store_files::{merge_three, read_and_edit};
+
+/// Parts one input into several.
+const SEPARATOR: u8 = 1;
+
+#[cfg(test)]
+mod tests;

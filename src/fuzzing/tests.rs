@@ -1,0 +1,15 @@
+//! Each check on an ordinary input, so that none stops building or holding between fuzzing runs.
+
+use super::*;
+
+#[test]
+fn the_checks_hold_for_ordinary_input() {
+    read_and_edit("notepad.md", b"## MANUAL\nTyped\n\x01New");
+    merge_three(b"\x00## MANUAL\n\x01\x01A\n<!-- id: 1 -->\n\x01B\n<!-- id: 2 -->\n");
+    subagent(b"---\nname: a\ntools: Read\n---\nWork\n");
+    plan(b"- [ ] Analyze (pending)\n- [x] Act\n\x01[1]");
+    import(br#"{"kind": "thought", "text": "A", "reasoning": "B"}"#);
+    query(b"Use pnpm\x01\"use pnpm\" in May");
+    secrets(b"a\npassword=tr0ub4dor");
+    events(b"event: a\ndata: b\n\n");
+}
