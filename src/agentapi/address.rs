@@ -10,11 +10,11 @@ use ureq::http::Uri;
 
 use crate::model::{Error, Result};
 
-pub const VARIABLE: &str = "AGENTAPI_BASE_URL";
+pub const URL_VARIABLE: &str = "AGENTAPI_BASE_URL";
 const DEFAULT: &str = "http://localhost:3284";
 
 fn configured() -> Option<String> {
-    let url = env::var_os(VARIABLE)?.to_string_lossy().trim().to_owned();
+    let url = env::var_os(URL_VARIABLE)?.to_string_lossy().trim().to_owned();
     Some(url).filter(|url| !url.is_empty())
 }
 
@@ -39,7 +39,7 @@ impl Address {
     pub fn from_environment() -> Result<Self> {
         Self::parse(configured().as_deref().unwrap_or(DEFAULT)).map_err(|fault| {
             Error::invalid(format!(
-                "{VARIABLE} {fault}. Set it to a URL such as {DEFAULT}, and restart agi-mcp."
+                "{URL_VARIABLE} {fault}. Set it to a URL such as {DEFAULT}, and restart agi-mcp."
             ))
         })
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 use ureq::Timeout;
 use ureq::http::StatusCode;
 
-use super::address::{Address, VARIABLE};
+use super::address::{Address, URL_VARIABLE};
 use super::client::{Route, TIMEOUT_VARIABLE};
 use crate::model::{Code, Error, Time, excerpt};
 
@@ -105,14 +105,14 @@ impl Failure {
 }
 
 fn check_address() -> String {
-    format!("Check that {VARIABLE} is AgentAPI's own address, without /chat.")
+    format!("Check that {URL_VARIABLE} is AgentAPI's own address, without /chat.")
 }
 
 fn of_transport(cause: &ureq::Error) -> Diagnosis {
     use ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
     use ureq::Error::{BodyExceedsLimit, HostNotFound, Io, Timeout as TimedOut};
 
-    let start = format!("Start AgentAPI (`agentapi server -- AGENT`), or correct {VARIABLE}.");
+    let start = format!("Start AgentAPI (`agentapi server -- AGENT`), or correct {URL_VARIABLE}.");
     match cause {
         Io(cause) if cause.kind() == ConnectionRefused => {
             Diagnosis::refused("the connection was refused", start)
@@ -133,7 +133,7 @@ fn of_transport(cause: &ureq::Error) -> Diagnosis {
         }
         _ => Diagnosis::in_doubt(
             cause.to_string(),
-            format!("Check that AgentAPI is still running, and that {VARIABLE} is right."),
+            format!("Check that AgentAPI is still running, and that {URL_VARIABLE} is right."),
         ),
     }
 }
@@ -157,13 +157,13 @@ fn of_status(status: StatusCode, body: &[u8]) -> Diagnosis {
         ),
         300..400 => Diagnosis::refused(
             cause,
-            format!("Redirects are not followed: set {VARIABLE} to the final address."),
+            format!("Redirects are not followed: set {URL_VARIABLE} to the final address."),
         ),
         400 if cause.to_lowercase().contains("host") => Diagnosis::refused(
             cause,
             "Use a host name that AgentAPI allows, or add this one to its AGENTAPI_ALLOWED_HOSTS.",
         ),
-        401 | 403 => Diagnosis::refused(cause, format!("Check the credentials in {VARIABLE}.")),
+        401 | 403 => Diagnosis::refused(cause, format!("Check the credentials in {URL_VARIABLE}.")),
         404 | 405 => Diagnosis::refused(cause, check_address()),
         400..500 => Diagnosis::refused(cause, "Correct the request, then try again."),
         _ => Diagnosis::in_doubt(cause, "AgentAPI's log may say more."),

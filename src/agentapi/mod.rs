@@ -8,7 +8,7 @@ mod messages;
 pub mod sse;
 mod upload;
 
-pub use address::is_configured;
+pub use address::{URL_VARIABLE, is_configured};
 pub use client::Client;
 pub use events::End;
 pub use messages::{Message, MessageType};

@@ -72,7 +72,7 @@ fn described(spec: &Spec) -> Tool {
         Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
     };
     let hints = hints.open_world(spec.row.is_open_world);
-    Tool::new(spec.row.name, spec.row.description, spec.schema()).with_annotations(hints)
+    Tool::new(spec.row.name, spec.row.description, spec.schema().clone()).with_annotations(hints)
 }
 
 fn result_of(Outcome { body, is_error }: Outcome) -> CallToolResponse {

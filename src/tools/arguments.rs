@@ -13,21 +13,20 @@ const CLIENTS_OWN: &str = "wait_for_previous";
 
 /// Shapes `given` after `schema`. An argument that the schema lacks is dropped with a warning.
 pub fn coerced(given: Object, schema: &Object, warn: &dyn Fn(String)) -> Result<Object> {
-    let properties = schema["properties"].as_object().cloned().unwrap_or_default();
+    let none = Object::new();
+    let properties = schema["properties"].as_object().unwrap_or(&none);
+    // Before any JSON within a string is parsed. How deep that nests shows only afterwards.
+    given.iter().try_for_each(|(name, value)| check_size(name, value))?;
+    let free = Vec::from_iter(properties.iter().filter(|(known, _)| !given.contains_key(*known)));
     let mut arguments = Object::new();
-    for (name, value) in &given {
-        check_limits(name, value)?;
-    }
-    let exact: Vec<String> = given.keys().cloned().collect();
     for (name, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-        let respelled = || {
-            let mut free = properties.iter().filter(|(known, _)| !exact.contains(known));
-            free.find(|(known, _)| bare(known) == bare(&name))
-        };
+        let respelled = || free.iter().copied().find(|(known, _)| bare(known) == bare(&name));
         match properties.get_key_value(&name).or_else(respelled) {
             Some((name, node)) => {
                 let value = coerce(value, node);
-                check_limits(name, &value)?;
+                if depth(&value) > ARGUMENT_DEPTH {
+                    return Err(too_deep(&format!("`{name}`")));
+                }
                 if !value.is_null() {
                     arguments.insert(name.clone(), value);
                 }
@@ -97,13 +96,10 @@ fn coerce(value: Value, node: &Value) -> Value {
     }
 }
 
-fn check_limits(name: &str, value: &Value) -> Result<()> {
-    let name = excerpt(name, 60);
-    if depth(value) > ARGUMENT_DEPTH {
-        return Err(too_deep(&format!("`{name}`")));
-    }
+fn check_size(name: &str, value: &Value) -> Result<()> {
     let bytes = value.as_str().map_or_else(|| value.to_string().len(), str::len);
     if bytes > ARGUMENT_BYTES {
+        let name = excerpt(name, 60);
         return Err(Error::limit(format!(
             "An argument may have {} MiB, and `{name}` has {bytes} bytes. Send less at a time.",
             ARGUMENT_BYTES >> 20
@@ -115,8 +111,11 @@ fn check_limits(name: &str, value: &Value) -> Result<()> {
 /// Refuses JSON text with more values than one argument could hold, before it is parsed: as a tree,
 /// each would take a hundred times its bytes.
 pub fn check_value_count(json: &[u8]) -> Result<()> {
+    if json.len() <= ARGUMENT_BYTES {
+        return Ok(());
+    }
     let (mut count, mut is_in_string, mut is_escaped) = (0, false, false);
-    for byte in json.iter().filter(|_| json.len() > ARGUMENT_BYTES) {
+    for byte in json {
         match byte {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = true,

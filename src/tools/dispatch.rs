@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::call::{Call, Caller};
 use super::reply::Reply;
-use super::table::{Spec, Tool, Toolset};
+use super::table::Spec;
 use super::{arguments, runs};
 use crate::model::limits::REPLY_CHARS;
 use crate::model::{Error, Result, excerpt};
@@ -84,26 +84,8 @@ struct Admitted {
 }
 
 fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admitted> {
-    let offer = &call.caller.offer;
-    let spec = Spec::named(name).ok_or_else(|| {
-        let names: Vec<_> = offer.tools().map(|spec| spec.row.name).collect();
-        Error::not_found(format!(
-            "There is no tool `{}`. Use one of: {}.",
-            excerpt(name, 60),
-            names.join(", ")
-        ))
-    })?;
-    if spec.row.toolsets == [Toolset::AgentApi] && !offer.toolsets.contains(&Toolset::AgentApi) {
-        return Err(Error::denied(format!(
-            "`{name}` is switched off. Set AGENTAPI_BASE_URL, or name its toolset, as in `agi-mcp --tools agentapi call {name}`."
-        )));
-    }
-    if !offer.includes(spec) {
-        return Err(Error::denied(format!(
-            "`{name}` is switched off by --tools or --read-only. Start agi-mcp without that flag to use it."
-        )));
-    }
-    let mut given = arguments::coerced(given, &spec.schema(), &|warning| call.warn(warning))?;
+    let spec = call.caller.offer.tool(name)?;
+    let mut given = arguments::coerced(given, spec.schema(), &|warning| call.warn(warning))?;
     let mut take_text = |name: &str| match given.shift_remove(name) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text).filter(|text| !text.is_empty())),
@@ -114,9 +96,8 @@ fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admit
     let cursor = take_text("cursor")?;
     call.working_directory = take_text("workingDirectory")?.map(Into::into);
     let instance = take_text("instance_id")?.as_deref().map(runs::run_id).transpose()?;
-    let mut watched = call.confine(instance)?.map(|it| (it, Value::from(given.clone())));
-    // Whatever its tool list says, an instance may hand in its work.
-    watched.take_if(|_| name == runs::SubmitStep::ROW.name);
+    let confinement = call.confine(instance)?.filter(|_| spec.row.is_confinable);
+    let watched = confinement.map(|it| (it, Value::from(given.clone())));
     if let Some((confinement, input)) = &watched {
         confinement.admit(call.project()?, name, input)?;
     }

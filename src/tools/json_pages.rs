@@ -10,6 +10,7 @@ use crate::model::Id;
 
 /// A member that is smaller than this stays in one piece.
 const WHOLE_BYTES: usize = 4_000;
+const WHOLE_ENTRY_BYTES: usize = 36_000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Step {
@@ -38,9 +39,10 @@ pub fn json_pages(whole: Value, wrap: impl Fn(Value) -> Value + 'static) -> Page
 
 fn cut(value: Value, path: Vec<Step>, pieces: &mut Vec<Piece>) {
     let below = |step| [&path[..], &[step]].concat();
-    let is_large = value.to_string().len() > WHOLE_BYTES;
+    let bytes = value.to_string().len();
+    let is_large = bytes > WHOLE_BYTES;
     // An object in a list is an entry, such as a note, and is kept whole if a reply can hold it.
-    let is_entry = matches!(path.last(), Some(Step::Index(_))) && value.to_string().len() < 36_000;
+    let is_entry = matches!(path.last(), Some(Step::Index(_))) && bytes < WHOLE_ENTRY_BYTES;
     match value {
         Value::Object(fields) if is_large && !is_entry => {
             fields.into_iter().for_each(|(key, it)| cut(it, below(Step::Key(key)), pieces));

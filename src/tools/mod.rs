@@ -12,6 +12,7 @@ mod instructions;
 mod json_pages;
 mod memories;
 mod notepad;
+mod offer;
 mod paging;
 mod project_memory;
 mod reply;
@@ -23,9 +24,10 @@ mod subagent_list;
 mod table;
 
 pub use arguments::check_value_count;
-pub use call::{Caller, Offer};
+pub use call::Caller;
 pub use dispatch::{Outcome, dispatch};
 pub use instructions::instructions;
+pub use offer::Offer;
 pub use table::{Effect, Spec, Toolset};
 
 #[cfg(test)]

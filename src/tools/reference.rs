@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::table::{Effect, Spec, TOOLS, Toolset};
 
@@ -19,7 +19,7 @@ fn section(spec: &Spec) -> String {
         Effect::Delegates => "Hands work to another program.",
     };
     let mut text = format!("\n### `{}`\n\n{} *{effect}*\n", spec.row.name, spec.row.description);
-    let rows = argument_rows("", &spec.schema().into());
+    let rows = argument_rows("", &json!(spec.schema()));
     if !rows.is_empty() {
         write!(text, "\n| Argument | Type | |\n|---|---|---|\n{rows}").unwrap();
     }
@@ -82,9 +82,9 @@ fn assert_portable(tool: &str, node: &Value) {
 
 #[test]
 fn names_and_schemas_suit_every_client() {
-    for spec in TOOLS {
+    for spec in &TOOLS {
         assert!(crate::config::is_plain_name(spec.row.name, 40));
         assert!(std::ptr::eq(Spec::named(spec.row.name).unwrap(), spec), "a name stands twice");
-        assert_portable(spec.row.name, &spec.schema().into());
+        assert_portable(spec.row.name, &json!(spec.schema()));
     }
 }

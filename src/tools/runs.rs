@@ -160,7 +160,9 @@ impl Tool for SubmitStep {
         &[Toolset::Atlas, Toolset::Subagents],
         Effect::Adds,
         "Record the outcome of a waiting run's next step, once you have really done it.",
-    );
+    )
+    // Whatever its tool list says, an instance may hand in its work.
+    .open_to_every_instance();
 
     fn run(self, call: &Call) -> Result<Reply> {
         let answer = match (self.result, self.error.filter(|error| !error.trim().is_empty())) {

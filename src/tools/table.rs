@@ -1,5 +1,7 @@
 //! Every tool, in the order in which clients list them.
 
+use std::sync::{Arc, OnceLock};
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -12,7 +14,7 @@ use super::{
 };
 use crate::model::{Result, word_enum};
 
-pub static TOOLS: &[Spec] = &[
+pub static TOOLS: [Spec; 42] = [
     spec::<briefing::GetBriefing>(),
     spec::<search::Search>(),
     spec::<memories::Remember>(),
@@ -75,6 +77,11 @@ impl Toolset {
         let is_on = |it: &Self| *it != Self::AgentApi || crate::agentapi::is_configured();
         Self::ALL.iter().copied().filter(is_on).collect()
     }
+
+    /// For one that is off by default, the environment variable that switches it on.
+    pub fn switch(self) -> Option<&'static str> {
+        (self == Self::AgentApi).then_some(crate::agentapi::URL_VARIABLE)
+    }
 }
 
 /// What a call does, as a rule to the store. Annotations and `--read-only` both follow from it.
@@ -104,6 +111,8 @@ pub struct Row {
     pub is_open_world: bool,
     /// Whether it takes a `workingDirectory`.
     pub uses_project: bool,
+    /// Whether an instance's tool lists and hooks apply to it.
+    pub is_confinable: bool,
 }
 
 impl Row {
@@ -122,6 +131,7 @@ impl Row {
             is_paged: false,
             is_open_world,
             uses_project: true,
+            is_confinable: true,
         }
     }
 
@@ -131,6 +141,10 @@ impl Row {
 
     pub const fn without_project(self) -> Self {
         Self { uses_project: false, ..self }
+    }
+
+    pub const fn open_to_every_instance(self) -> Self {
+        Self { is_confinable: false, ..self }
     }
 
     pub const fn paged(self) -> Self {
@@ -147,6 +161,8 @@ pub trait Tool: DeserializeOwned + JsonSchema {
 pub struct Spec {
     pub row: Row,
     own_schema: fn() -> Map<String, Value>,
+    /// Every call is shaped after it, so it is made once.
+    schema: OnceLock<Arc<Map<String, Value>>>,
     pub(super) run: fn(Map<String, Value>, &Call) -> Result<Reply>,
 }
 
@@ -154,6 +170,7 @@ const fn spec<T: Tool>() -> Spec {
     Spec {
         row: T::ROW,
         own_schema: schema::portable::<T>,
+        schema: OnceLock::new(),
         run: |given, call| arguments::typed::<T>(given)?.run(call),
     }
 }
@@ -164,7 +181,11 @@ impl Spec {
     }
 
     /// Its own arguments, and those that dispatch reads for it.
-    pub fn schema(&self) -> Map<String, Value> {
+    pub fn schema(&self) -> &Arc<Map<String, Value>> {
+        self.schema.get_or_init(|| self.make_schema().into())
+    }
+
+    fn make_schema(&self) -> Map<String, Value> {
         let mut schema = (self.own_schema)();
         if self.row.is_paged {
             schema::add_text(&mut schema, "cursor", Some("nextCursor of a truncated reply"));
