@@ -5,11 +5,25 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::Git;
+
 const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_BYTES: u64 = 8 << 20;
 
+impl Git<'_> {
+    /// For a command that answers each line of its input. No lines need no process.
+    pub(super) fn answers(&self, args: &[&str], lines: String) -> Option<Vec<u8>> {
+        if lines.is_empty() { Some(Vec::new()) } else { output(self.command(args), lines) }
+    }
+
+    pub(super) fn bounded_text(&self, args: &[&str]) -> Option<String> {
+        let bytes = output(self.command(args), String::new())?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
 /// What a command printed, or the start of it if that is too much. `None` if it fails or is slow.
-pub fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
+fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
     command.env("GIT_FLUSH", "0");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().ok()?;

@@ -1,6 +1,6 @@
 //! What was committed, and by whom.
 
-use super::{Git, bounded};
+use super::Git;
 
 const COMMITS_LISTED: &str = "--max-count=500";
 /// The first of these that exists is the default branch.
@@ -116,43 +116,6 @@ impl Git<'_> {
         let default = revisions.find(|revision| revision[0].is_some())?[1].clone();
         (default.as_ref() != Some(&own)).then_some((own, default))
     }
-
-    /// The content of each object or `revision:./path`, in order, from one process. It is `None`
-    /// for what is no file, and for the last ones when they are too much together.
-    pub fn blobs(&self, names: &[String]) -> Vec<Option<Vec<u8>>> {
-        let line =
-            |name: &String| if name.contains('\n') { "\n".into() } else { format!("{name}\n") };
-        let input: String = names.iter().map(line).collect();
-        let output = self.answers(&["cat-file", "--batch=%(objecttype) %(objectsize)"], input);
-        let mut rest = output.as_deref().unwrap_or_default();
-        names.iter().map(|_| take_blob(&mut rest)).collect()
-    }
-
-    /// The object that each line of `names` stands for, if any.
-    fn object_ids(&self, names: String) -> Option<Vec<Option<String>>> {
-        let listed = self.answers(&["cat-file", "--batch-check=%(objectname)"], names)?;
-        let object = |line: &str| (!line.contains(' ')).then(|| line.into());
-        Some(String::from_utf8_lossy(&listed).lines().map(object).collect())
-    }
-
-    /// For a command that answers each line of its input. No lines need no process.
-    fn answers(&self, args: &[&str], lines: String) -> Option<Vec<u8>> {
-        if lines.is_empty() { Some(Vec::new()) } else { bounded::output(self.command(args), lines) }
-    }
-
-    pub(super) fn bounded_text(&self, args: &[&str]) -> Option<String> {
-        let bytes = bounded::output(self.command(args), String::new())?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
-    }
-}
-
-fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
-    let (header, after) = rest.split_at(rest.iter().position(|byte| *byte == b'\n')? + 1);
-    *rest = after;
-    let (kind, size) = str::from_utf8(header).ok()?.trim_end().rsplit_once(' ')?;
-    let size: usize = size.parse().ok()?;
-    *rest = after.get(size + 1..).unwrap_or_default();
-    after.get(..size).filter(|_| kind == "blob").map(Vec::from)
 }
 
 /// Reads `diff-tree --stdin --raw -z`: a commit's id, and then its changes.

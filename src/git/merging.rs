@@ -8,17 +8,21 @@ use super::Git;
 /// How far back to look for the merge that committed conflict markers.
 const MERGES_SEARCHED: &str = "--max-count=50";
 
+/// The base, ours and theirs of a file that a merge left open.
+pub type Stages = [Option<Vec<u8>>; 3];
+
 impl Git<'_> {
-    /// The files below `folder` that a merge left open, each with its base, ours and theirs.
-    pub fn unmerged(&self, folder: &str) -> BTreeMap<String, [Option<Vec<u8>>; 3]> {
+    /// The files below `folder` that a merge left open.
+    pub fn unmerged(&self, folder: &str) -> BTreeMap<String, Stages> {
         let listed = self.text(&["ls-files", "--unmerged", "-z", "--", folder]).unwrap_or_default();
-        let mut files: BTreeMap<String, [Option<Vec<u8>>; 3]> = BTreeMap::new();
+        let mut objects = (!listed.is_empty()).then(|| self.objects().ok()).flatten();
+        let mut files = BTreeMap::<String, Stages>::new();
         for (facts, path) in listed.split('\0').filter_map(|line| line.split_once('\t')) {
             let stages = files.entry(path.into()).or_default();
             if let [_mode, object, stage] = facts.split(' ').collect::<Vec<_>>()[..]
                 && let Some(place) = ["1", "2", "3"].iter().position(|known| *known == stage)
             {
-                stages[place] = self.output(&["cat-file", "blob", object]);
+                stages[place] = objects.as_mut().and_then(|it| it.read(object, u64::MAX));
             }
         }
         files

@@ -3,6 +3,7 @@
 mod bounded;
 mod log;
 mod merging;
+mod objects;
 mod settings;
 mod trees;
 mod worktree;
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use log::{FileChange, Person};
-pub use trees::Objects;
+pub use merging::Stages;
+pub use objects::Objects;
 
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {

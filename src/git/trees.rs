@@ -4,9 +4,6 @@
 //! Nothing here does.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
-use std::process::{Child, ChildStdout, Stdio};
 
 use super::Git;
 use crate::model::{Error, Result};
@@ -44,11 +41,6 @@ impl Git<'_> {
         };
         // In two steps, as a suffix would become part of the pattern in `:/text`.
         verify(&format!("{}^{{commit}}", verify(revision)?))
-    }
-
-    /// Takes full names.
-    pub fn common_ancestor(&self, one: &str, other: &str) -> Option<String> {
-        self.text(&["merge-base", one, other]).map(|found| found.trim().into())
     }
 
     pub fn files_in_commit(
@@ -93,70 +85,5 @@ impl Git<'_> {
         // A file in conflict is listed once for each side.
         lines.dedup();
         Some(lines)
-    }
-
-    /// The names that regular files would have as objects, byte for byte. It stores nothing.
-    pub fn object_names(&self, files: &[impl AsRef<Path>]) -> Option<Vec<String>> {
-        let mut asked = Vec::new();
-        for file in files {
-            asked.push(b'"');
-            for byte in file.as_ref().as_os_str().as_encoded_bytes() {
-                match byte {
-                    b'"' | b'\\' | ..b' ' => write!(asked, "\\{byte:03o}").ok()?,
-                    _ => asked.push(*byte),
-                }
-            }
-            asked.extend(b"\"\n");
-        }
-        let mut child = self.piped(&["hash-object", "--no-filters", "--stdin-paths"]).ok()?;
-        let mut input = child.stdin.take()?;
-        let output = std::thread::scope(|scope| {
-            scope.spawn(move || input.write_all(&asked));
-            child.wait_with_output().ok()
-        })?;
-        let names =
-            Vec::from_iter(String::from_utf8(output.stdout).ok()?.lines().map(String::from));
-        (names.len() == files.len()).then_some(names)
-    }
-
-    pub fn objects(&self) -> io::Result<Objects> {
-        let mut child = self.piped(&["cat-file", "--batch"])?;
-        let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Objects { child, answers })
-    }
-
-    fn piped(&self, args: &[&str]) -> io::Result<Child> {
-        self.command(args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-    }
-}
-
-/// Reads any number of objects through one process.
-pub struct Objects {
-    child: Child,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Objects {
-    /// At most the first `limit` bytes, or `None` if the repository lacks the object.
-    pub fn read(&mut self, object: &str, limit: u64) -> Option<Vec<u8>> {
-        self.child.stdin.as_mut()?.write_all(format!("{object}\n").as_bytes()).ok()?;
-        let mut header = String::new();
-        self.answers.read_line(&mut header).ok()?;
-        let size: u64 = header.split_whitespace().nth(2)?.parse().ok()?;
-        let (mut bytes, mut whole) = (Vec::new(), self.answers.by_ref().take(size + 1));
-        whole.by_ref().take(size.min(limit)).read_to_end(&mut bytes).ok()?;
-        io::copy(&mut whole, &mut io::sink()).ok()?;
-        (whole.limit() == 0).then_some(bytes)
-    }
-}
-
-impl Drop for Objects {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

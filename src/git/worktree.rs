@@ -1,6 +1,6 @@
 //! What is being changed in the working tree.
 
-use super::{Git, bounded};
+use super::Git;
 
 impl Git<'_> {
     /// The tracked files that differ from `HEAD`, staged or not, apart from those in `except`.
@@ -11,8 +11,7 @@ impl Git<'_> {
         let status = ["--no-literal-pathspecs", "status", "--porcelain", "-z", "--no-renames"];
         let only = ["--untracked-files=no", "--ignore-submodules=all", "--", ".", &except];
         let args = Vec::from_iter(overrides.iter().map(String::as_str).chain(status).chain(only));
-        let listed = bounded::output(self.command(&args), String::new())?;
-        let listed = String::from_utf8_lossy(&listed);
+        let listed = self.bounded_text(&args)?;
         // Git gives them from the top of the checkout.
         let below =
             |line: &str| Some(line.get(3..)?.splitn(way.iter().count() + 1, '/').last()?.into());

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::ancestor::common_version;
 use crate::format::merge::{Conflict, Merged, Sides, merge, replay, unmark};
 use crate::format::{Document, Layout, Source};
-use crate::git::Git;
+use crate::git::{Git, Stages};
 use crate::memory::Project;
 use crate::model::{Entry, Error, FileRef, Result};
-use crate::store::{FOLDER, Txn};
+use crate::store::{FOLDER, Txn, within_store};
 
 pub struct Resolution {
     pub file: String,
@@ -29,14 +29,11 @@ fn left(advice: impl Into<String>) -> Result<Verdict> {
     Ok(Verdict::Left(advice.into()))
 }
 
-/// The base, ours and theirs of a file that git has open.
-type Stages = [Option<Vec<u8>>; 3];
-
 pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
     let (git, store) = (Git::at(&project.root), &project.store);
     let unmerged = git.unmerged(FOLDER);
-    let within = |shown: &String| Some(shown.strip_prefix(FOLDER)?.strip_prefix('/')?.to_owned());
-    let mut paths: BTreeSet<String> = unmerged.keys().filter_map(within).collect();
+    let open = unmerged.keys().filter_map(|shown| within_store(shown));
+    let mut paths = BTreeSet::from_iter(open.map(String::from));
     let is_marked = |path: &String| {
         store.read_bytes(path).is_ok_and(|it| it.is_some_and(|it| has_markers(&it)))
     };

@@ -30,7 +30,8 @@ impl Range {
         let mut is_from_merge_base = false;
         // Compared directly, all that `main` has learned since would show as removed here.
         if !is_direct {
-            let base = git.common_ancestor(&from.object, &tip.object).ok_or_else(|| {
+            let newest = git.merge_bases(&from.object, &[&tip.object]).and_then(|mut it| it.pop());
+            let base = newest.ok_or_else(|| {
                 Error::not_found(format!(
                     "{0} and {1} have no common ancestor here. In a shallow clone, run \
                      `git fetch --unshallow`. `agi-mcp diff {0}..{1}` compares them directly.",
