@@ -103,6 +103,14 @@ pub fn clean_text(text: &str) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
+/// `text` as it is, or its first `max_chars` characters and then `mark`.
+pub fn cut_short(text: &str, max_chars: usize, mark: &str) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}{mark}", &text[..end]),
+        None => text.into(),
+    }
+}
+
 /// `text` on one line of at most `max_chars` characters.
 pub fn excerpt(text: &str, max_chars: usize) -> String {
     let spaced = text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars()));

@@ -11,7 +11,7 @@ mod stamp;
 mod time;
 mod word;
 
-pub use entry::{Entry, FileRef, Location, Scope, clean_text, excerpt};
+pub use entry::{Entry, FileRef, Location, Scope, clean_text, cut_short, excerpt};
 pub use error::{Code, Diagnostic, Error, Result};
 pub use field::{Fields, Stance, Status, Urgency};
 #[cfg(feature = "semantic")]

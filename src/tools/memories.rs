@@ -12,9 +12,12 @@ use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Change, Priority};
 use crate::memory::{Standing, journal};
 use crate::model::field::{REASON, REPLACES};
-use crate::model::{Error, Id, Kind, Result, Scope, Status, excerpt, word_enum};
+use crate::model::{Error, Id, Kind, Result, Scope, Status, cut_short, word_enum};
+use crate::recall;
 
 const SET: &[Toolset] = &[Toolset::Core];
+/// Of the text of a similar memory, and of its reason.
+const SIMILAR_CHARS: usize = 2_000;
 
 word_enum!(Audience { Project = "project", User = "user" });
 word_enum!(NewStatus {
@@ -54,10 +57,14 @@ impl Tool for Remember {
         let memory =
             memories::remember(project, NewMemory { text, topic, replaces, tags, files, scope })?;
         let standing = Standing::of(project);
-        let similar = crate::recall::similar(project, &memory).into_iter().map(|other| {
-            let (text, status) = (excerpt(&other.text, 2_000), standing.status(&other));
-            let text = if text.ends_with('…') { text } else { other.text.clone() };
-            without_nulls(json!({"id": other.id, "text": text, "status": status, "reason": other.get(REASON)}))
+        let cut = |text: &str| cut_short(text, SIMILAR_CHARS, "…");
+        let similar = recall::similar(project, &memory).into_iter().map(|other| {
+            without_nulls(json!({
+                "id": other.id,
+                "text": cut(&other.text),
+                "status": standing.status(&other),
+                "reason": other.get(REASON).as_deref().map(cut),
+            }))
         });
         let replaced = memory.get(REPLACES).unwrap_or_default();
         let fields =
@@ -148,7 +155,7 @@ impl Tool for Forget {
         let (file, message) = if self.purge == Some(true) {
             let purge = || forgetting::purge(project, self.id);
             #[cfg(feature = "semantic")]
-            let purge = || crate::recall::semantic::purging(project, self.id, purge);
+            let purge = || recall::semantic::purging(project, self.id, purge);
             (purge()?, "Purged")
         } else {
             let entry = forgetting::forget(project, self.id, self.reason.as_deref())?;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::call::Call;
 use super::json_pages::json_pages;
-use super::reply::Reply;
+use super::reply::{Reply, removed_keys};
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::Project;
 use crate::memory::project_memory::{self, Addition};
@@ -87,7 +87,8 @@ impl Tool for Write {
             message +=
                 &format!(" Notes and directives moved to history: {}.", written.removed_entries);
         }
-        let fields = json!({"message": message, "removedKeys": written.removed_keys});
+        let removed = removed_keys(project, written.removed_keys);
+        let fields = json!({"message": message, "removedKeys": removed});
         Ok(Reply::written(project, &project.store.shown(PROJECT_MEMORY), fields))
     }
 }

@@ -1,9 +1,13 @@
 //! What a tool hands back to dispatch.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::paging::Pages;
 use crate::memory::Project;
+use crate::model::cut_short;
+
+const ECHOED_CHARS: usize = 1_000;
+const REMOVED_KEYS_CHARS: usize = 20_000;
 
 pub enum Reply {
     Whole(Value),
@@ -34,8 +38,20 @@ pub fn without_nulls(fields: Value) -> Map<String, Value> {
 
 /// `done: text`, without repeating a long text whole.
 pub fn echo(done: &str, text: &str) -> String {
-    match text.char_indices().nth(1_000) {
-        Some((end, _)) => format!("{done}: {}…", &text[..end]),
-        None => format!("{done}: {text}"),
+    format!("{done}: {}", cut_short(text, ECHOED_CHARS, "…"))
+}
+
+/// As many of the keys that a write removed as leave room for the rest of its reply.
+pub fn removed_keys(project: &Project, mut keys: Vec<String>) -> Vec<String> {
+    let mut used = 0;
+    let overflows = |key: &String| {
+        used += json!(key).to_string().chars().count() + 1;
+        used > REMOVED_KEYS_CHARS
+    };
+    if let Some(fitting) = keys.iter().position(overflows) {
+        let count = keys.len();
+        project.warn(format!("removedKeys names {fitting} of {count}. `agi-mcp history` has all."));
+        keys.truncate(fitting);
     }
+    keys
 }

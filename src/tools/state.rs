@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::call::Call;
 use super::json_pages::json_pages;
 use super::paging::Pages;
-use super::reply::{Reply, without_nulls};
+use super::reply::{Reply, removed_keys, without_nulls};
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::Project;
 use crate::memory::state::{self, Slot, State};
@@ -90,7 +90,8 @@ impl Tool for Write {
         }
         let dropped = slot.write(project, &values, self.merge.unwrap_or(false))?;
         let message = format!("State of {} saved", slot.mode);
-        let fields = json!({"message": message, "mode": slot.mode, "removedKeys": dropped});
+        let removed = removed_keys(project, dropped);
+        let fields = json!({"message": message, "mode": slot.mode, "removedKeys": removed});
         Ok(Reply::written(project, &project.store.shown(&slot.path()), fields))
     }
 }

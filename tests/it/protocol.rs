@@ -131,6 +131,34 @@ fn each_limit_holds_at_its_edge() {
 }
 
 #[test]
+fn a_write_that_has_much_to_tell_still_fits_a_reply() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    let fits = |reply: &Value| reply.to_string().chars().count() <= 40_000;
+    let keys = Value::from_iter((0..100).map(|number| (format!("{number:k>500}"), 1)));
+    for (tool, key) in [("project_memory_write", "memory"), ("state_write", "state")] {
+        let arguments = |value: &Value| match tool {
+            "state_write" => json!({"mode": "ralph", key: value}),
+            _ => json!({key: value}),
+        };
+        server.ok(tool, arguments(&keys));
+        let reply = server.ok(tool, arguments(&json!({"other": 1})));
+        assert!(fits(&reply), "{tool}");
+        assert_eq!(reply["removedKeys"][0], format!("{:k>500}", 0));
+        assert!(text(&reply["warnings"][0]).contains("39 of 100"), "{}", reply["warnings"]);
+    }
+
+    let claim = json!({"text": "The queue is drained\nevery night at two…"});
+    for _ in 0..2 {
+        let id = server.ok("remember", claim.clone())["id"].take();
+        server.ok("forget_memory", json!({"id": id, "reason": "It never was. ".repeat(2_000)}));
+    }
+    let reply = server.ok("remember", claim.clone());
+    assert!(fits(&reply));
+    assert_eq!(column(&reply["similar"], "text"), [claim["text"].clone(), claim["text"].clone()]);
+}
+
+#[test]
 fn flags_choose_the_tools() {
     let scratch = Scratch::new();
     let mut server =

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Progress, Stage, Task};
 use crate::memory::Project;
 use crate::model::field::SETTING;
-use crate::model::{Result, excerpt};
+use crate::model::{Result, cut_short, excerpt};
 use crate::runs::step::recall_lines;
 
 /// Longer parts are cut, so that a step fits a reply. The task's file has them whole.
@@ -13,10 +13,8 @@ const PART_CHARS: usize = 3_000;
 const MEMORY_CHARS: usize = 12_000;
 
 pub fn for_stage(project: &Project, task: &Task, stage: Stage) -> Result<String> {
-    let cut = |text: &str| match text.char_indices().nth(PART_CHARS) {
-        Some((end, _)) => format!("{}… (the rest is in {})", &text[..end], task.entry.file()),
-        None => text.into(),
-    };
+    let mark = format!("… (the rest is in {})", task.entry.file());
+    let cut = |text: &str| cut_short(text, PART_CHARS, &mark);
     let mut text = format!("{}\n## Task\n{}\n", stage.brief(), cut(&task.entry.text));
     if let Some(context) = task.entry.get(SETTING) {
         let _ = writeln!(text, "\n## Context\n{}", cut(&context.to_string()));
