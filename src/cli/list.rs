@@ -6,14 +6,13 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::input::Filters;
-use super::row::Row;
-use super::{Globals, output};
+use super::{Globals, output, row};
 use crate::memory::anchors::Checker;
 use crate::memory::{Project, Standing, in_order, topic_key};
-use crate::model::field::{SCAFFOLDING, TOPIC};
+use crate::model::field::{FILES, SCAFFOLDING, TAGS, TOPIC};
 use crate::model::{Entry, Kind, Result, Scope};
 use crate::recall::{Filter, Query};
-use crate::tools::Outcome;
+use crate::tools::{Listed, Outcome};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -58,15 +57,15 @@ impl List {
             return output::print_json(&json!({"success": true, "entries": rows, "total": total}));
         }
         let text = match self.long {
-            true => Vec::from_iter(rows.iter().map(Row::long)).join("\n\n"),
-            false => Vec::from_iter(rows.iter().map(Row::short)).join("\n"),
+            true => Vec::from_iter(rows.iter().map(row::long)).join("\n\n"),
+            false => Vec::from_iter(rows.iter().map(row::short)).join("\n"),
         };
         output::print_or_note(&text, "Nothing to list.")
     }
 }
 
 /// Oldest first, so that the newest stand next to the prompt.
-fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Row> {
+fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Listed> {
     let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
     contents.problems().for_each(|problem| project.warn(problem));
     let (filter, standing) = (Filter::new(project, query), Standing::of(project));
@@ -74,6 +73,10 @@ fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) ->
     (in_order(contents.entries()).iter())
         .filter(|entry| filter.admits(entry) && is_wanted(entry))
         .filter(|entry| query.include_inactive || entry.get(SCAFFOLDING) != Some(true))
-        .map(|entry| Row::of(entry, &standing, &checker))
+        .map(|entry| Listed {
+            tags: entry.get(TAGS),
+            files: entry.get(FILES),
+            ..Listed::of(entry, &standing, &checker)
+        })
         .collect()
 }

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::input::{self, Filters};
-use super::row::Row;
 use super::tool::Format;
-use super::{Globals, output};
+use super::{Globals, output, row};
 use crate::model::Result;
+use crate::tools::Listed;
 
 #[derive(clap::Args)]
 pub struct Search {
@@ -28,7 +28,7 @@ pub struct Search {
 
 #[derive(Deserialize)]
 struct Found {
-    results: Vec<Row>,
+    results: Vec<Listed>,
 }
 
 impl Search {
@@ -46,7 +46,7 @@ impl Search {
             }))
         });
         self.format.call(globals, "search_memory", arguments, |Found { results }| {
-            let rows = Vec::from_iter(results.iter().map(Row::long));
+            let rows = Vec::from_iter(results.iter().map(row::long));
             output::print_or_note(&rows.join("\n\n"), "Nothing matches.")
         })
     }

@@ -10,6 +10,7 @@ mod gotcha_write;
 mod graph;
 mod instructions;
 mod json_pages;
+mod listed;
 mod memories;
 mod notepad;
 mod offer;
@@ -27,6 +28,7 @@ pub use arguments::check_value_count;
 pub use call::Caller;
 pub use dispatch::{Outcome, dispatch};
 pub use instructions::instructions;
+pub use listed::Listed;
 pub use offer::Offer;
 pub use table::{Effect, Spec, Toolset};
 

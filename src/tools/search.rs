@@ -2,15 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::call::Call;
+use super::listed::Listed;
 use super::paging::Pages;
-use super::reply::{Reply, without_nulls};
+use super::reply::Reply;
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::Standing;
 use crate::memory::anchors::Checker;
-use crate::model::field::{SOURCE, TOPIC};
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
 use crate::recall::{self, Hit, Query};
@@ -90,24 +90,7 @@ fn bound(name: &str, text: Option<String>, read: fn(&str) -> Option<Time>) -> Re
     text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong()))).transpose()
 }
 
-fn shown(Hit { entry, score }: &Hit, standing: &Standing, checker: &Checker) -> Value {
-    let rivals = standing.disputed_with(entry.id);
-    let mut fields = without_nulls(json!({
-        "id": entry.id,
-        "kind": entry.kind,
-        "text": entry.text,
-        "time": entry.time,
-        "file": entry.file(),
-        "line": entry.location.line,
-        "score": (f64::from(*score) * 1000.0).round() / 1000.0,
-        "source": entry.get(SOURCE),
-        "topic": entry.get(TOPIC),
-        "status": standing.status(entry),
-        "stale": checker.verdict(entry),
-        "disputedWith": (!rivals.is_empty()).then_some(rivals),
-    }));
-    if entry.kind == Kind::Working && !standing.is_live(entry) {
-        fields.insert("status".into(), "expired".into());
-    }
-    fields.into()
+fn shown(Hit { entry, score }: &Hit, standing: &Standing, checker: &Checker) -> Listed {
+    let score = Some((f64::from(*score) * 1000.0).round() / 1000.0);
+    Listed { score, ..Listed::of(entry, standing, checker) }
 }

@@ -1,0 +1,59 @@
+//! An entry as a result of a search, or a row of a list.
+
+use serde::{Deserialize, Serialize};
+
+use crate::memory::Standing;
+use crate::memory::anchors::{Checker, Staleness};
+use crate::model::field::{SOURCE, TOPIC};
+use crate::model::{Entry, Id, Kind, Status, Time};
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub id: Id,
+    pub kind: Kind,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    pub file: String,
+    pub line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale: Option<Staleness>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disputed_with: Vec<Id>,
+}
+
+impl Listed {
+    /// Without a score, tags or files.
+    pub fn of(entry: &Entry, standing: &Standing, checker: &Checker) -> Self {
+        let expired = (!standing.is_live(entry)).then_some("expired");
+        Self {
+            id: entry.id,
+            kind: entry.kind,
+            text: entry.text.clone(),
+            time: entry.time,
+            file: entry.file().into(),
+            line: entry.location.line,
+            score: None,
+            source: entry.get(SOURCE),
+            topic: entry.get(TOPIC),
+            tags: None,
+            files: None,
+            status: standing.status(entry).map(Status::name).or(expired).map(String::from),
+            stale: checker.verdict(entry),
+            disputed_with: standing.disputed_with(entry.id).into(),
+        }
+    }
+}
