@@ -6,9 +6,9 @@ use super::style::{ALERT, HEADING, ID, PLAIN, paint};
 use super::{Globals, output};
 use crate::memory::Project;
 use crate::model::{Diagnostic, Result};
-use crate::runs::subagents::{Origin, defined_in};
-use crate::store::{FOLDER, Store, find_root, within_store};
-use crate::team::check::{Finding, Report, Rule, Severity, check, newer_format};
+use crate::runs::subagents;
+use crate::store::{FOLDER, Store, find_root};
+use crate::team::check::{Finding, Report, Severity, check, newer_format};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -54,26 +54,7 @@ fn findings_in(project: &Project) -> Vec<Finding> {
         output::warn(&error.message);
     }
     let mut findings = check(project);
-    findings.extend(subagent_findings(project, &findings));
-    findings
-}
-
-/// Approval is each user's own matter, and so no finding.
-fn subagent_findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for defined in defined_in(&project.store, Origin::Project).iter() {
-        // A link or a conflict has been reported, and a message must not quote a credential.
-        if known.iter().any(|it| it.severity == Severity::Error && it.problem.path == defined.file)
-        {
-            continue;
-        }
-        let text = within_store(&defined.file).and_then(|path| project.store.read(path).ok()?);
-        let is_empty = text.is_some_and(|it| it.text().trim().is_empty());
-        let finding = if is_empty { Finding::warning } else { Finding::error };
-        findings.extend(defined.definition.clone().err().map(|it| finding(Rule::Subagent, it)));
-        findings
-            .extend(defined.notices.iter().map(|it| Finding::warning(Rule::Subagent, it.clone())));
-    }
+    findings.extend(subagents::findings(project, &findings));
     findings
 }
 

@@ -17,6 +17,7 @@ mod offer;
 mod paging;
 mod project_memory;
 mod reply;
+mod run_reply;
 mod runs;
 mod schema;
 mod search;

@@ -1,4 +1,4 @@
-//! The tools that start, resume and answer runs. All reply in the shape of the one that began it.
+//! The tools that start, resume and answer runs.
 
 use std::time::Duration;
 
@@ -9,16 +9,12 @@ use serde_json::{Map, Value, json};
 use super::call::Call;
 use super::paging::Pages;
 use super::reply::Reply;
+use super::run_reply::reply;
 use super::table::{Effect, Row, Tool, Toolset};
-use crate::memory::Project;
-use crate::model::field::TASK;
 use crate::model::{Error, Id, Result, Status, excerpt};
-use crate::runs::atlas::{NewTask, Progress, Task};
+use crate::runs::atlas::{NewTask, Task};
 use crate::runs::subagents::{self, Instance};
-use crate::runs::{Answer, Run, Worker, driver};
-
-/// What is left of a reply for a task's results, beside the next step.
-const RESULT_CHARS: usize = 36_000;
+use crate::runs::{Answer, Run, driver};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExecuteAtlasTask {
@@ -43,7 +39,7 @@ impl Tool for ExecuteAtlasTask {
         let (project, patience) = (call.project()?, patience(wait_seconds)?);
         let new = NewTask { task_id, description, context };
         let task = Task::resume_or_start(project, &new, |id| driver::is_awaited(project, id))?;
-        reply(project, &awaited(call, Run::Task(task), patience)?, Value::Null)
+        reply(project, &awaited(call, Run::Task(task), patience)?, None)
     }
 }
 
@@ -104,14 +100,14 @@ impl Tool for ExecuteSubagent {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
-        let (definition, choice) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
+        let (definition, why) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
             let (definition, why) = subagents::choose(project, &self.task)?;
-            (definition, json!({"chosenBecause": why}))
+            (definition, Some(why))
         } else {
-            (subagents::runnable(project, &self.subagent)?, Value::Null)
+            (subagents::runnable(project, &self.subagent)?, None)
         };
         let instance = Instance::start(project, &definition, &self.task, self.context)?;
-        reply(project, &awaited(call, Run::Instance(instance), patience)?, choice)
+        reply(project, &awaited(call, Run::Instance(instance), patience)?, why)
     }
 }
 
@@ -140,7 +136,7 @@ impl Tool for ResumeSubagent {
         if more.is_some() || !driver::is_awaited(project, instance.id) {
             instance = instance.resume(project, more)?;
         }
-        reply(project, &awaited(call, Run::Instance(instance), patience)?, Value::Null)
+        reply(project, &awaited(call, Run::Instance(instance), patience)?, None)
     }
 }
 
@@ -178,7 +174,7 @@ impl Tool for SubmitStep {
                 run.id()
             )));
         }
-        reply(project, &run.submit(project, &answer)?, Value::Null)
+        reply(project, &run.submit(project, &answer)?, None)
     }
 }
 
@@ -196,98 +192,4 @@ fn patience(wait_seconds: Option<f64>) -> Result<Option<Duration>> {
 
 fn awaited(call: &Call, run: Run, patience: Option<Duration>) -> Result<Run> {
     driver::wait(call.project()?, run, patience, &call.caller.offer.tool_flags())
-}
-
-/// `more` holds further fields, or is null.
-fn reply(project: &Project, run: &Run, more: Value) -> Result<Reply> {
-    let run_id = run.id().to_string();
-    let mut fields = json!({"status": run.status(), "worker": run.worker(), "runId": run_id});
-    if let Some(step) =
-        (run.worker() == Worker::Host).then(|| run.next_step(project)).transpose()?.flatten()
-    {
-        fields["next"] = json!({"runId": run_id, "step": step.name, "instructions": step.instructions, "schema": step.schema});
-    }
-    let room = RESULT_CHARS.saturating_sub(fields.to_string().len());
-    let (own, file) = match run {
-        Run::Task(task) => (task_fields(project, task, room), task.entry.file().into()),
-        Run::Instance(instance) => {
-            (instance_fields(project, instance)?, project.store.shown(&Instance::path(instance.id)))
-        }
-    };
-    for (key, value) in [own, more].iter().filter_map(Value::as_object).flatten() {
-        fields[key] = value.clone();
-    }
-    Ok(Reply::written(project, &file, fields))
-}
-
-fn task_fields(project: &Project, task: &Task, mut room: usize) -> Value {
-    let mut result = Map::new();
-    for item in task.items.iter().rev() {
-        let (empty, answer) = match item.stage.list_key() {
-            Some(key) => (json!([]), item.answer.get(key)),
-            None => (json!({}), Some(&item.answer)),
-        };
-        let mut answer = answer.filter(|_| item.progress == Progress::Completed);
-        match room.checked_sub(answer.map_or(0, |answer| answer.to_string().len())) {
-            Some(left) => room = left,
-            None => {
-                project.warn(format!(
-                    "The answer to {} has no room here: get_atlas_history has it.",
-                    item.stage
-                ));
-                answer = None;
-            }
-        }
-        result.shift_insert(0, item.stage.key().into(), answer.cloned().unwrap_or(empty));
-    }
-    let (description, due) =
-        (excerpt(&task.entry.text, 300), task.due().map_or("", |due| due.stage.name()));
-    let message = match (task.status(), task.shortfall()) {
-        (Status::Completed, 0) => format!("ATLAS task completed: {description}"),
-        (Status::Completed, count) => format!(
-            "ATLAS task completed: {description} (subtasks that failed or were skipped: {count})"
-        ),
-        (Status::Waiting, _) => {
-            format!("Do the step {due} as next.instructions say, then call submit_step.")
-        }
-        (Status::Running, _) => {
-            format!("The worker is at the step {due}. Call again with this task_id to wait for it.")
-        }
-        (status, _) => format!("ATLAS task {status} at the step {due}: {description}"),
-    };
-    let mut fields = json!({"taskId": task.entry.get(TASK), "result": result, "message": message});
-    task.failure().into_iter().for_each(|cause| fields["cause"] = cause.into());
-    fields
-}
-
-fn instance_fields(project: &Project, instance: &Instance) -> Result<Value> {
-    let last = instance.turns.last();
-    let mut fields = json!({
-        "instance_id": instance.id.to_string(),
-        "subagent": instance.subagent,
-        "result": last.and_then(|turn| turn.result.as_ref()),
-    });
-    last.and_then(|turn| turn.error.as_deref())
-        .into_iter()
-        .for_each(|cause| fields["cause"] = cause.into());
-    fields["message"] = match instance.status() {
-        Status::Waiting => {
-            let definition = subagents::runnable(project, &instance.subagent)?;
-            fields["limits"] = json!({
-                "model": definition.model,
-                "permissionMode": definition.permission_mode,
-                "tools": definition.tools,
-                "disallowedTools": definition.disallowed_tools,
-                "enforced": "The tool lists, the hooks and a separate journal, on calls to this server that pass instance_id.",
-                "notEnforced": "The model, the permission mode, the tool lists for your own tools, and any call that leaves out instance_id.",
-            });
-            "Nothing has run yet. Hand next.instructions to your own subagent facility within these limits, \
-             or follow them yourself if you have none. Then call submit_step with its report."
-        }
-        Status::Running => "The worker is still at it. Call resume_subagent with this id to wait for it.",
-        Status::Completed => "The subagent has reported. resume_subagent with additional_context gives it more to do.",
-        _ => "The subagent failed. Its journal is kept, and resume_subagent tries again.",
-    }
-    .into();
-    Ok(fields)
 }

@@ -4,6 +4,7 @@ mod catalog;
 mod choice;
 mod confinement;
 mod definition;
+mod findings;
 mod header;
 mod hook_list;
 mod hooks;
@@ -19,5 +20,6 @@ pub use catalog::{
 pub use choice::{AUTO, choose};
 pub use confinement::Confinement;
 pub use definition::{Definition, PermissionMode};
+pub use findings::findings;
 pub use instance::{Instance, MAX_DEPTH};
 pub use parse::parse;

@@ -1,0 +1,25 @@
+//! What `check` has to say of a project's definitions.
+
+use super::{Origin, defined_in};
+use crate::memory::Project;
+use crate::store::within_store;
+use crate::team::check::{Finding, Rule, Severity};
+
+/// Approval is each user's own matter, and so no finding. `known` are those of the store.
+pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for defined in defined_in(&project.store, Origin::Project).iter() {
+        // A link or a conflict has been reported, and a message must not quote a credential.
+        if known.iter().any(|it| it.severity == Severity::Error && it.problem.path == defined.file)
+        {
+            continue;
+        }
+        let text = within_store(&defined.file).and_then(|path| project.store.read(path).ok()?);
+        let is_empty = text.is_some_and(|it| it.text().trim().is_empty());
+        let finding = if is_empty { Finding::warning } else { Finding::error };
+        findings.extend(defined.definition.clone().err().map(|it| finding(Rule::Subagent, it)));
+        findings
+            .extend(defined.notices.iter().map(|it| Finding::warning(Rule::Subagent, it.clone())));
+    }
+    findings
+}
