@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::client_config::{member, misshapen};
 use super::clients::NAME;
 use super::project_file::ProjectFile;
 use super::{Change, Client, Init};
-use crate::format::source::line_at;
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result};
 
@@ -69,28 +69,16 @@ fn install(init: &Init, client: Client) -> Result<Option<Change>> {
 }
 
 fn with_hook(config: &Source, hook: Value) -> Result<Option<Source>, Diagnostic> {
-    let misshapen = |key: &str, what: &str| {
-        let line = line_at(&config.text, config.text.find(&format!("\"{key}\"")).unwrap_or(0));
-        Diagnostic::new(line, format!("`{key}` does not hold {what}"), "Correct or remove it")
-    };
     let mut document = json::parse_object(&config.text)?;
     let events = member(&mut document, "hooks", json!({})).as_object_mut();
-    let events = events.ok_or_else(|| misshapen("hooks", "hooks by event"))?;
+    let events = events.ok_or_else(|| misshapen(config, "hooks", "hooks by event"))?;
     let hooks = member(events, EVENT, json!([])).as_array_mut();
-    let hooks = hooks.ok_or_else(|| misshapen(EVENT, "a list of hooks"))?;
+    let hooks = hooks.ok_or_else(|| misshapen(config, EVENT, "a list of hooks"))?;
     if hooks.iter().any(runs_ours) {
         return Ok(None);
     }
     hooks.push(hook);
     json::rewrite(config, &document).map(Some)
-}
-
-fn member<'a>(object: &'a mut Map<String, Value>, key: &str, empty: Value) -> &'a mut Value {
-    let value = object.entry(key).or_insert(Value::Null);
-    if value.is_null() {
-        *value = empty;
-    }
-    value
 }
 
 /// A person's own spelling counts too, such as one with a path or with `--root`.

@@ -1,5 +1,6 @@
 //! `agi-mcp init`: a list of steps, each of which changes only what is not yet as it should be.
 
+mod client_config;
 mod clients;
 mod detect;
 mod hooks;

@@ -7,6 +7,7 @@ use super::{Change, Init};
 use crate::format::Source;
 use crate::format::source::Splice;
 use crate::model::{Error, Result};
+use crate::store::FOLDER;
 
 const FILE: &str = "AGENTS.md";
 const BEGIN: &str = "<!-- agi-mcp:begin -->";
@@ -45,7 +46,7 @@ fn real_path(root: &Path) -> Result<String> {
         let names: Option<Vec<_>> =
             target.strip_prefix(root).ok()?.iter().map(|name| name.to_str()).collect();
         let is_private =
-            |name: &&str| [".git", ".agi-mcp"].iter().any(|it| name.eq_ignore_ascii_case(it));
+            |name: &&str| [".git", FOLDER].iter().any(|it| name.eq_ignore_ascii_case(it));
         let is_markdown = target.extension()?.eq_ignore_ascii_case("md");
         Some(names.filter(|names| is_markdown && !names.iter().any(is_private))?.join("/"))
     };

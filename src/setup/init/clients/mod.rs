@@ -5,17 +5,19 @@
 use std::env;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use toml_edit::Item;
 
+use super::client_config::{member, misshapen, misshapen_at};
 use super::project_file::{ProjectFile, gap_after, parse_toml};
 use super::{Change, Init};
-use crate::format::source::{Splice, line_at};
+use crate::format::source::Splice;
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result, word_enum};
 
 /// Both the program, and the server's name in a config.
 pub(super) const NAME: &str = "agi-mcp";
+const SERVERS: &str = "servers by name";
 
 word_enum!(Client {
     Claude = "claude",
@@ -96,13 +98,8 @@ fn is_ours(name: &str, program: Option<&str>) -> bool {
 
 fn add_to_json(config: &Source, key: &str, server: Value) -> Result<Option<Source>, Diagnostic> {
     let mut document = json::parse_object(&config.text)?;
-    let servers = document.entry(key).or_insert(Value::Null);
-    if servers.is_null() {
-        *servers = Map::new().into();
-    }
-    let Value::Object(servers) = servers else {
-        return Err(no_server_table(config, key, config.text.find(&format!("\"{key}\""))));
-    };
+    let servers = member(&mut document, key, json!({})).as_object_mut();
+    let servers = servers.ok_or_else(|| misshapen(config, key, SERVERS))?;
     let has_ours = servers.iter().any(|(name, server)| {
         let command = &server["command"];
         is_ours(name, command.as_str().or(command[0].as_str()))
@@ -122,7 +119,8 @@ fn add_to_toml(config: &Source) -> Result<Option<Source>, Diagnostic> {
     let servers = document.get(KEY);
     let start = servers.and_then(Item::span).map(|span| span.start);
     if let Some(servers) = servers {
-        let servers = servers.as_table_like().ok_or_else(|| no_server_table(config, KEY, start))?;
+        let servers =
+            servers.as_table_like().ok_or_else(|| misshapen_at(config, start, KEY, SERVERS))?;
         if servers.iter().any(|(name, it)| is_ours(name, it.get("command").and_then(Item::as_str)))
         {
             return Ok(None);
@@ -145,14 +143,6 @@ fn add_to_toml(config: &Source) -> Result<Option<Source>, Diagnostic> {
         Ok(read) if read.get(KEY).is_some_and(|it| it.get(NAME).is_some()) => Ok(Some(edited)),
         _ => Err(Diagnostic::new(1, "the server cannot be added here", "Add it in an editor")),
     }
-}
-
-fn no_server_table(config: &Source, key: &str, at: Option<usize>) -> Diagnostic {
-    Diagnostic::new(
-        line_at(&config.text, at.unwrap_or(0)),
-        format!("`{key}` does not hold servers by name"),
-        "Correct or remove it",
-    )
 }
 
 #[cfg(test)]
