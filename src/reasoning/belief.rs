@@ -120,21 +120,31 @@ impl Belief {
     pub fn is_pruned(&self) -> bool {
         self.posterior() < PRUNED_BELOW
     }
+}
+
+/// A belief's text as it is compared. Each meets every other, so it is split into terms once.
+struct Wording {
+    sameness: String,
+    terms: Vec<String>,
+}
+
+impl Wording {
+    fn of(belief: &Belief) -> Self {
+        Self { sameness: sameness(&belief.text), terms: terms(&belief.text) }
+    }
 
     /// One says what the other does, in the same order, with few words more and no "not" among them.
-    fn is_like(&self, other: &Self) -> bool {
-        let mut texts = [terms(&self.text), terms(&other.text)];
-        texts.sort_by_key(Vec::len);
-        let [short, long] = &texts;
+    fn is_near(&self, other: &Self) -> bool {
+        let mut texts = [&self.terms, &other.terms];
+        texts.sort_by_key(|terms| terms.len());
+        let [short, long] = texts;
         let negations = |words: &[String]| {
             words.iter().filter(|it| ["not", "no", "never"].contains(&it.as_str())).count()
         };
         let mut rest = long.iter();
-        sameness(&self.text) == sameness(&other.text)
-            || (short.len() as f64 >= ALIKE * long.len().max(1) as f64
-                && negations(short) == negations(long)
-                && self.disputed_with.is_empty()
-                && short.iter().all(|word| rest.any(|it| it == word)))
+        short.len() as f64 >= ALIKE * long.len().max(1) as f64
+            && negations(short) == negations(long)
+            && short.iter().all(|word| rest.any(|it| it == word))
     }
 }
 
@@ -148,9 +158,16 @@ pub fn merge_alike(beliefs: &mut Vec<Belief>) -> usize {
     // So that the order in which they were given decides nothing.
     beliefs
         .sort_by_cached_key(|belief| (belief.origin, sameness(&belief.text), belief.name.clone()));
+    let mut wordings: Vec<Wording> = Vec::new();
     for belief in std::mem::take(beliefs) {
-        let Some(kept) = beliefs.iter_mut().find(|kept| kept.is_like(&belief)) else {
+        let wording = Wording::of(&belief);
+        let alike = beliefs.iter_mut().zip(&wordings).find(|(kept, known)| {
+            known.sameness == wording.sameness
+                || (kept.disputed_with.is_empty() && known.is_near(&wording))
+        });
+        let Some((kept, _)) = alike else {
             beliefs.push(belief);
+            wordings.push(wording);
             continue;
         };
         kept.merged.push(belief.name);
