@@ -8,7 +8,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::pace::RequestPace;
 use super::prompts::Prompts;
-use super::stdio::Refusal;
+use super::salvage::Refusal;
 use super::subscriptions::{Notice, Subscriptions};
 use super::{blocking, resources};
 use crate::model::excerpt;
@@ -127,8 +127,8 @@ impl ServerHandler for Handler {
             let message = format!("There is no tool `{}`", excerpt(&request.name, 60));
             return Err(ErrorData::invalid_params(message, None));
         }
-        if let Some(Refusal(outcome)) = context.extensions.get() {
-            return Ok(result_of(Outcome::clone(outcome)));
+        if let Some(refusal) = Refusal::among(&context.extensions) {
+            return Ok(result_of(refusal.outcome()));
         }
         // The turn goes with the work, which carries on if this request is cancelled.
         let caller =

@@ -5,6 +5,7 @@ mod http;
 mod pace;
 mod prompts;
 mod resources;
+mod salvage;
 mod stdio;
 mod subscriptions;
 

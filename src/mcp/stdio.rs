@@ -12,14 +12,13 @@ use rmcp::model::{
 use rmcp::transport::Transport;
 use rmcp::transport::io::{StdioReader, StdioWriter, stdio_pipes};
 use rmcp::{ErrorData, RoleServer};
-use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{OwnedRwLockReadGuard, OwnedSemaphorePermit, RwLock, Semaphore};
 
+use super::salvage::{self, CALL_TOOL, Outline, Unread};
 use crate::model::Error;
 use crate::store::locked;
-use crate::tools::{Outcome, check_value_count};
+use crate::tools::Outcome;
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 /// How much of each end of a longer line is kept, to find its id.
@@ -39,10 +38,6 @@ impl Turn {
         locked(&self.0.turn).take();
     }
 }
-
-/// Stands in a request for arguments that could not be read.
-#[derive(Clone)]
-pub struct Refusal(pub Arc<Outcome>);
 
 pub struct Stdio {
     input: BufReader<StdioReader>,
@@ -167,58 +162,25 @@ fn takes_a_turn(request: &ClientRequest) -> bool {
 /// What to say to a line that is not handed on: nothing, if it was a notification.
 type Answer = Option<Box<ServerJsonRpcMessage>>;
 
-/// A request without its arguments. Passing over a value has no limit on depth, and lets through
-/// half a surrogate pair, which JavaScript leaves when it cuts a string.
-#[derive(Deserialize)]
-struct Outline {
-    id: Option<RequestId>,
-    method: Option<String>,
-    params: Option<OutlineParams>,
-}
-
-#[derive(Deserialize)]
-struct OutlineParams {
-    name: Option<String>,
-    #[serde(rename = "_meta")]
-    meta: Option<Value>,
-}
-
 fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, Answer> {
-    if let Err(refusal) = check_value_count(line) {
-        return salvage(line, &refusal.message, Some(Outcome::failure(&refusal)));
-    }
-    serde_json::from_slice(line).or_else(|cause| {
-        salvage(line, &cause.to_string(), (!cause.is_data()).then(|| Outcome::unreadable(&cause)))
-    })
-}
-
-/// A tool call goes on without its arguments, to be answered with `refusal`.
-fn salvage(
-    line: &[u8],
-    cause: &str,
-    refusal: Option<Outcome>,
-) -> Result<ClientJsonRpcMessage, Answer> {
+    let Unread { cause, refusal } = match salvage::parse(line) {
+        Ok(message) => return Ok(message),
+        Err(unread) => unread,
+    };
     let answer = |error, id| Some(Box::new(ServerJsonRpcMessage::error(error, id)));
     let invalid = ErrorData::invalid_request(format!("This is no JSON-RPC request: {cause}"), None);
     let outline = match serde_json::from_slice::<Outline>(line) {
+        Ok(outline) if outline.is_notification() => return Err(None),
         Ok(outline) => outline,
         Err(cause) if cause.is_data() => return Err(answer(invalid, id_near_an_end(line))),
         Err(cause) => return Err(answer(ErrorData::parse_error(cause.to_string(), None), None)),
     };
-    match outline {
-        Outline { id: None, method: Some(_), .. } => Err(None),
-        Outline { id: Some(id), method: Some(method), params: Some(params) }
-            if method == "tools/call" && refusal.is_some() =>
-        {
-            let params = json!({"name": params.name, "_meta": params.meta.unwrap_or(json!({}))});
-            let bare = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
-            let mut message: ClientJsonRpcMessage =
-                serde_json::from_value(bare).map_err(|_| answer(invalid, Some(id)))?;
-            refusal.into_iter().for_each(|it| message.insert_extension(Refusal(Arc::new(it))));
-            Ok(message)
-        }
-        Outline { id, .. } => Err(answer(invalid, id)),
-    }
+    let call = outline.bare_request(CALL_TOOL).zip(refusal).and_then(|(bare, refusal)| {
+        let mut message: ClientJsonRpcMessage = serde_json::from_value(bare).ok()?;
+        message.insert_extension(refusal);
+        Some(message)
+    });
+    call.ok_or_else(|| answer(invalid, outline.id))
 }
 
 fn too_long(ends: &[u8]) -> Answer {

@@ -17,6 +17,7 @@ use axum::http::header::{AUTHORIZATION, CONNECTION, CONTENT_TYPE, WWW_AUTHENTICA
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
+use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
@@ -26,6 +27,7 @@ use tokio::net::TcpListener;
 pub use self::address::{DEFAULT_ADDRESS, parse_address};
 use self::guard::Guard;
 use super::handler::Handler;
+use super::salvage::{self, CALL_TOOL, Outline, Refusal, Unread};
 use crate::model::{Error, Result, TOKEN_VARIABLE};
 use crate::tools::Offer;
 
@@ -114,21 +116,33 @@ impl Endpoint {
             return Err(Refused::new(StatusCode::NOT_FOUND, "The endpoint is /mcp."));
         }
         if head.method == Method::POST {
-            let bytes = read_body(body).await?;
-            let message = serde_json::from_slice(&bytes).map_err(|cause| Refused {
-                code: plain::PARSE_ERROR,
-                ..Refused::new(StatusCode::BAD_REQUEST, format!("The body is no JSON: {cause}."))
-            })?;
+            let mut bytes = read_body(body).await?;
+            let (message, refusal) = match salvage::parse(&bytes) {
+                Ok(message) => (message, None),
+                Err(unread) => {
+                    let (bare, refusal) = salvaged(&bytes, unread)?;
+                    bytes = bare.to_string().into();
+                    (bare, Some(refusal))
+                }
+            };
             if plain::is_plain(&message, &head.headers) {
-                return Ok(self.respond_plainly(&message, &head.headers).await);
+                return Ok(self.respond_plainly(&message, refusal, &head.headers).await);
+            }
+            if let Some(refusal) = refusal {
+                head.extensions.insert(refusal);
             }
             body = bytes.into();
         }
         Ok(self.mcp.handle(Request::from_parts(head, body)).await.into_response())
     }
 
-    async fn respond_plainly(&self, message: &Value, headers: &HeaderMap) -> Response {
-        let mut response = match plain::answer(&self.offer, message).await {
+    async fn respond_plainly(
+        &self,
+        message: &Value,
+        refusal: Option<Refusal>,
+        headers: &HeaderMap,
+    ) -> Response {
+        let mut response = match plain::answer(&self.offer, message, refusal).await {
             Some(answer) => json_response(StatusCode::OK, &answer),
             None => StatusCode::ACCEPTED.into_response(),
         };
@@ -166,6 +180,17 @@ async fn read_body(mut body: Body) -> Result<Vec<u8>, Refused> {
     Ok(bytes)
 }
 
+/// A call of either protocol without its arguments, and the reply that it is to get.
+fn salvaged(body: &[u8], Unread { cause, refusal }: Unread) -> Result<(Value, Refusal), Refused> {
+    let outline: Outline = serde_json::from_slice(body).unwrap_or_default();
+    let bare = [CALL_TOOL, plain::QUERY].iter().find_map(|method| outline.bare_request(method));
+    bare.zip(refusal).ok_or_else(|| {
+        let message = format!("The body is no JSON: {}.", cause.trim_end_matches('.'));
+        let refused = Refused::new(StatusCode::BAD_REQUEST, message);
+        Refused { id: outline.id, code: plain::PARSE_ERROR, ..refused }
+    })
+}
+
 fn json_response(status: StatusCode, body: &Value) -> Response {
     (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response()
 }
@@ -173,13 +198,14 @@ fn json_response(status: StatusCode, body: &Value) -> Response {
 /// A request that neither protocol gets to see.
 struct Refused {
     status: StatusCode,
+    id: Option<RequestId>,
     code: i32,
     message: String,
 }
 
 impl Refused {
     fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, code: plain::INVALID_REQUEST, message: message.into() }
+        Self { status, id: None, code: plain::INVALID_REQUEST, message: message.into() }
     }
 }
 
@@ -187,7 +213,7 @@ impl IntoResponse for Refused {
     fn into_response(self) -> Response {
         let error = json!({"code": self.code, "message": self.message});
         let mut response =
-            json_response(self.status, &json!({"jsonrpc": "2.0", "id": null, "error": error}));
+            json_response(self.status, &json!({"jsonrpc": "2.0", "id": self.id, "error": error}));
         if self.status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }

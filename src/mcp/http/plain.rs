@@ -7,6 +7,7 @@ use axum::http::header::ACCEPT;
 use serde_json::{Map, Value, json};
 
 use crate::mcp::blocking;
+use crate::mcp::salvage::Refusal;
 use crate::model::{Code, excerpt};
 use crate::tools::{self, Caller, Offer, Outcome, Spec};
 
@@ -19,7 +20,7 @@ const QUERY_FAILED: i32 = -32000;
 const NO_PROCESSOR: i32 = -32002;
 
 const INITIALIZE: &str = "initialize";
-const QUERY: &str = "asr_got.query";
+pub const QUERY: &str = "asr_got.query";
 pub const SHUTDOWN: &str = "shutdown";
 
 const TOOL: &str = "asr_got_query";
@@ -74,14 +75,19 @@ impl Failure {
 }
 
 /// The response, or `None` to a notification.
-pub async fn answer(offer: &Arc<Offer>, message: &Value) -> Option<Value> {
+pub async fn answer(
+    offer: &Arc<Offer>,
+    message: &Value,
+    refusal: Option<Refusal>,
+) -> Option<Value> {
     let id = &message["id"];
     let is_id = id.is_null() || id.is_string() || id.is_number();
     let is_request = is_id && message.get("jsonrpc").is_none_or(|version| version == "2.0");
     let method = message["method"].as_str().filter(|_| is_request);
-    let done = match method {
-        Some(method) => call(offer, method, &message["params"]).await,
-        None => Err(Failure::new(
+    let done = match (method, refusal) {
+        (Some(_), Some(refusal)) => Err(Failure::of_tool(refusal.outcome().body["error"].take())),
+        (Some(method), None) => call(offer, method, &message["params"]).await,
+        (None, _) => Err(Failure::new(
             INVALID_REQUEST,
             "Send one JSON-RPC 2.0 request: an object with `id`, `method` and `params`.",
         )),

@@ -129,7 +129,12 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    pub fn request(&self, method: &str, mut params: Value) -> Response {
+    pub fn request(&self, method: &str, params: Value) -> Response {
+        let (headers, body) = self.headers_and_body(method, params);
+        self.server.post(&headers, &body)
+    }
+
+    pub fn headers_and_body(&self, method: &str, mut params: Value) -> (String, String) {
         let mut headers = self.headers.clone();
         if self.era == Era::Modern {
             params["_meta"] = json!({
@@ -141,7 +146,7 @@ impl Session<'_> {
                 headers += &format!("Mcp-Name: {}\r\n", text(name));
             }
         }
-        self.server.post(&headers, &message(method, params))
+        (headers, message(method, params))
     }
 
     #[track_caller]

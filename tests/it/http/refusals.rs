@@ -73,6 +73,33 @@ fn an_oversized_body_is_refused() {
 }
 
 #[test]
+fn arguments_that_cannot_be_read_fail_the_call_as_on_stdio() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch);
+    let deep = "[".repeat(1_000) + &"]".repeat(1_000);
+    for (unreadable, code) in [(r#""cut \ud83d""#, "INVALID_PARAMS"), (&deep, "LIMIT_EXCEEDED")] {
+        let post = |headers: &str, body: String| {
+            let response = server.post(headers, &body.replace(r#""HERE""#, unreadable)).json();
+            assert_eq!(response["id"], 7, "{response}");
+            response
+        };
+        for era in [Era::Legacy, Era::Modern] {
+            let call = json!({"name": "notepad_write_manual", "arguments": {"content": "HERE"}});
+            let (headers, body) = server.mcp(era, "").headers_and_body("tools/call", call);
+            let response = post(&headers, body);
+            assert_eq!(
+                response["result"]["structuredContent"]["error"]["code"], code,
+                "{response}"
+            );
+        }
+        let plain = post("", message("asr_got.query", json!({"query": "HERE"})));
+        assert_eq!(plain["error"]["data"]["details"]["code"], code, "{plain}");
+        assert_eq!(post("", message("shutdown", json!({"why": "HERE"})))["error"]["code"], -32700);
+    }
+    assert!(!scratch.place("").exists());
+}
+
+#[test]
 fn it_says_why_it_does_not_start() {
     let scratch = Scratch::new();
     let refused = |ran: Ran, code, why: &str| {
