@@ -164,7 +164,7 @@ impl ServerHandler for Handler {
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _turn: Context,
+        _: Context,
     ) -> Answer<GetPromptResponse> {
         let prompts = self.prompts.clone();
         Ok(blocking(move || prompts.get(&request)).await??.into())

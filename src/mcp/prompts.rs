@@ -9,16 +9,17 @@ use rmcp::model::{
 };
 use serde_json::Value;
 use tokio::sync::Notify;
+use tokio::time::sleep;
 
 use super::blocking;
 use crate::config::approvals;
 use crate::model::excerpt;
-use crate::runs::subagents::{self, all_runnable};
+use crate::runs::subagents::{self, Origin, all_runnable, defined_in};
 use crate::store::{Change, Listener, Store, locked, user_folder};
 use crate::tools::Offer;
 
 const TASK: &str = "task";
-/// No watcher tells of a hook's script, or of a user's folder that is not there yet.
+/// How often to look at what no watcher tells of, while there is any such thing.
 const UNHINTED_LOOK: Duration = Duration::from_secs(2);
 /// An editor's save is several events.
 const SETTLE: Duration = Duration::from_millis(30);
@@ -75,30 +76,59 @@ impl Prompts {
 
     /// Calls `tell` at each change of the list, until it answers that nobody hears.
     pub async fn follow<Told: Future<Output = bool>>(self: Arc<Self>, tell: impl Fn() -> Told) {
-        let hint = Arc::new(Notify::new());
-        let hinter = hint.clone();
+        let (hinted, unwatched) = (Arc::new(Notify::new()), Arc::new(Notify::new()));
+        let (soon, later) = (hinted.clone(), unwatched.clone());
         let listener: Arc<Listener> = Arc::new(move |change| match change {
             Change::File(path)
                 if !path.starts_with(subagents::FOLDER) && path != approvals::FILE => {}
-            Change::Poll => {}
-            _ => hinter.notify_one(),
+            Change::Poll => later.notify_one(),
+            _ => soon.notify_one(),
         });
-        let (prompts, listening) = (self.clone(), listener.clone());
+        let user = user_folder().map(|folder| Store::of_user(&folder));
+        let (prompts, listening, users) = (self.clone(), listener.clone(), user.clone());
         let start = move || {
-            let user = user_folder().map(|folder| Store::of_user(&folder));
             let project = prompts.offer.project().ok().map(|project| project.store);
-            user.iter().chain(&project).for_each(|store| store.listen(&listening));
+            users.iter().chain(&project).for_each(|store| store.listen(&listening));
             prompts.known()
         };
         let Ok(mut known) = blocking(start).await else { return };
         loop {
+            let missing = user.as_deref().filter(|user| !user.exists());
             let prompts = self.clone();
-            let Ok(now) = blocking(move || prompts.current()).await else { return };
+            let look = move || (prompts.current(), prompts.rest_on_scripts());
+            let Ok((now, rest_on_scripts)) = blocking(look).await else { return };
             if std::mem::replace(&mut known, now) != known && !tell().await {
                 return;
             }
-            let _ = tokio::time::timeout(UNHINTED_LOOK, hint.notified()).await;
-            tokio::time::sleep(SETTLE).await;
+            if rest_on_scripts {
+                unwatched.notify_one();
+            }
+            let is_due = async {
+                unwatched.notified().await;
+                sleep(UNHINTED_LOOK).await;
+            };
+            tokio::select! {
+                () = hinted.notified() => {}
+                () = is_due => {}
+                Some(()) = creation_of(missing) => {}
+            }
+            sleep(SETTLE).await;
         }
     }
+
+    /// A project's hook is approved with its scripts, which lie outside the store.
+    fn rest_on_scripts(&self) -> bool {
+        self.offer.project().is_ok_and(|project| {
+            let layer = defined_in(&project.store, Origin::Project);
+            layer.iter().flat_map(|it| &it.definition).any(|it| !it.hooks.is_empty())
+        })
+    }
+}
+
+/// The user's folder is watched only once it is there. Until then it costs a `stat` now and then.
+async fn creation_of(missing: Option<&Store>) -> Option<()> {
+    while !missing?.exists() {
+        sleep(UNHINTED_LOOK).await;
+    }
+    Some(())
 }

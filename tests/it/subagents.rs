@@ -213,6 +213,21 @@ fn definitions_are_prompts_and_changes_are_told() {
 }
 
 #[test]
+fn a_prompt_goes_when_a_script_of_its_hook_changes() {
+    let scratch = Scratch::new();
+    scratch.write("subagents/guarded.md", definition("hooks: {PreToolUse: [sh guard.sh]}"));
+    write_file(&scratch.root.join("guard.sh"), "exit 0");
+    scratch.run(&["trust", "--yes"]).ok();
+    let mut server = scratch.serve();
+    assert!(prompts(&mut server).contains(&"guarded".into()));
+    // Past the first look, so that only a later one can see the change.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    write_file(&scratch.root.join("guard.sh"), "exit 2");
+    server.notification("notifications/prompts/list_changed");
+    assert!(!prompts(&mut server).contains(&"guarded".into()));
+}
+
+#[test]
 fn import_copies_claude_agents_once_and_approves_nothing() {
     let (scratch, loose) = (Scratch::new(), definition("permissionMode: dontAsk"));
     write_file(&scratch.root.join(".claude/agents/team/loose.md"), &loose);
