@@ -8,6 +8,7 @@ use serde_json::json;
 use super::input::Filters;
 use super::{Globals, output, row};
 use crate::memory::anchors::Checker;
+use crate::memory::journal::Verdicts;
 use crate::memory::{Project, Standing, in_order, topic_key};
 use crate::model::field::{FILES, SCAFFOLDING, TAGS, TOPIC};
 use crate::model::{Entry, Kind, Result, Scope};
@@ -43,6 +44,7 @@ impl List {
             topic.as_ref().is_none_or(|topic| topic.is_some() && *topic == topic_key(entry))
                 && (!self.user || entry.location.file.scope == Scope::User)
         };
+        let globals = &if self.user { globals.anywhere() } else { globals.clone() };
         let query = self.filters.query(globals);
         let mut rows = match globals.in_project(|project| Ok(rows(project, &query?, is_wanted))) {
             Err(error) if self.json => {
@@ -69,14 +71,14 @@ fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) ->
     let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
     contents.problems().for_each(|problem| project.warn(problem));
     let (filter, standing) = (Filter::new(project, query), Standing::of(project));
-    let checker = Checker::new(project);
+    let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
     (in_order(contents.entries()).iter())
         .filter(|entry| filter.admits(entry) && is_wanted(entry))
         .filter(|entry| query.include_inactive || entry.get(SCAFFOLDING) != Some(true))
         .map(|entry| Listed {
             tags: entry.get(TAGS),
             files: entry.get(FILES),
-            ..Listed::of(entry, &standing, &checker)
+            ..Listed::of(entry, &standing, &checker, &verdicts)
         })
         .collect()
 }

@@ -32,7 +32,7 @@ use clap::{Parser, Subcommand};
 
 use crate::memory::Project;
 use crate::model::Result;
-use crate::store::find_root;
+use crate::store::{find_root, user_folder};
 
 /// A memory server for coding agents. Its state is plain Markdown and JSON under .agi-mcp/.
 ///
@@ -96,11 +96,20 @@ enum Command {
 }
 
 /// What every command is given.
+#[derive(Clone)]
 struct Globals {
     root: Option<PathBuf>,
 }
 
 impl Globals {
+    /// For work on the user's own memories, which needs no project. Where there is none, the
+    /// user's folder stands in as one that has no store.
+    fn anywhere(&self) -> Self {
+        let is_lost = self.root.is_none() && find_root(None, None).is_err();
+        let stand_in = user_folder().filter(|it| is_lost && std::fs::create_dir_all(it).is_ok());
+        Self { root: stand_in.or_else(|| self.root.clone()) }
+    }
+
     /// Runs `work` on the project, and then prints what it warned of.
     fn in_project<T>(&self, work: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
         let project = Project::open(&find_root(None, self.root.as_deref())?)?;

@@ -51,6 +51,7 @@ struct Similar {
 
 impl Remember {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let globals = &if self.user { globals.anywhere() } else { globals.clone() };
         let arguments = input::text(&self.text).map(|text| {
             json!({
                 "text": text,

@@ -33,6 +33,7 @@ pub fn long(row: &Listed) -> String {
 /// Reasons not to take the text at its word.
 fn marks(row: &Listed) -> impl Iterator<Item = String> {
     let status = row.status.clone().filter(|status| status != Status::Active.name());
+    let status = status.or(row.outcome.map(|verdict| verdict.to_string()));
     let stale = row.stale.as_ref().map(|why| format!("stale: {why}"));
     let rivals = row.disputed_with.iter().map(|id| format!("disputed with {id}"));
     status.into_iter().chain(stale).chain(rivals).map(|mark| paint(ALERT, format!("[{mark}]")))

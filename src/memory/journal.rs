@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Project, in_order};
+use super::{Contents, Project, in_order};
 use crate::model::field::{
     CONFIDENCE, GOAL, HYPOTHESIS, PRIORITY, Rank, SCAFFOLDING, STANCE, STATUS,
 };
-use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status};
+use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, word_enum};
 
 const DEFAULT_RANK: Rank = Rank(5);
 
@@ -124,19 +124,20 @@ impl Layers {
                 Stance::Supports => evidence.supporting += 1,
                 Stance::Contradicts => evidence.contradicting += 1,
             }
-            if entry.kind == Kind::Assessment {
-                evidence.verdict = Some(stance);
-            }
         }
         evidence
     }
 
+    pub fn verdicts(&self) -> Verdicts {
+        Verdicts::from_entries(self.entries.iter())
+    }
+
     /// For each settled hypothesis that had a confidence: that, and whether it held.
     pub fn forecasts(&self) -> Vec<(f64, bool)> {
-        let evidence = self.evidence();
+        let verdicts = self.verdicts();
         let forecast = |hypothesis: &Arc<Entry>| {
-            let verdict = evidence.get(&hypothesis.id)?.verdict?;
-            Some((hypothesis.get(CONFIDENCE)?.0, verdict == Stance::Supports))
+            let verdict = verdicts.on(hypothesis)?;
+            Some((hypothesis.get(CONFIDENCE)?.0, verdict == Verdict::Confirmed))
         };
         self.of(Kind::Hypothesis).filter_map(forecast).collect()
     }
@@ -146,6 +147,41 @@ impl Layers {
 pub struct Evidence {
     pub supporting: usize,
     pub contradicting: usize,
-    /// The stance of the latest assessment, which settles the hypothesis.
-    pub verdict: Option<Stance>,
+}
+
+word_enum!(Verdict { Confirmed = "confirmed", Refuted = "refuted" });
+
+/// The latest assessment with a stance settles its hypothesis.
+#[derive(Default)]
+pub struct Verdicts(HashMap<Id, Verdict>);
+
+impl Verdicts {
+    /// The journal is walked only if there is a hypothesis among `entries`.
+    pub fn about<'a>(project: &Project, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
+        match entries.into_iter().any(|entry| entry.kind == Kind::Hypothesis) {
+            true => Self::among(&project.contents(&[Kind::Assessment])),
+            false => Self::default(),
+        }
+    }
+
+    pub fn among(contents: &Contents) -> Self {
+        Self::from_entries(contents.entries())
+    }
+
+    fn from_entries<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
+        let assessments = in_order(entries.filter(|entry| entry.kind == Kind::Assessment));
+        let verdicts = assessments.iter().filter_map(|assessment| {
+            let verdict = match assessment.get(STANCE)? {
+                Stance::Supports => Verdict::Confirmed,
+                Stance::Contradicts => Verdict::Refuted,
+            };
+            Some((assessment.get(HYPOTHESIS)?, verdict))
+        });
+        Self(verdicts.collect())
+    }
+
+    /// `None` for an open hypothesis, and for any other kind.
+    pub fn on(&self, entry: &Entry) -> Option<Verdict> {
+        self.0.get(&entry.id).copied().filter(|_| entry.kind == Kind::Hypothesis)
+    }
 }

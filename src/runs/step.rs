@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::memory::Project;
+use crate::memory::journal::Verdicts;
 use crate::model::field::LEARNINGS;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Entry, Error, Id, Result, excerpt};
@@ -62,11 +63,12 @@ pub fn check_length(what: &str, text: &str) -> Result<()> {
 }
 
 /// A line for an entry that bears on a step.
-fn recalled(entry: &Entry) -> String {
+fn recalled(entry: &Entry, verdicts: &Verdicts) -> String {
+    let verdict = verdicts.on(entry).map(|it| format!("{it} ")).unwrap_or_default();
     let learnings =
         entry.get(LEARNINGS).map(|it| format!(" Learned: {}", excerpt(&it, RECALLED_CHARS)));
     format!(
-        "- {} {}: {}{}\n",
+        "- {verdict}{} {}: {}{}\n",
         entry.kind,
         entry.id,
         excerpt(&entry.text, RECALLED_CHARS),
@@ -78,10 +80,11 @@ fn recalled(entry: &Entry) -> String {
 pub fn recall_lines(project: &Project, about: &str, most: usize, but: Id) -> Result<String> {
     let query = Query::prose(about, most + 1);
     let hits = search(project, &query)?;
+    let verdicts = Verdicts::about(project, hits.iter().map(|hit| &hit.entry));
     Ok(hits
         .iter()
         .filter(|hit| hit.entry.id != but)
         .take(most)
-        .map(|hit| recalled(&hit.entry))
+        .map(|hit| recalled(&hit.entry, &verdicts))
         .collect())
 }

@@ -10,7 +10,7 @@ use super::call::Call;
 use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Row, Tool, Toolset};
-use crate::memory::journal::{self, Evidence, Layers};
+use crate::memory::journal::{self, Evidence, Layers, Verdict};
 use crate::model::field::*;
 use crate::model::{Entry, Error, Id, Kind, Result, Time, word_enum};
 
@@ -39,7 +39,7 @@ impl Layer {
 }
 
 /// An entry as a row of its layer. The layer's own columns are always there, and links only when set.
-fn row(entry: &Entry, evidence: Evidence) -> Value {
+fn row(entry: &Entry, evidence: Evidence, verdict: Option<Verdict>) -> Value {
     let own = match entry.kind {
         Kind::Goal => {
             json!({"priority": journal::rank_of(entry), "status": journal::status_of(entry)})
@@ -48,9 +48,9 @@ fn row(entry: &Entry, evidence: Evidence) -> Value {
         Kind::Thought => json!({"reasoning": entry.get(REASONING)}),
         Kind::Command => json!({"parameters": entry.get(PARAMETERS)}),
         Kind::Hypothesis => {
-            let (validated, outcome) = match evidence.verdict {
-                Some(Stance::Supports) => (1, "confirmed"),
-                Some(Stance::Contradicts) => (-1, "refuted"),
+            let (validated, outcome) = match verdict {
+                Some(Verdict::Confirmed) => (1, "confirmed"),
+                Some(Verdict::Refuted) => (-1, "refuted"),
                 None => (0, "open"),
             };
             json!({
@@ -104,7 +104,7 @@ impl Tool for GetActiveGoals {
     fn run(self, call: &Call) -> Result<Reply> {
         let goals = Layers::read(call.project()?, &[Kind::Goal]).active_goals();
         Ok(Reply::Paged(Pages::new(goals, by_id, |page| {
-            let goals = page.iter().map(|goal| row(goal, Evidence::default()));
+            let goals = page.iter().map(|goal| row(goal, Evidence::default(), None));
             json!({"goals": Vec::from_iter(goals), "count": page.len()})
         })))
     }
@@ -137,13 +137,14 @@ impl Tool for GetMemory {
         let is_wanted =
             |it: &&Arc<Entry>| goal_id.is_none_or(|id| it.id == id || it.get(GOAL) == Some(id));
         let newest = layers.of(layer.kind()).rev().filter(is_wanted).take(limit.unwrap_or(100));
-        let evidence =
-            if layer == Layer::Hypotheses { layers.evidence() } else { Default::default() };
+        let (evidence, verdicts) = match layer {
+            Layer::Hypotheses => (layers.evidence(), layers.verdicts()),
+            _ => Default::default(),
+        };
         Ok(Reply::Paged(Pages::new(newest.cloned().collect(), by_id, move |page| {
-            let rows = page
-                .iter()
-                .rev()
-                .map(|it| row(it, evidence.get(&it.id).copied().unwrap_or_default()));
+            let rows = page.iter().rev().map(|it| {
+                row(it, evidence.get(&it.id).copied().unwrap_or_default(), verdicts.on(it))
+            });
             json!({"layer": layer, "entries": Vec::from_iter(rows), "count": page.len()})
         })))
     }

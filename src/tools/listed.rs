@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::memory::Standing;
 use crate::memory::anchors::{Checker, Staleness};
+use crate::memory::journal::{Verdict, Verdicts};
 use crate::model::field::{SOURCE, TOPIC};
 use crate::model::{Entry, Id, Kind, Status, Time};
 
@@ -30,6 +31,8 @@ pub struct Listed {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub stale: Option<Staleness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disputed_with: Vec<Id>,
@@ -37,7 +40,7 @@ pub struct Listed {
 
 impl Listed {
     /// Without a score, tags or files.
-    pub fn of(entry: &Entry, standing: &Standing, checker: &Checker) -> Self {
+    pub fn of(entry: &Entry, standing: &Standing, checker: &Checker, verdicts: &Verdicts) -> Self {
         let expired = (!standing.is_live(entry)).then_some("expired");
         Self {
             id: entry.id,
@@ -52,6 +55,7 @@ impl Listed {
             tags: None,
             files: None,
             status: standing.status(entry).map(Status::name).or(expired).map(String::from),
+            outcome: verdicts.on(entry),
             stale: checker.verdict(entry),
             disputed_with: standing.disputed_with(entry.id).into(),
         }

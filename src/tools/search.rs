@@ -11,6 +11,7 @@ use super::reply::Reply;
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::Standing;
 use crate::memory::anchors::Checker;
+use crate::memory::journal::Verdicts;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
 use crate::recall::{self, Hit, Query};
@@ -46,11 +47,15 @@ impl Tool for Search {
         let (query, project) = (self.checked()?, call.project()?);
         let hits = recall::search(project, &query)?;
         let (standing, checker) = (Standing::of(project), Checker::new(project));
+        let verdicts = Verdicts::about(project, hits.iter().map(|hit| &hit.entry));
         Ok(Reply::Paged(Pages::new(
             hits,
             |hit| hit.entry.id.to_string(),
             move |page| {
-                let results = page.iter().map(|hit| shown(hit, &standing, &checker));
+                let results = page.iter().map(|Hit { entry, score }| Listed {
+                    score: Some((f64::from(*score) * 1000.0).round() / 1000.0),
+                    ..Listed::of(entry, &standing, &checker, &verdicts)
+                });
                 json!({"results": Vec::from_iter(results)})
             },
         )))
@@ -88,9 +93,4 @@ fn bound(name: &str, text: Option<String>, read: fn(&str) -> Option<Time>) -> Re
     let wrong = || format!("{name} must be a date such as 2026-01-26 or 2026-01-26T09:30:00Z.");
     let text = text.filter(|text| !text.trim().is_empty());
     text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong()))).transpose()
-}
-
-fn shown(Hit { entry, score }: &Hit, standing: &Standing, checker: &Checker) -> Listed {
-    let score = Some((f64::from(*score) * 1000.0).round() / 1000.0);
-    Listed { score, ..Listed::of(entry, standing, checker) }
 }

@@ -147,3 +147,15 @@ fn completions_know_the_flags() {
         assert!(Scratch::new().run(&["completions", shell]).ok().contains("max-chars"), "{shell}");
     }
 }
+
+#[test]
+fn the_users_own_memories_need_no_project() {
+    let scratch = Scratch::new();
+    let at_home = |args: &[&str]| {
+        crate::support::Ran::of(scratch.command(args).current_dir(&scratch.home), "")
+    };
+    at_home(&["remember", "--user", "I use tabs"]).ok();
+    assert!(at_home(&["list", "--user"]).ok().contains("I use tabs"));
+    assert!(scratch.run(&["list"]).ok().contains("I use tabs"));
+    assert!(at_home(&["remember", "A fact"]).stderr.contains("not taken for a project"));
+}

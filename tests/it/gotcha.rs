@@ -191,3 +191,24 @@ fn a_process_adds_only_to_its_own_small_untracked_journal_file() {
     assert_eq!(observe(&"x".repeat(32_000)), second);
     assert_ne!(observe("three"), second);
 }
+
+#[test]
+fn a_refuted_hypothesis_says_so_wherever_it_is_shown() {
+    let scratch = Scratch::new();
+    let id = &scratch.call("form_hypothesis", json!({"hypothesis": "The pool is small"}))["hypothesisId"];
+    let shown = || {
+        let task = json!({"task_id": "t", "description": "Grow the pool"});
+        [
+            scratch.call("search_memory", json!({"query": "pool"})).to_string(),
+            scratch.call("get_briefing", json!({"task": "pool"})).to_string(),
+            scratch.call("execute_atlas_task", task).to_string(),
+            scratch.run(&["list"]).ok(),
+            scratch.run(&["search", "pool"]).ok(),
+        ]
+        .map(|text| text.contains("refuted"))
+    };
+    assert_eq!(shown(), [false; 5]);
+    let verdict = json!({"assessment": "No", "hypothesis_id": id, "stance": "contradicts"});
+    scratch.call("assess_performance", verdict);
+    assert_eq!(shown(), [true; 5]);
+}

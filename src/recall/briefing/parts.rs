@@ -12,7 +12,7 @@ use super::lines::{bullet, entry_item, section_items};
 use super::remarks::Remarks;
 use crate::format::Layout;
 use crate::memory::anchors::{Anchor, Checker};
-use crate::memory::journal;
+use crate::memory::journal::{self, Verdicts};
 use crate::memory::project_memory::urgency_of;
 use crate::memory::{Contents, Project, Standing, in_order, state};
 use crate::model::field::{FILES, STATUS};
@@ -33,7 +33,8 @@ pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
         true => Standing::of(project),
         false => Standing::among(project, &contents),
     };
-    let remarks = Remarks { standing, checker: Checker::new(project), git, recovered };
+    let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
+    let remarks = Remarks { standing, checker, verdicts, git, recovered };
     let mut source = Source { project, contents: &contents, remarks, placed: HashSet::new() };
     // An entry stands in the first part that wants it.
     let mut parts = vec![

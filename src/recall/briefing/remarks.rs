@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::from_git::FromGit;
 use crate::memory::Standing;
 use crate::memory::anchors::Checker;
+use crate::memory::journal::Verdicts;
 use crate::model::{Entry, excerpt};
 
 const RECOVERED: &str = "from an earlier commit: its file is broken";
@@ -13,6 +14,7 @@ const STALE_NAMED: usize = 3;
 pub struct Remarks {
     pub standing: Standing,
     pub checker: Checker,
+    pub verdicts: Verdicts,
     pub git: FromGit,
     /// The broken files for which a committed version stands in.
     pub recovered: HashSet<String>,
@@ -26,6 +28,7 @@ impl Remarks {
     pub fn on(&self, entry: &Entry) -> Vec<String> {
         let rivals = self.standing.disputed_with(entry.id);
         let mut remarks = Vec::from_iter(rivals.iter().map(|id| format!("disputed by {id}")));
+        remarks.extend(self.verdicts.on(entry).map(|verdict| verdict.to_string()));
         let stale = self.checker.staleness(entry).into_iter().take(STALE_NAMED);
         remarks.extend(
             stale.map(|(at, why)| format!("stale: {} {why}", excerpt(&at.to_string(), 100))),
