@@ -10,9 +10,12 @@ use super::escape::refuse_conflict_markers;
 use super::json_lists::JsonLists;
 use super::sections::Sections;
 use super::single::Single;
-use super::source::{Source, count_line_ends};
+use super::source::{Line, Source, count_line_ends, lines};
 use super::{json, json_edit};
 use crate::model::{Diagnostic, Entry, FileRef, Home, Id, Kind};
+
+/// The remedy for an edit that would not read back.
+pub const EDIT_BY_HAND: &str = "Make it in an editor";
 
 /// How a store file is read, which its path decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +88,7 @@ impl Document {
             read(layout, &source.text).map_err(|problem| problem.in_file(&file.shown))?;
         let entries = identify(&file, entries);
         let mut notices: Vec<_> = notices.into_iter().map(|it| it.in_file(&file.shown)).collect();
-        notices.extend(entries.iter().flat_map(|entry| misread_fields(entry)));
+        notices.extend(entries.iter().flat_map(|entry| misread_fields(entry, &source.text)));
         Ok(Self { file, layout, source, entries, notices })
     }
 
@@ -163,7 +166,7 @@ impl Document {
         *self = edited.ok_or_else(|| {
             let message =
                 "this change would alter how the rest of the file reads, so it was not made";
-            Diagnostic::new(line, message, "Make it in an editor").in_file(&self.file.shown)
+            Diagnostic::new(line, message, EDIT_BY_HAND).in_file(&self.file.shown)
         })?;
         Ok(())
     }
@@ -239,10 +242,16 @@ fn identify(file: &Arc<FileRef>, found: Vec<Found>) -> Vec<Arc<Entry>> {
     entries.collect()
 }
 
-fn misread_fields(entry: &Entry) -> impl Iterator<Item = Diagnostic> {
-    entry.fields.iter().filter_map(|(key, value)| {
+fn misread_fields(entry: &Entry, text: &str) -> impl Iterator<Item = Diagnostic> {
+    entry.fields.iter().filter_map(move |(key, value)| {
         let spec = entry.kind.spec(key).filter(|spec| !(spec.accepts)(value))?;
         let message = format!("the value of `{key}` is not understood, and is ignored");
-        Some(entry.diagnostic(message, format!("Make it {}", spec.expected)))
+        let sets_it = |line: Line| {
+            let name = line.text.split_once(':').map_or("", |(name, _)| name);
+            name.trim_matches([' ', '\t', '-', '*', '"']).eq_ignore_ascii_case(key)
+        };
+        let own = text.get(entry.location.range.clone()).unwrap_or_default();
+        let line = entry.location.line + lines(own).position(sets_it).unwrap_or(0);
+        Some(Diagnostic { line, ..entry.diagnostic(message, format!("Make it {}", spec.expected)) })
     })
 }

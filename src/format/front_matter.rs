@@ -72,6 +72,23 @@ impl FrontMatter {
         Ok(pairs.collect())
     }
 
+    /// `value` with its numbers as text, if reading changed one's spelling: `1.10` is not `1.1`.
+    pub fn numbers_as_typed(&self, text: &str, key: &str, value: &Value) -> Option<Value> {
+        let read = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        read.iter().find(|it| it.is_number())?;
+        let (_, range) = self.keys(text).into_iter().find(|(name, _)| *name == key)?;
+        let (_, spelled) = text[range].split_once(':')?;
+        let typed: Vec<String> = match value.is_array() {
+            true => serde_yaml::from_str(spelled).ok()?,
+            false => vec![serde_yaml::from_str(spelled).ok()?],
+        };
+        let is_respelled = |(read, typed): (&Value, &String)| {
+            read.as_number().is_some_and(|number| number.to_string() != *typed)
+        };
+        let is_changed = read.iter().zip(&typed).any(is_respelled);
+        is_changed.then(|| if value.is_array() { typed.into() } else { typed.concat().into() })
+    }
+
     /// Each top-level key, with the lines that it and its value take.
     pub fn keys<'a>(&self, text: &'a str) -> Vec<(&'a str, Range<usize>)> {
         let mut keys: Vec<(&str, Range<usize>)> = Vec::new();

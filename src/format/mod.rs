@@ -19,11 +19,12 @@ mod sections;
 mod single;
 pub mod source;
 
-pub use document::{Document, Layout, is_markdown};
+pub use document::{Document, EDIT_BY_HAND, Layout, is_markdown};
 pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
 pub use sections::may_open_priority;
+pub use single::UNCLEAR_TIME;
 pub use source::Source;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -4,13 +4,14 @@ use serde_json::{Map, Value};
 
 use super::codec::{Codec, Edit, Found, Parsed};
 use super::escape::{escape, unescape};
-use super::front_matter::{self, key_line};
-use super::source::{Splice, lines};
+use super::front_matter::{self, FrontMatter, key_line};
+use super::source::{Splice, line_at, lines};
 use crate::model::field::{PLAN, STATUS};
 use crate::model::{Diagnostic, Entry, Fields, Id, Kind, Time};
 
 /// In a task's file, this heading parts the description from the plan.
 const PLAN_HEADING: &str = "## Plan";
+pub const UNCLEAR_TIME: &str = "`time` is not one certain date, so this entry counts as undated";
 const TIME_KEYS: [&str; 3] = ["time", "date", "created"];
 
 pub struct Single(pub Kind);
@@ -35,10 +36,18 @@ impl Codec for Single {
                 // Another tool's id, such as a slug, is kept in the file and means nothing here.
                 "id" => {}
                 _ => match self.0.spec(&known) {
-                    Some(spec) => fields.set_raw(spec.key, value),
+                    Some(spec) => {
+                        let typed = matter.as_ref().filter(|_| spec.takes_words());
+                        let typed = typed.and_then(|it| it.numbers_as_typed(text, &key, &value));
+                        fields.set_raw(spec.key, typed.unwrap_or(value));
+                    }
                     None => fields.set_raw(key, value),
                 },
             }
+        }
+        match &matter {
+            Some(matter) => parsed.notices.extend(self.cut_by_comments(text, matter)),
+            None => parsed.notices.extend(self.below_a_title(text)),
         }
         let time =
             time.or_else(|| TIME_KEYS.iter().find_map(|key| Time::from_json(fields.raw(key)?)));
@@ -68,6 +77,35 @@ impl Codec for Single {
 impl Single {
     fn is_plan_heading(&self, line: &str) -> bool {
         self.0 == Kind::Task && line.trim_end() == PLAN_HEADING
+    }
+
+    /// In `tags: #infra` and `topic: bug #12`, YAML takes what was meant as a value for a comment.
+    fn cut_by_comments(&self, text: &str, matter: &FrontMatter) -> Vec<Diagnostic> {
+        if !text[matter.yaml.clone()].contains(" #") {
+            return Vec::new();
+        }
+        let cut = matter.keys(text).into_iter().filter_map(|(key, range)| {
+            self.0.spec(key).filter(|spec| spec.takes_words())?;
+            let (value, rest) = lines(&text[range.clone()]).next()?.text.split_once(" #")?;
+            let is_cut =
+                rest.starts_with(char::is_alphanumeric) && !value.contains(['"', '\'', ']', '}']);
+            let message =
+                format!("YAML takes ` #` for a comment, so the rest of `{key}` is ignored");
+            let fix = "Put the value in quotes, or a space behind the `#`";
+            is_cut.then(|| Diagnostic::new(line_at(text, range.start), message, fix))
+        });
+        cut.collect()
+    }
+
+    fn below_a_title(&self, text: &str) -> Option<Diagnostic> {
+        let title =
+            lines(text).find(|line| !line.is_blank()).filter(|it| it.text.starts_with('#'))?;
+        let rest = &text[title.end..];
+        let matter = front_matter::find(rest).ok()??;
+        matter.keys(rest).iter().find(|(key, _)| self.0.spec(key).is_some())?;
+        let line = line_at(text, title.end + matter.yaml.start) - 1;
+        let message = "front matter below a title is read as text";
+        Some(Diagnostic::new(line, message, "Move it to the top of the file"))
     }
 
     /// The front matter's keys, in the order in which they are written.
@@ -122,6 +160,5 @@ impl Single {
 fn unclear_time(text: &str) -> Diagnostic {
     let line =
         lines(text).position(|line| line.text.to_lowercase().starts_with("time")).unwrap_or(0);
-    let message = "`time` is not one certain date, so this entry counts as undated";
-    Diagnostic::new(line + 1, message, "Write it as year-month-day")
+    Diagnostic::new(line + 1, UNCLEAR_TIME, "Write it as year-month-day")
 }

@@ -319,3 +319,38 @@ proptest! {
         prop_assert_eq!(Value::Object(json::parse_object(&edited.unwrap().text).unwrap()), target);
     }
 }
+
+#[test]
+fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
+    let memory = open("memories/a.md", "---\ntopic: 1.10\ntags: [db, 2.50]\nsource: 7\n---\nText");
+    let entry = &memory.entries()[0];
+    assert_eq!([TOPIC, SOURCE].map(|field| entry.get(field).unwrap()), ["1.10", "7"]);
+    assert_eq!(entry.get(TAGS).unwrap(), ["db", "2.50"]);
+
+    for (text, lines) in [
+        (
+            "---\ntags: #infra\ntopic: bug #12\nsource: me # why\nreason: \"a #1\"\n---\nText",
+            &[2, 3][..],
+        ),
+        ("# Title\n\n---\ntopic: db\n---\nText", &[3]),
+        ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
+        ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
+    ] {
+        let noticed =
+            Vec::from_iter(open("memories/a.md", text).notices().iter().map(|it| it.line));
+        assert_eq!(noticed, lines, "{text}");
+    }
+}
+
+#[test]
+fn a_typed_journal_entry_may_spell_its_kind_and_links_as_replies_do() {
+    let text =
+        "### 2026-03-01 (assessment)\nIt failed\n\n- hypothesisId: 7\n- stance: contradicts\n";
+    let journal = open("journal/a.md", text);
+    assert_eq!(texts(&journal), [(Kind::Assessment, "It failed")]);
+    assert_eq!(journal.entries()[0].get(HYPOTHESIS), "7".parse().ok());
+
+    let mut stored = open("journal/a.md", "");
+    stored.add(&[entry(8, Kind::Assessment, "It said\n\n- hypothesisId: 7")]).unwrap();
+    assert!(stored.text().contains("\n- hypothesisId: 7\n"));
+}

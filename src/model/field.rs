@@ -76,6 +76,13 @@ pub struct Spec {
     pub accepts: fn(&Value) -> bool,
 }
 
+impl Spec {
+    /// Whether its value is any text, or a list of it.
+    pub fn takes_words(&self) -> bool {
+        (self.accepts)(&"a word".into()) && !(self.accepts)(&Value::Object(Map::new()))
+    }
+}
+
 impl<T: FieldType> Field<T> {
     const fn new(key: &'static str) -> Self {
         Self { key, of: PhantomData }

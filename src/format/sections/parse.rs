@@ -73,7 +73,7 @@ impl Sections {
         let Block { lines, heading, id } = *block;
         let kind = heading.and_then(|heading| heading.kind).unwrap_or(kind);
         let body = &lines[usize::from(heading.is_some())..lines.len() - usize::from(id.is_some())];
-        let (body_text, mut fields) = self.read_body(kind, &text[span(body)]);
+        let (body_text, mut fields) = self.read_body(kind, &text[span(body)], id.is_none());
         fields.set(TITLE, heading.map(|heading| heading.title.to_owned()));
         let time = match heading.and_then(|heading| heading.stamp) {
             Some(Stamp::At(time)) => Some(time),

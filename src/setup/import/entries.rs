@@ -7,6 +7,7 @@ use indicatif::ProgressBar;
 use super::haul::Item;
 use super::{Report, Writer};
 use crate::config::Sharing;
+use crate::format::EDIT_BY_HAND;
 use crate::model::{Code, Error, Home, Kind, Result};
 use crate::store::{LOCAL_NOTEPAD, Txn};
 
@@ -52,7 +53,7 @@ pub fn add(
 fn reason(error: Error) -> String {
     match error.code {
         // The store's message names a file of its own, which was never written.
-        Code::FileInvalid if error.message.contains("Make it in an editor") => {
+        Code::FileInvalid if error.message.contains(EDIT_BY_HAND) => {
             "with these fields it would not read back the same from its file".into()
         }
         _ => error.message,

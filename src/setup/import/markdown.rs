@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::haul::Item;
 use super::{Haul, source};
+use crate::format::UNCLEAR_TIME;
 use crate::model::field::SOURCE;
 use crate::model::{Entry, Error, Result};
 
@@ -30,7 +31,7 @@ pub fn read(path: &Path) -> Result<Haul> {
             haul.report.leave_out(place, "it has no text");
             continue;
         };
-        for doubt in note.notices().iter().filter(|it| it.message.starts_with("`time`")) {
+        for doubt in note.notices().iter().filter(|it| it.message == UNCLEAR_TIME) {
             haul.report.leave_out(format!("{place}:{}", doubt.line), &doubt.message);
         }
         let own_id = entry.location.has_written_id.then_some(entry.id);
