@@ -37,7 +37,8 @@ pub fn subagent(input: &[u8]) {
 /// other steps stay as they were.
 pub fn plan(input: &[u8]) {
     let (plan, answer) = two_texts(input);
-    let answer = json!({"a": serde_json::from_str(&answer).unwrap_or(Value::from(answer))});
+    let any = serde_json::from_str(&answer).unwrap_or(Value::from(&*answer));
+    let answer = json!({"a": any, "subtasks": [answer]});
     let Ok(before) = checklist::read(&plan) else { return };
     let step = input.len() % before.len();
     let Ok(recorded) = checklist::record(&plan, &before[step], Progress::Completed, &answer) else {

@@ -11,10 +11,13 @@ use super::paging::Pages;
 use super::reply::Reply;
 use super::run_reply::reply;
 use super::table::{Effect, Row, Tool, Toolset};
-use crate::model::{Error, Id, Result, Status, excerpt};
+use crate::model::{Error, Id, Result, Status, cut_short, excerpt};
 use crate::runs::atlas::{NewTask, Task};
 use crate::runs::subagents::{self, Instance};
 use crate::runs::{Answer, Run, driver};
+
+/// Of a `task_id` in a reply, which has a cap.
+const ECHOED_CHARS: usize = 1_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExecuteAtlasTask {
@@ -58,6 +61,7 @@ impl Tool for GetAtlasHistory {
     .paged();
 
     fn run(self, call: &Call) -> Result<Reply> {
+        let task_id = cut_short(&self.task_id, ECHOED_CHARS, "…");
         let runs = Task::history(call.project()?, &self.task_id)?;
         let steps = runs.iter().flat_map(|run| {
             let run_id = run.entry.id.to_string();
@@ -75,7 +79,7 @@ impl Tool for GetAtlasHistory {
         Ok(Reply::Paged(Pages::new(
             steps.rev().collect(),
             |step| step["id"].to_string(),
-            move |page| json!({"taskId": self.task_id, "steps": Vec::from_iter(page.iter().rev()), "count": page.len()}),
+            move |page| json!({"taskId": task_id, "steps": Vec::from_iter(page.iter().rev()), "count": page.len()}),
         )))
     }
 }
@@ -181,7 +185,8 @@ impl Tool for SubmitStep {
 /// Text that is no id names no run either.
 pub fn run_id(text: &str) -> Result<Id> {
     text.parse().map_err(|_| {
-        Error::not_found(format!("No run or instance has the id `{}`.", excerpt(text, 40)))
+        let text = excerpt(text, 40);
+        Error::not_found(format!("No run or instance has the id `{text}`. Pass a reply's runId."))
     })
 }
 

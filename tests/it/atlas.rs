@@ -139,3 +139,25 @@ fn a_failure_keeps_what_was_recorded_and_the_plan_can_be_edited_by_hand() {
         line
     );
 }
+
+#[test]
+fn check_finds_a_plan_that_the_tools_cannot_read() {
+    let scratch = Scratch::new();
+    let run_id = scratch.call("execute_atlas_task", start())["runId"].take();
+    let reply = scratch.call("submit_step", json!({"run_id": run_id, "result": answers()}));
+    let again = scratch.run(&["call", "execute_atlas_task", r#"{"task_id": "perf-1"}"#]).json();
+    assert!(text(&again["error"]["message"]).contains("has ended"));
+    scratch.run(&["check", "--strict"]).ok();
+
+    let file = scratch.root.join(text(&reply["file"]));
+    let plan = std::fs::read_to_string(&file).unwrap();
+    for (old, new, step) in
+        [("subtasks:", "subtasks: [", "Breakdown"), ("## Plan", "### plan", "Analyze")]
+    {
+        std::fs::write(&file, plan.replace(old, new)).unwrap();
+        let line = plan.lines().position(|line| line.contains(step)).unwrap() + 1;
+        assert_eq!(column(&scratch.run(&["check", "--json"]).json()["findings"], "line"), [line]);
+        let refused = scratch.run(&["call", "get_atlas_history", r#"{"task_id": "perf-1"}"#]);
+        assert_eq!(refused.json()["error"]["details"]["line"], line);
+    }
+}

@@ -1,5 +1,6 @@
 //! ATLAS: a task taken through Analyze, Task Breakdown, Learn, Act and Synthesize, in one file.
 
+mod answer_block;
 mod instructions;
 pub mod plan;
 mod stages;
@@ -14,7 +15,7 @@ use stages::{Action, Breakdown, Ending, Synthesis};
 
 use super::step::{check_length, misses_schema, read_answer};
 use super::{Answer, Step, Worker, ended_already, has_ended};
-use crate::memory::{Project, in_order, required_text};
+use crate::memory::{Contents, Project, in_order, required_text};
 use crate::model::field::*;
 use crate::model::{Diagnostic, Entry, Error, Id, Kind, Result, excerpt};
 
@@ -31,17 +32,26 @@ pub struct NewTask {
 }
 
 impl Task {
-    fn of(project: &Project, entry: Arc<Entry>) -> Result<Self> {
-        let items = plan::read(&entry.get(PLAN).unwrap_or_default()).map_err(|flaw| {
-            let line = plan_line(project, &entry) + flaw.line;
-            Diagnostic::new(
-                line,
-                flaw.message,
-                "Correct it, or untick the step and delete its answer",
-            )
-            .in_file(entry.file())
-        })?;
+    fn of(project: &Project, entry: Arc<Entry>) -> Result<Self, Diagnostic> {
+        let at = |tail: &str, line: usize, message: String, fix: &str| {
+            let line = lines_above(project, &entry, tail) + line;
+            Diagnostic::new(line, message, fix).in_file(entry.file())
+        };
+        let plan = entry.get(PLAN);
+        if let Some(line) = plan::first_step(&entry.text).filter(|_| plan.is_none()) {
+            let message = "this checklist stands under no `## Plan` heading".into();
+            return Err(at(&entry.text, line, message, "Put that line above it"));
+        }
+        let plan = plan.unwrap_or_default();
+        let fix = "Correct it, or untick the step and delete its answer";
+        let items = plan::read(&plan).map_err(|flaw| at(&plan, flaw.line, flaw.message, fix))?;
         Ok(Self { entry, items })
+    }
+
+    /// What is wrong with the plans of the project's tasks.
+    pub fn flaws(project: &Project) -> Vec<Diagnostic> {
+        let contents = Contents::of(&project.store, &[Kind::Task]);
+        contents.entries().filter_map(|entry| Self::of(project, entry.clone()).err()).collect()
     }
 
     /// One of the caller's own runs: an instance cannot answer for its parent's.
@@ -50,7 +60,7 @@ impl Task {
         if entry.location.file.scope != project.journal_store().scope() {
             return Err(Error::denied(format!("Run {id} is not this instance's.")));
         }
-        Self::of(project, entry)
+        Ok(Self::of(project, entry)?)
     }
 
     /// The runs of one `task_id`, oldest first.
@@ -59,7 +69,7 @@ impl Task {
         contents.problems().for_each(|problem| project.warn(problem));
         let runs =
             contents.entries().filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
-        in_order(runs).into_iter().map(|entry| Self::of(project, entry)).collect()
+        in_order(runs).into_iter().map(|entry| Ok(Self::of(project, entry)?)).collect()
     }
 
     /// The task's unfinished run, or one that `is_awaited`, or else a new one.
@@ -72,6 +82,7 @@ impl Task {
         project.write_to(store, |txn| {
             let mut runs = Self::history(project, &task_id)?;
             runs.retain(|run| run.entry.location.file.scope == store.scope());
+            let has_run = !runs.is_empty();
             if let Some(run) =
                 runs.into_iter().rfind(|run| !has_ended(run.status()) || is_awaited(run.entry.id))
             {
@@ -80,6 +91,12 @@ impl Task {
                         .warn("This task_id has a run already, which keeps its own description.");
                 }
                 return Ok(run);
+            }
+            if has_run && new.description.is_none() {
+                return Err(Error::invalid(
+                    "This task's last run has ended, and get_atlas_history has its steps. \
+                     Give a description to start another.",
+                ));
             }
             let worker = Worker::configured(project)?;
             let entry = Entry::new(
@@ -95,7 +112,7 @@ impl Task {
                 .get(SETTING)
                 .into_iter()
                 .try_for_each(|context| check_length("context", &context.to_string()))?;
-            Self::of(project, txn.add(entry)?)
+            Ok(Self::of(project, txn.add(entry)?)?)
         })
     }
 
@@ -179,7 +196,7 @@ impl Task {
                 }
             }
             let new = Entry::clone(&task.entry).with(STATUS, task.status());
-            Self::of(project, txn.update(&stored, &new, false)?)
+            Ok(Self::of(project, txn.update(&stored, &new, false)?)?)
         })
     }
 
@@ -208,12 +225,11 @@ fn by_stage(due: Stage, answer: &Value) -> Vec<(Stage, Value)> {
     }
 }
 
-/// The number of the line in its file above the plan's first.
-fn plan_line(project: &Project, entry: &Entry) -> usize {
+/// How many lines of the entry's file stand above `tail`, which ends it.
+fn lines_above(project: &Project, entry: &Entry, tail: &str) -> usize {
     let file = &entry.location.file;
     let document =
         project.store_of(file.scope).ok().and_then(|store| store.read(&file.path).ok()?);
-    let plan_lines = entry.get(PLAN).map_or(0, |plan| plan.lines().count());
-    document
-        .map_or(0, |document| document.text().trim_end().lines().count().saturating_sub(plan_lines))
+    let all = document.map_or(0, |document| document.text().trim_end().lines().count());
+    all.saturating_sub(tail.lines().count())
 }

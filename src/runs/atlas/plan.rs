@@ -14,14 +14,13 @@
 
 use std::ops::Range;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::answer_block;
 use super::stages::Stage;
 use crate::format::source::{Line, lines};
-use crate::model::{Error, Result, Time, word_enum};
-
-const OPENING_FENCE: &str = "  ```yaml";
-const CLOSING_FENCE: &str = "  ```";
+use crate::model::{Result, Time, word_enum};
 
 word_enum!(Progress { Pending = "pending", Completed = "completed", Failed = "failed" });
 
@@ -48,89 +47,77 @@ pub fn blank() -> String {
 
 /// One item for each stage, in their order.
 pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
-    let lines: Vec<Line> = lines(plan).collect();
-    let item = |stage: &Stage| {
-        let pending = Item {
-            stage: *stage,
-            progress: Progress::Pending,
-            time: None,
-            answer: json!({}),
-            range: None,
-        };
-        let found = lines
-            .iter()
-            .enumerate()
-            .find_map(|(at, line)| Some((at, checkbox(line.text, *stage)?)));
-        let Some((place, (is_ticked, remark))) = found else { return Ok(pending) };
-        let flaw =
-            |why: String| Flaw { line: place + 1, message: format!("the answer to {stage} {why}") };
-        let (yaml, end) =
-            fenced(&lines[place + 1..]).ok_or_else(|| flaw("has no closing fence".into()))?;
-        let range = Some(lines[place].start..end.unwrap_or(lines[place].end));
-        let progress = match is_ticked {
-            true => Progress::Completed,
-            false if remark.starts_with("failed") => Progress::Failed,
-            false => return Ok(Item { range, ..pending }),
-        };
-        let answer: Value = serde_json::from_str(&yaml)
-            .or_else(|_| serde_yaml::from_str(&yaml))
-            .map_err(|cause| flaw(format!("is not valid YAML: {cause}")))?;
-        let time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
-        Ok(Item {
-            progress,
-            time,
-            answer: if answer.is_null() { json!({}) } else { answer },
-            range,
-            ..pending
-        })
+    let pending = |stage: &Stage| Item {
+        stage: *stage,
+        progress: Progress::Pending,
+        time: None,
+        answer: json!({}),
+        range: None,
     };
-    Stage::ALL.iter().map(item).collect()
-}
-
-/// Whether the line's box is ticked, and what stands in brackets behind the stage's name.
-fn checkbox(line: &str, stage: Stage) -> Option<(bool, &str)> {
-    let (tick, rest) =
-        line.strip_prefix(['-', '*', '+'])?.trim_start().strip_prefix('[')?.split_once(']')?;
-    let (name, remark) = rest.split_once('(').unwrap_or((rest, ""));
-    let remark = remark.split(')').next().unwrap_or_default();
-    (name.parse() == Ok(stage)).then_some((!tick.trim().is_empty(), remark))
-}
-
-/// The YAML in a block that opens `lines`, and where the block ends. `None` if it does not close.
-fn fenced(lines: &[Line]) -> Option<(String, Option<usize>)> {
-    let mut rest = lines.iter().skip_while(|line| line.is_blank());
-    if rest.next().is_none_or(|line| line.text.trim() != OPENING_FENCE.trim()) {
-        return Some((String::new(), None));
-    }
-    let mut yaml = String::new();
-    for line in rest {
-        let text = line.text.strip_prefix("  ").unwrap_or(line.text);
-        if text.trim_end() == CLOSING_FENCE.trim() {
-            return Some((yaml, Some(line.end)));
+    let mut items = Vec::from_iter(Stage::ALL.iter().map(pending));
+    let lines: Vec<Line> = lines(plan).collect();
+    let mut place = 0;
+    while let Some(line) = lines.get(place) {
+        place += 1;
+        let Some(Checkbox { stage, is_ticked, remark }) = checkbox(line.text) else { continue };
+        let flaw =
+            |why: String| Flaw { line: place, message: format!("the answer to {stage} {why}") };
+        let was_done = is_ticked || remark.starts_with("completed") || remark.starts_with("failed");
+        let (yaml, length) = answer_block::find(stage, &lines[place..], was_done).map_err(flaw)?;
+        let range = line.start..lines[place + length - 1].end;
+        if let Some(item) = items.iter_mut().find(|it| it.stage == stage && it.range.is_none()) {
+            item.range = Some(range);
+            if is_ticked || remark.starts_with("failed") {
+                item.progress = if is_ticked { Progress::Completed } else { Progress::Failed };
+                item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
+                let is_text = |list: &Value| Vec::<String>::deserialize(list).is_ok();
+                if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
+                    return Err(flaw("has `subtasks` that are not a list of text".into()));
+                }
+                item.time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
+            }
         }
-        yaml.extend([text, "\n"]);
+        place += length;
     }
-    None
+    Ok(items)
+}
+
+/// The number of the first line that is a step of the checklist.
+pub fn first_step(text: &str) -> Option<usize> {
+    lines(text).position(|line| checkbox(line.text).is_some()).map(|place| place + 1)
+}
+
+struct Checkbox<'a> {
+    stage: Stage,
+    is_ticked: bool,
+    /// What stands in brackets behind the stage's name.
+    remark: &'a str,
+}
+
+fn checkbox(line: &str) -> Option<Checkbox<'_>> {
+    let line = line.strip_prefix(' ').unwrap_or(line);
+    let item = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    let (tick, rest) = (item.strip_prefix(['-', '*', '+', '.', ')'])?.trim_start())
+        .strip_prefix('[')?
+        .split_once(']')?;
+    let (name, remark) = rest.split_once('(').unwrap_or((rest, ""));
+    let name = name.trim_matches(|it: char| it.is_whitespace() || "*_:".contains(it));
+    let is_named =
+        |it: &&Stage| [it.name(), it.key()].iter().any(|it| it.eq_ignore_ascii_case(name));
+    Some(Checkbox {
+        stage: *Stage::ALL.iter().find(is_named)?,
+        is_ticked: !tick.trim().is_empty(),
+        remark: remark.split(')').next().unwrap_or_default(),
+    })
 }
 
 /// `plan` with one item recorded as of now.
 pub fn record(plan: &str, item: &Item, progress: Progress, answer: &Value) -> Result<String> {
-    let yaml = serde_yaml::to_string(answer).map_err(Error::internal)?;
-    // JSON spells on one line the rare text that a block would not give back.
-    let reads_back = serde_yaml::from_str::<Value>(&yaml).is_ok_and(|read| read == *answer);
-    let yaml = if reads_back && !yaml.contains(['\u{85}', '\u{2028}', '\u{2029}']) {
-        yaml
-    } else {
-        answer.to_string()
-    };
-    let indented: String = yaml
-        .lines()
-        .map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") })
-        .collect();
     let (tick, now) = (if progress == Progress::Completed { 'x' } else { ' ' }, Time::now());
     let block = format!(
-        "- [{tick}] {} ({progress} {now})\n{OPENING_FENCE}\n{indented}{CLOSING_FENCE}\n",
-        item.stage
+        "- [{tick}] {} ({progress} {now})\n{}",
+        item.stage,
+        answer_block::write(item.stage, answer)?
     );
     Ok(match &item.range {
         Some(range) => format!("{}{block}{}", &plan[..range.start], &plan[range.end..]),
@@ -167,5 +154,43 @@ mod tests {
                     && plan.ends_with("(pending)\n\nTyped below")
             );
         }
+    }
+
+    fn breakdown(plan: &str) -> Result<Value, String> {
+        read(plan).map(|items| items[1].answer["subtasks"].clone()).map_err(|flaw| flaw.message)
+    }
+
+    #[test]
+    fn a_plan_reads_the_same_however_its_list_and_fences_are_spelled() {
+        for (step, indent, opening, closing) in [
+            ("- [x] Task Breakdown", "  ", "```yml", "```"),
+            ("* [X] **Breakdown**", "  ", "``` YAML", "```"),
+            ("2. [x] task breakdown (completed)", "   ", "```", "```"),
+            ("- [x] Task Breakdown", "    ", "~~~yaml", "~~~"),
+            ("- [x] Task Breakdown", "\t", "````yaml", "````"),
+            ("- [x] Task Breakdown", "", "```yaml", "```"),
+        ] {
+            let block =
+                [opening, "subtasks:", "- One", closing].map(|it| format!("{indent}{it}\n"));
+            let plan = format!("{step}\n\n{}- [ ] Learn\n", block.concat());
+            assert_eq!(breakdown(&plan), Ok(json!(["One"])), "{plan}");
+        }
+    }
+
+    #[test]
+    fn a_typed_subtask_is_taken_at_its_word() {
+        let typed = ["Fix: add an index", "Close #12", "`orders` is slow", "404", "[db] Vacuum"];
+        let items = typed.map(|it| format!("    - {it}\n")).concat();
+        let plan = format!("- [x] Breakdown\n  ```yaml\n  subtasks: # mine\n{items}  ```\n");
+        assert_eq!(breakdown(&plan), Ok(json!(typed)));
+        assert!(breakdown("- [x] Breakdown\n  ```yaml\n  subtasks: One\n  ```").is_err());
+    }
+
+    #[test]
+    fn a_block_of_other_text_outlives_the_answer() {
+        let plan = "- [ ] Analyze (pending)\n  ```\n  note: mine\n  ```\n";
+        let items = read(plan).ok().unwrap();
+        let plan = record(plan, &items[0], Progress::Completed, &json!({"a": 1})).unwrap();
+        assert!(plan.ends_with("  a: 1\n  ```\n  ```\n  note: mine\n  ```\n"), "{plan}");
     }
 }

@@ -109,6 +109,16 @@ impl Stage {
         }
     }
 
+    /// The keys of its answer's lists of sentences, which people type with no thought of YAML.
+    pub fn lists_of_text(self) -> &'static [&'static str] {
+        match self {
+            Self::Analyze => &["requirements"],
+            Self::Breakdown => &["subtasks"],
+            Self::Learn => &["requiredKnowledge", "resources"],
+            Self::Act | Self::Synthesize => &[],
+        }
+    }
+
     pub fn brief(self) -> &'static str {
         match self {
             Self::Analyze => include_str!("../../../templates/steps/analyze.md"),

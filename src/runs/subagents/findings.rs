@@ -3,15 +3,14 @@
 use super::{Origin, defined_in};
 use crate::memory::Project;
 use crate::store::within_store;
-use crate::team::check::{Finding, Rule, Severity};
+use crate::team::check::{Finding, Rule};
 
 /// Approval is each user's own matter, and so no finding. `known` are those of the store.
 pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for defined in defined_in(&project.store, Origin::Project).iter() {
         // A link or a conflict has been reported, and a message must not quote a credential.
-        if known.iter().any(|it| it.severity == Severity::Error && it.problem.path == defined.file)
-        {
+        if known.iter().any(|it| it.is_error_in(&defined.file)) {
             continue;
         }
         let text = within_store(&defined.file).and_then(|path| project.store.read(path).ok()?);

@@ -52,6 +52,10 @@ impl Finding {
     pub fn warning(rule: Rule, problem: Diagnostic) -> Self {
         Self { severity: Severity::Warning, rule, problem }
     }
+
+    pub fn is_error_in(&self, path: &str) -> bool {
+        self.severity == Severity::Error && self.problem.path == path
+    }
 }
 
 #[derive(Serialize)]
