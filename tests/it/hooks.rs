@@ -82,6 +82,13 @@ fn exit_2_blocks_each_event_and_another_failure_warns() {
 }
 
 #[test]
+fn a_guard_that_cannot_be_run_lets_nothing_through() {
+    let (_scratch, mut server) = hooked(json!({"SubagentStart": [{"command": "no\0shell"}]}));
+    let refusal = server.fails("PERMISSION_DENIED", "execute_subagent", task("a"));
+    assert!(text(&refusal["message"]).contains("could not be run"));
+}
+
+#[test]
 fn a_hook_is_stopped_at_its_limit_and_leaves_no_process() {
     for (ending, is_started) in [("wait", false), ("true", true)] {
         let command = format!("sleep 300 & echo $! > pid; {ending}");

@@ -78,26 +78,27 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
         |hook: &&Hook| hook.occasion == occasion && hook.matcher.as_ref().is_none_or(matches);
     for hook in definition.hooks.iter().filter(applies) {
         let named = format!("The {occasion} hook `{}`", excerpt(&hook.command, 80));
-        match run(project, hook, &input) {
-            Ok((Some(status), _)) if status.success() => {}
-            Ok((Some(status), reason)) if status.code() == Some(BLOCKS) => {
-                return Err(Error::denied(format!("{named} objects: {reason}")));
-            }
+        let is_guard = matches!(occasion, Occasion::PreToolUse | Occasion::SubagentStart);
+        let trouble = match run(project, hook, &input) {
+            Ok((Some(status), _)) if status.success() => continue,
             Ok((Some(status), reason)) => {
-                project.warn(format!("{named} failed ({status}): {reason}"))
-            }
-            // A guard that gave no verdict has not let the call through.
-            Ok((None, _)) if matches!(occasion, Occasion::PreToolUse | Occasion::SubagentStart) => {
-                return Err(Error::denied(format!(
-                    "{named} was stopped after {:?} without a verdict.",
-                    hook.time_limit
-                )));
+                let reason = if reason.is_empty() { ".".into() } else { format!(": {reason}") };
+                if status.code() == Some(BLOCKS) {
+                    return Err(Error::denied(format!("{named} objects{reason}")));
+                }
+                project.warn(format!("{named} failed ({status}){reason}"));
+                continue;
             }
             Ok((None, _)) => {
-                project.warn(format!("{named} was stopped after {:?}.", hook.time_limit))
+                format!("{named} was stopped after {:?} without a verdict.", hook.time_limit)
             }
-            Err(cause) => project.warn(format!("{named} could not be run: {cause}")),
+            Err(cause) => format!("{named} could not be run: {cause}"),
+        };
+        // A guard that gave no verdict has not let the call through.
+        if is_guard {
+            return Err(Error::denied(trouble));
         }
+        project.warn(trouble);
     }
     Ok(())
 }
