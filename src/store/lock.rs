@@ -1,6 +1,7 @@
 //! The lock between processes. The system lets go of it when its holder dies, however it dies.
 
 use std::fs::File;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Store;
@@ -11,12 +12,25 @@ const LOCK: &str = "local/lock";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Held until it is dropped.
-pub struct Lock(File);
+pub struct Lock {
+    file: File,
+    place: PathBuf,
+}
+
+impl Lock {
+    /// For a lock that is not needed again. Whoever had opened its file finds it gone, and retries.
+    pub fn remove(self) {
+        // Windows cannot tell a file from its successor, so there it stays.
+        if cfg!(unix) {
+            let _ = std::fs::remove_file(&self.place);
+        }
+    }
+}
 
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing would not be enough while a child that is being spawned shares the handle.
-        let _ = fs2::FileExt::unlock(&self.0);
+        let _ = fs2::FileExt::unlock(&self.file);
     }
 }
 
@@ -54,6 +68,6 @@ impl Store {
         // `git clean` may have removed the file, and another process may hold its successor.
         let held = identity(&file.metadata().map_err(failed)?);
         let is_current = place.symlink_metadata().is_ok_and(|named| identity(&named) == held);
-        Ok(is_current.then_some(Lock(file)))
+        Ok(is_current.then_some(Lock { file, place }))
     }
 }

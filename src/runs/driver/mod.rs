@@ -46,9 +46,14 @@ pub fn wait(
         let run = Run::find(project, id)?;
         let is_over = has_ended(run.status()) || run.worker() == Worker::Host;
         match lock {
-            // No reply reaches a caller that has cancelled, so the next call reports the end.
-            Some(_) if is_over && pace.is_cancelled() => return Ok(run),
-            Some(_) if is_over => return Ticket::collect(project, id).map(|()| run),
+            Some(lock) if is_over => {
+                // No reply reaches a caller that has cancelled, so the next call reports the end.
+                if !pace.is_cancelled() {
+                    Ticket::collect(project, id)?;
+                }
+                lock.remove();
+                return Ok(run);
+            }
             Some(lock) => {
                 refuse_without_agent(project, &run)?;
                 Ticket::change(project, id, |ticket| ticket.cancelled = is_cancelled)?;

@@ -27,6 +27,7 @@ fn subagents_in_sequence_get_their_prompt_model_tools_and_journal() {
         let results = reported(&reply);
         assert_eq!(column(&results, "success"), allowed, "{results}");
         assert_eq!(results[2].to_string().contains("Only mine"), allowed[1]);
+        assert_eq!(fs::read_dir(scratch.place("local/runs")).unwrap().count(), 0);
         assert_no_agent_is_left(&scratch);
     }
     assert!(
