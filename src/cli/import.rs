@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::{Globals, output};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::setup::import::{self, Report, Skip};
 
 #[derive(clap::Args)]
@@ -24,12 +22,9 @@ pub struct Import {
 impl Import {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let report = globals.in_project(|project| {
-            // It draws on stderr, and only if that is a terminal.
-            let style = ProgressStyle::with_template("Importing {wide_bar} {pos}/{len}");
-            let bar = ProgressBar::no_length().with_style(style.map_err(Error::internal)?);
-            let report = import::run(project, &self.path, self.dry_run, &bar);
-            bar.finish_and_clear();
-            report
+            output::with_bar("Importing {wide_bar} {pos}/{len}", |bar| {
+                import::run(project, &self.path, self.dry_run, bar)
+            })
         })?;
         if self.json {
             output::print_json(&report)?;

@@ -2,10 +2,9 @@
 
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
+use super::output::with_bar;
 use super::{Globals, output};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::recall::semantic::{self, Indexed};
 
 #[derive(clap::Subcommand)]
@@ -31,13 +30,4 @@ impl Model {
             }
         }
     }
-}
-
-/// The bar draws on stderr, and only if that is a terminal.
-fn with_bar<T>(template: &str, work: impl FnOnce(&ProgressBar) -> Result<T>) -> Result<T> {
-    let style = ProgressStyle::with_template(template).map_err(Error::internal)?;
-    let bar = ProgressBar::no_length().with_style(style);
-    let done = work(&bar);
-    bar.finish_and_clear();
-    done
 }

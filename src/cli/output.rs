@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::model::{Error, Result};
@@ -53,4 +54,13 @@ pub fn fail(error: &Error) {
 /// Stored text may come from a cloned repo, and must not drive the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{FFFD}")
+}
+
+/// The bar draws on stderr, and only if that is a terminal.
+pub fn with_bar<T>(template: &str, work: impl FnOnce(&ProgressBar) -> Result<T>) -> Result<T> {
+    let style = ProgressStyle::with_template(template).map_err(Error::internal)?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let done = work(&bar);
+    bar.finish_and_clear();
+    done
 }

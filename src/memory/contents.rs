@@ -86,9 +86,7 @@ impl Project {
             [] => {
                 contents.problems().for_each(|problem| self.warn(problem));
                 let what = if let [kind] = kinds { kind.name() } else { "entry" };
-                Err(Error::not_found(format!(
-                    "No {what} has the id {id}. search_memory finds ids."
-                )))
+                Err(Error::not_found(format!("No {what} has the id {id}. A search finds ids.")))
             }
             [first, second, ..] => Err(second.repeats_id_of(first).into()),
         }

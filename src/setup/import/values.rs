@@ -35,16 +35,12 @@ impl Outcome {
     }
 }
 
-fn read(txn: &mut Txn, path: &str) -> Result<Option<Object>> {
-    Ok(txn.read(path)?.map(|document| document.json()).transpose()?)
-}
-
 pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut Report) -> Result<()> {
     if leaves.is_empty() {
         return Ok(());
     }
     let stage = |txn: &mut Txn, leaves: &[&Leaf]| {
-        let mut memory = read(txn, PROJECT_MEMORY)?.unwrap_or_default();
+        let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
         let outcomes: Vec<_> = (leaves.iter())
             .map(|leaf| (leaf.place.clone(), fill(&mut memory, &leaf.keys, &leaf.value)))
             .collect();
@@ -91,7 +87,7 @@ pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> R
             if !is_known {
                 register(txn, &slot.mode)?;
             }
-            match read(txn, &slot.path())? {
+            match txn.json(&slot.path())? {
                 Some(stored) => Ok(Outcome::beside(&stored.into(), &values.clone().into())),
                 None => txn.set_json(&slot.path(), &values).map(|()| Outcome::Added),
             }
@@ -109,7 +105,7 @@ pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> R
 }
 
 fn register(txn: &mut Txn, mode: &str) -> Result<()> {
-    let mut settings = read(txn, config::FILE)?.unwrap_or_default();
+    let mut settings = txn.json(config::FILE)?.unwrap_or_default();
     let mut modes = settings.get("modes").and_then(Value::as_array).cloned().unwrap_or_default();
     modes.push(mode.into());
     settings.insert("modes".into(), modes.into());

@@ -46,8 +46,7 @@ pub fn prepare_for_team(init: &mut Init) {
 
 fn keep_working_memory_local(init: &mut Init) {
     write(init, config::FILE, |txn| {
-        let mut settings =
-            txn.read(config::FILE)?.map(|it| it.json()).transpose()?.unwrap_or_default();
+        let mut settings = txn.json(config::FILE)?.unwrap_or_default();
         if settings.get(SHARING_KEY).is_some_and(|value| !value.is_null()) {
             return Ok(Vec::new());
         }
