@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::error::Error;
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use client::{Client, Era};
 use serde::Deserialize;
@@ -53,12 +53,15 @@ fn main() -> Result<()> {
 
 fn measure(path: &str) -> Result<()> {
     let (mut entries, mut queries, mut recall, mut reciprocal_rank) = (0, 0_u32, 0.0, 0.0);
+    let (mut times, mut indexing) = (Vec::new(), Duration::ZERO);
     for store in serde_json::Deserializer::from_str(&fs::read_to_string(path)?).into_iter() {
         let (store, folder): (Store, _) = (store?, tempfile::tempdir()?);
-        let mut server = serve(&store.entries, folder.path())?;
+        let mut server = serve(&store.entries, folder.path(), &mut indexing)?;
         entries += store.entries.len();
         for Query { query, gold } in store.queries.iter().filter(|it| !it.gold.is_empty()) {
+            let started = Instant::now();
             let reply = server.ok("search_memory", json!({"query": query, "limit": LIMIT}));
+            times.push(started.elapsed());
             if let Some(warnings) = reply.get("warnings") {
                 return Err(format!("a search was not at its best: {warnings}").into());
             }
@@ -79,11 +82,17 @@ fn measure(path: &str) -> Result<()> {
     let [recall, mrr] = [recall, reciprocal_rank].map(|sum| sum / f64::from(queries));
     println!("{path}: {entries} entries, {queries} queries");
     println!("  recall@{LIMIT} {recall:.3}, MRR@{LIMIT} {mrr:.3}");
+    times.sort();
+    println!("  median search {:.1?}", times[times.len() / 2]);
+    if cfg!(feature = "semantic") {
+        println!("  `model index` {indexing:.1?}, with whatever vectors the cache held");
+    }
     Ok(())
 }
 
-/// A server on a new project in `folder`, which holds the entries as observations.
-fn serve(entries: &[Entry], folder: &std::path::Path) -> Result<Client> {
+/// A server on a new project in `folder`, which holds the entries as observations. The time
+/// that their vectors take is added to `indexing`.
+fn serve(entries: &[Entry], folder: &std::path::Path, indexing: &mut Duration) -> Result<Client> {
     let (root, file) = (folder.join("project"), folder.join("entries.jsonl"));
     fs::create_dir_all(root.join(".agi-mcp"))?;
     let lines = entries.iter().map(|Entry { id, time, text }| {
@@ -97,7 +106,9 @@ fn serve(entries: &[Entry], folder: &std::path::Path) -> Result<Client> {
     };
     run(program().arg("import").arg(&file))?;
     if cfg!(feature = "semantic") {
+        let started = Instant::now();
         run(program().args(["model", "index"]))?;
+        *indexing += started.elapsed();
     }
     let mut server = Client::start(&mut program(), Era::Legacy);
     let mut warnings = || server.ok("search_memory", json!({"query": "test"}))["warnings"].take();

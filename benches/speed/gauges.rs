@@ -14,10 +14,17 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
     started.elapsed().as_secs_f64() * 1e3
 }
 
-pub fn median(count: usize, measure: impl FnMut() -> f64) -> f64 {
-    let mut values: Vec<f64> = std::iter::repeat_with(measure).take(count).collect();
-    values.sort_by(f64::total_cmp);
-    values[count / 2]
+pub fn median(count: usize, mut measure: impl FnMut() -> f64) -> f64 {
+    medians(count, || [measure()])[0]
+}
+
+/// Of several things that are measured in turn.
+pub fn medians<const N: usize>(count: usize, measure: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let mut rounds = Vec::from_iter(std::iter::repeat_with(measure).take(count));
+    std::array::from_fn(|place| {
+        rounds.sort_by(|one, other| one[place].total_cmp(&other[place]));
+        rounds[count / 2][place]
+    })
 }
 
 /// The least that a durable write can cost: write 4 KB, sync, rename, and sync the folder.

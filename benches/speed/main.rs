@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use client::Client;
 use corpus::Corpus;
-use gauges::{cpu_ticks, median, memory_mib, synced_replace, timed};
+use gauges::{cpu_ticks, median, medians, memory_mib, synced_replace, timed};
 use peer::Peer;
 use serde_json::json;
 use store::Store;
@@ -32,10 +32,10 @@ fn main() {
     let peer = script.map_or_else(Peer::absent, |script| Peer::measure(&script, &mut corpus));
     println!("| Measure | agi-mcp | Compared with | Ratio |\n|---|---|---|---|");
     empty_store(&peer);
-    let small = journal(&mut corpus, &peer);
+    let mut small = journal(&mut corpus, &peer);
     memory_files(&mut corpus, &peer);
     shared_files(&mut corpus, &peer);
-    ten_times(&mut corpus, &small);
+    ten_times(&mut corpus, &mut small, &peer);
     refusals();
 }
 
@@ -70,6 +70,10 @@ fn search_time(server: &mut Client, corpus: &mut Corpus) -> f64 {
     call_time(server, "search_memory", json!({"query": corpus.query()}))
 }
 
+fn observe_time(server: &mut Client, corpus: &mut Corpus) -> f64 {
+    call_time(server, "observe", json!({"observation": corpus.text()}))
+}
+
 fn empty_store(peer: &Peer) {
     let store = Store::new();
     row("Start to `tools/list`, no store", start_time(&store), "ms", "peer", peer.start);
@@ -82,6 +86,7 @@ fn empty_store(peer: &Peer) {
     server.ok("notepad_write_manual", json!({"content": "A first note"}));
     server.ok("search_memory", json!({"query": "note"}));
     row("Idle memory, small store", memory_mib(&server, "VmRSS"), "MiB", "peer", peer.idle_memory);
+    row("Of that, its own and not mapped code", memory_mib(&server, "RssAnon"), "MiB", "", None);
 
     server.request("resources/subscribe", json!({"uri": "agi-mcp:///notepad.md"}));
     server.request("prompts/list", json!({}));
@@ -116,12 +121,9 @@ fn measure_journal(corpus: &mut Corpus, entries: usize) -> Journal {
     let mut server = store.serve(&[]);
     row(&format!("First search of {entries}"), search_time(&mut server, corpus), "ms", "", None);
     let search = median(CALLS, || search_time(&mut server, corpus));
-    let mut floors = Vec::new();
-    let observe = median(CALLS, || {
-        floors.push(synced_replace(store.root()));
-        call_time(&mut server, "observe", json!({"observation": corpus.text()}))
-    });
-    Journal { observe, search, floor: median(CALLS, || floors.pop().unwrap()), server, store }
+    let [observe, floor] =
+        medians(CALLS, || [observe_time(&mut server, corpus), synced_replace(store.root())]);
+    Journal { observe, search, floor, server, store }
 }
 
 fn journal(corpus: &mut Corpus, peer: &Peer) -> Journal {
@@ -194,12 +196,33 @@ fn shared_files(corpus: &mut Corpus, peer: &Peer) {
     }
 }
 
-fn ten_times(corpus: &mut Corpus, small: &Journal) {
-    let large = measure_journal(corpus, 10 * ENTRIES);
-    row("`observe`, 100,000 entries", large.observe, "ms", "10,000:", Some(small.observe));
-    row("`observe`, 100,000 entries", large.observe, "ms", "floor", Some(large.floor));
-    row("Warm search, 100,000 entries", large.search, "ms", "10,000:", Some(small.search));
+/// The two stores take turns, so that both meet the machine in the same mood.
+fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
+    let mut large = measure_journal(corpus, 10 * ENTRIES);
+    for (name, time) in
+        [("`observe`", observe_time as fn(&mut _, &mut _) -> _), ("Warm search", search_time)]
+    {
+        let [small, large] =
+            medians(CALLS, || [&mut small.server, &mut large.server].map(|it| time(it, corpus)));
+        row(&format!("{name}, 100,000 entries"), large, "ms", "10,000:", Some(small));
+    }
     row("Peak memory, 100,000 entries", memory_mib(&large.server, "VmHWM"), "MiB", "", None);
+    row(
+        "Start to `tools/list`, journal of 100,000",
+        start_time(&large.store),
+        "ms",
+        "peer",
+        peer.start,
+    );
+    let notepad = Store::new();
+    notepad.import(corpus, "manual", 10 * ENTRIES);
+    row(
+        "Start to `tools/list`, notepad of 100,000",
+        start_time(&notepad),
+        "ms",
+        "peer",
+        peer.start,
+    );
 }
 
 /// Input past each stated limit, sent to a server that the system holds to 128 MiB of data.
