@@ -56,28 +56,29 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
     };
     let mut items = Vec::from_iter(Stage::ALL.iter().map(pending));
     let lines: Vec<Line> = lines(plan).collect();
-    let mut place = 0;
-    while let Some(line) = lines.get(place) {
-        place += 1;
-        let Some(Checkbox { stage, is_ticked, remark }) = checkbox(line.text) else { continue };
+    let steps = (1..).zip(&lines).filter_map(|(place, line)| Some((place, checkbox(line.text)?)));
+    let mut steps = steps.peekable();
+    while let Some((place, Checkbox { stage, is_ticked, remark })) = steps.next() {
+        let is_unread = |it: &&mut Item| it.stage == stage && it.range.is_none();
+        let Some(item) = items.iter_mut().find(is_unread) else { continue };
+        // A fence that was left open must not take the next step's for its end.
+        let below = &lines[place..steps.peek().map_or(lines.len(), |(next, _)| next - 1)];
         let flaw =
             |why: String| Flaw { line: place, message: format!("the answer to {stage} {why}") };
         let was_done = is_ticked || remark.starts_with("completed") || remark.starts_with("failed");
-        let (yaml, length) = answer_block::find(stage, &lines[place..], was_done).map_err(flaw)?;
-        let range = line.start..lines[place + length - 1].end;
-        if let Some(item) = items.iter_mut().find(|it| it.stage == stage && it.range.is_none()) {
-            item.range = Some(range);
-            if is_ticked || remark.starts_with("failed") {
-                item.progress = if is_ticked { Progress::Completed } else { Progress::Failed };
-                item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
-                let is_text = |list: &Value| Vec::<String>::deserialize(list).is_ok();
-                if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
-                    return Err(flaw("has `subtasks` that are not a list of text".into()));
-                }
-                item.time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
-            }
+        let (yaml, length) = answer_block::find(stage, below, was_done).map_err(flaw)?;
+        item.range = Some(lines[place - 1].start..lines[place + length - 1].end);
+        item.progress = match is_ticked {
+            true => Progress::Completed,
+            false if remark.starts_with("failed") => Progress::Failed,
+            false => continue,
+        };
+        item.time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
+        item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
+        let is_text = |list: &Value| Vec::<String>::deserialize(list).is_ok();
+        if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
+            return Err(flaw("has `subtasks` that are not a list of text".into()));
         }
-        place += length;
     }
     Ok(items)
 }
@@ -184,6 +185,19 @@ mod tests {
         let plan = format!("- [x] Breakdown\n  ```yaml\n  subtasks: # mine\n{items}  ```\n");
         assert_eq!(breakdown(&plan), Ok(json!(typed)));
         assert!(breakdown("- [x] Breakdown\n  ```yaml\n  subtasks: One\n  ```").is_err());
+    }
+
+    #[test]
+    fn a_fence_that_is_left_open_takes_no_other_step() {
+        let plan = |fence: &str| {
+            let next = "- [x] Breakdown\n  ```yaml\n  subtasks: [it']\n  ```\n";
+            format!("- [x] Analyze\n  {fence}\n  a: '\n{next}")
+        };
+        assert_eq!(breakdown(&plan("```")), Ok(json!(["it'"])));
+        assert_eq!(
+            breakdown(&plan("```yaml")).unwrap_err(),
+            "the answer to Analyze has no closing fence"
+        );
     }
 
     #[test]
