@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::codec::{Codec, Edit, Found, Parsed};
 use super::escape::{escape, unescape};
 use super::front_matter::{self, FrontMatter, key_line};
-use super::source::{Splice, line_at, lines};
+use super::source::{Line, Splice, line_at, lines};
 use crate::model::field::{PLAN, STATUS};
 use crate::model::{Diagnostic, Entry, Fields, Id, Kind, Time};
 
@@ -87,8 +87,8 @@ impl Single {
         let cut = matter.keys(text).into_iter().filter_map(|(key, range)| {
             self.0.spec(key).filter(|spec| spec.takes_words())?;
             let (value, rest) = lines(&text[range.clone()]).next()?.text.split_once(" #")?;
-            let is_cut =
-                rest.starts_with(char::is_alphanumeric) && !value.contains(['"', '\'', ']', '}']);
+            let is_cut = rest.starts_with(char::is_alphanumeric)
+                && !value.split_once(':')?.1.trim_start().starts_with(['"', '\'', '[', '{']);
             let message =
                 format!("YAML takes ` #` for a comment, so the rest of `{key}` is ignored");
             let fix = "Put the value in quotes, or a space behind the `#`";
@@ -98,8 +98,10 @@ impl Single {
     }
 
     fn below_a_title(&self, text: &str) -> Option<Diagnostic> {
-        let title =
-            lines(text).find(|line| !line.is_blank()).filter(|it| it.text.starts_with('#'))?;
+        let mut filled = lines(text).filter(|line| !line.is_blank());
+        let is_underline = |line: &Line| line.text.starts_with("===");
+        let title = filled.next().filter(|it| it.text.starts_with('#'));
+        let title = title.or_else(|| filled.next().filter(is_underline))?;
         let rest = &text[title.end..];
         let matter = front_matter::find(rest).ok()??;
         matter.keys(rest).iter().find(|(key, _)| self.0.spec(key).is_some())?;

@@ -332,7 +332,9 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
             "---\ntags: #infra\ntopic: bug #12\nsource: me # why\nreason: \"a #1\"\n---\nText",
             &[2, 3][..],
         ),
+        ("---\ntopic: don't reopen #12\ntags: [a] #why\n---\nText", &[2]),
         ("# Title\n\n---\ntopic: db\n---\nText", &[3]),
+        ("Title\n=====\n\n---\ntopic: db\n---\nText", &[4]),
         ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
         ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
     ] {
@@ -343,14 +345,10 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
 }
 
 #[test]
-fn a_typed_journal_entry_may_spell_its_kind_and_links_as_replies_do() {
+fn a_slip_in_a_typed_journal_entry_is_reported_and_changes_no_id() {
     let text =
-        "### 2026-03-01 (assessment)\nIt failed\n\n- hypothesisId: 7\n- stance: contradicts\n";
+        "### 2026-03-01 - hypothesis\nCache helps\n\n- goalId: 7\n\n### 2026-03-01 (thought)\nA";
     let journal = open("journal/a.md", text);
-    assert_eq!(texts(&journal), [(Kind::Assessment, "It failed")]);
-    assert_eq!(journal.entries()[0].get(HYPOTHESIS), "7".parse().ok());
-
-    let mut stored = open("journal/a.md", "");
-    stored.add(&[entry(8, Kind::Assessment, "It said\n\n- hypothesisId: 7")]).unwrap();
-    assert!(stored.text().contains("\n- hypothesisId: 7\n"));
+    assert_eq!(Vec::from_iter(journal.notices().iter().map(|it| it.line)), [4, 6]);
+    assert_eq!(journal.entries()[0].id.to_string(), "574019443372");
 }

@@ -77,7 +77,7 @@ fn what_is_not_read_warns_and_fails_only_when_strict() {
     project.write("memory/fact.md", "a fact");
     project.write("goals/a.md", "---\npriority: urgent\n---\nShip");
     let places =
-        ["config.json:1", "goals/a.md:1", "memories/fact.txt:1", "memory:1", "notepad.md:2"];
+        ["config.json:1", "goals/a.md:2", "memories/fact.txt:1", "memory:1", "notepad.md:2"];
     assert_eq!(findings(&project), places.map(|it| format!("warning ignored {it}")));
     assert_eq!([project.run(&["check"]).code, project.run(&["check", "--strict"]).code], [0, 1]);
 }

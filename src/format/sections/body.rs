@@ -17,24 +17,18 @@ use crate::model::field::{Spec, TITLE};
 use crate::model::{Entry, Fields, Kind};
 
 impl Sections {
-    /// In an entry that was typed, a field's name may be spelled as replies spell it. In one that a
-    /// tool stored, such a line is text.
-    pub(super) fn read_body(self, kind: Kind, body: &str, is_typed: bool) -> (String, Fields) {
+    pub(super) fn read_body(self, kind: Kind, body: &str) -> (String, Fields) {
         let is_structure = |line: &str, next: &str| self.is_structure(kind, line, next);
         let mut fields = Fields::default();
         if self == Self::Notepad {
             return (unescape(body, &is_structure), fields);
         }
         let lines: Vec<Line> = lines(body).collect();
-        let first = first_field_line(kind, &lines, is_typed);
+        let first = first_field_line(kind, &lines);
         let mut rest = lines[first..].iter().peekable();
-        while let Some((spec, value)) =
-            rest.next().and_then(|line| field_line(kind, line.text, is_typed))
-        {
+        while let Some((spec, value)) = rest.next().and_then(|line| field_line(kind, line.text)) {
             let mut value = value.to_owned();
-            while let Some(more) =
-                rest.next_if(|line| field_line(kind, line.text, is_typed).is_none())
-            {
+            while let Some(more) = rest.next_if(|line| field_line(kind, line.text).is_none()) {
                 value.push('\n');
                 value.push_str(more.text.strip_prefix("  ").unwrap_or(more.text));
             }
@@ -65,17 +59,17 @@ impl Sections {
     fn is_structure(self, kind: Kind, line: &str, next: &str) -> bool {
         self.role(line, next) != Role::Text
             || opens_comment(line)
-            || field_line(kind, line, false).is_some()
+            || field_line(kind, line).is_some()
     }
 }
 
 /// The list of fields is the body's tail: known keys, their indented continuations and blank lines.
 /// The first line is always text, and a key that comes twice shows the list to be text too.
-fn first_field_line(kind: Kind, lines: &[Line], is_typed: bool) -> usize {
+fn first_field_line(kind: Kind, lines: &[Line]) -> usize {
     let mut first = lines.len();
     let mut seen = Vec::new();
     for (place, line) in lines.iter().enumerate().skip(1).rev() {
-        match field_line(kind, line.text, is_typed) {
+        match field_line(kind, line.text) {
             Some((spec, _)) if !seen.contains(&spec.key) => {
                 seen.push(spec.key);
                 first = place;
@@ -87,13 +81,10 @@ fn first_field_line(kind: Kind, lines: &[Line], is_typed: bool) -> usize {
     first
 }
 
-fn field_line(kind: Kind, line: &str, is_typed: bool) -> Option<(Spec, &str)> {
+fn field_line(kind: Kind, line: &str) -> Option<(Spec, &str)> {
     // A Markdown formatter may change the bullet.
     let (key, value) = line.strip_prefix(['-', '*'])?.strip_prefix(' ')?.split_once(':')?;
-    let key = key.trim().replace("\\_", "_");
-    let as_in_replies =
-        || kind.spec(&format!("{}_id", key.strip_suffix("Id").filter(|_| is_typed)?));
-    let spec = kind.spec(&key).or_else(as_in_replies).filter(|spec| spec.key != TITLE.key)?;
+    let spec = kind.spec(&key.trim().replace("\\_", "_")).filter(|spec| spec.key != TITLE.key)?;
     Some((spec, value.trim_start()))
 }
 

@@ -60,9 +60,7 @@ impl Sections {
         if self == Self::Journal {
             let title = heading.title;
             let (word, tail) = title.split_at(title.find([' ', ':']).unwrap_or(title.len()));
-            let name =
-                if stamped.is_some() { word.trim_matches(['(', ')', '[', ']']) } else { word };
-            let kind = name.parse::<Kind>().ok().filter(|kind| kind.home() == Home::Journal);
+            let kind = word.parse::<Kind>().ok().filter(|kind| kind.home() == Home::Journal);
             // "Command line flags" is a title; "Command: flags" names the kind.
             if kind.is_some() && (tail.is_empty() || after_dash(tail) != tail.trim()) {
                 heading = Heading { kind, title: after_dash(tail), ..heading };

@@ -7,7 +7,7 @@ use super::line::{Heading, Role, heading_text};
 use crate::format::codec::{Found, Parsed};
 use crate::format::source::{Line, lines};
 use crate::model::field::TITLE;
-use crate::model::{Diagnostic, Id, Kind, Stamp, excerpt};
+use crate::model::{Diagnostic, Home, Id, Kind, Stamp, excerpt};
 
 #[derive(Default)]
 pub struct Outline {
@@ -73,7 +73,7 @@ impl Sections {
         let Block { lines, heading, id } = *block;
         let kind = heading.and_then(|heading| heading.kind).unwrap_or(kind);
         let body = &lines[usize::from(heading.is_some())..lines.len() - usize::from(id.is_some())];
-        let (body_text, mut fields) = self.read_body(kind, &text[span(body)], id.is_none());
+        let (body_text, mut fields) = self.read_body(kind, &text[span(body)]);
         fields.set(TITLE, heading.map(|heading| heading.title.to_owned()));
         let time = match heading.and_then(|heading| heading.stamp) {
             Some(Stamp::At(time)) => Some(time),
@@ -86,6 +86,9 @@ impl Sections {
             }
             None => None,
         };
+        if self == Self::Journal && id.is_none() {
+            parsed.notices.extend(slips(kind, block, line));
+        }
         let range = span(lines);
         parsed.entries.push(Found { id, kind, time, text: body_text, fields, line, range });
     }
@@ -102,6 +105,28 @@ struct Block<'a> {
     lines: &'a [Line<'a>],
     heading: Option<Heading<'a>>,
     id: Option<Id>,
+}
+
+/// What a typed journal entry seems to mean, and does not say. To read it as meant would change
+/// its derived id, to which other entries may link.
+fn slips(kind: Kind, block: &Block, line: usize) -> Vec<Diagnostic> {
+    let title = block.heading.filter(|it| it.kind.is_none()).map_or("", |it| it.title);
+    let bracketed = title.strip_prefix(['(', '[']).and_then(|it| it.strip_suffix([')', ']']));
+    let meant = bracketed.and_then(|it| it.parse::<Kind>().ok());
+    let as_title = meant.filter(|it| it.home() == Home::Journal && *it != kind).map(|meant| {
+        let message = format!("`{title}` is read as a title, and not as the entry's kind");
+        Diagnostic::new(line, message, format!("Write ` - {meant}` behind the date"))
+    });
+    let as_text = (line..).zip(block.lines).filter_map(|(line, it)| {
+        let (name, id) = it.text.trim_start().strip_prefix(['-', '*'])?.split_once("Id:")?;
+        let key = kind.spec(&format!("{}_id", name.trim()))?.key;
+        let message = format!("`{}Id` is read as text, and links to nothing", name.trim());
+        id.trim()
+            .parse::<Id>()
+            .ok()
+            .map(|_| Diagnostic::new(line, message, format!("Write `{key}`")))
+    });
+    as_title.into_iter().chain(as_text).collect()
 }
 
 /// How many lines the entry that starts at the first of `lines` takes, and its written id.
