@@ -6,10 +6,9 @@ use super::style::{ALERT, HEADING, ID, PLAIN, paint};
 use super::{Globals, output};
 use crate::memory::Project;
 use crate::model::{Diagnostic, Result};
-use crate::runs::atlas::Task;
-use crate::runs::subagents;
+use crate::runs::{atlas, subagents};
 use crate::store::{FOLDER, Store, find_root};
-use crate::team::check::{Finding, Report, Rule, Severity, check, newer_format};
+use crate::team::check::{Finding, Report, Severity, check, newer_format};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -56,10 +55,7 @@ fn findings_in(project: &Project) -> Vec<Finding> {
     }
     let mut findings = check(project);
     findings.extend(subagents::findings(project, &findings));
-    // A message may quote the plan, and so a credential that is reported in it.
-    let mut flaws = Task::flaws(project);
-    flaws.retain(|flaw| !findings.iter().any(|it| it.is_error_in(&flaw.path)));
-    findings.extend(flaws.into_iter().map(|flaw| Finding::error(Rule::Syntax, flaw)));
+    findings.extend(atlas::findings(project, &findings));
     findings
 }
 

@@ -157,7 +157,7 @@ fn check_finds_a_plan_that_the_tools_cannot_read() {
         std::fs::write(&file, plan.replace(old, new)).unwrap();
         let line = plan.lines().position(|line| line.contains(step)).unwrap() + 1;
         assert_eq!(column(&scratch.run(&["check", "--json"]).json()["findings"], "line"), [line]);
-        let refused = scratch.run(&["call", "get_atlas_history", r#"{"task_id": "perf-1"}"#]);
-        assert_eq!(refused.json()["error"]["details"]["line"], line);
+        let reply = scratch.run(&["call", "get_atlas_history", r#"{"task_id": "perf-1"}"#]);
+        assert!(reply.stdout.contains(&format!(".md:{line}: ")), "{}", reply.stdout);
     }
 }

@@ -7,8 +7,8 @@ use crate::format::source::Line;
 use crate::model::{Error, Result};
 
 /// The YAML of the block that opens `lines`, and how many of them it takes: 0 if there is none.
-/// A block that names no language is an answer only if it looks like one, and its step `was_done`.
-pub fn find(stage: Stage, lines: &[Line], was_done: bool) -> Result<(String, usize), String> {
+/// A block that names no language is an answer only if it looks like one.
+pub fn find(stage: Stage, lines: &[Line]) -> Result<(String, usize), String> {
     let none = Ok((String::new(), 0));
     let Some(start) = lines.iter().position(|line| !line.is_blank()) else { return none };
     let opening = lines[start].text;
@@ -17,7 +17,7 @@ pub fn find(stage: Stage, lines: &[Line], was_done: bool) -> Result<(String, usi
         return none;
     };
     let language = opening.trim().trim_start_matches(['`', '~']).trim().to_lowercase();
-    if !(["yaml", "yml", "json"].contains(&&*language) || (language.is_empty() && was_done)) {
+    if !["yaml", "yml", "json", ""].contains(&&*language) {
         return none;
     }
     let indent = &opening[..opening.len() - opening.trim_start().len()];
@@ -50,26 +50,34 @@ pub fn read(stage: Stage, yaml: &str) -> Result<Value, String> {
 
 /// To YAML, `- Fix: the index` is an object and `- Close #12` ends in a comment.
 fn with_sentences_quoted(stage: Stage, yaml: &str) -> String {
-    let (mut quoted, mut is_in_list, mut item_margin) = (String::new(), false, None);
-    for line in yaml.lines() {
-        let (margin, item) = line.split_at(line.len() - line.trim_start().len());
-        let item = item.strip_prefix("- ");
-        if margin.is_empty() && item.is_none() && !line.is_empty() && !line.starts_with('#') {
+    let margin = |line: &str| line.len() - line.trim_start().len();
+    let (mut quoted, mut is_in_list) = (String::new(), false);
+    let mut lines = yaml.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        if line.starts_with(|first: char| !first.is_whitespace() && !"-#".contains(first)) {
             is_in_list =
-                line.split_once(':').is_some_and(|(key, _)| stage.lists_of_text().contains(&key));
-            item_margin = None;
+                line.split_once(':').is_some_and(|it| stage.lists_of_text().contains(&it.0));
         }
-        let item = item.filter(|_| is_in_list && *item_margin.get_or_insert(margin) == margin);
-        let sentence = item.map(|it| it.split(" # ").next().unwrap_or(it).trim()).filter(|it| {
-            !it.starts_with(['"', '\'', '|', '>'])
-                && !serde_yaml::from_str::<Value>(it).is_ok_and(|read| read == *it)
-        });
-        match sentence {
-            Some(sentence) => quoted.push_str(&format!("{margin}- {}\n", json!(sentence))),
-            None => quoted.extend([line, "\n"]),
+        let mut item = line.to_owned();
+        if is_in_list && line.trim_start().starts_with("- ") {
+            let goes_on = |next: &&str| next.trim().is_empty() || margin(next) > margin(line);
+            item.extend(std::iter::from_fn(|| lines.next_if(goes_on)));
+            if let Some(sentence) = misread_sentence(&item) {
+                item = format!("{}- {}\n", &line[..margin(line)], json!(sentence));
+            }
         }
+        quoted.push_str(&item);
     }
     quoted
+}
+
+/// The words of a list's item, unless YAML reads them as they were meant.
+fn misread_sentence(item: &str) -> Option<String> {
+    let lines = item.trim_start().strip_prefix("- ")?.lines().map(str::trim);
+    let typed = Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" ");
+    let read = serde_yaml::from_str::<Value>(item).unwrap_or_default();
+    let is_meant = |read: &str| read == typed || typed.starts_with(['"', '\'', '|', '>']);
+    (!read[0].as_str().is_some_and(is_meant)).then_some(typed)
 }
 
 pub fn write(stage: Stage, answer: &Value) -> Result<String> {

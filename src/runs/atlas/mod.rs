@@ -3,6 +3,7 @@
 mod answer_block;
 mod instructions;
 pub mod plan;
+mod problems;
 mod stages;
 
 use std::sync::Arc;
@@ -10,12 +11,13 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 pub use plan::{Item, Progress};
+pub use problems::findings;
 pub use stages::Stage;
 use stages::{Action, Breakdown, Ending, Synthesis};
 
 use super::step::{check_length, misses_schema, read_answer};
 use super::{Answer, Step, Worker, ended_already, has_ended};
-use crate::memory::{Contents, Project, in_order, required_text};
+use crate::memory::{Project, in_order, required_text};
 use crate::model::field::*;
 use crate::model::{Diagnostic, Entry, Error, Id, Kind, Result, excerpt};
 
@@ -33,25 +35,8 @@ pub struct NewTask {
 
 impl Task {
     fn of(project: &Project, entry: Arc<Entry>) -> Result<Self, Diagnostic> {
-        let at = |tail: &str, line: usize, message: String, fix: &str| {
-            let line = lines_above(project, &entry, tail) + line;
-            Diagnostic::new(line, message, fix).in_file(entry.file())
-        };
-        let plan = entry.get(PLAN);
-        if let Some(line) = plan::first_step(&entry.text).filter(|_| plan.is_none()) {
-            let message = "this checklist stands under no `## Plan` heading".into();
-            return Err(at(&entry.text, line, message, "Put that line above it"));
-        }
-        let plan = plan.unwrap_or_default();
-        let fix = "Correct it, or untick the step and delete its answer";
-        let items = plan::read(&plan).map_err(|flaw| at(&plan, flaw.line, flaw.message, fix))?;
-        Ok(Self { entry, items })
-    }
-
-    /// What is wrong with the plans of the project's tasks.
-    pub fn flaws(project: &Project) -> Vec<Diagnostic> {
-        let contents = Contents::of(&project.store, &[Kind::Task]);
-        contents.entries().filter_map(|entry| Self::of(project, entry.clone()).err()).collect()
+        problems::stray_checklist(project, &entry).into_iter().for_each(|it| project.warn(it));
+        Ok(Self { items: problems::read_plan(project, &entry)?, entry })
     }
 
     /// One of the caller's own runs: an instance cannot answer for its parent's.
@@ -223,13 +208,4 @@ fn by_stage(due: Stage, answer: &Value) -> Vec<(Stage, Value)> {
         }
         false => vec![(due, answer.clone())],
     }
-}
-
-/// How many lines of the entry's file stand above `tail`, which ends it.
-fn lines_above(project: &Project, entry: &Entry, tail: &str) -> usize {
-    let file = &entry.location.file;
-    let document =
-        project.store_of(file.scope).ok().and_then(|store| store.read(&file.path).ok()?);
-    let all = document.map_or(0, |document| document.text().trim_end().lines().count());
-    all.saturating_sub(tail.lines().count())
 }

@@ -57,16 +57,21 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
     let mut items = Vec::from_iter(Stage::ALL.iter().map(pending));
     let lines: Vec<Line> = lines(plan).collect();
     let steps = (1..).zip(&lines).filter_map(|(place, line)| Some((place, checkbox(line.text)?)));
-    let mut steps = steps.peekable();
-    while let Some((place, Checkbox { stage, is_ticked, remark })) = steps.next() {
+    let steps = Vec::from_iter(steps);
+    // A fence that was left open must not take the next step's for its end.
+    let ends = steps.iter().skip(1).map(|(next, _)| next - 1).chain([lines.len()]);
+    let mut steps = Vec::from_iter(steps.iter().zip(ends));
+    // A person's own list may name the steps too, and must not hide the record.
+    steps.sort_by_key(|((_, step), _)| !step.is_as_written);
+    for (&(place, Checkbox { stage, is_ticked, remark, .. }), end) in steps {
         let is_unread = |it: &&mut Item| it.stage == stage && it.range.is_none();
         let Some(item) = items.iter_mut().find(is_unread) else { continue };
-        // A fence that was left open must not take the next step's for its end.
-        let below = &lines[place..steps.peek().map_or(lines.len(), |(next, _)| next - 1)];
         let flaw =
             |why: String| Flaw { line: place, message: format!("the answer to {stage} {why}") };
         let was_done = is_ticked || remark.starts_with("completed") || remark.starts_with("failed");
-        let (yaml, length) = answer_block::find(stage, below, was_done).map_err(flaw)?;
+        // A block below a step that was never done is a person's, and no answer to replace.
+        let below = if was_done { &lines[place..end] } else { &[] };
+        let (yaml, length) = answer_block::find(stage, below).map_err(flaw)?;
         item.range = Some(lines[place - 1].start..lines[place + length - 1].end);
         item.progress = match is_ticked {
             true => Progress::Completed,
@@ -75,7 +80,7 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
         };
         item.time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
         item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
-        let is_text = |list: &Value| Vec::<String>::deserialize(list).is_ok();
+        let is_text = |list: &Value| Option::<Vec<String>>::deserialize(list).is_ok();
         if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
             return Err(flaw("has `subtasks` that are not a list of text".into()));
         }
@@ -91,22 +96,26 @@ pub fn first_step(text: &str) -> Option<usize> {
 struct Checkbox<'a> {
     stage: Stage,
     is_ticked: bool,
+    /// Spelled as a tool spells it.
+    is_as_written: bool,
     /// What stands in brackets behind the stage's name.
     remark: &'a str,
 }
 
 fn checkbox(line: &str) -> Option<Checkbox<'_>> {
-    let line = line.strip_prefix(' ').unwrap_or(line);
-    let item = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    let item =
+        line.strip_prefix(' ').unwrap_or(line).trim_start_matches(|it: char| it.is_ascii_digit());
     let (tick, rest) = (item.strip_prefix(['-', '*', '+', '.', ')'])?.trim_start())
         .strip_prefix('[')?
         .split_once(']')?;
     let (name, remark) = rest.split_once('(').unwrap_or((rest, ""));
+    let is_as_written = line.starts_with(['-', '*', '+']) && name.parse::<Stage>().is_ok();
     let name = name.trim_matches(|it: char| it.is_whitespace() || "*_:".contains(it));
     let is_named =
         |it: &&Stage| [it.name(), it.key()].iter().any(|it| it.eq_ignore_ascii_case(name));
     Some(Checkbox {
         stage: *Stage::ALL.iter().find(is_named)?,
+        is_as_written,
         is_ticked: !tick.trim().is_empty(),
         remark: remark.split(')').next().unwrap_or_default(),
     })
@@ -180,10 +189,21 @@ mod tests {
 
     #[test]
     fn a_typed_subtask_is_taken_at_its_word() {
-        let typed = ["Fix: add an index", "Close #12", "`orders` is slow", "404", "[db] Vacuum"];
-        let items = typed.map(|it| format!("    - {it}\n")).concat();
+        let typed = [
+            "Fix: add an index",
+            "Close #12 and # 13",
+            "`orders` is slow",
+            "404",
+            "[db] Vacuum",
+            "\"Fast\" mode is broken",
+            ">50ms needs an index",
+            "Fix: wrap at the margin",
+        ];
+        let items =
+            typed.map(|it| format!("    - {}\n", it.replace(" at ", "\n      at "))).concat();
         let plan = format!("- [x] Breakdown\n  ```yaml\n  subtasks: # mine\n{items}  ```\n");
         assert_eq!(breakdown(&plan), Ok(json!(typed)));
+        assert!(breakdown("- [x] Breakdown\n  ```yaml\n  subtasks:\n  ```").is_ok());
         assert!(breakdown("- [x] Breakdown\n  ```yaml\n  subtasks: One\n  ```").is_err());
     }
 
@@ -201,10 +221,14 @@ mod tests {
     }
 
     #[test]
-    fn a_block_of_other_text_outlives_the_answer() {
-        let plan = "- [ ] Analyze (pending)\n  ```\n  note: mine\n  ```\n";
-        let items = read(plan).ok().unwrap();
-        let plan = record(plan, &items[0], Progress::Completed, &json!({"a": 1})).unwrap();
-        assert!(plan.ends_with("  a: 1\n  ```\n  ```\n  note: mine\n  ```\n"), "{plan}");
+    fn a_persons_block_outlives_the_answer_and_their_list_hides_none() {
+        for language in ["", "yaml", "json"] {
+            let block = format!("  ```{language}\n  note: mine\n  ```\n");
+            let plan = format!("1. [x] Analyze\n\n- [ ] Analyze (pending)\n{block}");
+            let items = read(&plan).ok().unwrap();
+            assert_eq!(items[0].progress, Progress::Pending);
+            let plan = record(&plan, &items[0], Progress::Completed, &json!({"a": 1})).unwrap();
+            assert!(plan.ends_with(&format!("  a: 1\n  ```\n{block}")), "{plan}");
+        }
     }
 }
