@@ -5,11 +5,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::call::Call;
-use super::reply::{Reply, echo};
+use super::reply::{Reply, echo, without_nulls};
 use super::table::{Effect, Row, Tool, Toolset};
 use crate::memory::{journal, required_text};
 use crate::model::field::*;
-use crate::model::{Entry, Error, Id, Kind, Result};
+use crate::model::{Entry, Error, Id, Kind, Result, excerpt};
 
 const SET: &[Toolset] = &[Toolset::Gotcha];
 
@@ -202,7 +202,11 @@ impl Tool for ProcessGoal {
         let hits = crate::recall::search(project, &crate::recall::Query::new(&goal.text, 5))?;
         let related: Vec<_> = hits.into_iter().map(|hit| hit.entry).collect();
         let goal = journal::scaffold(project, &goal, &related)?;
-        let related = related.iter().map(|it| json!({"id": it.id, "kind": it.kind, "text": crate::model::excerpt(&it.text, 500)}));
+        let verdicts = journal::Verdicts::about(project, &related);
+        let related = related.iter().map(|it| {
+            let (text, outcome) = (excerpt(&it.text, 500), verdicts.on(it));
+            without_nulls(json!({"id": it.id, "kind": it.kind, "text": text, "outcome": outcome}))
+        });
         let fields = json!({
             "result": {
                 "goalId": goal.id,

@@ -202,13 +202,14 @@ fn a_refuted_hypothesis_says_so_wherever_it_is_shown() {
             scratch.call("search_memory", json!({"query": "pool"})).to_string(),
             scratch.call("get_briefing", json!({"task": "pool"})).to_string(),
             scratch.call("execute_atlas_task", task).to_string(),
+            scratch.call("process_goal_with_gotcha", json!({"goal": "A pool"})).to_string(),
             scratch.run(&["list"]).ok(),
             scratch.run(&["search", "pool"]).ok(),
         ]
         .map(|text| text.contains("refuted"))
     };
-    assert_eq!(shown(), [false; 5]);
+    assert_eq!(shown(), [false; 6]);
     let verdict = json!({"assessment": "No", "hypothesis_id": id, "stance": "contradicts"});
     scratch.call("assess_performance", verdict);
-    assert_eq!(shown(), [true; 5]);
+    assert_eq!(shown(), [true; 6]);
 }
