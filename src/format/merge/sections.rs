@@ -156,7 +156,14 @@ fn survivor<'a>(blocks: Sides<Option<&'a Block>>) -> Option<Piece<'a>> {
 
     let (block, old) = (ours.or(theirs)?, base.and_then(|base| base.entry));
     let entry = block.entry?;
+    let written_id = |block: Option<&Block>| {
+        block?.entry.filter(|it| it.location.has_written_id).map(|it| it.id)
+    };
+    let has_two_ids =
+        written_id(ours).zip(written_id(theirs)).is_some_and(|(one, other)| one != other);
     let merged = match bodies {
+        // Each side gave a typed entry an id of its own, and a blend of the two could keep only one.
+        _ if has_two_ids && written_id(base).is_none() => None,
         Sides { base: Some(base), ours: Some(ours), theirs: Some(theirs) } => {
             let is_typed = old.is_some_and(|old| !old.location.has_written_id);
             let by_line =

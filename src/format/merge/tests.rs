@@ -266,3 +266,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn two_entries_that_took_a_typed_ones_place_are_not_blended() {
+    let typed = |first: &str| format!("{first}\nIt is cheap to run\n");
+    let [ours, theirs] = [(typed("Use A"), 7), (typed("Use B"), 4)]
+        .map(|(text, id)| format!("{text}<!-- id: {id} -->\n"));
+    let result = merged("notepad.md", "It is cheap to run\n", &ours, &theirs);
+    assert_eq!(result.conflicts.len(), 1, "{}", result.source.text);
+    assert!(result.source.text.contains(&ours) && result.source.text.contains(&theirs));
+}
