@@ -13,7 +13,7 @@ use tempfile::TempPath;
 use super::disk::{self, Version};
 use super::fault::{self, Step};
 use super::history::HISTORY;
-use super::platform::{open_options, swap, sync_dir};
+use super::platform::{once_free, open_options, swap, sync_dir};
 use super::staged::Staged;
 use super::{Store, Txn, locked};
 use crate::model::{Error, Result};
@@ -136,7 +136,7 @@ impl Store {
     fn replace_history(&self, bytes: &[u8]) -> Result<()> {
         let (spares, (target, metadata)) = (self.ensure_dir(SPARES)?, self.locate(HISTORY)?);
         write_spare(&spares, bytes, metadata.as_ref())
-            .and_then(|spare| Ok(spare.persist(&target)?))
+            .and_then(|spare| once_free(|| fs::rename(&spare, &target)))
             .and_then(|()| target.parent().into_iter().try_for_each(sync_dir))
             .map_err(|cause| Error::io("rewrite", self.shown(HISTORY), &cause))?;
         self.sweep_spares();
@@ -209,7 +209,7 @@ impl Move<'_> {
 
     fn try_make(&self) -> io::Result<()> {
         match &self.staged.before {
-            Some(_) if self.is_deletion => fs::rename(&self.target, &self.spare),
+            Some(_) if self.is_deletion => once_free(|| fs::rename(&self.target, &self.spare)),
             Some(_) => swap(&self.spare, &self.target),
             None => {
                 let mut spare = TempPath::try_from_path(&*self.spare)?;
@@ -232,9 +232,9 @@ impl Move<'_> {
 
     fn undo(&self) -> io::Result<()> {
         match &self.staged.before {
-            Some(_) if self.is_deletion => fs::rename(&self.spare, &self.target),
+            Some(_) if self.is_deletion => once_free(|| fs::rename(&self.spare, &self.target)),
             Some(_) => swap(&self.spare, &self.target),
-            None => fs::remove_file(&self.target),
+            None => once_free(|| fs::remove_file(&self.target)),
         }
     }
 }

@@ -95,6 +95,7 @@ fn a_file_that_appears_in_the_middle_of_a_write_is_not_written_over() {
 }
 
 #[test]
+#[cfg(unix)]
 fn text_appended_through_a_handle_from_before_the_write_is_carried_over() {
     let scratch = Scratch::new();
     scratch.add(Kind::Manual, "old").unwrap();
@@ -111,7 +112,7 @@ fn a_write_waits_for_an_editor_that_has_truncated_the_file() {
     scratch.add(Kind::Note, "old").unwrap();
     let mut editor = fs::File::create(scratch.place(PROJECT_MEMORY)).unwrap();
     std::thread::scope(|scope| {
-        scope.spawn(|| {
+        scope.spawn(move || {
             std::thread::sleep(std::time::Duration::from_millis(30));
             editor.write_all(br#"{"notes": ["typed"]}"#).unwrap();
         });

@@ -39,6 +39,7 @@ fn active_modes_are_listed_by_session_and_go_stale() {
     let file =
         std::fs::File::options().write(true).open(scratch.place("state/swarm-state.json")).unwrap();
     file.set_modified(SystemTime::now() - Duration::from_secs(25 * 3_600)).unwrap();
+    drop(file);
 
     let active = server.ok("state_list_active", json!({}))["modes"].take();
     assert_eq!(column(&active, "sessionId"), [json!("s-1"), json!(null)]);

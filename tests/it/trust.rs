@@ -3,8 +3,11 @@
 use serde_json::json;
 
 use crate::subagents::{definition, listed, task, write_users};
-use crate::support::{Ran, Scratch, text, write_file};
+use crate::support::{Ran, Scratch};
+#[cfg(unix)]
+use crate::support::{text, write_file};
 
+#[cfg(unix)]
 fn hook(command: &str) -> String {
     definition(&format!("hooks: {}", json!({"SubagentStart": [{"command": command}]})))
 }

@@ -29,6 +29,11 @@ pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanos))
 }
 
+/// An open file is never in the way of a rename.
+pub(super) fn is_in_use(_: &io::Error) -> bool {
+    false
+}
+
 /// Makes a rename durable. Some file systems cannot, and say so.
 pub fn sync_dir(dir: &Path) -> io::Result<()> {
     File::open(dir)?.sync_all().or_else(|cause| match cause.kind() {

@@ -23,6 +23,12 @@ pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
 }
 
+pub(super) fn is_in_use(cause: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
 /// Windows has no call for it.
 pub fn sync_dir(_: &Path) -> io::Result<()> {
     Ok(())

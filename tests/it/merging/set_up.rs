@@ -4,8 +4,12 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{diverge, git, repository, texts};
-use crate::support::{Ran, Scratch, write_file};
+#[cfg(unix)]
+use super::repository;
+use super::{diverge, git, texts};
+#[cfg(unix)]
+use crate::support::Ran;
+use crate::support::{Scratch, write_file};
 
 fn add_on_both_sides(scratch: &Scratch) {
     let add = |word| drop(scratch.call("notepad_write_manual", json!({"content": word})));

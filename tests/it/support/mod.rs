@@ -62,7 +62,10 @@ impl Scratch {
     /// An empty folder, which is no git repository.
     pub fn new() -> Self {
         let folder = Arc::new(tempfile::tempdir().unwrap());
-        let home = folder.path().canonicalize().unwrap().join("home");
+        // Windows puts `\\?\` before a resolved path, and the program shows none.
+        let home =
+            if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().into() };
+        let home = home.join("home");
         let root = home.join("project");
         fs::create_dir_all(&root).unwrap();
         Self { folder, root, home }
