@@ -8,7 +8,7 @@ use serde_json::json;
 use super::style::{ID, PLAIN, paint};
 use super::tool::Format;
 use super::{Globals, input, output};
-use crate::model::{Id, Result, Status, excerpt};
+use crate::model::{Id, Kind, Result, Status, excerpt};
 
 #[derive(clap::Args)]
 pub struct Remember {
@@ -102,12 +102,21 @@ struct Forgotten {
 
 impl Forget {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let anywhere = globals.anywhere();
+        let is_users_own = anywhere.root != globals.root && self.is_a_memory_in(&anywhere)?;
+        let globals = if is_users_own { &anywhere } else { globals };
         let arguments = input::text(self.reason.as_slice()).map(|reason| {
             let reason = Some(reason).filter(|it| !it.is_empty());
             json!({"id": self.id, "reason": reason, "purge": self.purge})
         });
         self.format.call(globals, "forget_memory", arguments, |Forgotten { message, file }| {
             output::print(format!("{message}: {} ({})", paint(ID, self.id), paint(PLAIN, file)))
+        })
+    }
+
+    fn is_a_memory_in(&self, globals: &Globals) -> Result<bool> {
+        globals.in_project(|project| {
+            Ok(project.contents(&[Kind::Memory]).entries().any(|entry| entry.id == self.id))
         })
     }
 }

@@ -154,8 +154,12 @@ fn the_users_own_memories_need_no_project() {
     let at_home = |args: &[&str]| {
         crate::support::Ran::of(scratch.command(args).current_dir(&scratch.home), "")
     };
-    at_home(&["remember", "--user", "I use tabs"]).ok();
+    let kept = at_home(&["remember", "--user", "I use tabs", "--json"]).json();
     assert!(at_home(&["list", "--user"]).ok().contains("I use tabs"));
     assert!(scratch.run(&["list"]).ok().contains("I use tabs"));
-    assert!(at_home(&["remember", "A fact"]).stderr.contains("not taken for a project"));
+    at_home(&["forget", &kept["id"].to_string()]).ok();
+    assert!(!at_home(&["list", "--user"]).ok().contains("I use tabs"));
+    for args in [["remember", "A fact"], ["forget", "123456789012"]] {
+        assert!(at_home(&args).stderr.contains("not taken for a project"));
+    }
 }
