@@ -11,6 +11,8 @@ use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
 
 /// Several times what instructions can show of the Priority Context.
 const PIECE_BYTES: u64 = 16 << 10;
+/// How far start-up looks for a second Priority Context: 4 MiB.
+const PIECES_SKIMMED: usize = 256;
 
 /// The shared notepad joined with the local one.
 pub struct Notepad {
@@ -48,31 +50,43 @@ impl Notepad {
     }
 }
 
-/// The Priority Context alone, for start-up. Of a very long one, it may be only the start.
-pub fn priority_text(project: &Project) -> Result<String> {
-    let bytes = match start_with_all_priority(&project.store) {
+/// The Priority Context as start-up reads it. Of a very long one, it may be only the start.
+pub struct PriorityText {
+    pub text: String,
+    /// False if the notepad was too long to look through for another section of it.
+    pub is_whole: bool,
+}
+
+pub fn priority_text(project: &Project) -> Result<PriorityText> {
+    let (bytes, is_whole) = match start_with_priority(&project.store) {
         Some(start) => start,
-        None => project.store.read_bytes(NOTEPAD)?.unwrap_or_default(),
+        None => (project.store.read_bytes(NOTEPAD)?.unwrap_or_default(), true),
     };
     let document = Document::parse(project.store.file_ref(NOTEPAD), &bytes)?;
     let entries = document.entries().iter().filter(|entry| entry.kind == Kind::Priority);
-    Ok(entries.map(|entry| entry.text.as_str()).collect::<Vec<_>>().join("\n"))
+    let text = entries.map(|entry| entry.text.as_str()).collect::<Vec<_>>().join("\n");
+    Ok(PriorityText { text, is_whole })
 }
 
-/// The notepad's first two pieces, unless a Priority Context opens behind the first. Start-up
-/// needs no more, and the rest of a long notepad is skimmed far sooner than it is parsed.
-fn start_with_all_priority(store: &Store) -> Option<Vec<u8>> {
-    let mut start = Vec::new();
+/// The notepad's first two pieces, unless a Priority Context opens behind the first, and whether
+/// all of the rest was skimmed for one. That takes far less time than parsing it.
+fn start_with_priority(store: &Store) -> Option<(Vec<u8>, bool)> {
+    let (mut start, mut has_opened) = (Vec::new(), false);
     for (place, piece) in store.pieces(NOTEPAD, PIECE_BYTES)?.enumerate() {
+        if has_opened && place == PIECES_SKIMMED {
+            return Some((start, false));
+        }
         let piece = String::from_utf8(piece.ok()?).ok()?;
-        if place > 0 && may_open_priority(&piece) {
-            return None;
+        match (place, may_open_priority(&piece)) {
+            (0, opens) => has_opened = opens,
+            (_, true) => return None,
+            (_, false) => {}
         }
         if place < 2 {
             start.extend(piece.into_bytes());
         }
     }
-    Some(start)
+    Some((start, true))
 }
 
 /// Working Memory from before this time is left out of reads.

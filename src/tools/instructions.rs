@@ -3,19 +3,22 @@
 
 use super::Offer;
 use super::table::Spec;
-use crate::memory::notepad::priority_text;
+use crate::memory::notepad::{PriorityText, priority_text};
 
 /// Claude Code cuts instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
 const TEXT: &str = include_str!("../../templates/instructions.md");
 const HEADING: &str = "\nPriority Context of this project:\n";
+const MAYBE_MORE: &str =
+    "(.agi-mcp/notepad.md is very long, and may have more of it further down.)";
 
 pub fn instructions(offer: &Offer) -> String {
     let is_offered = |word: &str| Spec::named(word).is_none_or(|spec| offer.includes(spec));
     let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
     let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
     let priority = match offer.project().map(|project| priority_text(&project)) {
-        Ok(Ok(priority)) => priority,
+        Ok(Ok(PriorityText { text, is_whole: true })) => text,
+        Ok(Ok(PriorityText { text, .. })) => format!("{text}\n{MAYBE_MORE}").trim_start().into(),
         Ok(Err(problem)) => format!("(It cannot be read. {problem})"),
         // No project yet: calls will name one.
         Err(_) => String::new(),

@@ -136,3 +136,18 @@ fn instructions_carry_the_priority_context_wherever_it_stands_in_a_long_notepad(
         assert!(text(&scratch.serve().greeting["instructions"]).ends_with(":\nFirst"));
     }
 }
+
+#[test]
+fn instructions_say_when_a_notepad_was_too_long_to_look_through() {
+    let (scratch, long) = (Scratch::new(), format!("{}\n", "word ".repeat(200)).repeat(4_500));
+    let priority = |notepad: String| {
+        scratch.write("notepad.md", notepad);
+        let greeting = scratch.serve().greeting.take();
+        text(&greeting["instructions"]).rsplit_once("project:\n").unwrap().1.to_owned()
+    };
+    assert_eq!(
+        priority(format!("## Priority\nFirst\n## MANUAL\n{long}")),
+        "First\n(.agi-mcp/notepad.md is very long, and may have more of it further down.)"
+    );
+    assert_eq!(priority(format!("## MANUAL\n{long}## Priority\nFirst\n")), "First");
+}
