@@ -27,13 +27,14 @@ pub fn list(project: &Project) -> Result<Vec<Gone>> {
 }
 
 fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
-    let records = store.history()?;
+    let mut records = store.history()?;
     let kinds = records.iter().filter_map(|record| match &record.kept {
         Kept::Entry(entry) => Some(entry.kind),
         Kept::Keys(_) => None,
     });
     let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
     contents.problems().for_each(|problem| project.warn(problem));
+    drop_moot_additions(&mut records, &contents);
     let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
     let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
     contents.entries().for_each(|entry| live.entry(&entry.text).or_default().push(entry));
@@ -73,6 +74,25 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
         }
     }
     Ok(gone)
+}
+
+/// Outside the shared files, an addition is kept only against a stale save. That leaves the file in
+/// place, unlike a switch of branch; and a task's later step holds all the earlier ones.
+fn drop_moot_additions(records: &mut Vec<Record>, contents: &Contents) {
+    let files: HashSet<&str> = contents.entries().map(|it| &*it.location.file.path).collect();
+    let mut tasks = HashSet::new();
+    records.reverse();
+    records.retain(|record| match (&record.kept, record.event) {
+        (Kept::Entry(entry), Event::Added) => match entry.kind.home() {
+            Home::Notepad(_) | Home::List { .. } => true,
+            Home::Folder(_) | Home::Journal => {
+                files.contains(&*record.path)
+                    && (entry.kind != Kind::Task || tasks.insert(entry.id))
+            }
+        },
+        _ => true,
+    });
+    records.reverse();
 }
 
 /// `None` if the file cannot be understood, so that nobody knows what is gone from it.

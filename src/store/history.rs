@@ -1,4 +1,4 @@
-//! What tools removed, replaced, or added to a shared file, kept as JSON Lines in `local/`.
+//! What tools removed, replaced, or added to a file that was there, kept as JSON Lines in `local/`.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};

@@ -11,7 +11,7 @@ use super::naming::entry_path;
 use super::staged::Staged;
 use super::{NOTEPAD, PROJECT_MEMORY, Store, locked};
 use crate::format::{Document, Layout, Source};
-use crate::model::{Code, Entry, Error, Home, Id, Result};
+use crate::model::{Code, Entry, Error, Home, Id, Result, Scope};
 
 /// How often a write starts over because an editor or git changed a file under it.
 const ATTEMPTS: u64 = 40;
@@ -160,11 +160,14 @@ impl<'a> Txn<'a> {
         let current = self.current(path, &[old])?;
         let document = self.edit(path)?;
         current.iter().try_for_each(|old| document.update(old, new))?;
-        if keep_old && !old.same_content(new) {
-            self.records.push(Record::new(Event::Replaced, path, Kept::Entry(old.clone())));
-            self.record_addition(path, Kept::Entry(new.clone()));
+        let stored = self.stored(path, new.id)?;
+        if !old.same_content(new) {
+            if keep_old {
+                self.records.push(Record::new(Event::Replaced, path, Kept::Entry(old.clone())));
+            }
+            self.record_addition(path, Kept::Entry(Entry::clone(&stored)));
         }
-        self.stored(path, new.id)
+        Ok(stored)
     }
 
     /// Moves entries to history.
@@ -198,9 +201,10 @@ impl<'a> Txn<'a> {
         Ok(())
     }
 
+    /// An editor that has the file open, and saves a stale buffer, would otherwise lose it for good.
     pub(super) fn record_addition(&mut self, path: &str, kept: Kept) {
-        // An editor that saves a stale buffer over a shared file would otherwise lose it for good.
-        if is_shared(path) {
+        let was_there = self.places.get(path).is_some_and(|at| self.files[*at].before.is_some());
+        if is_shared(path) || (was_there && self.store.scope != Scope::Instance) {
             self.records.push(Record::new(Event::Added, path, kept));
         }
     }

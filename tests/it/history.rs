@@ -79,3 +79,35 @@ fn a_section_that_a_tool_replaced_is_listed_once_and_alone() {
     scratch.call("project_memory_write", json!({"memory": {"build": "just"}, "merge": true}));
     assert_eq!(column(&history(&scratch), "text"), [r#"{"build":"make"}"#]);
 }
+
+#[test]
+fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    let memory = server.ok("remember", json!({"text": "The port is 80"}));
+    let journal = server.ok("observe", json!({"observation": "First"}));
+    let task = server.ok("execute_atlas_task", json!({"task_id": "t", "description": "Tune"}));
+    let run = &task["next"]["runId"];
+    let places = [&memory, &journal, &task].map(|reply| scratch.root.join(text(&reply["file"])));
+    let buffers = places.each_ref().map(|place| std::fs::read(place).unwrap());
+    server.ok("update_memory", json!({"id": memory["id"], "text": "The port is 8080"}));
+    server.ok("observe", json!({"observation": "A walrus"}));
+    let analysis = json!({"complexity": "simple", "requirements": ["Fast"]});
+    for result in [analysis, json!({"subtasks": ["Add an index"]})] {
+        server.ok("submit_step", json!({"run_id": run, "result": result}));
+    }
+    assert_eq!(column(&history(&scratch), "text"), ["The port is 80"]);
+
+    places.iter().zip(buffers).for_each(|(place, buffer)| std::fs::write(place, buffer).unwrap());
+    assert_eq!(column(&history(&scratch), "text"), ["Tune", "A walrus", "The port is 8080"]);
+    ["Tune", "walrus", "8080"].iter().for_each(|wanted| restore(&scratch, wanted));
+    let found = |query| scratch.run(&["search", query]).ok();
+    assert!(found("walrus").contains("A walrus") && found("port").contains("8080"));
+    assert!(std::fs::read_to_string(&places[2]).unwrap().contains("Add an index"));
+
+    // As a switch of branch would.
+    ["journal", "memories"]
+        .iter()
+        .for_each(|it| std::fs::remove_dir_all(scratch.place(it)).unwrap());
+    assert!(!scratch.run(&["history"]).ok().contains("missing"));
+}
