@@ -105,13 +105,13 @@ impl FrontMatter {
         keys
     }
 
-    /// Sets or removes a key. A comment that trails its line stays.
+    /// Sets or removes a key. Its comments stay: beside their line if that does, else above it.
     pub fn set(&self, text: &str, key: &str, value: Option<&Value>) -> Splice {
         let keys = self.keys(text);
         let lines_of = |wanted: &str| {
             keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, at)| at.clone())
         };
-        let mut new = value.map(|value| key_line(key, value)).unwrap_or_default();
+        let new = value.map(|value| key_line(key, value)).unwrap_or_default();
         let Some(range) = lines_of(key) else {
             // Git follows a renamed file by likeness. Next to the id, a changed status cannot be
             // carried over to another entry's file without a conflict.
@@ -122,15 +122,38 @@ impl FrontMatter {
             };
             return Splice::insert(at, new);
         };
-        let old = text[range.clone()].trim_end();
-        if let Some(at) = old.find(" #").filter(|at| !old[..*at].contains(['"', '\'']))
-            && !old.contains('\n')
-            && new.matches('\n').count() == 1
-        {
-            new.insert_str(new.len() - 1, &old[old[..at].trim_end().len()..]);
-        }
-        Splice::new(range, new)
+        Splice::new(range.clone(), with_comments_of(&text[range], &new))
     }
+}
+
+/// `new` with the comments of `old`. Each is the lines of one key.
+fn with_comments_of(old: &str, new: &str) -> String {
+    let mut new: Vec<(&str, &str)> = lines(new).map(|line| (line.text, "")).collect();
+    let mut above = String::new();
+    for line in lines(old) {
+        let Some(at) = comment_start(old, &line) else { continue };
+        let before = line.text[..at].trim_end();
+        let place = match line.start {
+            0 => Some(0),
+            _ => new.iter().position(|(code, _)| code.trim() == before.trim()),
+        };
+        match place.and_then(|at| new.get_mut(at)).filter(|(_, comment)| comment.is_empty()) {
+            Some((_, comment)) => *comment = line.text[before.len()..].trim_end(),
+            None => above.extend([line.text[at..].trim_end(), "\n"]),
+        }
+    }
+    new.iter().fold(above, |all, (code, comment)| format!("{all}{code}{comment}\n"))
+}
+
+/// A `#` within quotes or a block of text starts no comment: without it, the value would differ.
+fn comment_start(yaml: &str, line: &Line) -> Option<usize> {
+    const MOST_TRIED: usize = 64;
+    let read = |yaml: &str| serde_yaml::from_str::<serde_yaml::Value>(yaml).ok();
+    let rest = &yaml[line.start + line.text.len()..];
+    (line.text.match_indices('#').map(|(at, _)| at))
+        .filter(|at| *at == 0 || line.text[..*at].ends_with([' ', '\t']))
+        .take(MOST_TRIED)
+        .find(|at| read(&format!("{}{rest}", &yaml[..line.start + at])) == read(yaml))
 }
 
 /// The key of a line that starts a top-level `key: value`.

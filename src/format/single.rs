@@ -47,7 +47,7 @@ impl Codec for Single {
         }
         match &matter {
             Some(matter) => parsed.notices.extend(self.cut_by_comments(text, matter)),
-            None => parsed.notices.extend(self.below_a_title(text)),
+            None => parsed.notices.extend(self.below_other_text(text)),
         }
         let time =
             time.or_else(|| TIME_KEYS.iter().find_map(|key| Time::from_json(fields.raw(key)?)));
@@ -97,17 +97,15 @@ impl Single {
         cut.collect()
     }
 
-    fn below_a_title(&self, text: &str) -> Option<Diagnostic> {
-        let mut filled = lines(text).filter(|line| !line.is_blank());
-        let is_underline = |line: &Line| line.text.starts_with("===");
-        let title = filled.next().filter(|it| it.text.starts_with('#'));
-        let title = title.or_else(|| filled.next().filter(is_underline))?;
-        let rest = &text[title.end..];
+    fn below_other_text(&self, text: &str) -> Option<Diagnostic> {
+        let is_code = |line: &Line| line.text.trim_start().starts_with(['`', '~']);
+        let mut prose = lines(text).take_while(|line| !is_code(line));
+        let start = prose.find(|line| line.text.trim_end() == "---")?.start;
+        let rest = &text[start..];
         let matter = front_matter::find(rest).ok()??;
         matter.keys(rest).iter().find(|(key, _)| self.0.spec(key).is_some())?;
-        let line = line_at(text, title.end + matter.yaml.start) - 1;
-        let message = "front matter below a title is read as text";
-        Some(Diagnostic::new(line, message, "Move it to the top of the file"))
+        let message = "front matter below a title or other text is read as text";
+        Some(Diagnostic::new(line_at(text, start), message, "Move it to the top of the file"))
     }
 
     /// The front matter's keys, in the order in which they are written.

@@ -124,6 +124,38 @@ fn front_matter_changes_a_key_at_a_time() {
 }
 
 #[test]
+fn a_changed_key_keeps_its_comments() {
+    for (key, value, before, after) in [
+        (
+            "tags",
+            json!(["x", "y"]),
+            "tags: # a\n  # b\n  - x # c\n",
+            "# b\n# c\ntags: [x, y] # a\n",
+        ),
+        (
+            "files",
+            json!(["f", "h"]),
+            "files:\n- f # a\n# b\n- g # c\n",
+            "# b\n# c\nfiles:\n  - f # a\n  - h\n",
+        ),
+        ("topic", json!("new"), "topic: \"bug #12\"  # it's old\n", "topic: new  # it's old\n"),
+        ("reason", json!("new"), "reason: |\n  # text\n  and #more\n", "reason: new\n"),
+        ("topic", Value::Null, "topic: db # a\n", "# a\n"),
+    ] {
+        let whole = |key: &str| format!("---\nid: 9\n{key}---\nText\n");
+        let mut memory = open("memories/a.md", &whole(before));
+        let old = memory.entries()[0].clone();
+        let mut new = Entry::clone(&old);
+        match value {
+            Value::Null => new.fields.set(TOPIC, None),
+            value => new.fields.set_raw(key, value),
+        }
+        memory.update(&old, &new).unwrap();
+        assert_eq!(memory.text(), whole(after));
+    }
+}
+
+#[test]
 fn a_note_joins_a_list_of_any_shape() {
     let note = r#"{"id": 7, "timestamp": "2026-03-01T10:00:00Z", "content": "new"}"#;
     for (before, after) in [
@@ -335,6 +367,8 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
         ("---\ntopic: don't reopen #12\ntags: [a] #why\n---\nText", &[2]),
         ("# Title\n\n---\ntopic: db\n---\nText", &[3]),
         ("Title\n=====\n\n---\ntopic: db\n---\nText", &[4]),
+        ("Hello\n---\nid: 4\ntopic: db\n---\nText", &[2]),
+        ("Write it so:\n```\n---\ntopic: db\n---\n```", &[]),
         ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
         ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
     ] {
