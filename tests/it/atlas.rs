@@ -161,3 +161,18 @@ fn check_finds_a_plan_that_the_tools_cannot_read() {
         assert!(reply.stdout.contains(&format!(".md:{line}: ")), "{}", reply.stdout);
     }
 }
+
+#[test]
+fn a_finished_task_that_is_reopened_by_hand_is_waiting_everywhere() {
+    let scratch = Scratch::new();
+    let run_id = scratch.call("execute_atlas_task", start())["runId"].take();
+    let done = scratch.call("submit_step", json!({"run_id": run_id, "result": answers()}));
+    let file = scratch.root.join(text(&done["file"]));
+    let plan = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, plan.replace("[x] Act", "[ ] Act")).unwrap();
+
+    let resumed = scratch.call("execute_atlas_task", json!({"task_id": "perf-1"}));
+    assert_eq!([&resumed["status"], &resumed["next"]["step"]], ["waiting", "Act"]);
+    assert!(scratch.run(&["list", "--kind", "task"]).ok().contains("[waiting]"));
+    assert!(scratch.run(&["brief"]).ok().contains("perf-1, waiting"));
+}

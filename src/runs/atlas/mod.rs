@@ -75,6 +75,11 @@ impl Task {
                     project
                         .warn("This task_id has a run already, which keeps its own description.");
                 }
+                // Lists and the briefing go by the stored status, which an unticked step outdates.
+                if run.entry.get(STATUS).is_some_and(has_ended) && !has_ended(run.status()) {
+                    let reopened = Entry::clone(&run.entry).with(STATUS, run.status());
+                    return Ok(Self::of(project, txn.update(&run.entry, &reopened, false)?)?);
+                }
                 return Ok(run);
             }
             if has_run && new.description.is_none() {
