@@ -111,6 +111,15 @@ const RULES: &[Rule] = &[
         is_real: |value| is_real_password(value) && looks_random(value),
     },
     Rule {
+        kind: "a password in a command or sentence",
+        clues: &["mysql", "mariadb", "sshpass ", "redis-cli ", " login "],
+        pattern: r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|(?:sshpass|(?:docker|podman) login)(?: [^\n|;&]*?)?? -p *|redis-cli(?: [^\n|;&]*?)?? -a +)["']?([^\s"'`,;]{6,})"#,
+        // `-p` also publishes a container's ports.
+        is_real: |value| {
+            is_real_password(value) && looks_random(value) && value.contains(char::is_alphabetic)
+        },
+    },
+    Rule {
         kind: "a key or token in an assignment",
         clues: &["secret", "token", "key"],
         pattern: r#"(?i-u:secret|token|(?:api|access|secret|private|account|auth|encryption|signing|master)[_ -]?key(?:_base)?)["'`*]{0,2}[ \t]*(?:=>|:=|[:=])(?:\*\* )?[ \t]*["'`]?([A-Za-z0-9_+/=.~-]{12,}\(?)"#,
