@@ -37,7 +37,8 @@ struct Briefed {
 
 impl Brief {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let arguments = input::text(&[self.words, self.task].concat()).map(|task| {
+        let task = [self.words, self.task].concat();
+        let arguments = input::text(&task).map(|task| {
             json!({
                 "task": Some(task).filter(|it| !it.is_empty()),
                 "files": input::from_root(globals, &self.files),
@@ -48,7 +49,8 @@ impl Brief {
             let styled =
                 |line: &str| paint(if line.starts_with('#') { HEADING } else { PLAIN }, line);
             let why = match omitted.is_empty() {
-                true => "There is nothing to brief on yet.",
+                true if task.is_empty() => "There is nothing to brief on yet.",
+                true => "Nothing in memory bears on this task.",
                 false => "Nothing fits. Raise --max-chars.",
             };
             output::print_or_note(&Vec::from_iter(briefing.lines().map(styled)).join("\n"), why)

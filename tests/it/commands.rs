@@ -163,3 +163,11 @@ fn the_users_own_memories_need_no_project() {
         assert!(at_home(&args).stderr.contains("not taken for a project"));
     }
 }
+
+#[test]
+fn a_briefing_that_is_empty_for_its_task_does_not_call_the_store_empty() {
+    let scratch = Scratch::new();
+    scratch.run(&["remember", "We use Postgres"]).ok();
+    let ran = scratch.run(&["brief", "paint", "the", "logo"]);
+    assert_eq!(ran.stderr.trim(), "Nothing in memory bears on this task.");
+}
