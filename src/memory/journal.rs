@@ -129,7 +129,7 @@ impl Layers {
     }
 
     pub fn verdicts(&self) -> Verdicts {
-        Verdicts::from_entries(self.entries.iter())
+        Verdicts::from_ordered(&self.entries)
     }
 
     /// For each settled hypothesis that had a confidence: that, and whether it held.
@@ -165,12 +165,15 @@ impl Verdicts {
     }
 
     pub fn among(contents: &Contents) -> Self {
-        Self::from_entries(contents.entries())
+        // Whole files, as an undated assessment takes its time from whatever stands above it.
+        let files = contents.documents().map(|document| document.entries());
+        let assessed = files.filter(|file| file.iter().any(|it| it.kind == Kind::Assessment));
+        Self::from_ordered(&in_order(assessed.flatten()))
     }
 
-    fn from_entries<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
-        let assessments = in_order(entries.filter(|entry| entry.kind == Kind::Assessment));
-        let verdicts = assessments.iter().filter_map(|assessment| {
+    fn from_ordered(entries: &[Arc<Entry>]) -> Self {
+        let assessments = entries.iter().filter(|entry| entry.kind == Kind::Assessment);
+        let verdicts = assessments.filter_map(|assessment| {
             let verdict = match assessment.get(STANCE)? {
                 Stance::Supports => Verdict::Confirmed,
                 Stance::Contradicts => Verdict::Refuted,

@@ -213,3 +213,23 @@ fn a_refuted_hypothesis_says_so_wherever_it_is_shown() {
     scratch.call("assess_performance", verdict);
     assert_eq!(shown(), [true; 6]);
 }
+
+#[test]
+fn an_undated_assessment_is_as_late_as_the_entry_above_it() {
+    let scratch = Scratch::new();
+    let earlier = [
+        json!({"kind": "hypothesis", "id": 1, "time": "2026-01-01", "text": "The pool is small"}),
+        json!({"kind": "assessment", "time": "2026-01-02", "text": "Yes", "hypothesis_id": 1, "stance": "supports"}),
+    ];
+    let later = [
+        json!({"kind": "observation", "time": "2026-02-01", "text": "It is slow again"}),
+        json!({"kind": "assessment", "text": "No", "hypothesis_id": 1, "stance": "contradicts"}),
+    ];
+    for [first, second] in [earlier, later] {
+        let input = format!("{first}\n{second}\n");
+        crate::support::Ran::of(&mut scratch.command(&["import", "-"]), &input).ok();
+    }
+    let listed = scratch.call("get_memory", json!({"layer": "hypotheses"}))["entries"].take();
+    let found = scratch.call("search_memory", json!({"query": "pool", "kinds": ["hypothesis"]}));
+    assert_eq!([&listed[0]["outcome"], &found["results"][0]["outcome"]], ["refuted", "refuted"]);
+}
