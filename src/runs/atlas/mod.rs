@@ -19,7 +19,7 @@ use super::step::{check_length, misses_schema, read_answer};
 use super::{Answer, Step, Worker, ended_already, has_ended};
 use crate::memory::{Project, in_order, required_text};
 use crate::model::field::*;
-use crate::model::{Diagnostic, Entry, Error, Id, Kind, Result, excerpt};
+use crate::model::{Entry, Error, Id, Kind, Result, excerpt};
 
 pub struct Task {
     pub entry: Arc<Entry>,
@@ -34,7 +34,7 @@ pub struct NewTask {
 }
 
 impl Task {
-    fn of(project: &Project, entry: Arc<Entry>) -> Result<Self, Diagnostic> {
+    fn of(project: &Project, entry: Arc<Entry>) -> Result<Self> {
         problems::stray_checklist(project, &entry).into_iter().for_each(|it| project.warn(it));
         Ok(Self { items: problems::read_plan(project, &entry)?, entry })
     }
@@ -45,7 +45,7 @@ impl Task {
         if entry.location.file.scope != project.journal_store().scope() {
             return Err(Error::denied(format!("Run {id} is not this instance's.")));
         }
-        Ok(Self::of(project, entry)?)
+        Self::of(project, entry)
     }
 
     /// The runs of one `task_id`, oldest first.
@@ -54,7 +54,7 @@ impl Task {
         contents.problems().for_each(|problem| project.warn(problem));
         let runs =
             contents.entries().filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
-        in_order(runs).into_iter().map(|entry| Ok(Self::of(project, entry)?)).collect()
+        in_order(runs).into_iter().map(|entry| Self::of(project, entry)).collect()
     }
 
     /// The task's unfinished run, or one that `is_awaited`, or else a new one.
@@ -78,7 +78,7 @@ impl Task {
                 // Lists and the briefing go by the stored status, which an unticked step outdates.
                 if run.entry.get(STATUS).is_some_and(has_ended) && !has_ended(run.status()) {
                     let reopened = Entry::clone(&run.entry).with(STATUS, run.status());
-                    return Ok(Self::of(project, txn.update(&run.entry, &reopened, false)?)?);
+                    return Self::of(project, txn.update(&run.entry, &reopened, false)?);
                 }
                 return Ok(run);
             }
@@ -102,7 +102,7 @@ impl Task {
                 .get(SETTING)
                 .into_iter()
                 .try_for_each(|context| check_length("context", &context.to_string()))?;
-            Ok(Self::of(project, txn.add(entry)?)?)
+            Self::of(project, txn.add(entry)?)
         })
     }
 
@@ -186,7 +186,7 @@ impl Task {
                 }
             }
             let new = Entry::clone(&task.entry).with(STATUS, task.status());
-            Ok(Self::of(project, txn.update(&stored, &new, false)?)?)
+            Self::of(project, txn.update(&stored, &new, false)?)
         })
     }
 
