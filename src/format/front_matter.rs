@@ -25,7 +25,7 @@ impl Engine for Unparsed {
     }
 }
 
-fn is_fence(line: &Line) -> bool {
+pub fn is_fence(line: &Line) -> bool {
     line.text.trim_end() == "---"
 }
 
@@ -142,7 +142,7 @@ fn with_comments_of(old: &str, new: &str) -> String {
             None => above.extend([line.text[at..].trim_end(), "\n"]),
         }
     }
-    new.iter().fold(above, |all, (code, comment)| format!("{all}{code}{comment}\n"))
+    above + &String::from_iter(new.into_iter().flat_map(|(code, comment)| [code, comment, "\n"]))
 }
 
 /// A `#` within quotes or a block of text starts no comment: without it, the value would differ.

@@ -100,7 +100,7 @@ impl Single {
     fn below_other_text(&self, text: &str) -> Option<Diagnostic> {
         let is_code = |line: &Line| line.text.trim_start().starts_with(['`', '~']);
         let mut prose = lines(text).take_while(|line| !is_code(line));
-        let start = prose.find(|line| line.text.trim_end() == "---")?.start;
+        let start = prose.find(front_matter::is_fence)?.start;
         let rest = &text[start..];
         let matter = front_matter::find(rest).ok()??;
         matter.keys(rest).iter().find(|(key, _)| self.0.spec(key).is_some())?;
