@@ -28,6 +28,7 @@ pub fn list(project: &Project) -> Result<Vec<Gone>> {
 
 fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
     let mut records = store.history()?;
+    records.reverse();
     let kinds = records.iter().filter_map(|record| match &record.kept {
         Kept::Entry(entry) => Some(entry.kind),
         Kept::Keys(_) => None,
@@ -41,7 +42,7 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
     let (mut objects, mut sections) = (HashMap::new(), HashSet::new());
 
     let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
-    for mut record in records.into_iter().rev() {
+    for mut record in records {
         let (is_there, version) = match &mut record.kept {
             Kept::Entry(old) => {
                 // A hand-typed entry's id changes when its file is renamed.
@@ -78,11 +79,10 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
 
 /// Outside the shared files, an addition is kept only against a stale save. That leaves the file in
 /// place, unlike a switch of branch; and a task's later step holds all the earlier ones.
-fn drop_moot_additions(records: &mut Vec<Record>, contents: &Contents) {
+fn drop_moot_additions(newest_first: &mut Vec<Record>, contents: &Contents) {
     let files: HashSet<&str> = contents.entries().map(|it| &*it.location.file.path).collect();
     let mut tasks = HashSet::new();
-    records.reverse();
-    records.retain(|record| match (&record.kept, record.event) {
+    newest_first.retain(|record| match (&record.kept, record.event) {
         (Kept::Entry(entry), Event::Added) => match entry.kind.home() {
             Home::Notepad(_) | Home::List { .. } => true,
             Home::Folder(_) | Home::Journal => {
@@ -92,7 +92,6 @@ fn drop_moot_additions(records: &mut Vec<Record>, contents: &Contents) {
         },
         _ => true,
     });
-    records.reverse();
 }
 
 /// `None` if the file cannot be understood, so that nobody knows what is gone from it.
