@@ -44,11 +44,16 @@ struct Query {
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.
-    let paths: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
+    let paths: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|it| !it.starts_with("--"))
+        .collect();
     if paths.is_empty() {
         eprintln!("Nothing to measure. Usage: cargo bench --bench recall -- FILE.jsonl...");
     }
-    paths.iter().try_for_each(|it| measure(it).map_err(|cause| format!("{it}: {cause}").into()))
+    paths
+        .iter()
+        .try_for_each(|it| measure(it).map_err(|cause| format!("{it}: {cause}").into()))
 }
 
 fn measure(path: &str) -> Result<()> {
@@ -65,7 +70,11 @@ fn measure(path: &str) -> Result<()> {
             if let Some(warnings) = reply.get("warnings") {
                 return Err(format!("a search was not at its best: {warnings}").into());
             }
-            let sources = reply["results"].as_array().into_iter().flatten().map(|it| &it["source"]);
+            let sources = reply["results"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|it| &it["source"]);
             let ranks: Vec<u32> = (1..)
                 .zip(sources)
                 .filter(|(_, source)| source.as_str().is_some_and(|it| gold.contains(it)))
@@ -101,7 +110,9 @@ fn serve(entries: &[Entry], folder: &std::path::Path, indexing: &mut Duration) -
     fs::write(&file, lines.collect::<String>())?;
     let program = || {
         let mut command = Command::new(env!("CARGO_BIN_EXE_agi-mcp"));
-        command.env("AGI_MCP_ROOT", &root).env("AGI_MCP_HOME", folder.join("user"));
+        command
+            .env("AGI_MCP_ROOT", &root)
+            .env("AGI_MCP_HOME", folder.join("user"));
         command
     };
     run(program().arg("import").arg(&file))?;

@@ -31,9 +31,13 @@ pub fn medians<const N: usize>(count: usize, measure: impl FnMut() -> [f64; N]) 
 pub fn synced_replace(folder: &Path) -> f64 {
     timed(|| {
         let mut file = File::create(folder.join("floor.new")).unwrap();
-        file.write_all(&[b'x'; 4_096]).and_then(|()| file.sync_all()).unwrap();
+        file.write_all(&[b'x'; 4_096])
+            .and_then(|()| file.sync_all())
+            .unwrap();
         fs::rename(folder.join("floor.new"), folder.join("floor")).unwrap();
-        File::open(folder).and_then(|folder| folder.sync_all()).unwrap();
+        File::open(folder)
+            .and_then(|folder| folder.sync_all())
+            .unwrap();
     })
 }
 
@@ -41,9 +45,13 @@ pub fn synced_replace(folder: &Path) -> f64 {
 pub fn memory_mib(server: &Client, key: &str) -> f64 {
     let status =
         fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap_or_default();
-    let kib = status
-        .lines()
-        .find_map(|line| line.strip_prefix(key)?.split_whitespace().nth(1)?.parse().ok());
+    let kib = status.lines().find_map(|line| {
+        line.strip_prefix(key)?
+            .split_whitespace()
+            .nth(1)?
+            .parse()
+            .ok()
+    });
     kib.map_or(f64::NAN, |kib: f64| kib / 1_024.0)
 }
 

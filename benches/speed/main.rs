@@ -3,7 +3,10 @@
 //!
 //!     cargo bench --bench speed -- [PATH/server-memory/dist/index.js]
 
-#![allow(clippy::unwrap_used, reason = "a measurement that fails should stop the run")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a measurement that fails should stop the run"
+)]
 
 #[path = "../../tests/it/support/client.rs"]
 mod client;
@@ -27,7 +30,9 @@ const STARTS: usize = 15;
 
 fn main() {
     // Cargo adds `--bench`.
-    let script = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
+    let script = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"));
     let mut corpus = Corpus::new();
     let peer = script.map_or_else(Peer::absent, |script| Peer::measure(&script, &mut corpus));
     println!("| Measure | agi-mcp | Compared with | Ratio |\n|---|---|---|---|");
@@ -51,14 +56,21 @@ fn row(measure: &str, own: f64, unit: &str, what: &str, other: Option<f64>) {
 fn start_time(store: &Store) -> f64 {
     let start = || {
         let mut server = None;
-        timed(|| server.insert(store.serve(&[])).request("tools/list", json!({})).is_object())
+        timed(|| {
+            server
+                .insert(store.serve(&[]))
+                .request("tools/list", json!({}))
+                .is_object()
+        })
     };
     median(STARTS, start)
 }
 
 fn hook_time(store: &Store) -> f64 {
     let event = json!({"hook_event_name": "SessionStart", "cwd": store.root()}).to_string();
-    median(STARTS, || timed(|| assert!(store.run(&["hook"], &event).contains("Project memory"))))
+    median(STARTS, || {
+        timed(|| assert!(store.run(&["hook"], &event).contains("Project memory")))
+    })
 }
 
 /// The time of a call, whose arguments are made outside it.
@@ -76,7 +88,13 @@ fn observe_time(server: &mut Client, corpus: &mut Corpus) -> f64 {
 
 fn empty_store(peer: &Peer) {
     let store = Store::new();
-    row("Start to `tools/list`, no store", start_time(&store), "ms", "peer", peer.start);
+    row(
+        "Start to `tools/list`, no store",
+        start_time(&store),
+        "ms",
+        "peer",
+        peer.start,
+    );
     for (name, flags) in [("default", &[][..]), ("`core`", &["--tools", "core"])] {
         let list = store.serve(flags).request("tools/list", json!({}))["result"].to_string();
         println!("| `tools/list`, {name} | {} bytes | | |", list.len());
@@ -85,14 +103,33 @@ fn empty_store(peer: &Peer) {
     server.request("tools/list", json!({}));
     server.ok("notepad_write_manual", json!({"content": "A first note"}));
     server.ok("search_memory", json!({"query": "note"}));
-    row("Idle memory, small store", memory_mib(&server, "VmRSS"), "MiB", "peer", peer.idle_memory);
-    row("Of that, its own and not mapped code", memory_mib(&server, "RssAnon"), "MiB", "", None);
+    row(
+        "Idle memory, small store",
+        memory_mib(&server, "VmRSS"),
+        "MiB",
+        "peer",
+        peer.idle_memory,
+    );
+    row(
+        "Of that, its own and not mapped code",
+        memory_mib(&server, "RssAnon"),
+        "MiB",
+        "",
+        None,
+    );
 
-    server.request("resources/subscribe", json!({"uri": "agi-mcp:///notepad.md"}));
+    server.request(
+        "resources/subscribe",
+        json!({"uri": "agi-mcp:///notepad.md"}),
+    );
     server.request("prompts/list", json!({}));
     let mut edits = 0..;
     let notice = median(STARTS, || {
-        std::fs::write(store.place("notepad.md"), format!("Edit {:?}", edits.next())).unwrap();
+        std::fs::write(
+            store.place("notepad.md"),
+            format!("Edit {:?}", edits.next()),
+        )
+        .unwrap();
         timed(|| server.notification("notifications/resources/updated"))
     });
     row("Outside edit to notice", notice, "ms", "", None);
@@ -117,37 +154,109 @@ struct Journal {
 fn measure_journal(corpus: &mut Corpus, entries: usize) -> Journal {
     let store = Store::new();
     let import = store.import(corpus, "observation", entries);
-    row(&format!("Import {entries} journal entries"), import, "ms", "", None);
+    row(
+        &format!("Import {entries} journal entries"),
+        import,
+        "ms",
+        "",
+        None,
+    );
     let mut server = store.serve(&[]);
-    row(&format!("First search of {entries}"), search_time(&mut server, corpus), "ms", "", None);
+    row(
+        &format!("First search of {entries}"),
+        search_time(&mut server, corpus),
+        "ms",
+        "",
+        None,
+    );
     let search = median(CALLS, || search_time(&mut server, corpus));
-    let [observe, floor] =
-        medians(CALLS, || [observe_time(&mut server, corpus), synced_replace(store.root())]);
-    Journal { observe, search, floor, server, store }
+    let [observe, floor] = medians(CALLS, || {
+        [
+            observe_time(&mut server, corpus),
+            synced_replace(store.root()),
+        ]
+    });
+    Journal {
+        observe,
+        search,
+        floor,
+        server,
+        store,
+    }
 }
 
 fn journal(corpus: &mut Corpus, peer: &Peer) -> Journal {
     let mut journal = measure_journal(corpus, ENTRIES);
     row("`observe`", journal.observe, "ms", "peer", peer.write);
-    row("`observe`", journal.observe, "ms", "floor", Some(journal.floor));
+    row(
+        "`observe`",
+        journal.observe,
+        "ms",
+        "floor",
+        Some(journal.floor),
+    );
     row("Warm search", journal.search, "ms", "peer", peer.search);
     let after_write = median(CALLS, || {
-        journal.server.ok("observe", json!({"observation": corpus.text()}));
+        journal
+            .server
+            .ok("observe", json!({"observation": corpus.text()}));
         search_time(&mut journal.server, corpus)
     });
-    row("Search right after a write", after_write, "ms", "peer", peer.search);
-    row("Start to `tools/list`, journal", start_time(&journal.store), "ms", "peer", peer.start);
-    row("`hook`, journal", hook_time(&journal.store), "ms", "peer's start", peer.start);
+    row(
+        "Search right after a write",
+        after_write,
+        "ms",
+        "peer",
+        peer.search,
+    );
+    row(
+        "Start to `tools/list`, journal",
+        start_time(&journal.store),
+        "ms",
+        "peer",
+        peer.start,
+    );
+    row(
+        "`hook`, journal",
+        hook_time(&journal.store),
+        "ms",
+        "peer's start",
+        peer.start,
+    );
     journal
 }
 
 fn memory_files(corpus: &mut Corpus, peer: &Peer) {
     let store = Store::new();
-    row("Import 10000 memory files", store.import(corpus, "memory", ENTRIES), "ms", "", None);
-    row("Start to `tools/list`, memory files", start_time(&store), "ms", "peer", peer.start);
-    row("`hook`, memory files", hook_time(&store), "ms", "peer's start", peer.start);
+    row(
+        "Import 10000 memory files",
+        store.import(corpus, "memory", ENTRIES),
+        "ms",
+        "",
+        None,
+    );
+    row(
+        "Start to `tools/list`, memory files",
+        start_time(&store),
+        "ms",
+        "peer",
+        peer.start,
+    );
+    row(
+        "`hook`, memory files",
+        hook_time(&store),
+        "ms",
+        "peer's start",
+        peer.start,
+    );
     let mut server = store.serve(&[]);
-    row("First search of memory files", search_time(&mut server, corpus), "ms", "", None);
+    row(
+        "First search of memory files",
+        search_time(&mut server, corpus),
+        "ms",
+        "",
+        None,
+    );
     row(
         "Warm search, memory files",
         median(CALLS, || search_time(&mut server, corpus)),
@@ -156,8 +265,16 @@ fn memory_files(corpus: &mut Corpus, peer: &Peer) {
         peer.search,
     );
     for (tool, argument) in [("observe", "observation"), ("remember", "text")] {
-        let time = median(CALLS, || call_time(&mut server, tool, json!({argument: corpus.text()})));
-        row(&format!("`{tool}`, memory files"), time, "ms", "peer", peer.write);
+        let time = median(CALLS, || {
+            call_time(&mut server, tool, json!({argument: corpus.text()}))
+        });
+        row(
+            &format!("`{tool}`, memory files"),
+            time,
+            "ms",
+            "peer",
+            peer.write,
+        );
     }
     let mut words = (0..).map(|number| format!("zq{number}"));
     let found = median(STARTS, || {
@@ -192,21 +309,41 @@ fn shared_files(corpus: &mut Corpus, peer: &Peer) {
             _ => json!({"content": corpus.text()}),
         };
         let time = median(CALLS / 4, || call_time(&mut server, tool, arguments()));
-        row(&format!("Write to the {name}"), time, "ms", "peer", peer.write);
+        row(
+            &format!("Write to the {name}"),
+            time,
+            "ms",
+            "peer",
+            peer.write,
+        );
     }
 }
 
 /// The two stores take turns, so that both meet the machine in the same mood.
 fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
     let mut large = measure_journal(corpus, 10 * ENTRIES);
-    for (name, time) in
-        [("`observe`", observe_time as fn(&mut _, &mut _) -> _), ("Warm search", search_time)]
-    {
-        let [small, large] =
-            medians(CALLS, || [&mut small.server, &mut large.server].map(|it| time(it, corpus)));
-        row(&format!("{name}, 100,000 entries"), large, "ms", "10,000:", Some(small));
+    for (name, time) in [
+        ("`observe`", observe_time as fn(&mut _, &mut _) -> _),
+        ("Warm search", search_time),
+    ] {
+        let [small, large] = medians(CALLS, || {
+            [&mut small.server, &mut large.server].map(|it| time(it, corpus))
+        });
+        row(
+            &format!("{name}, 100,000 entries"),
+            large,
+            "ms",
+            "10,000:",
+            Some(small),
+        );
     }
-    row("Peak memory, 100,000 entries", memory_mib(&large.server, "VmHWM"), "MiB", "", None);
+    row(
+        "Peak memory, 100,000 entries",
+        memory_mib(&large.server, "VmHWM"),
+        "MiB",
+        "",
+        None,
+    );
     row(
         "Start to `tools/list`, journal of 100,000",
         start_time(&large.store),
@@ -231,21 +368,46 @@ fn refusals() {
     let mut server = store.serve_within(128);
     let deep = (0..100).fold(json!({}), |inner, _| json!({"a": inner}));
     std::fs::create_dir_all(store.place("state")).unwrap();
-    std::fs::File::create(store.place("state/ralph-state.json")).unwrap().set_len(1 << 30).unwrap();
+    std::fs::File::create(store.place("state/ralph-state.json"))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
     let mut slowest: f64 = 0.0;
     for (tool, arguments) in [
         ("observe", json!({"observation": "x".repeat(32_001)})),
-        ("notepad_write_priority", json!({"content": "x".repeat(2_001)})),
+        (
+            "notepad_write_priority",
+            json!({"content": "x".repeat(2_001)}),
+        ),
         ("project_memory_write", json!({"memory": deep})),
-        ("project_memory_write", json!({"memory": {"a": "x".repeat(2 << 20)}})),
-        ("project_memory_write", json!({"memory": {"a": vec![0; 6 << 20]}})),
+        (
+            "project_memory_write",
+            json!({"memory": {"a": "x".repeat(2 << 20)}}),
+        ),
+        (
+            "project_memory_write",
+            json!({"memory": {"a": vec![0; 6 << 20]}}),
+        ),
         ("state_read", json!({"mode": "ralph"})),
         ("observe", json!({"observation": "x".repeat(200 << 20)})),
     ] {
         let id = server.send_call(tool, arguments);
-        slowest = slowest
-            .max(timed(|| assert!(server.response(id).to_string().contains("LIMIT_EXCEEDED"))));
+        slowest = slowest.max(timed(|| {
+            assert!(server.response(id).to_string().contains("LIMIT_EXCEEDED"))
+        }));
     }
-    row("Slowest refusal past a limit, once sent", slowest, "ms", "", None);
-    row("Peak memory meanwhile", memory_mib(&server, "VmHWM"), "MiB", "", None);
+    row(
+        "Slowest refusal past a limit, once sent",
+        slowest,
+        "ms",
+        "",
+        None,
+    );
+    row(
+        "Peak memory meanwhile",
+        memory_mib(&server, "VmHWM"),
+        "MiB",
+        "",
+        None,
+    );
 }

@@ -18,7 +18,12 @@ pub struct Peer {
 
 impl Peer {
     pub fn absent() -> Self {
-        Self { start: None, idle_memory: None, write: None, search: None }
+        Self {
+            start: None,
+            idle_memory: None,
+            write: None,
+            search: None,
+        }
     }
 
     pub fn measure(script: &str, corpus: &mut Corpus) -> Self {
@@ -27,7 +32,9 @@ impl Peer {
         let serve = || {
             let mut node = Command::new("node");
             let mut server = Client::start(
-                node.arg(script).env("MEMORY_FILE_PATH", &file).stderr(Stdio::null()),
+                node.arg(script)
+                    .env("MEMORY_FILE_PATH", &file)
+                    .stderr(Stdio::null()),
                 Era::Legacy,
             );
             server.request("tools/list", json!({}));
@@ -41,7 +48,10 @@ impl Peer {
         let entity = |number| json!({"type": "entity", "name": format!("e{number}"), "entityType": "note", "observations": [corpus.text()]});
         std::fs::write(
             &file,
-            (0..ENTRIES).map(entity).map(|it| format!("{it}\n")).collect::<String>(),
+            (0..ENTRIES)
+                .map(entity)
+                .map(|it| format!("{it}\n"))
+                .collect::<String>(),
         )
         .unwrap();
         let mut call = |tool: &str, arguments: Value| {
@@ -54,7 +64,9 @@ impl Peer {
                 );
             })
         };
-        let search = median(CALLS / 4, || call("search_nodes", json!({"query": corpus.query()})));
+        let search = median(CALLS / 4, || {
+            call("search_nodes", json!({"query": corpus.query()}))
+        });
         let mut observations =
             || json!({"observations": [{"entityName": "e0", "contents": [corpus.text()]}]});
         let write = median(CALLS / 4, || call("add_observations", observations()));

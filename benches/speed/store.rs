@@ -20,7 +20,13 @@ impl Store {
     /// It is a git repository, as most projects are.
     pub fn new() -> Self {
         let store = Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        assert!(store.command("git", &["init", "-q"]).status().unwrap().success());
+        assert!(
+            store
+                .command("git", &["init", "-q"])
+                .status()
+                .unwrap()
+                .success()
+        );
         store
     }
 
@@ -34,8 +40,13 @@ impl Store {
 
     fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(args).current_dir(self.root()).env("AGI_MCP_ROOT", self.root());
-        command.env("HOME", self.root().join("home")).env_remove("AGI_MCP_HOME");
+        command
+            .args(args)
+            .current_dir(self.root())
+            .env("AGI_MCP_ROOT", self.root());
+        command
+            .env("HOME", self.root().join("home"))
+            .env_remove("AGI_MCP_HOME");
         command
     }
 
@@ -45,7 +56,10 @@ impl Store {
 
     pub fn serve_within(&self, mib: usize) -> Client {
         let script = format!("ulimit -d {}; exec \"$0\"", mib * 1_024);
-        Client::start(&mut self.command("sh", &["-c", &script, BINARY]), Era::Legacy)
+        Client::start(
+            &mut self.command("sh", &["-c", &script, BINARY]),
+            Era::Legacy,
+        )
     }
 
     pub fn run(&self, args: &[&str], input: &str) -> String {
@@ -55,7 +69,12 @@ impl Store {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success());
         String::from_utf8(output.stdout).unwrap()
@@ -71,7 +90,14 @@ impl Store {
         };
         let lines: String = (0..count).map(line).collect();
         let time = timed(|| self.run(&["import", "-"], &lines));
-        self.run(&["call", "notepad_write_priority", r#"{"content": "Release on Friday"}"#], "");
+        self.run(
+            &[
+                "call",
+                "notepad_write_priority",
+                r#"{"content": "Release on Friday"}"#,
+            ],
+            "",
+        );
         let identity = [
             "-c",
             "user.name=Bench",
@@ -83,7 +109,13 @@ impl Store {
             "maintenance.auto=false",
         ];
         for args in [&["add", "-A"][..], &["commit", "-q", "-m", "Memory"]] {
-            assert!(self.command("git", &identity).args(args).status().unwrap().success());
+            assert!(
+                self.command("git", &identity)
+                    .args(args)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         }
         time
     }

@@ -14,7 +14,10 @@ pub const URL_VARIABLE: &str = "AGENTAPI_BASE_URL";
 const DEFAULT: &str = "http://localhost:3284";
 
 fn configured() -> Option<String> {
-    let url = env::var_os(URL_VARIABLE)?.to_string_lossy().trim().to_owned();
+    let url = env::var_os(URL_VARIABLE)?
+        .to_string_lossy()
+        .trim()
+        .to_owned();
     Some(url).filter(|url| !url.is_empty())
 }
 
@@ -51,7 +54,10 @@ impl Address {
         let uri: Uri = url.parse().map_err(|_| "is not a URL")?;
         let scheme = uri.scheme_str().filter(|it| ["http", "https"].contains(it));
         let scheme = scheme.ok_or("must begin with http:// or https://")?;
-        let host = uri.host().filter(|host| !host.is_empty()).ok_or("names no host")?;
+        let host = uri
+            .host()
+            .filter(|host| !host.is_empty())
+            .ok_or("names no host")?;
         let authority = uri.authority().map_or("", |it| it.as_str());
         let (user_info, place) = authority.rsplit_once('@').unwrap_or(("", authority));
         if place != host && uri.port_u16().is_none() {
@@ -69,13 +75,20 @@ impl Address {
     }
 
     pub fn authorization(&self) -> Option<String> {
-        self.credentials.as_ref().map(|it| format!("Basic {}", it.encoded))
+        self.credentials
+            .as_ref()
+            .map(|it| format!("Basic {}", it.encoded))
     }
 
     /// For text from the other side: a gateway's error page may quote the request.
     pub fn without_credentials(&self, text: &str) -> String {
-        let secrets = self.credentials.iter().flat_map(|it| [&it.encoded, &it.secret]);
-        secrets.filter(|it| !it.is_empty()).fold(text.into(), |text, it| text.replace(it, "***"))
+        let secrets = self
+            .credentials
+            .iter()
+            .flat_map(|it| [&it.encoded, &it.secret]);
+        secrets
+            .filter(|it| !it.is_empty())
+            .fold(text.into(), |text, it| text.replace(it, "***"))
     }
 }
 
@@ -84,7 +97,10 @@ impl Credentials {
         let (user, password) = user_info.split_once(':').unwrap_or((user_info, ""));
         let pair = Vec::from_iter(percent_decode_str(&format!("{user}:{password}")));
         let secret = percent_decode_str(if password.is_empty() { user } else { password });
-        Self { secret: secret.decode_utf8_lossy().into(), encoded: BASE64_STANDARD.encode(pair) }
+        Self {
+            secret: secret.decode_utf8_lossy().into(),
+            encoded: BASE64_STANDARD.encode(pair),
+        }
     }
 }
 
@@ -108,7 +124,11 @@ mod tests {
             (DEFAULT, DEFAULT, true),
             ("HTTP://[::1]:9/", "http://[::1]:9", true),
             ("http://me:p@ss@127.0.0.2/a//", "http://127.0.0.2/a", true),
-            ("https://localhost.example/@me/app/", "https://localhost.example/@me/app", false),
+            (
+                "https://localhost.example/@me/app/",
+                "https://localhost.example/@me/app",
+                false,
+            ),
         ] {
             let address = Address::parse(url).unwrap();
             assert_eq!((&*address.base, address.is_loopback), (base, is_loopback));
@@ -117,7 +137,14 @@ mod tests {
 
     #[test]
     fn a_url_that_could_be_misread_is_refused() {
-        for url in ["h:1", "http://", "http://h:x", "http://h:70000", "http://me:1/2@h", "a b"] {
+        for url in [
+            "h:1",
+            "http://",
+            "http://h:x",
+            "http://h:70000",
+            "http://me:1/2@h",
+            "a b",
+        ] {
             assert!(Address::parse(url).is_err(), "{url}");
         }
     }

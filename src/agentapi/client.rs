@@ -45,23 +45,38 @@ pub(super) struct Payload {
 
 impl Route {
     pub fn get(path: &'static str) -> Self {
-        Self { path, payload: None }
+        Self {
+            path,
+            payload: None,
+        }
     }
 
     pub fn method(&self) -> &'static str {
-        if self.payload.is_some() { "POST" } else { "GET" }
+        if self.payload.is_some() {
+            "POST"
+        } else {
+            "GET"
+        }
     }
 }
 
 impl<'a> Client<'a> {
     pub fn from_environment(pace: &'a dyn Pace) -> Result<Self> {
-        Ok(Self { address: Address::from_environment()?, timeout: configured_timeout()?, pace })
+        Ok(Self {
+            address: Address::from_environment()?,
+            timeout: configured_timeout()?,
+            pace,
+        })
     }
 
     /// A request whose answer is JSON of at most `max_bytes`.
     pub(super) fn ask<T: DeserializeOwned>(&self, route: &Route, max_bytes: u64) -> Result<T> {
         self.exchange(route, self.timeout, |response| {
-            let mut body = response.into_body().into_with_config().limit(max_bytes).reader();
+            let mut body = response
+                .into_body()
+                .into_with_config()
+                .limit(max_bytes)
+                .reader();
             let mut bytes = Vec::new();
             body.read_to_end(&mut bytes).map_err(ureq::Error::from)?;
             serde_json::from_slice(&bytes).map_err(|cause| Failure::Unexpected(cause.to_string()))
@@ -85,21 +100,40 @@ impl<'a> Client<'a> {
             }
             // Whatever part of the body comes is better than none.
             let mut body = Vec::new();
-            let _ = response.into_body().into_reader().take(2 << 20).read_to_end(&mut body);
+            let _ = response
+                .into_body()
+                .into_reader()
+                .take(2 << 20)
+                .read_to_end(&mut body);
             Err(Failure::Status(status, body))
         });
         outcome.map_err(|failure| failure.explained(&self.address, route))
     }
 
     fn agent(&self, timeout: Duration) -> Agent {
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds quickly"
+        )]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
-            .proxy(if self.address.is_loopback { None } else { Proxy::try_from_env() })
+            .tls_config(
+                TlsConfig::builder()
+                    .unversioned_rustls_crypto_provider(crypto)
+                    .build(),
+            )
+            .proxy(if self.address.is_loopback {
+                None
+            } else {
+                Proxy::try_from_env()
+            })
             .max_redirects(0)
             .http_status_as_error(false)
-            .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
+            .user_agent(concat!(
+                env!("CARGO_PKG_NAME"),
+                "/",
+                env!("CARGO_PKG_VERSION")
+            ))
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout))
@@ -115,9 +149,15 @@ impl<'a> Client<'a> {
         }
         match &route.payload {
             None => agent.run(request.body(())?),
-            Some(Payload { content_type, bytes, .. }) => {
-                agent.run(request.header(header::CONTENT_TYPE, content_type).body(&bytes[..])?)
-            }
+            Some(Payload {
+                content_type,
+                bytes,
+                ..
+            }) => agent.run(
+                request
+                    .header(header::CONTENT_TYPE, content_type)
+                    .body(&bytes[..])?,
+            ),
         }
     }
 
@@ -145,7 +185,13 @@ impl<'a> Client<'a> {
                     }
                 }
             });
-            work().map_err(|failure| if pace.is_cancelled() { Failure::Cancelled } else { failure })
+            work().map_err(|failure| {
+                if pace.is_cancelled() {
+                    Failure::Cancelled
+                } else {
+                    failure
+                }
+            })
         })
     }
 }
@@ -155,7 +201,12 @@ fn configured_timeout() -> Result<Duration> {
         return Ok(DEFAULT_TIMEOUT);
     };
     let seconds = given.to_string_lossy().trim().parse().ok();
-    seconds.filter(|it| (1..=3_600).contains(it)).map(Duration::from_secs).ok_or_else(|| {
-        Error::invalid(format!("{TIMEOUT_VARIABLE} must be a whole number from 1 to 3600."))
-    })
+    seconds
+        .filter(|it| (1..=3_600).contains(it))
+        .map(Duration::from_secs)
+        .ok_or_else(|| {
+            Error::invalid(format!(
+                "{TIMEOUT_VARIABLE} must be a whole number from 1 to 3600."
+            ))
+        })
 }

@@ -37,7 +37,11 @@ pub struct Update {
     message: String,
     time: String,
     /// How much was cut from the start of `message`.
-    #[serde(rename = "omittedChars", skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(
+        rename = "omittedChars",
+        skip_deserializing,
+        skip_serializing_if = "Option::is_none"
+    )]
     omitted_chars: Option<usize>,
 }
 
@@ -66,7 +70,11 @@ impl Event {
     }
 
     fn message_id(&self) -> Option<i64> {
-        if let Self::MessageUpdate(update) = self { Some(update.id) } else { None }
+        if let Self::MessageUpdate(update) = self {
+            Some(update.id)
+        } else {
+            None
+        }
     }
 
     fn is_status(&self) -> bool {
@@ -113,7 +121,8 @@ impl Heard {
             return;
         };
         if let Some(id) = event.message_id() {
-            self.kept.retain(|(earlier, _)| earlier.message_id() != Some(id));
+            self.kept
+                .retain(|(earlier, _)| earlier.message_id() != Some(id));
         }
         self.kept.push((event, size));
         while self.kept.iter().map(|(_, size)| size).sum::<usize>() > KEPT_CHARS {
@@ -126,8 +135,13 @@ impl Heard {
     /// push out.
     fn most_dispensable(&self) -> usize {
         let latest = |is: fn(&Event) -> bool| self.kept.iter().rposition(|(event, _)| is(event));
-        let spared = [latest(|it| it.message_id().is_some()), latest(Event::is_status)];
-        (0..self.kept.len()).find(|place| !spared.contains(&Some(*place))).unwrap_or(0)
+        let spared = [
+            latest(|it| it.message_id().is_some()),
+            latest(Event::is_status),
+        ];
+        (0..self.kept.len())
+            .find(|place| !spared.contains(&Some(*place)))
+            .unwrap_or(0)
     }
 }
 
@@ -138,7 +152,9 @@ impl Client<'_> {
         self.exchange(&Route::get("/events"), duration, |response| {
             let kind = response.body().mime_type().unwrap_or("no content type");
             if !kind.eq_ignore_ascii_case("text/event-stream") {
-                return Err(Failure::Unexpected(format!("{kind} in place of an event stream")));
+                return Err(Failure::Unexpected(format!(
+                    "{kind} in place of an event stream"
+                )));
             }
             let mut stream = response.into_body().into_reader();
             let (mut heard, mut decoder) = (Heard::default(), Decoder::new(EVENT_BYTES));
@@ -149,7 +165,9 @@ impl Client<'_> {
                     Ok(0) | Err(_) => return Ok((heard, End::Disconnected)),
                     Ok(length) => length,
                 };
-                let frames = chunk[..length].iter().filter_map(|byte| decoder.push(*byte));
+                let frames = chunk[..length]
+                    .iter()
+                    .filter_map(|byte| decoder.push(*byte));
                 frames.for_each(|frame| heard.add(frame));
             }
             Ok((heard, End::Timeout))

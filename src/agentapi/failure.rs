@@ -64,18 +64,35 @@ struct Diagnosis {
 
 impl Diagnosis {
     fn refused(cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { cause: cause.into(), location: None, advice: advice.into(), may_have_arrived: false }
+        Self {
+            cause: cause.into(),
+            location: None,
+            advice: advice.into(),
+            may_have_arrived: false,
+        }
     }
 
     fn in_doubt(cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { may_have_arrived: true, ..Self::refused(cause, advice) }
+        Self {
+            may_have_arrived: true,
+            ..Self::refused(cause, advice)
+        }
     }
 }
 
 impl Failure {
     pub fn explained(self, address: &Address, route: &Route) -> Error {
-        let status = if let Self::Status(status, _) = &self { Some(status.as_u16()) } else { None };
-        let Diagnosis { cause, location, advice, may_have_arrived } = match self {
+        let status = if let Self::Status(status, _) = &self {
+            Some(status.as_u16())
+        } else {
+            None
+        };
+        let Diagnosis {
+            cause,
+            location,
+            advice,
+            may_have_arrived,
+        } = match self {
             Self::Transport(cause) => of_transport(&cause),
             Self::Status(status, body) => of_status(status, &body),
             Self::Unexpected(cause) => Diagnosis::in_doubt(
@@ -93,10 +110,19 @@ impl Failure {
             time: Time::now().to_string(),
             may_have_arrived: route.payload.as_ref().map(|_| may_have_arrived),
         };
-        let status = status.map(|it| format!(" with HTTP {it}")).unwrap_or_default();
-        let place = details.location.as_ref().map(|it| format!(" (at {it})")).unwrap_or_default();
+        let status = status
+            .map(|it| format!(" with HTTP {it}"))
+            .unwrap_or_default();
+        let place = details
+            .location
+            .as_ref()
+            .map(|it| format!(" (at {it})"))
+            .unwrap_or_default();
         let cause = details.cause.trim_end_matches('.');
-        let mut sentences = vec![format!("{} failed{status}: {cause}{place}.", details.request)];
+        let mut sentences = vec![format!(
+            "{} failed{status}: {cause}{place}.",
+            details.request
+        )];
         let doubted = route.payload.as_ref().filter(|_| may_have_arrived);
         sentences.extend(doubted.map(|payload| payload.if_in_doubt.into()));
         sentences.push(advice);
@@ -128,9 +154,10 @@ fn of_transport(cause: &ureq::Error) -> Diagnosis {
             "it timed out",
             format!("If AgentAPI hangs, restart it. If it is only slow, raise {TIMEOUT_VARIABLE}."),
         ),
-        BodyExceedsLimit(bytes) => {
-            Diagnosis::in_doubt(format!("the answer is over {} KiB", bytes >> 10), check_address())
-        }
+        BodyExceedsLimit(bytes) => Diagnosis::in_doubt(
+            format!("the answer is over {} KiB", bytes >> 10),
+            check_address(),
+        ),
         _ => Diagnosis::in_doubt(
             cause.to_string(),
             format!("Check that AgentAPI is still running, and that {URL_VARIABLE} is right."),
@@ -139,7 +166,11 @@ fn of_transport(cause: &ureq::Error) -> Diagnosis {
 }
 
 fn of_status(status: StatusCode, body: &[u8]) -> Diagnosis {
-    let Problem { title, detail, errors } = serde_json::from_slice(body).unwrap_or_default();
+    let Problem {
+        title,
+        detail,
+        errors,
+    } = serde_json::from_slice(body).unwrap_or_default();
     let faults = errors.unwrap_or_default();
     let joined = |part: fn(&Fault) -> Option<&str>| {
         Some(Vec::from_iter(faults.iter().filter_map(part)).join("; ")).filter(|it| !it.is_empty())
@@ -168,5 +199,8 @@ fn of_status(status: StatusCode, body: &[u8]) -> Diagnosis {
         400..500 => Diagnosis::refused(cause, "Correct the request, then try again."),
         _ => Diagnosis::in_doubt(cause, "AgentAPI's log may say more."),
     };
-    Diagnosis { location: joined(|it| it.location.as_deref()), ..diagnosis }
+    Diagnosis {
+        location: joined(|it| it.location.as_deref()),
+        ..diagnosis
+    }
 }

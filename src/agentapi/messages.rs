@@ -64,7 +64,9 @@ impl Client<'_> {
     pub fn send_message(&self, content: &str, kind: MessageType) -> Result<Sent> {
         // As keystrokes, a lone space or return means something.
         if content.is_empty() || (kind == MessageType::User && content.trim().is_empty()) {
-            return Err(Error::invalid("content is empty. Pass the message to send."));
+            return Err(Error::invalid(
+                "content is empty. Pass the message to send.",
+            ));
         }
         let payload = Payload {
             content_type: "application/json".into(),
@@ -80,7 +82,13 @@ impl Client<'_> {
                 }
             },
         };
-        self.ask(&Route { path: "/message", payload: Some(payload) }, SHORT_BODY_BYTES)
+        self.ask(
+            &Route {
+                path: "/message",
+                payload: Some(payload),
+            },
+            SHORT_BODY_BYTES,
+        )
     }
 }
 

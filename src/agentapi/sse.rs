@@ -28,7 +28,10 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn new(max_bytes: usize) -> Self {
-        Self { max_bytes, ..Self::default() }
+        Self {
+            max_bytes,
+            ..Self::default()
+        }
     }
 
     pub fn push(&mut self, byte: u8) -> Option<Frame> {
@@ -75,7 +78,10 @@ mod tests {
     use super::*;
 
     fn whole(name: &str, data: &str) -> Frame {
-        Frame::Whole { name: name.into(), data: data.into() }
+        Frame::Whole {
+            name: name.into(),
+            data: data.into(),
+        }
     }
 
     #[test]

@@ -30,13 +30,18 @@ impl Upload {
             return Err(Error::invalid("file_path must name a file of the project."));
         }
         let place = locate(root, path)?;
-        let file = open_options().read(true).open(&place).map_err(|it| unreadable(path, &it))?;
+        let file = open_options()
+            .read(true)
+            .open(&place)
+            .map_err(|it| unreadable(path, &it))?;
         // It may have been replaced since it was looked at.
         if !file.metadata().is_ok_and(|it| it.is_file()) {
             return Err(denied(path, "is not a regular file"));
         }
         let mut bytes = Vec::new();
-        file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|it| unreadable(path, &it))?;
+        file.take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|it| unreadable(path, &it))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::limit(format!(
                 "{} is over AgentAPI's limit of {} MiB. Split or compress it.",
@@ -44,12 +49,21 @@ impl Upload {
                 MAX_BYTES >> 20
             )));
         }
-        Ok(Self { name: place.file_name().unwrap_or_default().to_string_lossy().into(), bytes })
+        Ok(Self {
+            name: place
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            bytes,
+        })
     }
 
     fn into_multipart(self) -> Payload {
         let boundary = format!("agi-mcp-{:032x}", fastrand::u128(..));
-        let name = self.name.replace(|it: char| it.is_control() || "\"\\".contains(it), "_");
+        let name = self
+            .name
+            .replace(|it: char| it.is_control() || "\"\\".contains(it), "_");
         let head = format!(
             "--{boundary}\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\
              Content-Type: application/octet-stream\r\n\r\n"
@@ -65,7 +79,13 @@ impl Upload {
 
 impl Client<'_> {
     pub fn upload(&self, file: Upload) -> Result<Uploaded> {
-        self.ask(&Route { path: "/upload", payload: Some(file.into_multipart()) }, SHORT_BODY_BYTES)
+        self.ask(
+            &Route {
+                path: "/upload",
+                payload: Some(file.into_multipart()),
+            },
+            SHORT_BODY_BYTES,
+        )
     }
 }
 
@@ -77,17 +97,27 @@ fn locate(root: &Path, path: &str) -> Result<PathBuf> {
     }
     // The project itself may be known by a path that has a link in it.
     let within = whole.strip_prefix(root).ok().or_else(|| {
-        let aliases = whole.ancestors().filter(|it| canonical(it).is_ok_and(|it| it == root));
+        let aliases = whole
+            .ancestors()
+            .filter(|it| canonical(it).is_ok_and(|it| it == root));
         whole.strip_prefix(aliases.last()?).ok()
     });
     let mut place = root.to_path_buf();
     for step in within.ok_or_else(|| denied(path, "is outside the project"))? {
         place.push(step);
-        if place.symlink_metadata().map_err(|it| unreadable(path, &it))?.is_symlink() {
+        if place
+            .symlink_metadata()
+            .map_err(|it| unreadable(path, &it))?
+            .is_symlink()
+        {
             return Err(denied(path, "is, or leads through, a symbolic link"));
         }
     }
-    if place.is_file() { Ok(place) } else { Err(denied(path, "is not a regular file")) }
+    if place.is_file() {
+        Ok(place)
+    } else {
+        Err(denied(path, "is not a regular file"))
+    }
 }
 
 fn denied(path: &str, fault: &str) -> Error {

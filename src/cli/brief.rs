@@ -45,15 +45,31 @@ impl Brief {
                 "max_chars": self.max_chars,
             })
         });
-        self.format.call(globals, "get_briefing", arguments, |Briefed { briefing, omitted }| {
-            let styled =
-                |line: &str| paint(if line.starts_with('#') { HEADING } else { PLAIN }, line);
-            let why = match omitted.is_empty() {
-                true if task.is_empty() => "There is nothing to brief on yet.",
-                true => "Nothing in memory bears on this task.",
-                false => "Nothing fits. Raise --max-chars.",
-            };
-            output::print_or_note(&Vec::from_iter(briefing.lines().map(styled)).join("\n"), why)
-        })
+        self.format.call(
+            globals,
+            "get_briefing",
+            arguments,
+            |Briefed { briefing, omitted }| {
+                let styled = |line: &str| {
+                    paint(
+                        if line.starts_with('#') {
+                            HEADING
+                        } else {
+                            PLAIN
+                        },
+                        line,
+                    )
+                };
+                let why = match omitted.is_empty() {
+                    true if task.is_empty() => "There is nothing to brief on yet.",
+                    true => "Nothing in memory bears on this task.",
+                    false => "Nothing fits. Raise --max-chars.",
+                };
+                output::print_or_note(
+                    &Vec::from_iter(briefing.lines().map(styled)).join("\n"),
+                    why,
+                )
+            },
+        )
     }
 }

@@ -29,11 +29,19 @@ impl Call {
             Err(error) => Outcome::failure(&error),
         };
         output::print_json(&outcome.body)?;
-        Ok(if outcome.is_error { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if outcome.is_error {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 
     fn text(&self) -> Result<Vec<u8>> {
-        let text = if self.json == "-" { input::stdin()? } else { self.json.clone().into_bytes() };
+        let text = if self.json == "-" {
+            input::stdin()?
+        } else {
+            self.json.clone().into_bytes()
+        };
         check_value_count(&text).map(|()| text)
     }
 }

@@ -31,16 +31,26 @@ impl Check {
         if self.json {
             output::print_json(&report)?;
         } else {
-            report.findings.iter().try_for_each(|it| output::print(line(it)).map(drop))?;
+            report
+                .findings
+                .iter()
+                .try_for_each(|it| output::print(line(it)).map(drop))?;
             output::note(match (report.errors, report.warnings) {
                 (0, 0) if Store::of_project(&root).exists() => "No problems.".into(),
                 (0, 0) => {
-                    format!("There is no {FOLDER} in {}, so nothing to check.", root.display())
+                    format!(
+                        "There is no {FOLDER} in {}, so nothing to check.",
+                        root.display()
+                    )
                 }
                 (errors, warnings) => format!("Errors: {errors}. Warnings: {warnings}."),
             });
         }
-        Ok(if report.success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if report.success {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
@@ -60,8 +70,18 @@ fn findings_in(project: &Project) -> Vec<Finding> {
 }
 
 fn line(finding: &Finding) -> String {
-    let Diagnostic { path, line, message, fix, .. } = &finding.problem;
-    let colour = if finding.severity == Severity::Error { ALERT } else { ID };
+    let Diagnostic {
+        path,
+        line,
+        message,
+        fix,
+        ..
+    } = &finding.problem;
+    let colour = if finding.severity == Severity::Error {
+        ALERT
+    } else {
+        ID
+    };
     let parts = [
         paint(HEADING, format!("{path}:{line}")),
         paint(colour, finding.severity),

@@ -27,7 +27,9 @@ impl History {
             output::note("History holds nothing that is missing from the files.");
             return Ok(ExitCode::SUCCESS);
         }
-        output::print(output::printable(&Vec::from_iter(rows.map(Row::line)).join("\n")))
+        output::print(output::printable(
+            &Vec::from_iter(rows.map(Row::line)).join("\n"),
+        ))
     }
 }
 
@@ -43,20 +45,36 @@ impl<'a> Row<'a> {
         let (kind, text) = match &gone.record.kept {
             Kept::Entry(entry) => (entry.kind.name(), entry.text.clone()),
             Kept::Keys(keys) => {
-                let kind =
-                    if gone.record.path.starts_with("state/") { "state" } else { "sections" };
+                let kind = if gone.record.path.starts_with("state/") {
+                    "state"
+                } else {
+                    "sections"
+                };
                 (kind, Value::from(keys.clone()).to_string())
             }
         };
         // A tool added it and no tool took it away, so an editor or git did.
-        let why =
-            if gone.record.event == Event::Added { "missing" } else { gone.record.event.name() };
-        Self { gone, why, kind, text }
+        let why = if gone.record.event == Event::Added {
+            "missing"
+        } else {
+            gone.record.event.name()
+        };
+        Self {
+            gone,
+            why,
+            kind,
+            text,
+        }
     }
 
     fn line(self) -> String {
         let (id, at) = (self.gone.id, self.gone.record.at.whole_seconds().stamp());
-        format!("{id:>12}  {at}  {:9}  {:11}  {}", self.why, self.kind, excerpt(&self.text, 100))
+        format!(
+            "{id:>12}  {at}  {:9}  {:11}  {}",
+            self.why,
+            self.kind,
+            excerpt(&self.text, 100)
+        )
     }
 
     fn json(self) -> Value {

@@ -58,8 +58,13 @@ fn harmless(work: impl FnOnce() -> Result<()> + UnwindSafe) -> ExitCode {
 
 fn answer(globals: &Globals) -> Result<()> {
     let event = Event::read()?;
-    let (Some(shape), Some(root)) = (event.shape(), event.root(globals)) else { return Ok(()) };
-    let task = event.prompt.as_ref().map(|prompt| prompt.chars().take(TASK_CHARS).collect());
+    let (Some(shape), Some(root)) = (event.shape(), event.root(globals)) else {
+        return Ok(());
+    };
+    let task = event
+        .prompt
+        .as_ref()
+        .map(|prompt| prompt.chars().take(TASK_CHARS).collect());
     let text = fitting_briefing(&Project::open(&root)?, task)?;
     match shape {
         _ if text.is_empty() => return Ok(()),
@@ -75,7 +80,11 @@ fn answer(globals: &Globals) -> Result<()> {
 /// The budget is in characters and the cap in bytes, so text that is not ASCII may need less.
 fn fitting_briefing(project: &Project, task: Option<String>) -> Result<String> {
     let max_chars = project.config_or_defaults().briefing_chars.min(MOST_BYTES);
-    let mut wish = Wish { task, files: Vec::new(), max_chars };
+    let mut wish = Wish {
+        task,
+        files: Vec::new(),
+        max_chars,
+    };
     loop {
         let text = briefing(project, &wish)?.text;
         if text.len() <= MOST_BYTES {
@@ -94,17 +103,29 @@ impl Event {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             let input = std::io::stdin().lock().take(MAX_INPUT_BYTES);
-            let _ = sender.send(serde_json::Deserializer::from_reader(input).into_iter().next());
+            let _ = sender.send(
+                serde_json::Deserializer::from_reader(input)
+                    .into_iter()
+                    .next(),
+            );
         });
         let event = receiver.recv_timeout(PATIENCE).ok().flatten();
-        event.unwrap_or_else(|| Ok(Self::default())).map_err(|cause| {
-            Error::invalid(format!("stdin does not hold a hook's event as JSON: {cause}."))
-        })
+        event
+            .unwrap_or_else(|| Ok(Self::default()))
+            .map_err(|cause| {
+                Error::invalid(format!(
+                    "stdin does not hold a hook's event as JSON: {cause}."
+                ))
+            })
     }
 
     /// `None` for an event that is not known to take context.
     fn shape(&self) -> Option<Shape<'_>> {
-        match self.hook_event_name.as_deref().or(self.vscode_event_name.as_deref()) {
+        match self
+            .hook_event_name
+            .as_deref()
+            .or(self.vscode_event_name.as_deref())
+        {
             Some(name @ ("SessionStart" | "UserPromptSubmit" | "BeforeAgent")) => {
                 Some(Shape::Specific(name))
             }
@@ -119,12 +140,17 @@ impl Event {
         let is_named = globals.root.is_some()
             || std::env::var_os("AGI_MCP_ROOT").is_some_and(|root| !root.is_empty());
         let folders = self.workspace_roots.iter().flatten().chain(&self.cwd);
-        let mut starts =
-            Vec::from_iter(folders.filter(|it| *it != Path::new("")).map(|it| Some(it.as_path())));
+        let mut starts = Vec::from_iter(
+            folders
+                .filter(|it| *it != Path::new(""))
+                .map(|it| Some(it.as_path())),
+        );
         if is_named || starts.is_empty() {
             starts = vec![None];
         }
-        let roots = starts.into_iter().map(|start| find_root(start, globals.root.as_deref()));
+        let roots = starts
+            .into_iter()
+            .map(|start| find_root(start, globals.root.as_deref()));
         // In the home folder, the user's own folder would pass for a project's store.
         let users = user_folder().and_then(|folder| folder.canonicalize().ok());
         roots.flatten().find(|root| {

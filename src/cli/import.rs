@@ -39,8 +39,15 @@ impl Import {
     }
 
     fn lines(&self, report: &Report) -> Vec<String> {
-        let verb = if self.dry_run { "Would import" } else { "Imported" };
-        let kinds = report.added.iter().map(|(kind, count)| (kind.name(), *count));
+        let verb = if self.dry_run {
+            "Would import"
+        } else {
+            "Imported"
+        };
+        let kinds = report
+            .added
+            .iter()
+            .map(|(kind, count)| (kind.name(), *count));
         let counts = kinds.chain([
             ("project memory value", report.values),
             ("state", report.states),
@@ -56,14 +63,21 @@ impl Import {
             false => [vec![format!("{verb} {from}:")], added].concat(),
         };
         if !report.modes.is_empty() {
-            lines.push(format!("New modes in config.json: {}", report.modes.join(", ")));
+            lines.push(format!(
+                "New modes in config.json: {}",
+                report.modes.join(", ")
+            ));
         }
         if report.already_there > 0 {
             lines.push(format!("Already there: {}", report.already_there));
         }
         for (title, skips) in [("Left out", &report.left_out), ("Skipped", &report.skipped)] {
             lines.extend((!skips.is_empty()).then(|| format!("{title}: {}", skips.len())));
-            lines.extend(skips.iter().map(|Skip { place, reason }| format!("  {place}: {reason}")));
+            lines.extend(
+                skips
+                    .iter()
+                    .map(|Skip { place, reason }| format!("  {place}: {reason}")),
+            );
         }
         lines
     }

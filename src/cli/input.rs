@@ -17,9 +17,13 @@ pub const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 pub fn stdin() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = std::io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes);
+    let read = std::io::stdin()
+        .take(MAX_INPUT_BYTES + 1)
+        .read_to_end(&mut bytes);
     if read.map_err(|cause| Error::io("read", "stdin", &cause))? as u64 > MAX_INPUT_BYTES {
-        return Err(Error::limit("The arguments may have 16 MiB in all. Send less at a time."));
+        return Err(Error::limit(
+            "The arguments may have 16 MiB in all. Send less at a time.",
+        ));
     }
     Ok(bytes)
 }
@@ -36,17 +40,35 @@ pub fn text(words: &[String]) -> Result<String> {
 /// Tools take paths from the project's root, but a shell completes them from the current folder.
 pub fn from_root(globals: &Globals, files: &[String]) -> Vec<String> {
     let below_root = || {
-        let root = find_root(None, globals.root.as_deref()).ok()?.canonicalize().ok()?;
-        env::current_dir().ok()?.canonicalize().ok()?.starts_with(&root).then_some(root)
+        let root = find_root(None, globals.root.as_deref())
+            .ok()?
+            .canonicalize()
+            .ok()?;
+        env::current_dir()
+            .ok()?
+            .canonicalize()
+            .ok()?
+            .starts_with(&root)
+            .then_some(root)
     };
-    let Some(root) = below_root() else { return files.into() };
+    let Some(root) = below_root() else {
+        return files.into();
+    };
     let moved = |file: &str| {
         let Anchor { path, lines } = Anchor::parse(file);
         let place = std::fs::canonicalize(path).ok()?;
-        let path = place.strip_prefix(&root).ok()?.to_str().filter(|it| !it.is_empty())?.into();
+        let path = place
+            .strip_prefix(&root)
+            .ok()?
+            .to_str()
+            .filter(|it| !it.is_empty())?
+            .into();
         Some(Anchor { path, lines }.to_string())
     };
-    files.iter().map(|file| moved(file).unwrap_or_else(|| file.clone())).collect()
+    files
+        .iter()
+        .map(|file| moved(file).unwrap_or_else(|| file.clone()))
+        .collect()
 }
 
 /// A parser that lets help and completions name every word.
@@ -64,7 +86,13 @@ where
 #[derive(clap::Args)]
 pub struct Filters {
     /// Only these kinds, as in memory,goal
-    #[arg(short, long = "kind", value_name = "KIND", value_delimiter = ',', ignore_case = true)]
+    #[arg(
+        short,
+        long = "kind",
+        value_name = "KIND",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
     #[arg(value_parser = one_of(Kind::ALL, Kind::name))]
     kinds: Vec<Kind>,
     /// Only entries with all of these tags
@@ -86,19 +114,36 @@ pub struct Filters {
 
 impl Filters {
     pub fn query(self, globals: &Globals) -> Result<Query> {
-        let Self { kinds, tags, files, since, until, all: include_inactive } = self;
+        let Self {
+            kinds,
+            tags,
+            files,
+            since,
+            until,
+            all: include_inactive,
+        } = self;
         if since.zip(until).is_some_and(|(since, until)| since > until) {
             return Err(Error::invalid("--since is later than --until. Swap them."));
         }
         let files = from_root(globals, &files);
-        Ok(Query { kinds, tags, files, since, until, include_inactive, ..Query::default() })
+        Ok(Query {
+            kinds,
+            tags,
+            files,
+            since,
+            until,
+            include_inactive,
+            ..Query::default()
+        })
     }
 }
 
 fn moment(text: &str, read_date: fn(&str) -> Option<Time>) -> Result<Time, &'static str> {
-    let age = [('h', 1.0 / 24.0), ('d', 1.0), ('w', 7.0)].into_iter().find_map(|(unit, days)| {
-        Some(f64::from(text.strip_suffix(unit)?.parse::<u16>().ok()?) * days)
-    });
+    let age = [('h', 1.0 / 24.0), ('d', 1.0), ('w', 7.0)]
+        .into_iter()
+        .find_map(|(unit, days)| {
+            Some(f64::from(text.strip_suffix(unit)?.parse::<u16>().ok()?) * days)
+        });
     let time = age
         .and_then(|days| Time::from_millis(Time::now().days_earlier(days).millis().max(0)))
         .or_else(|| read_date(text));

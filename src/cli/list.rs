@@ -38,13 +38,20 @@ pub struct List {
 
 impl List {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let topic =
-            self.topic.map(|it| topic_key(&Entry::undated(Kind::Memory, "").with(TOPIC, it)));
+        let topic = self
+            .topic
+            .map(|it| topic_key(&Entry::undated(Kind::Memory, "").with(TOPIC, it)));
         let is_wanted = |entry: &Entry| {
-            topic.as_ref().is_none_or(|topic| topic.is_some() && *topic == topic_key(entry))
+            topic
+                .as_ref()
+                .is_none_or(|topic| topic.is_some() && *topic == topic_key(entry))
                 && (!self.user || entry.location.file.scope == Scope::User)
         };
-        let globals = &if self.user { globals.anywhere() } else { globals.clone() };
+        let globals = &if self.user {
+            globals.anywhere()
+        } else {
+            globals.clone()
+        };
         let query = self.filters.query(globals);
         let mut rows = match globals.in_project(|project| Ok(rows(project, &query?, is_wanted))) {
             Err(error) if self.json => {
@@ -54,7 +61,11 @@ impl List {
             rows => rows?,
         };
         let total = rows.len();
-        rows.drain(..self.limit.map_or(0, |limit| total.saturating_sub(limit.get())));
+        rows.drain(
+            ..self
+                .limit
+                .map_or(0, |limit| total.saturating_sub(limit.get())),
+        );
         if self.json {
             return output::print_json(&json!({"success": true, "entries": rows, "total": total}));
         }
@@ -68,8 +79,14 @@ impl List {
 
 /// Oldest first, so that the newest stand next to the prompt.
 fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Listed> {
-    let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
-    contents.problems().for_each(|problem| project.warn(problem));
+    let contents = project.contents(if query.kinds.is_empty() {
+        Kind::ALL
+    } else {
+        &query.kinds
+    });
+    contents
+        .problems()
+        .for_each(|problem| project.warn(problem));
     let (filter, standing) = (Filter::new(project, query), Standing::of(project));
     let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
     (in_order(contents.entries()).iter())

@@ -23,13 +23,27 @@ pub struct MergeDriver {
 }
 
 fn exit_code(is_clean: bool) -> Result<ExitCode> {
-    Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_clean {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 impl MergeDriver {
     pub fn run(self) -> Result<ExitCode> {
-        let Self { base, ours, theirs, path, ancestors } = &self;
-        match drive(Sides { base, ours, theirs }.map(PathBuf::as_path), path, *ancestors) {
+        let Self {
+            base,
+            ours,
+            theirs,
+            path,
+            ancestors,
+        } = &self;
+        match drive(
+            Sides { base, ours, theirs }.map(PathBuf::as_path),
+            path,
+            *ancestors,
+        ) {
             Driven::ByEntry(conflicts) => {
                 conflicts
                     .iter()

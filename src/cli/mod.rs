@@ -107,20 +107,29 @@ impl Globals {
     fn anywhere(&self) -> Self {
         let is_lost = self.root.is_none() && find_root(None, None).is_err();
         let stand_in = user_folder().filter(|it| is_lost && std::fs::create_dir_all(it).is_ok());
-        Self { root: stand_in.or_else(|| self.root.clone()) }
+        Self {
+            root: stand_in.or_else(|| self.root.clone()),
+        }
     }
 
     /// Runs `work` on the project, and then prints what it warned of.
     fn in_project<T>(&self, work: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
         let project = Project::open(&find_root(None, self.root.as_deref())?)?;
         let done = work(&project);
-        project.take_warnings().iter().for_each(|warning| output::warn(warning));
+        project
+            .take_warnings()
+            .iter()
+            .for_each(|warning| output::warn(warning));
         done
     }
 }
 
 pub fn run() -> ExitCode {
-    let Cli { root, serve, command } = Cli::parse();
+    let Cli {
+        root,
+        serve,
+        command,
+    } = Cli::parse();
     output::start_logging();
     let globals = Globals { root };
     let done = match command {

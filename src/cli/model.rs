@@ -24,9 +24,13 @@ impl Model {
             }
             Self::Index => {
                 let template = "Computing vectors {wide_bar} {pos}/{len} {eta}";
-                let Indexed { computed, already_there } =
-                    globals.in_project(|it| with_bar(template, |bar| semantic::index(it, bar)))?;
-                output::print(format!("Computed: {computed}. Already there: {already_there}."))
+                let Indexed {
+                    computed,
+                    already_there,
+                } = globals.in_project(|it| with_bar(template, |bar| semantic::index(it, bar)))?;
+                output::print(format!(
+                    "Computed: {computed}. Already there: {already_there}."
+                ))
             }
         }
     }

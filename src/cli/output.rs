@@ -11,9 +11,14 @@ use crate::model::{Error, Result};
 
 /// `AGI_MCP_LOG` sets the level. Logs go to stderr, as only protocol may go to the server's stdout.
 pub fn start_logging() {
-    let level = std::env::var("AGI_MCP_LOG").ok().and_then(|level| level.parse().ok());
+    let level = std::env::var("AGI_MCP_LOG")
+        .ok()
+        .and_then(|level| level.parse().ok());
     let level = level.unwrap_or(tracing::Level::ERROR);
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).init();
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .init();
 }
 
 /// Prints a result and a line end. A reader that has had enough, such as `head`, is no failure.
@@ -53,7 +58,10 @@ pub fn fail(error: &Error) {
 
 /// Stored text may come from a cloned repo, and must not drive the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{FFFD}")
+    text.replace(
+        |it: char| it.is_control() && !matches!(it, '\n' | '\t'),
+        "\u{FFFD}",
+    )
 }
 
 /// The bar draws on stderr, and only if that is a terminal.

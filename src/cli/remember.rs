@@ -51,7 +51,11 @@ struct Similar {
 
 impl Remember {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let globals = &if self.user { globals.anywhere() } else { globals.clone() };
+        let globals = &if self.user {
+            globals.anywhere()
+        } else {
+            globals.clone()
+        };
         let arguments = input::text(&self.text).map(|text| {
             json!({
                 "text": text,
@@ -62,7 +66,8 @@ impl Remember {
                 "scope": self.user.then_some("user"),
             })
         });
-        self.format.call(globals, "remember", arguments, Remembered::show)
+        self.format
+            .call(globals, "remember", arguments, Remembered::show)
     }
 }
 
@@ -70,11 +75,19 @@ impl Remembered {
     fn show(self) -> Result<ExitCode> {
         let (id, file) = (paint(ID, self.id), paint(PLAIN, self.file));
         let mut lines = vec![format!("Remembered {id} in {file}")];
-        lines.extend(self.replaced.iter().map(|old| format!("It replaces {}", paint(ID, old))));
+        lines.extend(
+            self.replaced
+                .iter()
+                .map(|old| format!("It replaces {}", paint(ID, old))),
+        );
         lines.extend(self.similar.iter().map(|Similar { id, text, status }| {
             let status = status.filter(|it| *it != Status::Active);
             let status = status.map(|it| format!(" [{it}]")).unwrap_or_default();
-            format!("It resembles {}{status}: {}", paint(ID, id), paint(PLAIN, excerpt(text, 100)))
+            format!(
+                "It resembles {}{status}: {}",
+                paint(ID, id),
+                paint(PLAIN, excerpt(text, 100))
+            )
         }));
         output::print(lines.join("\n"))
     }
@@ -109,14 +122,26 @@ impl Forget {
             let reason = Some(reason).filter(|it| !it.is_empty());
             json!({"id": self.id, "reason": reason, "purge": self.purge})
         });
-        self.format.call(globals, "forget_memory", arguments, |Forgotten { message, file }| {
-            output::print(format!("{message}: {} ({})", paint(ID, self.id), paint(PLAIN, file)))
-        })
+        self.format.call(
+            globals,
+            "forget_memory",
+            arguments,
+            |Forgotten { message, file }| {
+                output::print(format!(
+                    "{message}: {} ({})",
+                    paint(ID, self.id),
+                    paint(PLAIN, file)
+                ))
+            },
+        )
     }
 
     fn is_a_memory_in(&self, globals: &Globals) -> Result<bool> {
         globals.in_project(|project| {
-            Ok(project.contents(&[Kind::Memory]).entries().any(|entry| entry.id == self.id))
+            Ok(project
+                .contents(&[Kind::Memory])
+                .entries()
+                .any(|entry| entry.id == self.id))
         })
     }
 }

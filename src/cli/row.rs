@@ -11,7 +11,10 @@ pub fn short(row: &Listed) -> String {
     let columns = [
         paint(ID, format!("{:>12}", row.id)),
         paint(KIND, format!("{:11}", row.kind)),
-        paint(FAINT, format!("{:10}", row.time.map_or("-".into(), Time::date))),
+        paint(
+            FAINT,
+            format!("{:10}", row.time.map_or("-".into(), Time::date)),
+        ),
     ];
     let text = paint(PLAIN, excerpt(&row.text, LINE_CHARS));
     Vec::from_iter(columns.into_iter().chain(marks(row)).chain([text])).join("  ")
@@ -22,7 +25,9 @@ pub fn long(row: &Listed) -> String {
     let mut heading = vec![paint(ID, row.id), paint(KIND, row.kind)];
     heading.extend(row.time.map(|time| paint(FAINT, time.date())));
     heading.extend(
-        row.topic.iter().map(|it| paint(PLAIN, format!("topic: {}", excerpt(it, LINE_CHARS)))),
+        row.topic
+            .iter()
+            .map(|it| paint(PLAIN, format!("topic: {}", excerpt(it, LINE_CHARS)))),
     );
     heading.extend(marks(row));
     let text = paint(PLAIN, &row.text).replace('\n', "\n    ");
@@ -32,9 +37,19 @@ pub fn long(row: &Listed) -> String {
 
 /// Reasons not to take the text at its word.
 fn marks(row: &Listed) -> impl Iterator<Item = String> {
-    let status = row.status.clone().filter(|status| status != Status::Active.name());
+    let status = row
+        .status
+        .clone()
+        .filter(|status| status != Status::Active.name());
     let status = status.or(row.outcome.map(|verdict| verdict.to_string()));
     let stale = row.stale.as_ref().map(|why| format!("stale: {why}"));
-    let rivals = row.disputed_with.iter().map(|id| format!("disputed with {id}"));
-    status.into_iter().chain(stale).chain(rivals).map(|mark| paint(ALERT, format!("[{mark}]")))
+    let rivals = row
+        .disputed_with
+        .iter()
+        .map(|id| format!("disputed with {id}"));
+    status
+        .into_iter()
+        .chain(stale)
+        .chain(rivals)
+        .map(|mark| paint(ALERT, format!("[{mark}]")))
 }

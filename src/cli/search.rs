@@ -45,9 +45,10 @@ impl Search {
                 "include_inactive": query.include_inactive,
             }))
         });
-        self.format.call(globals, "search_memory", arguments, |Found { results }| {
-            let rows = Vec::from_iter(results.iter().map(row::long));
-            output::print_or_note(&rows.join("\n\n"), "Nothing matches.")
-        })
+        self.format
+            .call(globals, "search_memory", arguments, |Found { results }| {
+                let rows = Vec::from_iter(results.iter().map(row::long));
+                output::print_or_note(&rows.join("\n\n"), "Nothing matches.")
+            })
     }
 }

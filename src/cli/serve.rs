@@ -36,7 +36,10 @@ struct Toolsets(Vec<Toolset>);
 fn toolsets(names: &str) -> Result<Toolsets, String> {
     let named = names.split(',').map(|name| match name.trim() {
         "all" => Ok(Toolset::ALL.to_vec()),
-        name => name.parse().map(|toolset| vec![toolset]).map_err(|why| format!("{why}, all")),
+        name => name
+            .parse()
+            .map(|toolset| vec![toolset])
+            .map_err(|why| format!("{why}, all")),
     });
     Ok(Toolsets(named.collect::<Result<Vec<_>, _>>()?.concat()))
 }
@@ -59,7 +62,12 @@ impl Serve {
     pub fn offer(self, globals: Globals) -> Offer {
         let all = Offer::everything(globals.root);
         let toolsets = self.tools.map_or_else(Toolset::defaults, |chosen| chosen.0);
-        Offer { toolsets, is_read_only: self.read_only, instance: self.instance, ..all }
+        Offer {
+            toolsets,
+            is_read_only: self.read_only,
+            instance: self.instance,
+            ..all
+        }
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
@@ -82,5 +90,7 @@ impl Serve {
 
 pub fn refuse_flags() -> ! {
     let message = "the flags of `serve` do not apply to this command";
-    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+    Cli::command()
+        .error(clap::error::ErrorKind::ArgumentConflict, message)
+        .exit()
 }

@@ -25,5 +25,9 @@ static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
 /// `text` made safe for stdout, and styled if that shows colour.
 pub fn paint(style: Style, text: impl Display) -> String {
     let text = printable(&text.to_string());
-    if *HAS_COLOUR { format!("{style}{text}{style:#}") } else { text }
+    if *HAS_COLOUR {
+        format!("{style}{text}{style:#}")
+    } else {
+        text
+    }
 }

@@ -40,7 +40,11 @@ impl Format {
                 None => return show(serde_json::from_value(body).map_err(Error::internal)?),
             }
         }
-        Ok(if is_error { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if is_error {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 }
 
@@ -52,7 +56,9 @@ fn all_pages(globals: &Globals, tool: &str, arguments: Value) -> Outcome {
     loop {
         let mut outcome = dispatch(&caller, tool, given.clone());
         let cursor = outcome.body.get("nextCursor").cloned();
-        let Some(Value::Array(results)) = outcome.body.get_mut("results") else { return outcome };
+        let Some(Value::Array(results)) = outcome.body.get_mut("results") else {
+            return outcome;
+        };
         earlier.append(results);
         let Some(cursor) = cursor else {
             *results = earlier;

@@ -23,33 +23,49 @@ impl Trust {
 
     fn review(&self, project: &Project) -> Result<ExitCode> {
         let all = subagents::all(project);
-        let broken = all.iter().filter_map(|it| it.defined.definition.as_ref().err());
+        let broken = all
+            .iter()
+            .filter_map(|it| it.defined.definition.as_ref().err());
         broken.for_each(|problem| project.warn(problem));
-        let requests =
-            all.iter().filter_map(|it| it.request(project)).chain(project.secrets_request());
+        let requests = all
+            .iter()
+            .filter_map(|it| it.request(project))
+            .chain(project.secrets_request());
         let (approved, open): (Vec<_>, Vec<_>) = requests.partition(|it| project.has_approved(it));
         for (requests, state) in [(&approved, "is approved to"), (&open, "asks to")] {
-            requests.iter().try_for_each(|it| output::print(described(it, state)).map(drop))?;
+            requests
+                .iter()
+                .try_for_each(|it| output::print(described(it, state)).map(drop))?;
         }
         if open.is_empty() {
             output::note("Nothing in this project waits for approval.");
             return Ok(ExitCode::SUCCESS);
         }
-        let record = project.store_of(Scope::User)?.shown(crate::config::approvals::FILE);
+        let record = project
+            .store_of(Scope::User)?
+            .shown(crate::config::approvals::FILE);
         if !self.yes && !is_confirmed(project)? {
             output::note("Nothing was approved.");
             return Ok(ExitCode::FAILURE);
         }
         // These hold what was shown, so a file that changed during the question stays unapproved.
         project.approve(&open)?;
-        output::note(format!("Approved for {}, in {record}.", project.root.display()));
+        output::note(format!(
+            "Approved for {}, in {record}.",
+            project.root.display()
+        ));
         Ok(ExitCode::SUCCESS)
     }
 }
 
 fn described(request: &Request, state: &str) -> String {
     let mut lines = vec![format!("{} {state}:", visible(&request.file))];
-    lines.extend(request.asks.iter().map(|ask| format!("  - {}", visible(ask))));
+    lines.extend(
+        request
+            .asks
+            .iter()
+            .map(|ask| format!("  - {}", visible(ask))),
+    );
     lines.extend(
         request
             .scripts
@@ -76,8 +92,13 @@ fn is_confirmed(project: &Project) -> Result<bool> {
         ));
     }
     let root = visible(&project.root.to_string_lossy());
-    let _ = write!(stderr(), "Hooks run with all your rights. Approve this for {root}? [y/N] ");
+    let _ = write!(
+        stderr(),
+        "Hooks run with all your rights. Approve this for {root}? [y/N] "
+    );
     let mut answer = String::new();
-    stdin().read_line(&mut answer).map_err(|cause| Error::io("read", "stdin", &cause))?;
+    stdin()
+        .read_line(&mut answer)
+        .map_err(|cause| Error::io("read", "stdin", &cause))?;
     Ok(["y", "yes"].contains(&&*answer.trim().to_lowercase()))
 }

@@ -22,9 +22,16 @@ pub struct Request {
 impl Request {
     /// Tied to the list alone, so that other settings can change.
     pub fn to_allow_secrets(file: String, secrets: &[String]) -> Option<Self> {
-        let asks = secrets.iter().map(|it| format!("let this through the secret filter: {it}"));
+        let asks = secrets
+            .iter()
+            .map(|it| format!("let this through the secret filter: {it}"));
         let (asks, scripts, content) = (asks.collect(), Vec::new(), String::new());
-        (!secrets.is_empty()).then_some(Self { file, asks, scripts, content })
+        (!secrets.is_empty()).then_some(Self {
+            file,
+            asks,
+            scripts,
+            content,
+        })
     }
 
     pub fn digest(&self) -> String {
@@ -32,7 +39,9 @@ impl Request {
     }
 
     pub fn is_in(&self, approvals: &Map<String, Value>, root: &Path) -> bool {
-        let approved = approvals.get(&*root.to_string_lossy()).and_then(Value::as_array);
+        let approved = approvals
+            .get(&*root.to_string_lossy())
+            .and_then(Value::as_array);
         approved.is_some_and(|digests| digests.contains(&self.digest().into()))
     }
 
@@ -40,7 +49,10 @@ impl Request {
         if self.is_in(approvals, root) {
             return;
         }
-        match approvals.entry(root.to_string_lossy()).or_insert(Value::Null) {
+        match approvals
+            .entry(root.to_string_lossy())
+            .or_insert(Value::Null)
+        {
             Value::Array(digests) => digests.push(self.digest().into()),
             other => *other = json!([self.digest()]),
         }

@@ -63,21 +63,41 @@ impl Settings {
         let mut keys = document.json()?;
         keys.retain(|_, value| !value.is_null());
         for key in ["workingMemoryDays", "briefingChars"] {
-            let quoted = keys.get(key).and_then(|it| it.as_str()?.trim().parse().ok());
+            let quoted = keys
+                .get(key)
+                .and_then(|it| it.as_str()?.trim().parse().ok());
             keys.extend(quoted.map(|number| (key.into(), Value::Number(number))));
         }
-        let unknown = keys.keys().filter(|key| !KEYS.contains(&key.as_str())).map(|key| {
-            let fix = format!("Use one of: {}", KEYS[1..].join(", "));
-            at_key(document, key, format!("`{key}` is not a setting, and is ignored"), &fix)
-        });
+        let unknown = keys
+            .keys()
+            .filter(|key| !KEYS.contains(&key.as_str()))
+            .map(|key| {
+                let fix = format!("Use one of: {}", KEYS[1..].join(", "));
+                at_key(
+                    document,
+                    key,
+                    format!("`{key}` is not a setting, and is ignored"),
+                    &fix,
+                )
+            });
         let mut notices: Vec<_> = unknown.collect();
         // A cloned repo may not choose a program to run.
         if document.file.scope != Scope::User && keys.shift_remove("worker").is_some() {
             let message = "`worker` is ignored in a project's config".into();
-            notices.push(at_key(document, "worker", message, "Move it to ~/.agi-mcp/config.json"));
+            notices.push(at_key(
+                document,
+                "worker",
+                message,
+                "Move it to ~/.agi-mcp/config.json",
+            ));
         }
         let wrong = |key: &str, why: &str| {
-            at_key(document, key, format!("`{key}` is wrong: {why}"), "Correct it, or remove it")
+            at_key(
+                document,
+                key,
+                format!("`{key}` is wrong: {why}"),
+                "Correct it, or remove it",
+            )
         };
         let settings: Self =
             serde_path_to_error::deserialize(Value::Object(keys)).map_err(|cause| {
@@ -88,30 +108,50 @@ impl Settings {
             return Err(wrong("workingMemoryDays", "it must be at least 1"));
         }
         if !settings.modes.iter().all(|mode| is_plain_name(mode, 64)) {
-            return Err(wrong("modes", "a name has up to 64 letters, digits, `-` and `_`"));
+            return Err(wrong(
+                "modes",
+                "a name has up to 64 letters, digits, `-` and `_`",
+            ));
         }
         if let Some(flaw) = settings.worker.as_ref().and_then(WorkerSetting::flaw) {
             return Err(wrong("worker", flaw));
         }
-        Ok(Self { notices, ..settings })
+        Ok(Self {
+            notices,
+            ..settings
+        })
     }
 }
 
 /// Refuses a store that a later release wrote, whatever else its config says.
 pub fn check_format(document: &Document) -> Result<(), Diagnostic> {
-    let Some(format) = document.json()?.shift_remove("format").filter(|it| !it.is_null()) else {
+    let Some(format) = document
+        .json()?
+        .shift_remove("format")
+        .filter(|it| !it.is_null())
+    else {
         return Ok(());
     };
-    let number = format.as_f64().or_else(|| format.as_str()?.trim().parse().ok());
+    let number = format
+        .as_f64()
+        .or_else(|| format.as_str()?.trim().parse().ok());
     if number.is_some_and(|number| number <= FORMAT as f64) {
         return Ok(());
     }
     let message = format!("the store has format {format}, and this agi-mcp reads format {FORMAT}");
-    Err(at_key(document, "format", message, "Install a newer agi-mcp; nothing was changed"))
+    Err(at_key(
+        document,
+        "format",
+        message,
+        "Install a newer agi-mcp; nothing was changed",
+    ))
 }
 
 fn at_key(document: &Document, key: &str, message: String, fix: &str) -> Diagnostic {
-    let line = document.text().lines().position(|line| line.contains(&format!("\"{key}\"")));
+    let line = document
+        .text()
+        .lines()
+        .position(|line| line.contains(&format!("\"{key}\"")));
     Diagnostic::new(line.unwrap_or(0) + 1, message, fix).in_file(&document.file.shown)
 }
 
@@ -119,7 +159,9 @@ fn at_key(document: &Document, key: &str, message: String, fix: &str) -> Diagnos
 pub fn is_plain_name(name: &str, max_len: usize) -> bool {
     name.len() <= max_len
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
 #[derive(Clone, Debug)]
@@ -148,7 +190,10 @@ impl Config {
                 .unwrap_or(7.0),
             working_memory: (project.working_memory.or(user.working_memory))
                 .unwrap_or(Sharing::Shared),
-            briefing_chars: project.briefing_chars.or(user.briefing_chars).unwrap_or(6_000),
+            briefing_chars: project
+                .briefing_chars
+                .or(user.briefing_chars)
+                .unwrap_or(6_000),
             modes,
             agent: user.worker.and_then(WorkerSetting::into_agent),
             allowed_secrets: [user.allowed_secrets, project.allowed_secrets].concat(),

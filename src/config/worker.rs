@@ -25,10 +25,17 @@ pub struct Agent {
 impl WorkerSetting {
     pub fn flaw(&self) -> Option<&'static str> {
         let Self::Acp(agent) = self else { return None };
-        if agent.command.first().is_none_or(|program| program.trim().is_empty()) {
+        if agent
+            .command
+            .first()
+            .is_none_or(|program| program.trim().is_empty())
+        {
             return Some("its command must name a program");
         }
-        agent.timeout_seconds.filter(|it| *it <= 0.0).map(|_| "its timeoutSeconds must be above 0")
+        agent
+            .timeout_seconds
+            .filter(|it| *it <= 0.0)
+            .map(|_| "its timeoutSeconds must be above 0")
     }
 
     pub fn into_agent(self) -> Option<Agent> {

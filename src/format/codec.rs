@@ -19,10 +19,30 @@ pub struct Found {
 
 impl Found {
     pub fn into_entry(self, id: Id, file: &Arc<FileRef>) -> Entry {
-        let Self { kind, time, text, fields, line, range, .. } = self;
+        let Self {
+            kind,
+            time,
+            text,
+            fields,
+            line,
+            range,
+            ..
+        } = self;
         let has_written_id = self.id.is_some();
-        let location = Location { file: file.clone(), line, range, has_written_id };
-        Entry { id, kind, time, text, fields, location }
+        let location = Location {
+            file: file.clone(),
+            line,
+            range,
+            has_written_id,
+        };
+        Entry {
+            id,
+            kind,
+            time,
+            text,
+            fields,
+            location,
+        }
     }
 }
 

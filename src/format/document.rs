@@ -87,9 +87,22 @@ impl Document {
         let Parsed { entries, notices } =
             read(layout, &source.text).map_err(|problem| problem.in_file(&file.shown))?;
         let entries = identify(&file, entries);
-        let mut notices: Vec<_> = notices.into_iter().map(|it| it.in_file(&file.shown)).collect();
-        notices.extend(entries.iter().flat_map(|entry| misread_fields(entry, &source.text)));
-        Ok(Self { file, layout, source, entries, notices })
+        let mut notices: Vec<_> = notices
+            .into_iter()
+            .map(|it| it.in_file(&file.shown))
+            .collect();
+        notices.extend(
+            entries
+                .iter()
+                .flat_map(|entry| misread_fields(entry, &source.text)),
+        );
+        Ok(Self {
+            file,
+            layout,
+            source,
+            entries,
+            notices,
+        })
     }
 
     pub fn source(&self) -> &Source {
@@ -133,7 +146,11 @@ impl Document {
     }
 
     pub fn update(&mut self, old: &Entry, new: &Entry) -> Result<(), Diagnostic> {
-        self.edit(Edit::Update { old, new }, &[old.location.range.start], std::slice::from_ref(new))
+        self.edit(
+            Edit::Update { old, new },
+            &[old.location.range.start],
+            std::slice::from_ref(new),
+        )
     }
 
     pub fn remove(&mut self, old: &[Arc<Entry>]) -> Result<(), Diagnostic> {
@@ -175,10 +192,15 @@ impl Document {
         let mut awaited: HashMap<Id, &Entry> = new.iter().map(|entry| (entry.id, entry)).collect();
         let mut neighbours = neighbours.iter();
         let all_expected = self.entries.iter().all(|found| {
-            if awaited.get(&found.id).is_some_and(|entry| entry.same_content(found)) {
+            if awaited
+                .get(&found.id)
+                .is_some_and(|entry| entry.same_content(found))
+            {
                 return awaited.remove(&found.id).is_some();
             }
-            neighbours.next().is_some_and(|neighbour| neighbour.same_content(found))
+            neighbours
+                .next()
+                .is_some_and(|neighbour| neighbour.same_content(found))
         });
         all_expected && awaited.is_empty() && neighbours.next().is_none()
     }
@@ -189,8 +211,14 @@ impl Document {
         let place = self.entries.iter().rposition(is_peer)?;
         let last = &self.entries[place];
         let line_ends = |text: &str| self.source.with_line_ends(text);
-        let Appended { at, text, entry: mut found } =
-            self.layout.codec()?.append(self.text(), last, new, &line_ends)?;
+        let Appended {
+            at,
+            text,
+            entry: mut found,
+        } = self
+            .layout
+            .codec()?
+            .append(self.text(), last, new, &line_ends)?;
         let line_at =
             last.location.line + count_line_ends(&self.text()[last.location.range.start..at]);
         found.line += line_at - 1;
@@ -205,7 +233,11 @@ impl Document {
             location.line += added_lines;
             location.range = location.range.start + text.len()..location.range.end + text.len();
         }
-        for notice in self.notices.iter_mut().filter(|notice| notice.line >= line_at) {
+        for notice in self
+            .notices
+            .iter_mut()
+            .filter(|notice| notice.line >= line_at)
+        {
             notice.line += added_lines;
         }
         self.entries.insert(place + 1, Arc::new(entry));
@@ -228,9 +260,16 @@ fn read(layout: Layout, text: &str) -> Result<Parsed, Diagnostic> {
 fn identify(file: &Arc<FileRef>, found: Vec<Found>) -> Vec<Arc<Entry>> {
     let mut repeats: HashMap<Id, usize> = HashMap::new();
     let mut derive = |found: &Found| {
-        let time = found.time.map(|time| time.millis().to_string()).unwrap_or_default();
+        let time = found
+            .time
+            .map(|time| time.millis().to_string())
+            .unwrap_or_default();
         let id = Id::derive(&[&file.path, found.kind.name(), &time, &found.text]);
-        match *repeats.entry(id).and_modify(|count| *count += 1).or_insert(0) {
+        match *repeats
+            .entry(id)
+            .and_modify(|count| *count += 1)
+            .or_insert(0)
+        {
             0 => id,
             repeat => Id::derive(&[&id.to_string(), &repeat.to_string()]),
         }
@@ -248,10 +287,14 @@ fn misread_fields(entry: &Entry, text: &str) -> impl Iterator<Item = Diagnostic>
         let message = format!("the value of `{key}` is not understood, and is ignored");
         let sets_it = |line: Line| {
             let name = line.text.split_once(':').map_or("", |(name, _)| name);
-            name.trim_matches([' ', '\t', '-', '*', '"']).eq_ignore_ascii_case(key)
+            name.trim_matches([' ', '\t', '-', '*', '"'])
+                .eq_ignore_ascii_case(key)
         };
         let own = text.get(entry.location.range.clone()).unwrap_or_default();
         let line = entry.location.line + lines(own).position(sets_it).unwrap_or(0);
-        Some(Diagnostic { line, ..entry.diagnostic(message, format!("Make it {}", spec.expected)) })
+        Some(Diagnostic {
+            line,
+            ..entry.diagnostic(message, format!("Make it {}", spec.expected))
+        })
     })
 }

@@ -13,7 +13,9 @@ use crate::model::{Diagnostic, clean_text};
 pub type IsStructure<'a> = &'a dyn Fn(&str, &str) -> bool;
 
 pub fn escape(text: &str, is_structure: IsStructure) -> String {
-    map_structure(&escape_nul(text), is_structure, |line| format!("\\{line}").into())
+    map_structure(&escape_nul(text), is_structure, |line| {
+        format!("\\{line}").into()
+    })
 }
 
 /// The text that [`escape`] was given, from lines as they stand in a file.
@@ -24,15 +26,26 @@ pub fn unescape(stored: &str, is_structure: IsStructure) -> String {
             line.strip_prefix('\\').unwrap_or(line).into()
         });
     }
-    if text.contains("#0;") { unescape_nul(&text) } else { text }
+    if text.contains("#0;") {
+        unescape_nul(&text)
+    } else {
+        text
+    }
 }
 
 fn map_structure(text: &str, is_structure: IsStructure, change: fn(&str) -> Cow<str>) -> String {
     let all: Vec<&str> = text.split('\n').collect();
-    let bare = |place: usize| all.get(place).map_or("", |line| line.trim_start_matches('\\'));
+    let bare = |place: usize| {
+        all.get(place)
+            .map_or("", |line| line.trim_start_matches('\\'))
+    };
     let changed = all.iter().enumerate().map(|(place, line)| {
         let acts = marker(bare(place)).is_some() || is_structure(bare(place), bare(place + 1));
-        if acts { change(line) } else { Cow::Borrowed(*line) }
+        if acts {
+            change(line)
+        } else {
+            Cow::Borrowed(*line)
+        }
     });
     changed.collect::<Vec<_>>().join("\n")
 }
@@ -65,12 +78,17 @@ fn unescape_nul(text: &str) -> String {
 }
 
 fn spells_nul(after_ampersand: &str) -> bool {
-    after_ampersand.trim_start_matches("amp;").starts_with("#0;")
+    after_ampersand
+        .trim_start_matches("amp;")
+        .starts_with("#0;")
 }
 
 /// The character of the git conflict marker that `line` is, if it is one.
 pub fn marker(line: &str) -> Option<char> {
-    let first = line.chars().next().filter(|first| "<|=>".contains(*first))?;
+    let first = line
+        .chars()
+        .next()
+        .filter(|first| "<|=>".contains(*first))?;
     let rest = line.trim_start_matches(first);
     let has_marker_tail = rest.is_empty() || (first != '=' && rest.starts_with(' '));
     (line.len() - rest.len() == 7 && has_marker_tail).then_some(first)

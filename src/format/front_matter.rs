@@ -32,20 +32,32 @@ pub fn is_fence(line: &Line) -> bool {
 /// The front matter at the start of `text`, blank lines aside.
 pub fn find(text: &str) -> Result<Option<FrontMatter>, Diagnostic> {
     let mut all = lines(text).skip_while(Line::is_blank);
-    let Some(opening) = all.next().filter(is_fence) else { return Ok(None) };
+    let Some(opening) = all.next().filter(is_fence) else {
+        return Ok(None);
+    };
     let starts_with_key = lines(&text[opening.end..])
         .find(|line| !line.is_blank() && !line.text.starts_with('#'))
         .is_some_and(|line| key_of(line.text).is_some());
     let Some(closing) = all.find(is_fence) else {
-        let unclosed =
-            Diagnostic::new(1, "the front matter never ends", "Close it with a `---` line");
-        return if starts_with_key { Err(unclosed) } else { Ok(None) };
+        let unclosed = Diagnostic::new(
+            1,
+            "the front matter never ends",
+            "Close it with a `---` line",
+        );
+        return if starts_with_key {
+            Err(unclosed)
+        } else {
+            Ok(None)
+        };
     };
     // gray_matter reports no offsets and rewrites the body, so it sees the block alone.
     let block = || Matter::<Unparsed>::new().parse::<Pod>(&text[opening.start..closing.end]);
     let is_empty = || block().is_ok_and(|block| block.matter.is_empty());
     // Prose between two rules is not front matter.
-    let matter = FrontMatter { yaml: opening.end..closing.start, body_start: closing.end };
+    let matter = FrontMatter {
+        yaml: opening.end..closing.start,
+        body_start: closing.end,
+    };
     Ok((starts_with_key || is_empty()).then_some(matter))
 }
 
@@ -62,19 +74,28 @@ impl FrontMatter {
             let cause = cause.split(" at line ").next().unwrap_or_default();
             let fix =
                 "Write `key: value`, each key once, with quotes around a value that holds `: `";
-            Diagnostic::new(line, format!("the front matter is not valid YAML ({cause})"), fix)
+            Diagnostic::new(
+                line,
+                format!("the front matter is not valid YAML ({cause})"),
+                fix,
+            )
         };
         // serde_yaml's own value type is the one that notices a repeated key.
         let value: Option<serde_yaml::Mapping> = serde_yaml::from_str(yaml).map_err(invalid)?;
-        let pairs = value.unwrap_or_default().into_iter().filter_map(|(key, value)| {
-            Some((key.as_str()?.to_owned(), serde_json::to_value(value).ok()?))
-        });
+        let pairs = value
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(|(key, value)| {
+                Some((key.as_str()?.to_owned(), serde_json::to_value(value).ok()?))
+            });
         Ok(pairs.collect())
     }
 
     /// `value` with its numbers as text, if reading changed one's spelling: `1.10` is not `1.1`.
     pub fn numbers_as_typed(&self, text: &str, key: &str, value: &Value) -> Option<Value> {
-        let read = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let read = value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice);
         read.iter().find(|it| it.is_number())?;
         let (_, range) = self.keys(text).into_iter().find(|(name, _)| *name == key)?;
         let (_, spelled) = text[range].split_once(':')?;
@@ -83,10 +104,17 @@ impl FrontMatter {
             false => vec![serde_yaml::from_str(spelled).ok()?],
         };
         let is_respelled = |(read, typed): (&Value, &String)| {
-            read.as_number().is_some_and(|number| number.to_string() != *typed)
+            read.as_number()
+                .is_some_and(|number| number.to_string() != *typed)
         };
         let is_changed = read.iter().zip(&typed).any(is_respelled);
-        is_changed.then(|| if value.is_array() { typed.into() } else { typed.concat().into() })
+        is_changed.then(|| {
+            if value.is_array() {
+                typed.into()
+            } else {
+                typed.concat().into()
+            }
+        })
     }
 
     /// Each top-level key, with the lines that it and its value take.
@@ -109,7 +137,9 @@ impl FrontMatter {
     pub fn set(&self, text: &str, key: &str, value: Option<&Value>) -> Splice {
         let keys = self.keys(text);
         let lines_of = |wanted: &str| {
-            keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, at)| at.clone())
+            keys.iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(wanted))
+                .map(|(_, at)| at.clone())
         };
         let new = value.map(|value| key_line(key, value)).unwrap_or_default();
         let Some(range) = lines_of(key) else {
@@ -131,18 +161,29 @@ fn with_comments_of(old: &str, new: &str) -> String {
     let mut new: Vec<(&str, &str)> = lines(new).map(|line| (line.text, "")).collect();
     let mut above = String::new();
     for line in lines(old) {
-        let Some(at) = comment_start(old, &line) else { continue };
+        let Some(at) = comment_start(old, &line) else {
+            continue;
+        };
         let before = line.text[..at].trim_end();
         let place = match line.start {
             0 => Some(0),
-            _ => new.iter().position(|(code, _)| code.trim() == before.trim()),
+            _ => new
+                .iter()
+                .position(|(code, _)| code.trim() == before.trim()),
         };
-        match place.and_then(|at| new.get_mut(at)).filter(|(_, comment)| comment.is_empty()) {
+        match place
+            .and_then(|at| new.get_mut(at))
+            .filter(|(_, comment)| comment.is_empty())
+        {
             Some((_, comment)) => *comment = line.text[before.len()..].trim_end(),
             None => above.extend([line.text[at..].trim_end(), "\n"]),
         }
     }
-    above + &String::from_iter(new.into_iter().flat_map(|(code, comment)| [code, comment, "\n"]))
+    above
+        + &String::from_iter(
+            new.into_iter()
+                .flat_map(|(code, comment)| [code, comment, "\n"]),
+        )
 }
 
 /// A `#` within quotes or a block of text starts no comment: without it, the value would differ.
@@ -161,16 +202,24 @@ pub fn key_of(line: &str) -> Option<&str> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_name = key.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '$')
-        && key.chars().all(|c| c.is_alphanumeric() || "_-.$".contains(c));
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-.$".contains(c));
     (is_name && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(key)
 }
 
 /// `key: value` and its line end. Lists of text go one item a line, where git can merge them.
 pub fn key_line(key: &str, value: &Value) -> String {
-    let key = if key_of(&format!("{key}:")) == Some(key) { key.into() } else { flow(&key.into()) };
+    let key = if key_of(&format!("{key}:")) == Some(key) {
+        key.into()
+    } else {
+        flow(&key.into())
+    };
     match value {
         Value::Array(items) if key == "files" => {
-            items.iter().fold(format!("{key}:\n"), |all, item| format!("{all}  - {}\n", flow(item)))
+            items.iter().fold(format!("{key}:\n"), |all, item| {
+                format!("{all}  - {}\n", flow(item))
+            })
         }
         _ => format!("{key}: {}\n", flow(value)),
     }
@@ -181,17 +230,28 @@ fn flow(value: &Value) -> String {
     match value {
         Value::String(text) if is_plain(text) => text.clone(),
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items.iter().map(flow).collect::<Vec<_>>().join(", ")
+            )
         }
         other => {
             let json = other.to_string();
             // YAML forbids these characters raw, or takes them for line ends.
             let is_unsafe = |c: char| {
                 c.is_control()
-                    || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+                    || matches!(
+                        c,
+                        '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+                    )
             };
-            let spell =
-                |c: char| if is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+            let spell = |c: char| {
+                if is_unsafe(c) {
+                    format!("\\u{:04x}", c as u32)
+                } else {
+                    c.to_string()
+                }
+            };
             json.chars().map(spell).collect()
         }
     }
@@ -199,7 +259,9 @@ fn flow(value: &Value) -> String {
 
 fn is_plain(text: &str) -> bool {
     let is_simple = text.starts_with(char::is_alphanumeric)
-        && text.chars().all(|c| c.is_alphanumeric() || " _-./:@".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " _-./:@".contains(c))
         && !text.ends_with([' ', ':'])
         && !text.contains(": ");
     is_simple && serde_yaml::from_str::<serde_yaml::Value>(text).is_ok_and(|read| read == *text)

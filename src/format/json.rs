@@ -29,17 +29,24 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 pub fn parse_object(text: &str) -> Result<Map<String, Value>, Diagnostic> {
-    Ok(parse_tree(text)?.map(|object| object_value(&object)).unwrap_or_default())
+    Ok(parse_tree(text)?
+        .map(|object| object_value(&object))
+        .unwrap_or_default())
 }
 
 /// The top-level object with its byte ranges, or `None` for a file with no value in it.
 pub(super) fn parse_tree(text: &str) -> Result<Option<Object<'_>>, Diagnostic> {
     let parsed = parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|cause| {
-        let message =
-            format!("invalid JSON at column {}: {}", cause.column_display(), cause.kind());
+        let message = format!(
+            "invalid JSON at column {}: {}",
+            cause.column_display(),
+            cause.kind()
+        );
         Diagnostic::new(cause.line_display(), message, "Correct the JSON there")
     })?;
-    let Some(value) = parsed.value else { return Ok(None) };
+    let Some(value) = parsed.value else {
+        return Ok(None);
+    };
     check(text, &value, 0)?;
     match value {
         ast::Value::Object(object) => Ok(Some(object)),
@@ -55,12 +62,17 @@ pub(super) fn parse_tree(text: &str) -> Result<Option<Object<'_>>, Diagnostic> {
 fn check(text: &str, value: &ast::Value, depth: usize) -> Result<(), Diagnostic> {
     if depth > MAX_DEPTH {
         let message = format!("values nest more than {MAX_DEPTH} deep");
-        return Err(Diagnostic::new(line_at(text, value.start()), message, "Flatten them"));
+        return Err(Diagnostic::new(
+            line_at(text, value.start()),
+            message,
+            "Flatten them",
+        ));
     }
     match value {
-        ast::Value::Array(array) => {
-            array.elements.iter().try_for_each(|it| check(text, it, depth + 1))
-        }
+        ast::Value::Array(array) => array
+            .elements
+            .iter()
+            .try_for_each(|it| check(text, it, depth + 1)),
         ast::Value::Object(object) => {
             let mut seen = HashSet::with_capacity(object.properties.len());
             object.properties.iter().try_for_each(|property| {
@@ -98,5 +110,9 @@ fn is_huge_integer(literal: &str) -> bool {
 }
 
 fn object_value(object: &Object) -> Map<String, Value> {
-    object.properties.iter().map(|it| (it.name.as_str().to_owned(), value_of(&it.value))).collect()
+    object
+        .properties
+        .iter()
+        .map(|it| (it.name.as_str().to_owned(), value_of(&it.value)))
+        .collect()
 }

@@ -19,18 +19,33 @@ pub fn rewrite(source: &Source, target: &Map<String, Value>) -> Result<Source, D
     if parse_object(&edited.text).is_ok_and(|read| read == *target) {
         return Ok(edited);
     }
-    Err(Diagnostic::new(1, "this change would not read back as given", "Make it in an editor"))
+    Err(Diagnostic::new(
+        1,
+        "this change would not read back as given",
+        "Make it in an editor",
+    ))
 }
 
 pub fn splices_to(text: &str, target: &Map<String, Value>) -> Result<Vec<Splice>, Diagnostic> {
     let Some(root) = parse_tree(text)? else {
-        let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        let gap = if text.is_empty() || text.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
         let document = pretty(&Value::Object(target.clone()));
         return Ok(vec![Splice::insert(text.len(), format!("{gap}{document}"))]);
     };
-    let first_key = root.properties.first().filter(|key| starts_line(text, key.start()));
+    let first_key = root
+        .properties
+        .first()
+        .filter(|key| starts_line(text, key.start()));
     let unit = first_key.map_or("  ", |key| indent_at(text, key.start()));
-    let mut editor = Editor { text, unit, splices: Vec::new() };
+    let mut editor = Editor {
+        text,
+        unit,
+        splices: Vec::new(),
+    };
     editor.object(&root, target);
     Ok(editor.splices)
 }
@@ -59,10 +74,14 @@ impl Editor<'_> {
             (_, Value::Array(items)) if items.first() == Some(&value_of(node)) => {
                 let indent = indent_at(self.text, node.start());
                 let inner = format!("\n{indent}{}", self.unit);
-                let rest: String =
-                    items[1..].iter().map(|it| format!(",{inner}{}", inline(it))).collect();
-                self.splices.push(Splice::insert(node.start(), format!("[{inner}")));
-                self.splices.push(Splice::insert(node.end(), format!("{rest}\n{indent}]")));
+                let rest: String = items[1..]
+                    .iter()
+                    .map(|it| format!(",{inner}{}", inline(it)))
+                    .collect();
+                self.splices
+                    .push(Splice::insert(node.start(), format!("[{inner}")));
+                self.splices
+                    .push(Splice::insert(node.end(), format!("{rest}\n{indent}]")));
             }
             _ => {
                 let spelled = block(target, indent_at(self.text, node.start()), self.unit);
@@ -84,7 +103,9 @@ impl Editor<'_> {
                 None => Item::Dropped(span(property)),
             });
         }
-        let new = target.iter().filter(|(key, _)| missing.contains_key(key.as_str()));
+        let new = target
+            .iter()
+            .filter(|(key, _)| missing.contains_key(key.as_str()));
         items.extend(new.map(|(key, value)| Item::New(Some(key), value)));
         self.container(span(object), &items);
     }
@@ -93,8 +114,9 @@ impl Editor<'_> {
         let old: Vec<Value> = array.elements.iter().map(value_of).collect();
         let mut items = Vec::new();
         let (mut from, mut to) = (0, 0);
-        for (old_place, new_place) in
-            matches(&old, target).into_iter().chain([(old.len(), target.len())])
+        for (old_place, new_place) in matches(&old, target)
+            .into_iter()
+            .chain([(old.len(), target.len())])
         {
             let mut unmatched = target[to..new_place].iter().peekable();
             for (node, value) in array.elements[from..old_place].iter().zip(&old[from..]) {
@@ -107,7 +129,12 @@ impl Editor<'_> {
                 });
             }
             items.extend(unmatched.map(|value| Item::New(None, value)));
-            items.extend(array.elements.get(old_place).map(|node| Item::Kept(span(node))));
+            items.extend(
+                array
+                    .elements
+                    .get(old_place)
+                    .map(|node| Item::Kept(span(node))),
+            );
             (from, to) = (old_place + 1, new_place + 1);
         }
         self.container(span(array), &items);
@@ -143,7 +170,9 @@ impl Editor<'_> {
             Some(last) => indent_at(text, last.start).to_owned(),
             None => format!("{outer}{}", self.unit),
         };
-        let last = items.iter().rposition(|item| !matches!(item, Item::Dropped(_)));
+        let last = items
+            .iter()
+            .rposition(|item| !matches!(item, Item::Dropped(_)));
         // New items go behind the previous one's comma and the comment on its line.
         let mut at = behind_comments(text, whole.start + 1);
         let mut is_first = true;
@@ -174,13 +203,15 @@ impl Editor<'_> {
                         false => " ".repeat(usize::from(!is_first)),
                     };
                     let comma = if wants_comma { "," } else { "" };
-                    self.splices.push(Splice::insert(at, format!("{gap}{spelled}{comma}")));
+                    self.splices
+                        .push(Splice::insert(at, format!("{gap}{spelled}{comma}")));
                     is_first = false;
                 }
             }
         }
         if last_old.is_none() && is_block && !text[at..whole.end].contains('\n') {
-            self.splices.push(Splice::insert(whole.end - 1, format!("\n{outer}")));
+            self.splices
+                .push(Splice::insert(whole.end - 1, format!("\n{outer}")));
         }
     }
 
@@ -204,8 +235,11 @@ impl Editor<'_> {
             start = text[..start].trim_end_matches(' ').len();
         }
         self.splices.push(Splice::new(start..end, ""));
-        self.splices
-            .extend(comma.filter(|_| near_comma.is_none()).map(|at| Splice::new(at..at + 1, "")));
+        self.splices.extend(
+            comma
+                .filter(|_| near_comma.is_none())
+                .map(|at| Splice::new(at..at + 1, "")),
+        );
     }
 }
 
@@ -246,7 +280,9 @@ pub fn indent_at(text: &str, at: usize) -> &str {
 fn comment_length(text: &str) -> Option<usize> {
     match text.strip_prefix("/*") {
         Some(rest) => rest.find("*/").map(|at| at + 4),
-        None => text.starts_with("//").then(|| text.find(['\r', '\n']).unwrap_or(text.len())),
+        None => text
+            .starts_with("//")
+            .then(|| text.find(['\r', '\n']).unwrap_or(text.len())),
     }
 }
 

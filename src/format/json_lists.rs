@@ -30,7 +30,9 @@ pub fn kind_of_key(name: &str) -> Option<Kind> {
 impl Codec for JsonLists {
     fn parse(&self, text: &str) -> Result<Parsed, Diagnostic> {
         let mut parsed = Parsed::default();
-        let Some(root) = parse_tree(text)? else { return Ok(parsed) };
+        let Some(root) = parse_tree(text)? else {
+            return Ok(parsed);
+        };
         let (mut line, mut counted) = (1, 0);
         for (_, kind, nodes) in lists(&root) {
             for node in nodes {
@@ -53,7 +55,9 @@ impl Codec for JsonLists {
             Edit::Add(new) => new.iter().for_each(|entry| push(&mut target, entry)),
             Edit::Update { old, new } => {
                 let starts = HashSet::from([old.location.range.start]);
-                change_items(text, &mut target, &starts, |item| Some(revised(item, old, new)))?;
+                change_items(text, &mut target, &starts, |item| {
+                    Some(revised(item, old, new))
+                })?;
             }
             Edit::Remove(old) => {
                 let starts = old.iter().map(|entry| entry.location.range.start).collect();
@@ -77,8 +81,16 @@ impl Codec for JsonLists {
         let gap = line_ends(&format!(",\n{}", indent_at(text, start)));
         let item = inline(&item(new));
         let found = read_item(new.kind, Value::Object(parse_object(&item).ok()?))?;
-        let entry = Found { line: 2, range: gap.len()..gap.len() + item.len(), ..found };
-        Some(Appended { at, text: gap + &item, entry })
+        let entry = Found {
+            line: 2,
+            range: gap.len()..gap.len() + item.len(),
+            ..found
+        };
+        Some(Appended {
+            at,
+            text: gap + &item,
+            entry,
+        })
     }
 }
 
@@ -88,7 +100,11 @@ pub fn lists<'a>(root: &'a Object) -> impl Iterator<Item = (&'a str, Kind, &'a [
             ast::Value::Array(array) => &array.elements[..],
             lone => std::slice::from_ref(lone),
         };
-        Some((property.name.as_str(), kind_of_key(property.name.as_str())?, nodes))
+        Some((
+            property.name.as_str(),
+            kind_of_key(property.name.as_str())?,
+            nodes,
+        ))
     })
 }
 
@@ -133,21 +149,42 @@ fn read_item(kind: Kind, item: Value) -> Option<Found> {
         other => inline(&other),
     };
     let text = clean_text(&text);
-    (!text.is_empty()).then_some(Found { id, kind, time, text, fields, line: 1, range: 0..0 })
+    (!text.is_empty()).then_some(Found {
+        id,
+        kind,
+        time,
+        text,
+        fields,
+        line: 1,
+        range: 0..0,
+    })
 }
 
 fn item(entry: &Entry) -> Value {
     let mut map = Map::from_iter([("id".to_owned(), entry.id.into())]);
-    map.extend(entry.time.map(|time| (TIME_KEYS[0].into(), time.to_string().into())));
+    map.extend(
+        entry
+            .time
+            .map(|time| (TIME_KEYS[0].into(), time.to_string().into())),
+    );
     map.insert(own_text_key(entry.kind).into(), entry.text.as_str().into());
-    map.extend(entry.fields.iter().map(|(key, value)| (key.into(), value.clone())));
+    map.extend(
+        entry
+            .fields
+            .iter()
+            .map(|(key, value)| (key.into(), value.clone())),
+    );
     Value::Object(map)
 }
 
 /// Changes only the keys that differ, so the item keeps its own spelling of the rest.
 fn revised(stored: &Value, old: &Entry, new: &Entry) -> Value {
-    let own = stored.as_object().and_then(|map| Some((map.clone(), text_key(old.kind, map)?)));
-    let Some((mut map, key)) = own.filter(|_| old.time == new.time) else { return item(new) };
+    let own = stored
+        .as_object()
+        .and_then(|map| Some((map.clone(), text_key(old.kind, map)?)));
+    let Some((mut map, key)) = own.filter(|_| old.time == new.time) else {
+        return item(new);
+    };
     if !old.location.has_written_id {
         map.insert("id".into(), new.id.into());
     }
@@ -155,13 +192,23 @@ fn revised(stored: &Value, old: &Entry, new: &Entry) -> Value {
         map.insert(key.into(), new.text.as_str().into());
     }
     map.retain(|key, _| old.fields.raw(key).is_none() || new.fields.raw(key).is_some());
-    map.extend(new.fields.iter().map(|(key, value)| (key.into(), value.clone())));
+    map.extend(
+        new.fields
+            .iter()
+            .map(|(key, value)| (key.into(), value.clone())),
+    );
     Value::Object(map)
 }
 
 fn push(target: &mut Map<String, Value>, entry: &Entry) {
-    let Home::List { key, alias, .. } = entry.kind.home() else { return };
-    let key = if !target.contains_key(key) && target.contains_key(alias) { alias } else { key };
+    let Home::List { key, alias, .. } = entry.kind.home() else {
+        return;
+    };
+    let key = if !target.contains_key(key) && target.contains_key(alias) {
+        alias
+    } else {
+        key
+    };
     let list = target.entry(key).or_insert(Value::Null);
     let mut items = match list.take() {
         Value::Array(items) => items,
@@ -179,7 +226,9 @@ fn change_items(
     starts: &HashSet<usize>,
     change: impl Fn(&Value) -> Option<Value>,
 ) -> Result<(), Diagnostic> {
-    let Some(root) = parse_tree(text)? else { return Ok(()) };
+    let Some(root) = parse_tree(text)? else {
+        return Ok(());
+    };
     for (key, _, nodes) in lists(&root) {
         if nodes.iter().any(|node| starts.contains(&node.start())) {
             let items = nodes.iter().filter_map(|node| match value_of(node) {

@@ -8,7 +8,10 @@ pub fn read(yaml: &str) -> Option<Map<String, Value>> {
     let mut keys = Map::new();
     for line in yaml.lines() {
         let (key, value) = line.split_once(": ").filter(|(key, _)| is_words(key))?;
-        let value = match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        let value = match value
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
             Some(items) => items.split(", ").map(scalar).collect::<Option<Value>>()?,
             None => scalar(value)?,
         };
@@ -21,7 +24,8 @@ pub fn read(yaml: &str) -> Option<Map<String, Value>> {
 
 fn scalar(text: &str) -> Option<Value> {
     let has_only = |allowed: &str| {
-        text.bytes().all(|it| it.is_ascii_digit() || allowed.as_bytes().contains(&it))
+        text.bytes()
+            .all(|it| it.is_ascii_digit() || allowed.as_bytes().contains(&it))
     };
     match text.as_bytes() {
         [b'1'..=b'9', ..] if has_only("") => text.parse::<u64>().ok().map(Value::from),
@@ -34,7 +38,9 @@ fn is_words(text: &str) -> bool {
     text.len() < 200
         && text.starts_with(|first: char| first.is_ascii_lowercase())
         && text.ends_with(|last: char| last.is_ascii_alphanumeric())
-        && text.bytes().all(|it| it.is_ascii_alphanumeric() || b" -_./".contains(&it))
+        && text
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || b" -_./".contains(&it))
         && !["true", "false", "null"].contains(&text)
 }
 

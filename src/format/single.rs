@@ -23,7 +23,11 @@ impl Codec for Single {
             return Ok(parsed);
         }
         let matter = front_matter::find(text)?;
-        let keys = matter.as_ref().map(|matter| matter.read(text)).transpose()?.unwrap_or_default();
+        let keys = matter
+            .as_ref()
+            .map(|matter| matter.read(text))
+            .transpose()?
+            .unwrap_or_default();
         let (mut id, mut time, mut fields) = (None, None, Fields::default());
         for (key, value) in keys {
             let known = key.to_lowercase();
@@ -31,7 +35,9 @@ impl Codec for Single {
                 "id" if Id::from_json(&value).is_some() => id = Id::from_json(&value),
                 "time" => {
                     time = Time::from_json(&value);
-                    parsed.notices.extend(time.is_none().then(|| unclear_time(text)));
+                    parsed
+                        .notices
+                        .extend(time.is_none().then(|| unclear_time(text)));
                 }
                 // Another tool's id, such as a slug, is kept in the file and means nothing here.
                 "id" => {}
@@ -49,8 +55,11 @@ impl Codec for Single {
             Some(matter) => parsed.notices.extend(self.cut_by_comments(text, matter)),
             None => parsed.notices.extend(self.below_other_text(text)),
         }
-        let time =
-            time.or_else(|| TIME_KEYS.iter().find_map(|key| Time::from_json(fields.raw(key)?)));
+        let time = time.or_else(|| {
+            TIME_KEYS
+                .iter()
+                .find_map(|key| Time::from_json(fields.raw(key)?))
+        });
         let body = &text[matter.map_or(0, |matter| matter.body_start)..];
         let plan = lines(body).find(|line| self.is_plan_heading(line.text));
         if let Some(heading) = plan {
@@ -59,7 +68,15 @@ impl Codec for Single {
         let own = &body[..plan.map_or(body.len(), |heading| heading.start)];
         let own = unescape(own, &|line, _| self.is_plan_heading(line));
         let range = 0..text.len();
-        parsed.entries.push(Found { id, kind: self.0, time, text: own, fields, line: 1, range });
+        parsed.entries.push(Found {
+            id,
+            kind: self.0,
+            time,
+            text: own,
+            fields,
+            line: 1,
+            range,
+        });
         Ok(parsed)
     }
 
@@ -88,7 +105,11 @@ impl Single {
             self.0.spec(key).filter(|spec| spec.takes_words())?;
             let (value, rest) = lines(&text[range.clone()]).next()?.text.split_once(" #")?;
             let is_cut = rest.starts_with(char::is_alphanumeric)
-                && !value.split_once(':')?.1.trim_start().starts_with(['"', '\'', '[', '{']);
+                && !value
+                    .split_once(':')?
+                    .1
+                    .trim_start()
+                    .starts_with(['"', '\'', '[', '{']);
             let message =
                 format!("YAML takes ` #` for a comment, so the rest of `{key}` is ignored");
             let fix = "Put the value in quotes, or a space behind the `#`";
@@ -103,30 +124,59 @@ impl Single {
         let start = prose.find(front_matter::is_fence)?.start;
         let rest = &text[start..];
         let matter = front_matter::find(rest).ok()??;
-        matter.keys(rest).iter().find(|(key, _)| self.0.spec(key).is_some())?;
+        matter
+            .keys(rest)
+            .iter()
+            .find(|(key, _)| self.0.spec(key).is_some())?;
         let message = "front matter below a title or other text is read as text";
-        Some(Diagnostic::new(line_at(text, start), message, "Move it to the top of the file"))
+        Some(Diagnostic::new(
+            line_at(text, start),
+            message,
+            "Move it to the top of the file",
+        ))
     }
 
     /// The front matter's keys, in the order in which they are written.
     fn keys(&self, entry: &Entry) -> Map<String, Value> {
         let mut keys = Map::from_iter([("id".to_owned(), entry.id.into())]);
-        keys.extend(entry.fields.raw(STATUS.key).map(|status| (STATUS.key.into(), status.clone())));
-        keys.extend(entry.time.map(|time| ("time".into(), time.to_string().into())));
+        keys.extend(
+            entry
+                .fields
+                .raw(STATUS.key)
+                .map(|status| (STATUS.key.into(), status.clone())),
+        );
+        keys.extend(
+            entry
+                .time
+                .map(|time| ("time".into(), time.to_string().into())),
+        );
         let in_front = |(key, _): &(&str, &Value)| self.0 != Kind::Task || *key != PLAN.key;
-        keys.extend(entry.fields.iter().filter(in_front).map(|(key, it)| (key.into(), it.clone())));
+        keys.extend(
+            entry
+                .fields
+                .iter()
+                .filter(in_front)
+                .map(|(key, it)| (key.into(), it.clone())),
+        );
         keys
     }
 
     fn front_matter(&self, entry: &Entry) -> String {
-        let keys: String = self.keys(entry).iter().map(|(key, it)| key_line(key, it)).collect();
+        let keys: String = self
+            .keys(entry)
+            .iter()
+            .map(|(key, it)| key_line(key, it))
+            .collect();
         format!("---\n{keys}---\n")
     }
 
     fn body(&self, entry: &Entry) -> String {
         let text = escape(&entry.text, &|line, _| self.is_plan_heading(line));
         match entry.get(PLAN).filter(|_| self.0 == Kind::Task) {
-            Some(plan) => format!("{text}\n\n{PLAN_HEADING}\n\n{}\n", escape(&plan, &|_, _| false)),
+            Some(plan) => format!(
+                "{text}\n\n{PLAN_HEADING}\n\n{}\n",
+                escape(&plan, &|_, _| false)
+            ),
             None => format!("{text}\n"),
         }
     }
@@ -139,7 +189,9 @@ impl Single {
             if !old.location.has_written_id {
                 before.shift_remove("id");
             }
-            let changed = after.iter().filter(|(key, value)| before.get(*key) != Some(*value));
+            let changed = after
+                .iter()
+                .filter(|(key, value)| before.get(*key) != Some(*value));
             splices.extend(changed.map(|(key, value)| matter.set(text, key, Some(value))));
             let dropped = before.keys().filter(|key| !after.contains_key(*key));
             splices.extend(dropped.map(|key| matter.set(text, key, None)));
@@ -150,15 +202,23 @@ impl Single {
             let body = &text[matter.map_or(0, |matter| matter.body_start)..];
             let blank_lines = lines(body).take_while(|line| line.is_blank()).last();
             let start = text.len() - body.len() + blank_lines.map_or(0, |line| line.end);
-            let gap = if start == 0 || text[..start].ends_with('\n') { "" } else { "\n" };
-            splices.push(Splice::new(start..text.len(), format!("{gap}{}", self.body(new))));
+            let gap = if start == 0 || text[..start].ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            splices.push(Splice::new(
+                start..text.len(),
+                format!("{gap}{}", self.body(new)),
+            ));
         }
         Ok(splices)
     }
 }
 
 fn unclear_time(text: &str) -> Diagnostic {
-    let line =
-        lines(text).position(|line| line.text.to_lowercase().starts_with("time")).unwrap_or(0);
+    let line = lines(text)
+        .position(|line| line.text.to_lowercase().starts_with("time"))
+        .unwrap_or(0);
     Diagnostic::new(line + 1, UNCLEAR_TIME, "Write it as year-month-day")
 }

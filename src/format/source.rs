@@ -32,7 +32,10 @@ pub struct Splice {
 
 impl Splice {
     pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into() }
+        Self {
+            range,
+            text: text.into(),
+        }
     }
 
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
@@ -42,7 +45,10 @@ impl Splice {
 
 impl Source {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
@@ -54,21 +60,37 @@ impl Source {
         };
         let undecodable = |valid: &str| {
             let line = line_at(valid, valid.len());
-            Diagnostic::new(line, "these bytes are not text in UTF-8", "Save the file as UTF-8")
+            Diagnostic::new(
+                line,
+                "these bytes are not text in UTF-8",
+                "Save the file as UTF-8",
+            )
         };
         let text = decoded.map_err(|valid| undecodable(&valid))?;
         if let Some(at) = text.find('\0') {
             return Err(undecodable(&text[..at]));
         }
         let bare_cr = !text.contains('\n') && text.contains('\r');
-        Ok(Self { text: if bare_cr { text.replace('\r', "\n") } else { text }, encoding, bare_cr })
+        Ok(Self {
+            text: if bare_cr {
+                text.replace('\r', "\n")
+            } else {
+                text
+            },
+            encoding,
+            bare_cr,
+        })
     }
 
     pub fn encode(&self) -> Cow<'_, [u8]> {
         if self.encoding == Encoding::Utf8 && !self.bare_cr {
             return self.text.as_bytes().into();
         }
-        let text = if self.bare_cr { self.text.replace('\n', "\r") } else { self.text.clone() };
+        let text = if self.bare_cr {
+            self.text.replace('\n', "\r")
+        } else {
+            self.text.clone()
+        };
         let units = || [0xFEFF].into_iter().chain(text.encode_utf16());
         Cow::Owned(match self.encoding {
             Encoding::Utf8 => text.into_bytes(),
@@ -86,14 +108,25 @@ impl Source {
 
     /// `text`, whose line ends may be of either style, in the style of this file's first line.
     pub fn with_line_ends(&self, text: &str) -> String {
-        let is_crlf = self.text.find('\n').is_some_and(|at| self.text[..at].ends_with('\r'));
+        let is_crlf = self
+            .text
+            .find('\n')
+            .is_some_and(|at| self.text[..at].ends_with('\r'));
         let text = text.replace("\r\n", "\n");
-        if is_crlf { text.replace('\n', "\r\n") } else { text }
+        if is_crlf {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
     }
 
     /// Another text in this file's encoding.
     pub fn with_text(&self, text: String) -> Self {
-        Self { text, encoding: self.encoding, bare_cr: self.bare_cr }
+        Self {
+            text,
+            encoding: self.encoding,
+            bare_cr: self.bare_cr,
+        }
     }
 
     /// Splices that start at the same byte apply in the order given.
@@ -136,7 +169,11 @@ pub fn count_line_ends(text: &str) -> usize {
 
 /// The 1-based line of a byte offset.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
 }
 
 pub fn line_start(text: &str, offset: usize) -> usize {
@@ -161,7 +198,11 @@ impl Line<'_> {
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     text.split_inclusive('\n').scan(0, |start, whole| {
         let text = whole.trim_end_matches(['\n', '\r']);
-        let line = Line { text, start: *start, end: *start + whole.len() };
+        let line = Line {
+            text,
+            start: *start,
+            end: *start + whole.len(),
+        };
         *start = line.end;
         Some(line)
     })

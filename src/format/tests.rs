@@ -11,7 +11,11 @@ use crate::model::field::*;
 use crate::model::{Entry, FileRef, Kind, Time};
 
 pub fn file(path: &str) -> Arc<FileRef> {
-    Arc::new(FileRef { path: path.into(), shown: path.into(), ..FileRef::default() })
+    Arc::new(FileRef {
+        path: path.into(),
+        shown: path.into(),
+        ..FileRef::default()
+    })
 }
 
 pub fn open(path: &str, text: &str) -> Document {
@@ -28,20 +32,38 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn entry(id: u64, kind: Kind, text: &str) -> Entry {
-    let (id, time) = (id.to_string().parse().unwrap(), Time::parse("2026-03-01 10:00"));
-    Entry { id, time, ..Entry::undated(kind, text) }
+    let (id, time) = (
+        id.to_string().parse().unwrap(),
+        Time::parse("2026-03-01 10:00"),
+    );
+    Entry {
+        id,
+        time,
+        ..Entry::undated(kind, text)
+    }
 }
 
 fn texts(document: &Document) -> Vec<(Kind, &str)> {
-    document.entries().iter().map(|entry| (entry.kind, entry.text.as_str())).collect()
+    document
+        .entries()
+        .iter()
+        .map(|entry| (entry.kind, entry.text.as_str()))
+        .collect()
 }
 
 #[test]
 fn a_notepad_entry_goes_to_the_end_of_its_section() {
-    let mut notepad =
-        open("notepad.md", "# Notepad\n\n## working\n<!-- hint -->\nloose\n\n# MANUAL");
+    let mut notepad = open(
+        "notepad.md",
+        "# Notepad\n\n## working\n<!-- hint -->\nloose\n\n# MANUAL",
+    );
     notepad.add(&[entry(7, Kind::Working, "new")]).unwrap();
-    notepad.add(&[Entry { time: None, ..entry(8, Kind::Priority, "first") }]).unwrap();
+    notepad
+        .add(&[Entry {
+            time: None,
+            ..entry(8, Kind::Priority, "first")
+        }])
+        .unwrap();
     assert_eq!(
         notepad.text(),
         "# Notepad\n\n## Priority Context\n\nfirst\n<!-- id: 8 -->\n\n## working\n<!-- hint -->\nloose\n\n\
@@ -64,7 +86,10 @@ fn only_section_names_and_dates_are_structure() {
     ];
     assert_eq!(texts(&notepad), expected);
     assert_eq!(notepad.entries()[1].get(TITLE).as_deref(), Some("Progress"));
-    assert_eq!((notepad.entries()[2].time, notepad.notices()[0].line), (None, 10));
+    assert_eq!(
+        (notepad.entries()[2].time, notepad.notices()[0].line),
+        (None, 10)
+    );
 }
 
 #[test]
@@ -92,7 +117,10 @@ fn removing_an_entry_does_not_fuse_its_hand_typed_neighbours() {
     let text = "## Working\n### 2020-01-01\nold\n\n### 2020-01-02\ntool\n<!-- id: 5 -->\nkeep me\n";
     let mut notepad = open("notepad.md", text);
     notepad.remove(&[notepad.entries()[1].clone()]).unwrap();
-    assert_eq!(notepad.text(), "## Working\n### 2020-01-01\nold\n<!-- end -->\nkeep me\n");
+    assert_eq!(
+        notepad.text(),
+        "## Working\n### 2020-01-01\nold\n<!-- end -->\nkeep me\n"
+    );
 }
 
 #[test]
@@ -111,10 +139,15 @@ fn a_journal_entry_reads_as_markdown() {
 
 #[test]
 fn front_matter_changes_a_key_at_a_time() {
-    let mut memory =
-        open("memories/a.md", "---\n# mine\nTopic: db  # why\nowner: ops\n---\n\nText\n");
+    let mut memory = open(
+        "memories/a.md",
+        "---\n# mine\nTopic: db  # why\nowner: ops\n---\n\nText\n",
+    );
     let old = memory.entries()[0].clone();
-    let new = (*old).clone().with(STATUS, Status::Retracted).with(TOPIC, "a: b".to_owned());
+    let new = (*old)
+        .clone()
+        .with(STATUS, Status::Retracted)
+        .with(TOPIC, "a: b".to_owned());
     memory.update(&old, &new).unwrap();
     let expected = format!(
         "---\nid: {}\nstatus: retracted\n# mine\ntopic: \"a: b\"  # why\nowner: ops\n---\n\nText\n",
@@ -138,8 +171,18 @@ fn a_changed_key_keeps_its_comments() {
             "files:\n- f # a\n# b\n- g # c\n",
             "# b\n# c\nfiles:\n  - f # a\n  - h\n",
         ),
-        ("topic", json!("new"), "topic: \"bug #12\"  # it's old\n", "topic: new  # it's old\n"),
-        ("reason", json!("new"), "reason: |\n  # text\n  and #more\n", "reason: new\n"),
+        (
+            "topic",
+            json!("new"),
+            "topic: \"bug #12\"  # it's old\n",
+            "topic: new  # it's old\n",
+        ),
+        (
+            "reason",
+            json!("new"),
+            "reason: |\n  # text\n  and #more\n",
+            "reason: new\n",
+        ),
         ("topic", Value::Null, "topic: db # a\n", "# a\n"),
     ] {
         let whole = |key: &str| format!("---\nid: 9\n{key}---\nText\n");
@@ -160,13 +203,22 @@ fn a_note_joins_a_list_of_any_shape() {
     let note = r#"{"id": 7, "timestamp": "2026-03-01T10:00:00Z", "content": "new"}"#;
     for (before, after) in [
         ("", "{\n  \"notes\": [\n    NOTE\n  ]\n}\n"),
-        ("{\n\t\"customNotes\": []\n}", "{\n\t\"customNotes\": [\n\t\tNOTE\n\t]\n}"),
+        (
+            "{\n\t\"customNotes\": []\n}",
+            "{\n\t\"customNotes\": [\n\t\tNOTE\n\t]\n}",
+        ),
         (
             "{\n  \"notes\": \"caf\\u00e9\"\n}",
             "{\n  \"notes\": [\n    \"caf\\u00e9\",\n    NOTE\n  ]\n}",
         ),
-        ("{\"notes\": [\n  \"a\" // why\n]}", "{\"notes\": [\n  \"a\", // why\n  NOTE\n]}"),
-        ("{\"notes\": [\n  \"a\",\n],}", "{\"notes\": [\n  \"a\",\n  NOTE,\n],}"),
+        (
+            "{\"notes\": [\n  \"a\" // why\n]}",
+            "{\"notes\": [\n  \"a\", // why\n  NOTE\n]}",
+        ),
+        (
+            "{\"notes\": [\n  \"a\",\n],}",
+            "{\"notes\": [\n  \"a\",\n  NOTE,\n],}",
+        ),
         ("{\"notes\": [\"a\"]}", "{\"notes\": [\"a\", NOTE]}"),
     ] {
         let mut memory = open("project-memory.json", before);
@@ -181,13 +233,21 @@ fn damage_is_reported_with_its_line() {
         ("project-memory.json", &b"{\n\"a\": 1\n\"b\": 2}"[..], 2),
         ("project-memory.json", b"{\"notes\": [],\n\"notes\": []}", 2),
         ("project-memory.json", b"{}\n}", 2),
-        ("notepad.md", b"a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\n", 2),
+        (
+            "notepad.md",
+            b"a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\n",
+            2,
+        ),
         ("notepad.md", b"a\nb\ncaf\xe9\n", 3),
         ("memories/a.md", b"---\nid: 1\ntopic: a: b\n---\ntext", 3),
         ("memories/a.md", b"---\nid: 1\ntext", 1),
     ] {
         let problem = Document::parse(file(path), bytes).unwrap_err();
-        assert_eq!((problem.path.as_str(), problem.line), (path, line), "{problem}");
+        assert_eq!(
+            (problem.path.as_str(), problem.line),
+            (path, line),
+            "{problem}"
+        );
     }
 }
 
@@ -254,7 +314,11 @@ fn habitat(kind: Kind) -> (&'static str, &'static str, Option<Field<String>>) {
         Kind::Memory => ("memories/a.md", "", Some(TOPIC)),
         Kind::Goal => ("goals/a.md", "", Some(SOURCE)),
         Kind::Task => ("tasks/a.md", "", Some(PLAN)),
-        _ => ("journal/a.md", "# Journal\n\n## Thought\nby hand\n", Some(SOURCE)),
+        _ => (
+            "journal/a.md",
+            "# Journal\n\n## Thought\nby hand\n",
+            Some(SOURCE),
+        ),
     }
 }
 
@@ -354,9 +418,15 @@ proptest! {
 
 #[test]
 fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
-    let memory = open("memories/a.md", "---\ntopic: 1.10\ntags: [db, 2.50]\nsource: 7\n---\nText");
+    let memory = open(
+        "memories/a.md",
+        "---\ntopic: 1.10\ntags: [db, 2.50]\nsource: 7\n---\nText",
+    );
     let entry = &memory.entries()[0];
-    assert_eq!([TOPIC, SOURCE].map(|field| entry.get(field).unwrap()), ["1.10", "7"]);
+    assert_eq!(
+        [TOPIC, SOURCE].map(|field| entry.get(field).unwrap()),
+        ["1.10", "7"]
+    );
     assert_eq!(entry.get(TAGS).unwrap(), ["db", "2.50"]);
 
     for (text, lines) in [
@@ -364,7 +434,10 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
             "---\ntags: #infra\ntopic: bug #12\nsource: me # why\nreason: \"a #1\"\n---\nText",
             &[2, 3][..],
         ),
-        ("---\ntopic: don't reopen #12\ntags: [a] #why\n---\nText", &[2]),
+        (
+            "---\ntopic: don't reopen #12\ntags: [a] #why\n---\nText",
+            &[2],
+        ),
         ("# Title\n\n---\ntopic: db\n---\nText", &[3]),
         ("Title\n=====\n\n---\ntopic: db\n---\nText", &[4]),
         ("Hello\n---\nid: 4\ntopic: db\n---\nText", &[2]),
@@ -372,8 +445,12 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
         ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
         ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
     ] {
-        let noticed =
-            Vec::from_iter(open("memories/a.md", text).notices().iter().map(|it| it.line));
+        let noticed = Vec::from_iter(
+            open("memories/a.md", text)
+                .notices()
+                .iter()
+                .map(|it| it.line),
+        );
         assert_eq!(noticed, lines, "{text}");
     }
 }
@@ -383,6 +460,9 @@ fn a_slip_in_a_typed_journal_entry_is_reported_and_changes_no_id() {
     let text =
         "### 2026-03-01 - hypothesis\nCache helps\n\n- goalId: 7\n\n### 2026-03-01 (thought)\nA";
     let journal = open("journal/a.md", text);
-    assert_eq!(Vec::from_iter(journal.notices().iter().map(|it| it.line)), [4, 6]);
+    assert_eq!(
+        Vec::from_iter(journal.notices().iter().map(|it| it.line)),
+        [4, 6]
+    );
     assert_eq!(journal.entries()[0].id.to_string(), "574019443372");
 }

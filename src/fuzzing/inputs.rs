@@ -22,11 +22,19 @@ fn two_texts(input: &[u8]) -> (String, String) {
 
 /// A definition has a name and a prompt, and its line ends change none of its limits.
 pub fn subagent(input: &[u8]) {
-    let Ok(Source { text, .. }) = Source::decode(input) else { return };
+    let Ok(Source { text, .. }) = Source::decode(input) else {
+        return;
+    };
     let limits = |text: &str| {
         let it = subagents::parse("a.md", text).definition.ok()?;
         assert!(!it.name.is_empty() && !it.prompt.is_empty());
-        Some((it.name, it.tools, it.disallowed_tools, it.permission_mode, it.hooks.len()))
+        Some((
+            it.name,
+            it.tools,
+            it.disallowed_tools,
+            it.permission_mode,
+            it.hooks.len(),
+        ))
     };
     let plain = text.replace('\r', "");
     limits(&text);
@@ -39,12 +47,16 @@ pub fn plan(input: &[u8]) {
     let (plan, answer) = two_texts(input);
     let any = serde_json::from_str(&answer).unwrap_or(Value::from(&*answer));
     let answer = json!({"a": any, "subtasks": [answer]});
-    let Ok(before) = checklist::read(&plan) else { return };
+    let Ok(before) = checklist::read(&plan) else {
+        return;
+    };
     let step = input.len() % before.len();
     let Ok(recorded) = checklist::record(&plan, &before[step], Progress::Completed, &answer) else {
         return;
     };
-    let Ok(after) = checklist::read(&recorded) else { panic!("a recorded plan is readable") };
+    let Ok(after) = checklist::read(&recorded) else {
+        panic!("a recorded plan is readable")
+    };
     for (place, (before, after)) in before.iter().zip(&after).enumerate() {
         let expected = match place == step {
             true => (Progress::Completed, &answer),
@@ -56,14 +68,23 @@ pub fn plan(input: &[u8]) {
 
 /// An entry that is imported and stored comes through an export and another import unchanged.
 pub fn import(input: &[u8]) {
-    let Ok(haul) = json_lines::read("input", input) else { return };
+    let Ok(haul) = json_lines::read("input", input) else {
+        return;
+    };
     for item in haul.items {
-        let Some(document) = stored(&item.entry) else { continue };
+        let Some(document) = stored(&item.entry) else {
+            continue;
+        };
         let entry = &document.entries()[0];
         let line = export::line(entry).to_string();
         let again = json_lines::read("export", line.as_bytes()).expect("an export is readable");
-        let [again] = &again.items[..] else { panic!("{line} is not imported") };
-        assert!(again.entry.id == entry.id && again.entry.same_content(entry), "{line} changes");
+        let [again] = &again.items[..] else {
+            panic!("{line} is not imported")
+        };
+        assert!(
+            again.entry.id == entry.id && again.entry.same_content(entry),
+            "{line} changes"
+        );
     }
 }
 
@@ -76,17 +97,26 @@ fn stored(entry: &Entry) -> Option<Document> {
         Home::Journal => "journal/a.md".into(),
     };
     let mut document = Document::parse(file(&path), b"").ok()?;
-    document.add(std::slice::from_ref(entry)).ok().map(|()| document)
+    document
+        .add(std::slice::from_ref(entry))
+        .ok()
+        .map(|()| document)
 }
 
 /// The input is an entry's text and then a query. Any text is a query, scores are numbers, and an
 /// entry is found by its own words.
 pub fn query(input: &[u8]) {
     let (text, query) = two_texts(input);
-    let entry = Entry { time: Time::from_millis(0), ..Entry::undated(Kind::Note, &text) };
-    let Some(document) = stored(&entry).map(Arc::new) else { return };
+    let entry = Entry {
+        time: Time::from_millis(0),
+        ..Entry::undated(Kind::Note, &text)
+    };
+    let Some(document) = stored(&entry).map(Arc::new) else {
+        return;
+    };
     let mut part = Part::default();
-    part.update([&document].into_iter()).expect("any text is indexed");
+    part.update([&document].into_iter())
+        .expect("any text is indexed");
     let tally =
         |wanted: &Wanted| rank::tallies(&[&part], wanted).expect("any query is ranked")[0][0];
 
@@ -104,7 +134,11 @@ pub fn secrets(input: &[u8]) {
     let lines =
         |text: &str| Vec::from_iter(crate::format::secrets::find(text, &[]).map(|it| it.line));
     let found = lines(&text);
-    assert!(found.iter().all(|line| (1..=text.lines().count()).contains(line)));
+    assert!(
+        found
+            .iter()
+            .all(|line| (1..=text.lines().count()).contains(line))
+    );
     let lower = lines(&format!("A note\n{text}"));
     assert!(found.iter().all(|line| lower.contains(&(line + 1))));
 }

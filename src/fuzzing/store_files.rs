@@ -7,10 +7,18 @@ use crate::format::Document;
 use crate::format::merge::{Sides, merge};
 use crate::model::{Entry, FileRef, Id, Kind, Time};
 
-const PATHS: [&str; 4] = ["notepad.md", "journal/a.md", "memories/a.md", "project-memory.json"];
+const PATHS: [&str; 4] = [
+    "notepad.md",
+    "journal/a.md",
+    "memories/a.md",
+    "project-memory.json",
+];
 
 pub fn file(path: &str) -> Arc<FileRef> {
-    Arc::new(FileRef { path: path.into(), ..FileRef::default() })
+    Arc::new(FileRef {
+        path: path.into(),
+        ..FileRef::default()
+    })
 }
 
 /// The input is a file and then a text to store in it. A file prints back byte for byte, and an
@@ -18,8 +26,13 @@ pub fn file(path: &str) -> Arc<FileRef> {
 pub fn read_and_edit(path: &str, input: &[u8]) {
     let mut parts = input.splitn(2, |byte| *byte == SEPARATOR);
     let bytes = parts.next().unwrap_or_default();
-    let text = format!("{}.", String::from_utf8_lossy(parts.next().unwrap_or_default()));
-    let Ok(document) = Document::parse(file(path), bytes) else { return };
+    let text = format!(
+        "{}.",
+        String::from_utf8_lossy(parts.next().unwrap_or_default())
+    );
+    let Ok(document) = Document::parse(file(path), bytes) else {
+        return;
+    };
     assert_eq!(*document.source().encode(), *bytes);
 
     let kind = match path {
@@ -34,7 +47,9 @@ pub fn read_and_edit(path: &str, input: &[u8]) {
         ..Entry::undated(kind, &text)
     };
     let mut empty = Document::parse(file(path), b"").expect("an empty file is valid");
-    empty.add(std::slice::from_ref(&new)).expect("an empty file takes any text");
+    empty
+        .add(std::slice::from_ref(&new))
+        .expect("an empty file takes any text");
     assert_reads_back(&empty);
 
     let mut edited = document.clone();
@@ -43,7 +58,16 @@ pub fn read_and_edit(path: &str, input: &[u8]) {
     }
     if let Some(old) = document.entries().first() {
         let (mut updated, mut removed) = (document.clone(), document.clone());
-        if updated.update(old, &Entry { text: new.text, ..Entry::clone(old) }).is_ok() {
+        if updated
+            .update(
+                old,
+                &Entry {
+                    text: new.text,
+                    ..Entry::clone(old)
+                },
+            )
+            .is_ok()
+        {
             assert_reads_back(&updated);
         }
         if removed.remove(std::slice::from_ref(old)).is_ok() {
@@ -57,9 +81,14 @@ fn assert_reads_back(document: &Document) {
         .expect("it was just written");
     let facts = |document: &Document| {
         let entries = document.entries().iter();
-        Vec::from_iter(
-            entries.map(|it| (it.id, it.text.clone(), it.location.line, it.location.range.clone())),
-        )
+        Vec::from_iter(entries.map(|it| {
+            (
+                it.id,
+                it.text.clone(),
+                it.location.line,
+                it.location.range.clone(),
+            )
+        }))
     };
     assert_eq!(facts(&read), facts(document));
 }
@@ -67,12 +96,21 @@ fn assert_reads_back(document: &Document) {
 /// The input is a start that all three sides share, and then each one's own end. A clean merge of
 /// readable sides is readable, and has every entry that a side added with an id.
 pub fn merge_three(input: &[u8]) {
-    let Some((choice, input)) = input.split_first() else { return };
+    let Some((choice, input)) = input.split_first() else {
+        return;
+    };
     let file = file(PATHS[usize::from(*choice) % PATHS.len()]);
     let mut parts = input.splitn(4, |byte| *byte == SEPARATOR);
     let start = parts.next().unwrap_or_default();
     let [base, ours, theirs] = [(); 3].map(|()| [start, parts.next().unwrap_or_default()].concat());
-    let Ok(merged) = merge(&file, Sides { base: &base, ours: &ours, theirs: &theirs }) else {
+    let Ok(merged) = merge(
+        &file,
+        Sides {
+            base: &base,
+            ours: &ours,
+            theirs: &theirs,
+        },
+    ) else {
         return;
     };
     let read = |bytes: &[u8]| Document::parse(file.clone(), bytes);
@@ -82,12 +120,20 @@ pub fn merge_three(input: &[u8]) {
     if merged.conflicts.is_empty() {
         let result = read(&merged.source.encode()).expect("a clean merge is readable");
         let holds = |document: &Document, entry: &Entry| {
-            document.entries().iter().any(|it| it.id == entry.id || it.text == entry.text)
+            document
+                .entries()
+                .iter()
+                .any(|it| it.id == entry.id || it.text == entry.text)
         };
-        let written =
-            ours.entries().iter().chain(theirs.entries()).filter(|it| it.location.has_written_id);
+        let written = ours
+            .entries()
+            .iter()
+            .chain(theirs.entries())
+            .filter(|it| it.location.has_written_id);
         assert!(
-            written.clone().all(|it| holds(&base, it) || holds(&result, it)),
+            written
+                .clone()
+                .all(|it| holds(&base, it) || holds(&result, it)),
             "an addition is lost"
         );
     }

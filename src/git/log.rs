@@ -29,7 +29,10 @@ impl Person {
     /// `name <email>`, and whatever follows.
     fn parse(text: &str) -> Option<Self> {
         let (name, rest) = text.split_once('<')?;
-        Some(Self { name: name.trim().into(), email: rest.split_once('>')?.0.into() })
+        Some(Self {
+            name: name.trim().into(),
+            email: rest.split_once('>')?.0.into(),
+        })
     }
 }
 
@@ -46,7 +49,12 @@ impl Commit {
         let (header, author) = listed.split_once('\x01')?;
         let mut ids = header.split_whitespace().skip(1);
         let (id, is_root) = (ids.next()?.into(), ids.next().is_none());
-        Some(Self { author: Person::parse(author)?, files: Vec::new(), id, is_root })
+        Some(Self {
+            author: Person::parse(author)?,
+            files: Vec::new(),
+            id,
+            is_root,
+        })
     }
 }
 
@@ -65,8 +73,19 @@ impl Git<'_> {
     /// thousands of files in a folder each comparison takes milliseconds.
     pub fn commits_by_others(&self, folder: &str, days: u32, most: usize) -> Option<Vec<Commit>> {
         let since = format!("--since={days}.days.ago");
-        let what = ["rev-list", &since, COMMITS_LISTED, "--no-merges", "--parents"];
-        let shape = ["--encoding=UTF-8", "--format=%x01%an <%ae>%x00", "HEAD", "--"];
+        let what = [
+            "rev-list",
+            &since,
+            COMMITS_LISTED,
+            "--no-merges",
+            "--parents",
+        ];
+        let shape = [
+            "--encoding=UTF-8",
+            "--format=%x01%an <%ae>%x00",
+            "HEAD",
+            "--",
+        ];
         let listed = self.bounded_text(&[&what[..], &shape].concat())?;
         let mut commits = Vec::from_iter(listed.split('\0').filter_map(Commit::parse));
         if !commits.is_empty()
@@ -80,15 +99,31 @@ impl Git<'_> {
         {
             commits.retain(|commit| !commit.is_root);
         }
-        let names = commits.iter().map(|it| format!("{0}:./{folder}\n{0}^:./{folder}\n", it.id));
+        let names = commits
+            .iter()
+            .map(|it| format!("{0}:./{folder}\n{0}^:./{folder}\n", it.id));
         let trees = self.object_ids(names.collect())?;
-        let changed =
-            commits.into_iter().zip(trees.chunks_exact(2)).filter(|(_, it)| it[0] != it[1]);
+        let changed = commits
+            .into_iter()
+            .zip(trees.chunks_exact(2))
+            .filter(|(_, it)| it[0] != it[1]);
         let mut commits = Vec::from_iter(changed.map(|(commit, _)| commit).take(most));
 
-        let what = ["diff-tree", "--stdin", "-r", "--root", "-M100%", "--raw", "-z", "--relative"];
+        let what = [
+            "diff-tree",
+            "--stdin",
+            "-r",
+            "--root",
+            "-M100%",
+            "--raw",
+            "-z",
+            "--relative",
+        ];
         let no_commands = ["--no-textconv", "--no-ext-diff", "--", folder];
-        let ids = commits.iter().map(|commit| format!("{}\n", commit.id)).collect();
+        let ids = commits
+            .iter()
+            .map(|commit| format!("{}\n", commit.id))
+            .collect();
         let changes = self.answers(&[&what[..], &no_commands].concat(), ids)?;
         add_changes(&mut commits, &String::from_utf8_lossy(&changes));
         Some(commits)
@@ -101,15 +136,27 @@ impl Git<'_> {
 
     /// The newest commits that changed one file, newest first.
     pub fn commits_of(&self, path: &str, most: usize) -> Vec<String> {
-        let args = ["rev-list", &format!("--max-count={most}"), "HEAD", "--", path];
-        self.bounded_text(&args).unwrap_or_default().lines().map(String::from).collect()
+        let args = [
+            "rev-list",
+            &format!("--max-count={most}"),
+            "HEAD",
+            "--",
+            path,
+        ];
+        self.bounded_text(&args)
+            .unwrap_or_default()
+            .lines()
+            .map(String::from)
+            .collect()
     }
 
     /// A file's object in `HEAD` and on the default branch, unless they are one, or there is no
     /// such branch. The second is `None` where that branch lacks the file.
     pub fn departure_from_default(&self, path: &str) -> Option<(String, Option<String>)> {
         let revisions = ["HEAD"].into_iter().chain(DEFAULT_BRANCHES);
-        let input = revisions.map(|it| format!("{it}\n{it}:./{path}\n")).collect();
+        let input = revisions
+            .map(|it| format!("{it}\n{it}:./{path}\n"))
+            .collect();
         let objects = self.object_ids(input)?;
         let mut revisions = objects.chunks_exact(2);
         let own = revisions.next()?[1].clone()?;
@@ -129,7 +176,11 @@ fn add_changes(commits: &mut [Commit], changes: &str) {
         // A rename has two paths, and changes no content.
         let path = words.nth(usize::from(status.starts_with('R')));
         if let (Some(at), Some(path), "A" | "M") = (current, path, status) {
-            let change = FileChange { path: path.into(), old: old.into(), new: new.into() };
+            let change = FileChange {
+                path: path.into(),
+                old: old.into(),
+                new: new.into(),
+            };
             commits[at].files.push(change);
         }
     }

@@ -14,7 +14,9 @@ pub type Stages = [Option<Vec<u8>>; 3];
 impl Git<'_> {
     /// The files below `folder` that a merge left open.
     pub fn unmerged(&self, folder: &str) -> BTreeMap<String, Stages> {
-        let listed = self.text(&["ls-files", "--unmerged", "-z", "--", folder]).unwrap_or_default();
+        let listed = self
+            .text(&["ls-files", "--unmerged", "-z", "--", folder])
+            .unwrap_or_default();
         let mut objects = (!listed.is_empty()).then(|| self.objects().ok()).flatten();
         let mut files = BTreeMap::<String, Stages>::new();
         for (facts, path) in listed.split('\0').filter_map(|line| line.split_once('\t')) {
@@ -35,14 +37,18 @@ impl Git<'_> {
         is_marked: impl Fn(&[u8]) -> bool,
     ) -> Option<[String; 2]> {
         let merges = self.text(&["rev-list", "--merges", "--parents", MERGES_SEARCHED, "HEAD"])?;
-        let marked =
-            |commit: &str| self.file_at(commit, path).is_some_and(|bytes| is_marked(&bytes));
-        merges.lines().find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
-            [merge, ours, theirs] if marked(merge) && !marked(ours) && !marked(theirs) => {
-                Some([ours.into(), theirs.into()])
-            }
-            _ => None,
-        })
+        let marked = |commit: &str| {
+            self.file_at(commit, path)
+                .is_some_and(|bytes| is_marked(&bytes))
+        };
+        merges
+            .lines()
+            .find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+                [merge, ours, theirs] if marked(merge) && !marked(ours) && !marked(theirs) => {
+                    Some([ours.into(), theirs.into()])
+                }
+                _ => None,
+            })
     }
 
     /// The best common ancestors of `one` and a merge of `others`, oldest first.
@@ -53,13 +59,19 @@ impl Git<'_> {
 
     /// A file as it is in the commit that git stopped at bringing in.
     pub fn incoming_file(&self, path: &str) -> Option<Vec<u8>> {
-        let heads = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^", "REBASE_HEAD"];
+        let heads = [
+            "MERGE_HEAD",
+            "CHERRY_PICK_HEAD",
+            "REVERT_HEAD^",
+            "REBASE_HEAD",
+        ];
         heads.iter().find_map(|head| self.file_at(head, path))
     }
 
     /// Marks a file as resolved, also one that is now gone. Says whether git did.
     pub fn stage(&self, path: &str) -> bool {
-        self.output(&["update-index", "--add", "--remove", "--", path]).is_some()
+        self.output(&["update-index", "--add", "--remove", "--", path])
+            .is_some()
     }
 
     /// What git's ordinary merge makes of a base, ours and theirs, with its markers.
@@ -73,17 +85,38 @@ impl Git<'_> {
             .ok()?;
         let [base, ours, theirs] = &files;
         // `git merge` lines files up by histogram, which `merge-file` can only from git 2.44.
-        [&["--diff-algorithm=histogram"][..], &[]].into_iter().find_map(|flags| {
-            let mut command = self.command(&["merge-file", "--stdout"]);
-            let output = command.args(flags).args([ours, base, theirs]).output().ok()?;
-            output.status.code().filter(|conflicts| *conflicts < 128).map(|_| output.stdout)
-        })
+        [&["--diff-algorithm=histogram"][..], &[]]
+            .into_iter()
+            .find_map(|flags| {
+                let mut command = self.command(&["merge-file", "--stdout"]);
+                let output = command
+                    .args(flags)
+                    .args([ours, base, theirs])
+                    .output()
+                    .ok()?;
+                output
+                    .status
+                    .code()
+                    .filter(|conflicts| *conflicts < 128)
+                    .map(|_| output.stdout)
+            })
     }
 
     /// Git's ordinary merge, into `ours`. Says whether it was clean.
     pub fn merge_file(&self, base: &Path, ours: &Path, theirs: &Path) -> bool {
-        let mut command =
-            self.command(&["merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--"]);
-        command.args([ours, base, theirs]).status().is_ok_and(|status| status.success())
+        let mut command = self.command(&[
+            "merge-file",
+            "-L",
+            "ours",
+            "-L",
+            "base",
+            "-L",
+            "theirs",
+            "--",
+        ]);
+        command
+            .args([ours, base, theirs])
+            .status()
+            .is_ok_and(|status| status.success())
     }
 }

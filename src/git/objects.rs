@@ -14,7 +14,10 @@ impl Git<'_> {
     pub fn blobs(&self, names: &[String]) -> Vec<Option<Vec<u8>>> {
         let output = self.answers(&BATCH, names.iter().map(|name| question(name)).collect());
         let mut rest = output.as_deref().unwrap_or_default();
-        names.iter().map(|_| read_blob(&mut rest, u64::MAX)).collect()
+        names
+            .iter()
+            .map(|_| read_blob(&mut rest, u64::MAX))
+            .collect()
     }
 
     /// The same without bounds, one at a time.
@@ -28,7 +31,12 @@ impl Git<'_> {
     pub(super) fn object_ids(&self, names: String) -> Option<Vec<Option<String>>> {
         let listed = self.answers(&["cat-file", "--batch-check=%(objectname)"], names)?;
         let object = |line: &str| (!line.contains(' ')).then(|| line.into());
-        Some(String::from_utf8_lossy(&listed).lines().map(object).collect())
+        Some(
+            String::from_utf8_lossy(&listed)
+                .lines()
+                .map(object)
+                .collect(),
+        )
     }
 
     /// The names that regular files would have as objects, byte for byte. It stores nothing.
@@ -44,20 +52,30 @@ impl Git<'_> {
             }
             asked.extend(b"\"\n");
         }
-        let mut child = self.piped(&["hash-object", "--no-filters", "--stdin-paths"]).ok()?;
+        let mut child = self
+            .piped(&["hash-object", "--no-filters", "--stdin-paths"])
+            .ok()?;
         let mut input = child.stdin.take()?;
         let output = std::thread::scope(|scope| {
             scope.spawn(move || input.write_all(&asked));
             child.wait_with_output().ok()
         })?;
-        let names =
-            Vec::from_iter(String::from_utf8(output.stdout).ok()?.lines().map(String::from));
+        let names = Vec::from_iter(
+            String::from_utf8(output.stdout)
+                .ok()?
+                .lines()
+                .map(String::from),
+        );
         (names.len() == files.len()).then_some(names)
     }
 
     fn piped(&self, args: &[&str]) -> io::Result<Child> {
         let mut command = self.command(args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
     }
 }
 
@@ -69,7 +87,11 @@ pub struct Objects {
 impl Objects {
     /// At most the first `limit` bytes, or `None` if the repository has no such file.
     pub fn read(&mut self, name: &str, limit: u64) -> Option<Vec<u8>> {
-        self.child.stdin.as_mut()?.write_all(question(name).as_bytes()).ok()?;
+        self.child
+            .stdin
+            .as_mut()?
+            .write_all(question(name).as_bytes())
+            .ok()?;
         read_blob(&mut self.answers, limit)
     }
 }
@@ -83,7 +105,11 @@ impl Drop for Objects {
 
 /// A name with a line end in it would get two answers, so it is asked as one that names nothing.
 fn question(name: &str) -> String {
-    if name.contains('\n') { "\n".into() } else { format!("{name}\n") }
+    if name.contains('\n') {
+        "\n".into()
+    } else {
+        format!("{name}\n")
+    }
 }
 
 /// Takes one whole answer, whatever it is to, so that the next can follow.
@@ -93,7 +119,11 @@ fn read_blob(answers: &mut impl BufRead, limit: u64) -> Option<Vec<u8>> {
     let (kind, size) = header.trim_end().rsplit_once(' ')?;
     let size: u64 = size.parse().ok()?;
     let (mut bytes, mut whole) = (Vec::new(), answers.take(size + 1));
-    whole.by_ref().take(size.min(limit)).read_to_end(&mut bytes).ok()?;
+    whole
+        .by_ref()
+        .take(size.min(limit))
+        .read_to_end(&mut bytes)
+        .ok()?;
     io::copy(&mut whole, &mut io::sink()).ok()?;
     (kind == "blob" && whole.limit() == 0).then_some(bytes)
 }
@@ -108,6 +138,9 @@ mod tests {
             &b"blob 2\na\n\nHEAD:./no 1 missing\ntree 1\nx\nblob 5\nlong!\nblob 0\n\nblob 9\ncut"[..];
         let read = [(); 7].map(|()| read_blob(&mut answers, 4));
         let blob = |text: &str| Some(text.as_bytes().to_vec());
-        assert_eq!(read, [blob("a\n"), None, None, blob("long"), blob(""), None, None]);
+        assert_eq!(
+            read,
+            [blob("a\n"), None, None, blob("long"), blob(""), None, None]
+        );
     }
 }

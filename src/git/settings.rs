@@ -15,7 +15,8 @@ impl Git<'_> {
 
     /// The value in force, whichever config file gives it.
     pub fn setting(&self, key: &str) -> Option<String> {
-        self.line(&["config", "--get", key]).filter(|value| !value.is_empty())
+        self.line(&["config", "--get", key])
+            .filter(|value| !value.is_empty())
     }
 
     /// Writes to the repository's own config file. Says whether git did.
@@ -24,6 +25,7 @@ impl Git<'_> {
     }
 
     fn line(&self, args: &[&str]) -> Option<String> {
-        self.text(args).map(|text| text.trim_end_matches(['\n', '\r']).into())
+        self.text(args)
+            .map(|text| text.trim_end_matches(['\n', '\r']).into())
     }
 }

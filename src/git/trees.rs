@@ -17,9 +17,13 @@ pub struct TreeFile {
 impl Git<'_> {
     /// Fails with the reason why git has nothing to say of this folder.
     pub fn require_repository(&self) -> Result<()> {
-        let asked = self.command(&["rev-parse", "--is-inside-work-tree"]).output();
+        let asked = self
+            .command(&["rev-parse", "--is-inside-work-tree"])
+            .output();
         let answer = asked.map_err(|cause| {
-            Error::not_found(format!("Could not run git: {cause}. Install it, or put it on PATH."))
+            Error::not_found(format!(
+                "Could not run git: {cause}. Install it, or put it on PATH."
+            ))
         })?;
         if answer.status.success() {
             return Ok(());
@@ -28,7 +32,10 @@ impl Git<'_> {
         Err(Error::invalid(match self.index_file() {
             None => format!("{folder} is in no git repository. `git init` starts one."),
             Some(_) => {
-                format!("Git refuses {folder}: {}", String::from_utf8_lossy(&answer.stderr).trim())
+                format!(
+                    "Git refuses {folder}: {}",
+                    String::from_utf8_lossy(&answer.stderr).trim()
+                )
             }
         }))
     }
@@ -52,7 +59,13 @@ impl Git<'_> {
         let files = listed.iter().filter_map(|line| {
             let (facts, path) = line.split_once('\t')?;
             let object = facts.rsplit(' ').next()?.into();
-            Some((path.into(), TreeFile { object, is_regular: facts.starts_with("100") }))
+            Some((
+                path.into(),
+                TreeFile {
+                    object,
+                    is_regular: facts.starts_with("100"),
+                },
+            ))
         });
         Some(files.collect())
     }
@@ -76,8 +89,13 @@ impl Git<'_> {
 
     /// The tracked files that git does not expect to find, as in a sparse checkout.
     pub fn skipped_files(&self, folder: &str) -> Vec<String> {
-        let tagged = self.listing(&["ls-files", "-z", "-t", "--", folder]).unwrap_or_default();
-        tagged.iter().filter_map(|line| Some(line.strip_prefix("S ")?.into())).collect()
+        let tagged = self
+            .listing(&["ls-files", "-z", "-t", "--", folder])
+            .unwrap_or_default();
+        tagged
+            .iter()
+            .filter_map(|line| Some(line.strip_prefix("S ")?.into()))
+            .collect()
     }
 
     fn listing(&self, args: &[&str]) -> Option<Vec<String>> {

@@ -8,13 +8,37 @@ impl Git<'_> {
         let checkout = self.checkout()?;
         let way = self.folder.strip_prefix(checkout).ok()?;
         let (overrides, except) = (self.without_filters()?, format!(":(exclude){except}"));
-        let status = ["--no-literal-pathspecs", "status", "--porcelain", "-z", "--no-renames"];
-        let only = ["--untracked-files=no", "--ignore-submodules=all", "--", ".", &except];
-        let args = Vec::from_iter(overrides.iter().map(String::as_str).chain(status).chain(only));
+        let status = [
+            "--no-literal-pathspecs",
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+        ];
+        let only = [
+            "--untracked-files=no",
+            "--ignore-submodules=all",
+            "--",
+            ".",
+            &except,
+        ];
+        let args = Vec::from_iter(
+            overrides
+                .iter()
+                .map(String::as_str)
+                .chain(status)
+                .chain(only),
+        );
         let listed = self.bounded_text(&args)?;
         // Git gives them from the top of the checkout.
-        let below =
-            |line: &str| Some(line.get(3..)?.splitn(way.iter().count() + 1, '/').last()?.into());
+        let below = |line: &str| {
+            Some(
+                line.get(3..)?
+                    .splitn(way.iter().count() + 1, '/')
+                    .last()?
+                    .into(),
+            )
+        };
         Some(listed.split('\0').filter_map(below).collect())
     }
 

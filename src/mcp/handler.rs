@@ -29,7 +29,12 @@ pub struct Handler {
 impl Handler {
     pub fn new(offer: Arc<Offer>) -> Self {
         let (prompts, following_prompts) = (Prompts::new(offer.clone()), std::sync::Once::new());
-        Self { offer, subscriptions: Default::default(), prompts, following_prompts }
+        Self {
+            offer,
+            subscriptions: Default::default(),
+            prompts,
+            following_prompts,
+        }
     }
 
     async fn legacy_subscriptions(&self, context: &Context) -> Answer<Arc<Subscriptions>> {
@@ -63,12 +68,14 @@ fn described(spec: &Spec) -> Tool {
     let hints = match effect {
         Effect::Reads => ToolAnnotations::new().read_only(true),
         Effect::Adds => ToolAnnotations::new().read_only(false).destructive(false),
-        Effect::AddsOnce => {
-            ToolAnnotations::new().read_only(false).destructive(false).idempotent(true)
-        }
-        Effect::Replaces => {
-            ToolAnnotations::new().read_only(false).destructive(true).idempotent(true)
-        }
+        Effect::AddsOnce => ToolAnnotations::new()
+            .read_only(false)
+            .destructive(false)
+            .idempotent(true),
+        Effect::Replaces => ToolAnnotations::new()
+            .read_only(false)
+            .destructive(true)
+            .idempotent(true),
         Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
     };
     let hints = hints.open_world(spec.row.is_open_world);
@@ -76,8 +83,11 @@ fn described(spec: &Spec) -> Tool {
 }
 
 fn result_of(Outcome { body, is_error }: Outcome) -> CallToolResponse {
-    let result =
-        if is_error { CallToolResult::structured_error } else { CallToolResult::structured };
+    let result = if is_error {
+        CallToolResult::structured_error
+    } else {
+        CallToolResult::structured
+    };
     result(body).into()
 }
 
@@ -102,12 +112,19 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Answer<InitializeResult> {
         context.peer.set_peer_info(request.clone());
-        Ok(self.negotiate_initialize(&request)?.with_instructions(tools::instructions(&self.offer)))
+        Ok(self
+            .negotiate_initialize(&request)?
+            .with_instructions(tools::instructions(&self.offer)))
     }
 
     async fn discover(&self, _: Context) -> Answer<DiscoverResult> {
-        let info = self.get_info().with_instructions(tools::instructions(&self.offer));
-        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
+        let info = self
+            .get_info()
+            .with_instructions(tools::instructions(&self.offer));
+        Ok(DiscoverResult::from_server_info(
+            self.supported_protocol_versions().into_owned(),
+            info,
+        ))
     }
 
     async fn list_tools(
@@ -115,7 +132,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.offer.tools().map(described).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.offer.tools().map(described).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -131,11 +150,16 @@ impl ServerHandler for Handler {
             return Ok(result_of(refusal.outcome()));
         }
         // The turn goes with the work, which carries on if this request is cancelled.
-        let caller =
-            Caller { offer: self.offer.clone(), pace: Arc::new(RequestPace::new(&context)) };
+        let caller = Caller {
+            offer: self.offer.clone(),
+            pace: Arc::new(RequestPace::new(&context)),
+        };
         let call = move || {
-            let outcome =
-                tools::dispatch(&caller, &request.name, request.arguments.unwrap_or_default());
+            let outcome = tools::dispatch(
+                &caller,
+                &request.name,
+                request.arguments.unwrap_or_default(),
+            );
             caller.pace.step_aside();
             result_of(outcome)
         };
@@ -190,7 +214,9 @@ impl ServerHandler for Handler {
         _turn: Context,
     ) -> Answer<ReadResourceResponse> {
         let offer = self.offer.clone();
-        Ok(blocking(move || resources::read(&offer, &request.uri)).await??.into())
+        Ok(blocking(move || resources::read(&offer, &request.uri))
+            .await??
+            .into())
     }
 
     #[allow(deprecated, reason = "legacy clients subscribe this way")]
@@ -201,7 +227,10 @@ impl ServerHandler for Handler {
 
     #[allow(deprecated, reason = "legacy clients subscribe this way")]
     async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
-        self.subscriptions.get().iter().for_each(|it| it.unfollow(&request.uri));
+        self.subscriptions
+            .get()
+            .iter()
+            .for_each(|it| it.unfollow(&request.uri));
         Ok(())
     }
 

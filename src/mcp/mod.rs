@@ -21,19 +21,24 @@ use crate::tools::Offer;
 /// Serves one client on stdin and stdout, until stdin ends and every call is answered.
 pub fn serve_stdio(offer: Offer) -> Result<()> {
     run(async {
-        match handler::Handler::new(Arc::new(offer)).serve(stdio::Stdio::new()).await {
+        match handler::Handler::new(Arc::new(offer))
+            .serve(stdio::Stdio::new())
+            .await
+        {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => {
-                Err(Error::invalid(format!("The client did not begin as MCP asks: {cause}")))
-            }
+            Err(cause) => Err(Error::invalid(format!(
+                "The client did not begin as MCP asks: {cause}"
+            ))),
         }
     })
 }
 
 fn run(server: impl Future<Output = Result<()>>) -> Result<()> {
     crate::store::enable_watching();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
     let runtime = runtime.map_err(Error::internal)?;
     let served = runtime.block_on(server);
     // A read of stdin may still be pending, and would hold up an orderly shutdown for ever.

@@ -18,13 +18,21 @@ pub struct RequestPace {
 
 impl RequestPace {
     pub fn new(context: &RequestContext<RoleServer>) -> Self {
-        Self { context: context.clone(), runtime: Handle::current(), reports: AtomicU32::new(0) }
+        Self {
+            context: context.clone(),
+            runtime: Handle::current(),
+            reports: AtomicU32::new(0),
+        }
     }
 }
 
 impl Pace for RequestPace {
     fn step_aside(&self) {
-        self.context.extensions.get::<Turn>().into_iter().for_each(Turn::pass_on);
+        self.context
+            .extensions
+            .get::<Turn>()
+            .into_iter()
+            .for_each(Turn::pass_on);
     }
 
     fn outlives_the_call(&self) -> bool {
@@ -33,10 +41,14 @@ impl Pace for RequestPace {
 
     /// Returns once it is sent, so that it cannot arrive behind the reply.
     fn report_progress(&self, message: &str) {
-        let Some(token) = self.context.meta.get_progress_token() else { return };
+        let Some(token) = self.context.meta.get_progress_token() else {
+            return;
+        };
         let count = self.reports.fetch_add(1, Ordering::Relaxed) + 1;
         let progress = ProgressNotificationParam::new(token, count.into()).with_message(message);
-        let _ = self.runtime.block_on(self.context.peer.notify_progress(progress));
+        let _ = self
+            .runtime
+            .block_on(self.context.peer.notify_progress(progress));
     }
 
     fn is_cancelled(&self) -> bool {

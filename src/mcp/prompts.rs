@@ -32,15 +32,23 @@ pub struct Prompts {
 
 impl Prompts {
     pub fn new(offer: Arc<Offer>) -> Arc<Self> {
-        Arc::new(Self { offer, listed: Mutex::default() })
+        Arc::new(Self {
+            offer,
+            listed: Mutex::default(),
+        })
     }
 
     fn current(&self) -> Vec<Prompt> {
-        let task =
-            PromptArgument::new(TASK).with_description("What it is to do").with_required(false);
+        let task = PromptArgument::new(TASK)
+            .with_description("What it is to do")
+            .with_required(false);
         let all = all_runnable(self.offer.project().ok().as_ref());
         let described = all.iter().map(|it| {
-            Prompt::new(&it.name, Some(excerpt(&it.description, 300)), Some(vec![task.clone()]))
+            Prompt::new(
+                &it.name,
+                Some(excerpt(&it.description, 300)),
+                Some(vec![task.clone()]),
+            )
         });
         described.collect()
     }
@@ -60,12 +68,17 @@ impl Prompts {
     pub fn get(&self, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
         let found = match self.offer.project() {
             Ok(project) => subagents::runnable(&project, &request.name),
-            Err(error) => {
-                all_runnable(None).into_iter().find(|it| it.name == request.name).ok_or(error)
-            }
+            Err(error) => all_runnable(None)
+                .into_iter()
+                .find(|it| it.name == request.name)
+                .ok_or(error),
         };
         let definition = found.map_err(|error| ErrorData::invalid_params(error.message, None))?;
-        let task = request.arguments.as_ref().and_then(|it| it.get(TASK)).and_then(Value::as_str);
+        let task = request
+            .arguments
+            .as_ref()
+            .and_then(|it| it.get(TASK))
+            .and_then(Value::as_str);
         let text = match task.map(str::trim).filter(|task| !task.is_empty()) {
             Some(task) => format!("{}\n\n## Your task\n{task}", definition.prompt),
             None => definition.prompt.clone(),
@@ -88,15 +101,22 @@ impl Prompts {
         let (prompts, listening, users) = (self.clone(), listener.clone(), user.clone());
         let start = move || {
             let project = prompts.offer.project().ok().map(|project| project.store);
-            users.iter().chain(&project).for_each(|store| store.listen(&listening));
+            users
+                .iter()
+                .chain(&project)
+                .for_each(|store| store.listen(&listening));
             prompts.known()
         };
-        let Ok(mut known) = blocking(start).await else { return };
+        let Ok(mut known) = blocking(start).await else {
+            return;
+        };
         loop {
             let missing = user.as_deref().filter(|user| !user.exists());
             let prompts = self.clone();
             let look = move || (prompts.current(), prompts.rest_on_scripts());
-            let Ok((now, rest_on_scripts)) = blocking(look).await else { return };
+            let Ok((now, rest_on_scripts)) = blocking(look).await else {
+                return;
+            };
             if std::mem::replace(&mut known, now) != known && !tell().await {
                 return;
             }
@@ -120,7 +140,10 @@ impl Prompts {
     fn rest_on_scripts(&self) -> bool {
         self.offer.project().is_ok_and(|project| {
             let layer = defined_in(&project.store, Origin::Project);
-            layer.iter().flat_map(|it| &it.definition).any(|it| !it.hooks.is_empty())
+            layer
+                .iter()
+                .flat_map(|it| &it.definition)
+                .any(|it| !it.hooks.is_empty())
         })
     }
 }

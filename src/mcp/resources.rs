@@ -12,21 +12,32 @@ use crate::tools::Offer;
 
 const PREFIX: &str = "agi-mcp:///";
 const PAGE: usize = 500;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// Markdown and JSON, but nothing of the program's own in `local/`.
 pub fn is_resource(path: &str) -> bool {
-    let is_plain = path.split('/').all(|name| !name.is_empty() && !name.starts_with(['.', '#']));
-    let is_local = path.get(..6).is_some_and(|folder| folder.eq_ignore_ascii_case("local/"));
+    let is_plain = path
+        .split('/')
+        .all(|name| !name.is_empty() && !name.starts_with(['.', '#']));
+    let is_local = path
+        .get(..6)
+        .is_some_and(|folder| folder.eq_ignore_ascii_case("local/"));
     is_plain
         && (!is_local || path == LOCAL_NOTEPAD)
         && (path.ends_with(".md") || path.ends_with(".json"))
 }
 
 pub fn path_of(uri: &str) -> Result<String, ErrorData> {
-    let path =
-        uri.strip_prefix(PREFIX).and_then(|path| percent_decode_str(path).decode_utf8().ok());
-    path.filter(|path| is_resource(path)).map(String::from).ok_or_else(|| not_found(uri))
+    let path = uri
+        .strip_prefix(PREFIX)
+        .and_then(|path| percent_decode_str(path).decode_utf8().ok());
+    path.filter(|path| is_resource(path))
+        .map(String::from)
+        .ok_or_else(|| not_found(uri))
 }
 
 fn not_found(uri: &str) -> ErrorData {
@@ -39,7 +50,11 @@ pub fn protocol_error(error: impl Into<Error>) -> ErrorData {
 }
 
 fn mime_type(path: &str) -> &'static str {
-    if path.ends_with(".json") { "application/json" } else { "text/markdown" }
+    if path.ends_with(".json") {
+        "application/json"
+    } else {
+        "text/markdown"
+    }
 }
 
 /// Sorted.
@@ -58,21 +73,32 @@ fn rank(path: &str) -> (bool, &str) {
 
 /// Empty where there is no project: some clients give up on a server whose listing fails.
 pub fn list(offer: &Offer, cursor: Option<String>) -> ListResourcesResult {
-    let paths = offer.project().map(|project| paths(&project.store)).unwrap_or_default();
-    let start = cursor.map_or(0, |cursor| paths.partition_point(|path| rank(path) < rank(&cursor)));
+    let paths = offer
+        .project()
+        .map(|project| paths(&project.store))
+        .unwrap_or_default();
+    let start = cursor.map_or(0, |cursor| {
+        paths.partition_point(|path| rank(path) < rank(&cursor))
+    });
     let resources = paths.iter().skip(start).take(PAGE).map(|path| {
         let uri = format!("{PREFIX}{}", utf8_percent_encode(path, ESCAPED));
         Resource::new(uri, path).with_mime_type(mime_type(path))
     });
     let page = ListResourcesResult::with_all_items(resources.collect());
-    ListResourcesResult { next_cursor: paths.get(start + PAGE).cloned(), ..page }
+    ListResourcesResult {
+        next_cursor: paths.get(start + PAGE).cloned(),
+        ..page
+    }
 }
 
 /// The text as it is, so that a file which cannot be understood can still be looked at.
 pub fn read(offer: &Offer, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let path = path_of(uri)?;
     let store = offer.project().map_err(|_| not_found(uri))?.store;
-    let bytes = store.read_bytes(&path).map_err(protocol_error)?.ok_or_else(|| not_found(uri))?;
+    let bytes = store
+        .read_bytes(&path)
+        .map_err(protocol_error)?
+        .ok_or_else(|| not_found(uri))?;
     let in_file = |problem: Diagnostic| protocol_error(problem.in_file(store.shown(&path)));
     let text = Source::decode(&bytes).map_err(in_file)?.text;
     Ok(ReadResourceResult::new(vec![

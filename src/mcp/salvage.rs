@@ -20,7 +20,9 @@ pub struct Refusal(Arc<Outcome>);
 impl Refusal {
     /// Over HTTP it travels with the head of the request, which is all that rmcp hands on.
     pub fn among(extensions: &Extensions) -> Option<&Self> {
-        extensions.get().or_else(|| extensions.get::<Parts>()?.extensions.get())
+        extensions
+            .get()
+            .or_else(|| extensions.get::<Parts>()?.extensions.get())
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -69,7 +71,10 @@ impl Outline {
 
     /// As a message that can be read, if it is a request for `method`.
     pub fn bare_request(&self, method: &str) -> Option<Value> {
-        let id = self.id.as_ref().filter(|_| self.method.as_deref() == Some(method))?;
+        let id = self
+            .id
+            .as_ref()
+            .filter(|_| self.method.as_deref() == Some(method))?;
         let OutlineParams { name, meta } = self.params.as_ref()?;
         let params = json!({"name": name, "_meta": meta.as_ref().unwrap_or(&json!({}))});
         Some(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))

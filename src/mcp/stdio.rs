@@ -89,7 +89,10 @@ impl Stdio {
     async fn read_message(&mut self) -> Option<ClientJsonRpcMessage> {
         while self.read_line().await {
             let line = std::mem::take(&mut self.line);
-            let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
+            let line = line
+                .strip_prefix("\u{FEFF}".as_bytes())
+                .unwrap_or(&line)
+                .trim_ascii();
             let read = match std::mem::take(&mut self.is_too_long) {
                 true => Err(too_long(line)),
                 false if line.is_empty() => continue,
@@ -136,7 +139,10 @@ impl Transport<RoleServer> for Stdio {
             Some(JsonRpcMessage::Request(message)) if takes_a_turn(&message.request) => {
                 let turn = Mutex::new(self.turn.clone().acquire_owned().await.ok());
                 let _in_flight = self.in_flight.clone().read_owned().await;
-                message.request.extensions_mut().insert(Turn(Arc::new(Held { turn, _in_flight })));
+                message
+                    .request
+                    .extensions_mut()
+                    .insert(Turn(Arc::new(Held { turn, _in_flight })));
             }
             Some(_) => {}
         }
@@ -173,13 +179,21 @@ fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, Answer> {
         Ok(outline) if outline.is_notification() => return Err(None),
         Ok(outline) => outline,
         Err(cause) if cause.is_data() => return Err(answer(invalid, id_near_an_end(line))),
-        Err(cause) => return Err(answer(ErrorData::parse_error(cause.to_string(), None), None)),
+        Err(cause) => {
+            return Err(answer(
+                ErrorData::parse_error(cause.to_string(), None),
+                None,
+            ));
+        }
     };
-    let call = outline.bare_request(CALL_TOOL).zip(refusal).and_then(|(bare, refusal)| {
-        let mut message: ClientJsonRpcMessage = serde_json::from_value(bare).ok()?;
-        message.insert_extension(refusal);
-        Some(message)
-    });
+    let call = outline
+        .bare_request(CALL_TOOL)
+        .zip(refusal)
+        .and_then(|(bare, refusal)| {
+            let mut message: ClientJsonRpcMessage = serde_json::from_value(bare).ok()?;
+            message.insert_extension(refusal);
+            Some(message)
+        });
     call.ok_or_else(|| answer(invalid, outline.id))
 }
 
@@ -190,7 +204,10 @@ fn too_long(ends: &[u8]) -> Answer {
     ));
     let message = format!("{}: {error}", error.code);
     let error = ErrorData::invalid_request(message, Some(Outcome::failure(&error).body));
-    Some(Box::new(ServerJsonRpcMessage::error(error, id_near_an_end(ends))))
+    Some(Box::new(ServerJsonRpcMessage::error(
+        error,
+        id_near_an_end(ends),
+    )))
 }
 
 /// Clients put the id before the parameters, or last of all.

@@ -76,8 +76,10 @@ impl Subscriptions {
     /// For a subscription that rmcp has acknowledged already: an edit since then must be told too.
     pub fn follow_since_just_now(&self, uri: &str) -> Result<(), ErrorData> {
         self.follow(uri)?;
-        let modified =
-            self.store.metadata(&resources::path_of(uri)?).and_then(|it| it.modified().ok());
+        let modified = self
+            .store
+            .metadata(&resources::path_of(uri)?)
+            .and_then(|it| it.modified().ok());
         if modified.is_some_and(|modified| modified + JUST_NOW > self.started) {
             let _ = self.notices.send(Notice::Updated(uri.into()));
         }
@@ -89,7 +91,9 @@ impl Subscriptions {
     }
 
     pub fn follow_list(&self) {
-        locked(&self.followed).list.get_or_insert_with(|| self.listing());
+        locked(&self.followed)
+            .list
+            .get_or_insert_with(|| self.listing());
     }
 
     fn listing(&self) -> HashSet<String> {
@@ -103,9 +107,15 @@ impl Subscriptions {
     }
 
     fn look(&self, changes: &[Change]) {
-        let Followed { files, list, listed } = &mut *locked(&self.followed);
+        let Followed {
+            files,
+            list,
+            listed,
+        } = &mut *locked(&self.followed);
         let concerns = |path: &str| {
-            changes.iter().any(|it| !matches!(it, Change::File(named) if named != path))
+            changes
+                .iter()
+                .any(|it| !matches!(it, Change::File(named) if named != path))
         };
         for (uri, (path, seen)) in files.iter_mut().filter(|(_, (path, _))| concerns(path)) {
             let now = self.fingerprint(path);
@@ -144,7 +154,9 @@ async fn look_when_hinted(
         let mut changes = vec![first];
         changes.extend(std::iter::from_fn(|| hints.try_recv().ok()));
         changes.dedup();
-        let Some(subscriptions) = subscriptions.upgrade() else { return };
+        let Some(subscriptions) = subscriptions.upgrade() else {
+            return;
+        };
         let _ = blocking(move || subscriptions.look(&changes)).await;
     }
 }

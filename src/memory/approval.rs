@@ -8,8 +8,13 @@ impl Project {
     /// A record that cannot be read approves nothing.
     pub fn has_approved(&self, request: &Request) -> bool {
         let Some(user) = &self.user else { return false };
-        let approvals = user.read(FILE).and_then(|it| it.map(|it| it.json()).transpose());
-        let approvals = approvals.inspect_err(|problem| self.warn(problem)).ok().flatten();
+        let approvals = user
+            .read(FILE)
+            .and_then(|it| it.map(|it| it.json()).transpose());
+        let approvals = approvals
+            .inspect_err(|problem| self.warn(problem))
+            .ok()
+            .flatten();
         approvals.is_some_and(|approvals| request.is_in(&approvals, &self.root))
     }
 
@@ -20,7 +25,9 @@ impl Project {
         let harmless: Vec<_> = requests.iter().map(Request::digest).chain([root]).collect();
         self.store_of(Scope::User)?.write(&harmless, |txn| {
             let mut approvals = txn.json(FILE)?.unwrap_or_default();
-            requests.iter().for_each(|request| request.add_to(&mut approvals, &self.root));
+            requests
+                .iter()
+                .for_each(|request| request.add_to(&mut approvals, &self.root));
             txn.set_json(FILE, &approvals)
         })
     }

@@ -39,13 +39,18 @@ impl Contents {
                     Err(problem) => self.broken.push(problem),
                 }
             }
-            self.folders
-                .extend(folder.filter(|name| read.insert(*name)).map(|name| store.folder(name)));
+            self.folders.extend(
+                folder
+                    .filter(|name| read.insert(*name))
+                    .map(|name| store.folder(name)),
+            );
         }
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
-        self.shared.iter().chain(self.folders.iter().flat_map(|folder| folder.documents()))
+        self.shared
+            .iter()
+            .chain(self.folders.iter().flat_map(|folder| folder.documents()))
     }
 
     /// All that those files hold, which may include neighbours of other kinds.
@@ -55,7 +60,9 @@ impl Contents {
 
     /// One for each file that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.broken.iter().chain(self.folders.iter().flat_map(|folder| folder.problems()))
+        self.broken
+            .iter()
+            .chain(self.folders.iter().flat_map(|folder| folder.problems()))
     }
 }
 
@@ -71,7 +78,10 @@ impl Project {
             let is_its_own = |kind: &&Kind| {
                 matches!(kind, Kind::Goal | Kind::Task) || kind.home() == Home::Journal
             };
-            contents.extend(own, &Vec::from_iter(kinds.iter().filter(is_its_own).copied()));
+            contents.extend(
+                own,
+                &Vec::from_iter(kinds.iter().filter(is_its_own).copied()),
+            );
         }
         contents
     }
@@ -79,14 +89,22 @@ impl Project {
     /// The one entry of these kinds that has `id`.
     pub fn find(&self, id: Id, kinds: &[Kind]) -> Result<Arc<Entry>> {
         let contents = self.contents(kinds);
-        let found: Vec<_> =
-            contents.entries().filter(|it| it.id == id && kinds.contains(&it.kind)).collect();
+        let found: Vec<_> = contents
+            .entries()
+            .filter(|it| it.id == id && kinds.contains(&it.kind))
+            .collect();
         match found[..] {
             [entry] => Ok(entry.clone()),
             [] => {
                 contents.problems().for_each(|problem| self.warn(problem));
-                let what = if let [kind] = kinds { kind.name() } else { "entry" };
-                Err(Error::not_found(format!("No {what} has the id {id}. A search finds ids.")))
+                let what = if let [kind] = kinds {
+                    kind.name()
+                } else {
+                    "entry"
+                };
+                Err(Error::not_found(format!(
+                    "No {what} has the id {id}. A search finds ids."
+                )))
             }
             [first, second, ..] => Err(second.repeats_id_of(first).into()),
         }

@@ -20,7 +20,9 @@ pub fn forget(project: &Project, id: Id, reason: Option<&str>) -> Result<Arc<Ent
         let reason = reason.map(String::from).or_else(|| old.get(REASON));
         txn.update(
             &old,
-            &Entry::clone(&old).with(STATUS, Status::Retracted).with(REASON, reason),
+            &Entry::clone(&old)
+                .with(STATUS, Status::Retracted)
+                .with(REASON, reason),
             true,
         )
     })
@@ -55,7 +57,11 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
             && (other.text.contains(&entry.text) || values.any(|it| it.contains(&entry.text)))
     };
     for other in contents.entries().filter(|other| holds_it(other)) {
-        project.warn(format!("Entry {} at {} holds the same text.", other.id, other.place()));
+        project.warn(format!(
+            "Entry {} at {} holds the same text.",
+            other.id,
+            other.place()
+        ));
     }
     project.warn("If it was ever committed, git's history and other clones still hold it.");
     Ok(file)
@@ -63,10 +69,18 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
 
 /// Takes the place of a purged memory, so that what it replaced does not come back to life.
 fn stub_for(purged: &Entry) -> Option<Entry> {
-    let replaces = purged.get(REPLACES).filter(|_| purged.kind == Kind::Memory)?;
-    let stub =
-        Entry { id: purged.id, time: purged.time, ..Entry::undated(Kind::Memory, "(purged)") };
-    Some(stub.with(STATUS, Status::Retracted).with(REPLACES, replaces))
+    let replaces = purged
+        .get(REPLACES)
+        .filter(|_| purged.kind == Kind::Memory)?;
+    let stub = Entry {
+        id: purged.id,
+        time: purged.time,
+        ..Entry::undated(Kind::Memory, "(purged)")
+    };
+    Some(
+        stub.with(STATUS, Status::Retracted)
+            .with(REPLACES, replaces),
+    )
 }
 
 /// A saved graph quotes the entries that it cites. Asking its session again draws it anew.
@@ -74,7 +88,12 @@ fn drop_graphs_citing(project: &Project, id: Id) -> Result<()> {
     let store = project.journal_store();
     project.write_to(store, |txn| {
         for path in store.paths(GRAPHS)? {
-            match txn.read(&path).ok().flatten().filter(|it| it.text().contains(&id.to_string())) {
+            match txn
+                .read(&path)
+                .ok()
+                .flatten()
+                .filter(|it| it.text().contains(&id.to_string()))
+            {
                 Some(saved) if path.ends_with(".json") => {
                     let mut session = saved.json()?;
                     session.shift_remove(GRAPH_KEY);
@@ -113,7 +132,13 @@ fn with_scaffolding(project: &Project, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
                 && it.get(GOAL) == Some(entry.id)
                 && it.location.file.scope == entry.location.file.scope
         };
-        entries.extend(project.contents(&[Kind::Observation]).entries().filter(is_its).cloned());
+        entries.extend(
+            project
+                .contents(&[Kind::Observation])
+                .entries()
+                .filter(is_its)
+                .cloned(),
+        );
     }
     entries
 }

@@ -19,7 +19,10 @@ pub struct Gone {
 /// Newest first.
 pub fn list(project: &Project) -> Result<Vec<Gone>> {
     let mut gone = Vec::new();
-    for store in [Some(&project.store), project.user.as_ref()].into_iter().flatten() {
+    for store in [Some(&project.store), project.user.as_ref()]
+        .into_iter()
+        .flatten()
+    {
         gone.extend(gone_from(project, store)?);
     }
     gone.sort_by_key(|gone| std::cmp::Reverse(gone.record.at));
@@ -34,11 +37,15 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
         Kept::Keys(_) => None,
     });
     let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
-    contents.problems().for_each(|problem| project.warn(problem));
+    contents
+        .problems()
+        .for_each(|problem| project.warn(problem));
     drop_moot_additions(&mut records, &contents);
     let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
     let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
-    contents.entries().for_each(|entry| live.entry(&entry.text).or_default().push(entry));
+    contents
+        .entries()
+        .for_each(|entry| live.entry(&entry.text).or_default().push(entry));
     let (mut objects, mut sections) = (HashMap::new(), HashSet::new());
 
     let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
@@ -50,8 +57,13 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
                     it.fields == old.fields && (it.id == old.id || it.same_content(old))
                 };
                 let fields = serde_json::to_string(&old.fields).unwrap_or_default();
-                let is_there = live.get(&*old.text).is_some_and(|same| same.iter().any(is_same));
-                (is_there, Id::derive(&[&old.id.to_string(), &old.text, &fields]))
+                let is_there = live
+                    .get(&*old.text)
+                    .is_some_and(|same| same.iter().any(is_same));
+                (
+                    is_there,
+                    Id::derive(&[&old.id.to_string(), &old.text, &fields]),
+                )
             }
             Kept::Keys(old) => {
                 let now = objects
@@ -70,8 +82,16 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
             }
         };
         if !is_there && !broken.contains(&*store.shown(&record.path)) && versions.insert(version) {
-            let id = if ids.insert(record.id()) { record.id() } else { version };
-            gone.push(Gone { id, record, store: store.clone() });
+            let id = if ids.insert(record.id()) {
+                record.id()
+            } else {
+                version
+            };
+            gone.push(Gone {
+                id,
+                record,
+                store: store.clone(),
+            });
         }
     }
     Ok(gone)
@@ -80,7 +100,10 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
 /// Outside the shared files, an addition is kept only against a stale save. That leaves the file in
 /// place, unlike a switch of branch; and a task's later step holds all the earlier ones.
 fn drop_moot_additions(newest_first: &mut Vec<Record>, contents: &Contents) {
-    let files: HashSet<&str> = contents.entries().map(|it| &*it.location.file.path).collect();
+    let files: HashSet<&str> = contents
+        .entries()
+        .map(|it| &*it.location.file.path)
+        .collect();
     let mut tasks = HashSet::new();
     newest_first.retain(|record| match (&record.kept, record.event) {
         (Kept::Entry(entry), Event::Added) => match entry.kind.home() {
@@ -96,7 +119,10 @@ fn drop_moot_additions(newest_first: &mut Vec<Record>, contents: &Contents) {
 
 /// `None` if the file cannot be understood, so that nobody knows what is gone from it.
 fn object(store: &Store, path: &str) -> Option<Map<String, Value>> {
-    store.read(path).ok()?.map_or_else(|| Some(Map::new()), |document| document.json().ok())
+    store
+        .read(path)
+        .ok()?
+        .map_or_else(|| Some(Map::new()), |document| document.json().ok())
 }
 
 /// Brings back what `id` names in history, and gives the file that it is now in. Whatever that

@@ -18,7 +18,9 @@ pub fn priority_out_of_range() -> Error {
 
 pub fn rank(priority: f64) -> Result<Rank> {
     let is_valid = (1.0..=10.0).contains(&priority) && priority.fract() == 0.0;
-    is_valid.then_some(Rank(priority as u8)).ok_or_else(priority_out_of_range)
+    is_valid
+        .then_some(Rank(priority as u8))
+        .ok_or_else(priority_out_of_range)
 }
 
 pub fn rank_of(goal: &Entry) -> Rank {
@@ -43,13 +45,20 @@ pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
 /// Stores a goal or a journal entry, once what it links to is known to exist.
 pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
     for (link, kind) in [(GOAL, Kind::Goal), (HYPOTHESIS, Kind::Hypothesis)] {
-        entry.get(link).map(|id| project.find(id, &[kind])).transpose()?;
+        entry
+            .get(link)
+            .map(|id| project.find(id, &[kind]))
+            .transpose()?;
     }
     if entry.get(STANCE).is_some() && entry.get(HYPOTHESIS).is_none() {
-        return Err(Error::invalid("A stance needs the hypothesis_id that it is about."));
+        return Err(Error::invalid(
+            "A stance needs the hypothesis_id that it is about.",
+        ));
     }
     if entry.get(STANCE).is_none() && entry.get(HYPOTHESIS).is_some() {
-        return Err(Error::invalid("hypothesis_id needs a stance: supports or contradicts."));
+        return Err(Error::invalid(
+            "hypothesis_id needs a stance: supports or contradicts.",
+        ));
     }
     project.write_to(project.journal_store(), |txn| txn.add(entry.clone()))
 }
@@ -57,19 +66,24 @@ pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
 /// Stores a goal with a first observation, thought and hypothesis. `related` is what memory
 /// holds about it, which the observation cites by id, so that it never outlives a purge.
 pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
-    let cited: Vec<_> =
-        related.iter().map(|entry| format!("{} {}", entry.kind, entry.id)).collect();
+    let cited: Vec<_> = related
+        .iter()
+        .map(|entry| format!("{} {}", entry.kind, entry.id))
+        .collect();
     let (observation, thought) = match &cited[..] {
-        [] => {
-            ("Memory holds nothing about this goal".into(), "Start by observing the present state")
-        }
+        [] => (
+            "Memory holds nothing about this goal".into(),
+            "Start by observing the present state",
+        ),
         cited => (
             format!("Memory holds these about this goal: {}", cited.join(", ")),
             "Start by reading the entries that memory holds about this goal",
         ),
     };
-    let hypothesis =
-        format!("This goal can be reached: {}", crate::model::excerpt(&goal.text, 200));
+    let hypothesis = format!(
+        "This goal can be reached: {}",
+        crate::model::excerpt(&goal.text, 200)
+    );
     let parts = [
         (Kind::Observation, &*observation),
         (Kind::Thought, thought),
@@ -78,7 +92,11 @@ pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Resu
     project.write_to(project.journal_store(), |txn| {
         let stored = txn.add(goal.clone())?;
         for (kind, text) in parts {
-            txn.add(Entry::new(kind, text).with(GOAL, stored.id).with(SCAFFOLDING, true))?;
+            txn.add(
+                Entry::new(kind, text)
+                    .with(GOAL, stored.id)
+                    .with(SCAFFOLDING, true),
+            )?;
         }
         Ok(stored)
     })
@@ -92,11 +110,18 @@ pub struct Layers {
 impl Layers {
     pub fn read(project: &Project, kinds: &[Kind]) -> Self {
         let contents = project.contents(kinds);
-        contents.problems().for_each(|problem| project.warn(problem));
-        contents.documents().flat_map(|it| it.notices()).for_each(|notice| project.warn(notice));
+        contents
+            .problems()
+            .for_each(|problem| project.warn(problem));
+        contents
+            .documents()
+            .flat_map(|it| it.notices())
+            .for_each(|notice| project.warn(notice));
         let own = project.journal_store().scope();
         let is_own = |it: &&Arc<Entry>| it.kind == Kind::Goal || it.location.file.scope == own;
-        Self { entries: in_order(contents.entries().filter(is_own)) }
+        Self {
+            entries: in_order(contents.entries().filter(is_own)),
+        }
     }
 
     /// Oldest first.
@@ -106,7 +131,10 @@ impl Layers {
 
     /// The highest priority first, and then the newest.
     pub fn active_goals(&self) -> Vec<Arc<Entry>> {
-        let active = self.of(Kind::Goal).rev().filter(|goal| status_of(goal) == Status::Active);
+        let active = self
+            .of(Kind::Goal)
+            .rev()
+            .filter(|goal| status_of(goal) == Status::Active);
         let mut goals: Vec<_> = active.cloned().collect();
         goals.sort_by_cached_key(|goal| Reverse(rank_of(goal)));
         goals
@@ -158,7 +186,10 @@ pub struct Verdicts(HashMap<Id, Verdict>);
 impl Verdicts {
     /// The journal is walked only if there is a hypothesis among `entries`.
     pub fn about<'a>(project: &Project, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
-        match entries.into_iter().any(|entry| entry.kind == Kind::Hypothesis) {
+        match entries
+            .into_iter()
+            .any(|entry| entry.kind == Kind::Hypothesis)
+        {
             true => Self::among(&project.contents(&[Kind::Assessment])),
             false => Self::default(),
         }
@@ -172,7 +203,9 @@ impl Verdicts {
     }
 
     fn from_ordered(entries: &[Arc<Entry>]) -> Self {
-        let assessments = entries.iter().filter(|entry| entry.kind == Kind::Assessment);
+        let assessments = entries
+            .iter()
+            .filter(|entry| entry.kind == Kind::Assessment);
         let verdicts = assessments.filter_map(|assessment| {
             let verdict = match assessment.get(STANCE)? {
                 Stance::Supports => Verdict::Confirmed,
@@ -185,6 +218,9 @@ impl Verdicts {
 
     /// `None` for an open hypothesis, and for any other kind.
     pub fn on(&self, entry: &Entry) -> Option<Verdict> {
-        self.0.get(&entry.id).copied().filter(|_| entry.kind == Kind::Hypothesis)
+        self.0
+            .get(&entry.id)
+            .copied()
+            .filter(|_| entry.kind == Kind::Hypothesis)
     }
 }

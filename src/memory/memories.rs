@@ -37,8 +37,11 @@ pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
     }
     // Looked up under the lock, so that two processes do not both answer one topic.
     project.write_to(project.store_of(new.scope)?, |txn| {
-        let mut replaces =
-            [new.replaces.clone(), holders_of_topic(project, &memory, new.scope)].concat();
+        let mut replaces = [
+            new.replaces.clone(),
+            holders_of_topic(project, &memory, new.scope),
+        ]
+        .concat();
         replaces.sort();
         replaces.dedup();
         txn.add(memory.clone().with(REPLACES, replaces))
@@ -47,10 +50,13 @@ pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
 
 /// The live memories of one scope that have the topic of `memory`.
 pub(super) fn holders_of_topic(project: &Project, memory: &Entry, scope: Scope) -> Vec<Id> {
-    let Some(topic) = topic_key(memory) else { return Vec::new() };
+    let Some(topic) = topic_key(memory) else {
+        return Vec::new();
+    };
     let (contents, standing) = (project.contents(&[Kind::Memory]), Standing::of(project));
-    let rivals =
-        contents.entries().filter(|it| it.location.file.scope == scope && it.id != memory.id);
+    let rivals = contents
+        .entries()
+        .filter(|it| it.location.file.scope == scope && it.id != memory.id);
     rivals
         .filter(|it| topic_key(it).as_ref() == Some(&topic) && standing.is_live(it))
         .map(|it| it.id)

@@ -23,30 +23,48 @@ pub struct Notepad {
 impl Notepad {
     pub fn read(project: &Project) -> Result<Self> {
         let documents = [project.read(NOTEPAD)?, project.read(LOCAL_NOTEPAD)?];
-        Ok(Self::of(documents.into_iter().flatten().collect(), project.config_or_defaults()))
+        Ok(Self::of(
+            documents.into_iter().flatten().collect(),
+            project.config_or_defaults(),
+        ))
     }
 
     pub fn of(documents: Vec<Arc<Document>>, config: &Config) -> Self {
-        Self { documents, expiry: expiry(config) }
+        Self {
+            documents,
+            expiry: expiry(config),
+        }
     }
 
     /// With expired entries.
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Arc<Entry>> {
-        self.documents.iter().flat_map(|it| it.entries()).filter(move |entry| entry.kind == kind)
+        self.documents
+            .iter()
+            .flat_map(|it| it.entries())
+            .filter(move |entry| entry.kind == kind)
     }
 
     /// Without expired entries. Working Memory is in order of time; the rest is as people put it.
     pub fn section(&self, kind: Kind) -> Vec<Arc<Entry>> {
         let entries = self.all(kind).filter(|entry| !is_older(entry, self.expiry));
-        if kind == Kind::Working { in_order(entries) } else { entries.cloned().collect() }
+        if kind == Kind::Working {
+            in_order(entries)
+        } else {
+            entries.cloned().collect()
+        }
     }
 
     pub fn expired(&self) -> usize {
-        self.all(Kind::Working).filter(|entry| is_older(entry, self.expiry)).count()
+        self.all(Kind::Working)
+            .filter(|entry| is_older(entry, self.expiry))
+            .count()
     }
 
     pub fn size_bytes(&self) -> usize {
-        self.documents.iter().map(|document| document.source().encode().len()).sum()
+        self.documents
+            .iter()
+            .map(|document| document.source().encode().len())
+            .sum()
     }
 }
 
@@ -63,8 +81,14 @@ pub fn priority_text(project: &Project) -> Result<PriorityText> {
         None => (project.store.read_bytes(NOTEPAD)?.unwrap_or_default(), true),
     };
     let document = Document::parse(project.store.file_ref(NOTEPAD), &bytes)?;
-    let entries = document.entries().iter().filter(|entry| entry.kind == Kind::Priority);
-    let text = entries.map(|entry| entry.text.as_str()).collect::<Vec<_>>().join("\n");
+    let entries = document
+        .entries()
+        .iter()
+        .filter(|entry| entry.kind == Kind::Priority);
+    let text = entries
+        .map(|entry| entry.text.as_str())
+        .collect::<Vec<_>>()
+        .join("\n");
     Ok(PriorityText { text, is_whole })
 }
 
@@ -101,7 +125,9 @@ pub fn is_older(entry: &Entry, limit: Time) -> bool {
 
 /// Replaces the Priority Context. Blank text clears it.
 pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>>> {
-    let text = (!text.trim().is_empty()).then(|| required_text("content", text)).transpose()?;
+    let text = (!text.trim().is_empty())
+        .then(|| required_text("content", text))
+        .transpose()?;
     let length = check_priority_length(text.as_deref().unwrap_or_default())?;
     let stored = write(project, NOTEPAD, |txn| {
         let old = entries(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
@@ -111,7 +137,9 @@ pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>
             return Ok(Some(only.clone()));
         }
         txn.remove(&old, Event::Replaced, None)?;
-        text.as_ref().map(|text| txn.add(Entry::undated(Kind::Priority, text))).transpose()
+        text.as_ref()
+            .map(|text| txn.add(Entry::undated(Kind::Priority, text)))
+            .transpose()
     })?;
     if length > PRIORITY_ADVISED_CHARS {
         project.warn(format!(
@@ -140,7 +168,14 @@ pub fn add(project: &Project, kind: Kind, text: &str) -> Result<Arc<Entry>> {
     let path = if is_local { LOCAL_NOTEPAD } else { NOTEPAD };
     write(project, path, |txn| {
         let (id, time) = (project.store.unused_id(), Some(Time::now().whole_seconds()));
-        txn.add_at(path, &Entry { id, time, ..entry.clone() })
+        txn.add_at(
+            path,
+            &Entry {
+                id,
+                time,
+                ..entry.clone()
+            },
+        )
     })
 }
 
@@ -149,7 +184,9 @@ fn write<T>(project: &Project, path: &str, change: impl Fn(&mut Txn) -> Result<T
     // On a guess at the retention, nothing is taken away.
     let expiry = project.config().ok().map(expiry);
     let (result, moved) = project.write(|txn| {
-        let moved = expiry.map(|limit| remove_older(txn, path, limit)).transpose()?;
+        let moved = expiry
+            .map(|limit| remove_older(txn, path, limit))
+            .transpose()?;
         Ok((change(txn)?, moved.unwrap_or(0)))
     })?;
     if moved > 0 {
@@ -169,7 +206,11 @@ pub struct Pruned {
 pub fn prune(project: &Project, days_old: f64) -> Result<Pruned> {
     let limit = Time::now().days_earlier(days_old);
     project.write(|txn| {
-        let mut pruned = Pruned { removed: 0, remaining: 0, path: NOTEPAD };
+        let mut pruned = Pruned {
+            removed: 0,
+            remaining: 0,
+            path: NOTEPAD,
+        };
         for path in [LOCAL_NOTEPAD, NOTEPAD] {
             let removed = remove_older(txn, path, limit)?;
             pruned.removed += removed;
@@ -190,5 +231,10 @@ fn remove_older(txn: &mut Txn, path: &str, limit: Time) -> Result<usize> {
 
 fn entries(txn: &mut Txn, path: &str, wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Arc<Entry>>> {
     let document = txn.read(path)?;
-    Ok(document.iter().flat_map(|it| it.entries()).filter(|it| wanted(it)).cloned().collect())
+    Ok(document
+        .iter()
+        .flat_map(|it| it.entries())
+        .filter(|it| wanted(it))
+        .cloned()
+        .collect())
 }

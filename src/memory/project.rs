@@ -36,18 +36,27 @@ impl Project {
             folder.starts_with(store.dir())
                 || canonical(folder).is_ok_and(|it| it.starts_with(store.dir()))
         };
-        let user = user_folder().filter(|it| !is_projects(it)).map(|it| Store::of_user(&it));
+        let user = user_folder()
+            .filter(|it| !is_projects(it))
+            .map(|it| Store::of_user(&it));
         let (mut notices, mut config_problem) = (Vec::new(), None);
         let mut settings_of = |store: Option<&Arc<Store>>| -> Result<Settings> {
             let document = store.map_or(Ok(None), |store| store.read(config::FILE));
-            document.iter().flatten().try_for_each(|document| config::check_format(document))?;
+            document
+                .iter()
+                .flatten()
+                .try_for_each(|document| config::check_format(document))?;
             let read = document.and_then(|it| it.as_deref().map(Settings::read).transpose());
             let mut settings = read.unwrap_or_else(|problem| {
                 notices.push(problem.clone());
                 config_problem = Some(problem);
                 None
             });
-            notices.extend(settings.iter_mut().flat_map(|settings| settings.notices.drain(..)));
+            notices.extend(
+                settings
+                    .iter_mut()
+                    .flat_map(|settings| settings.notices.drain(..)),
+            );
             Ok(settings.unwrap_or_default())
         };
         let (users, mut projects) = (settings_of(user.as_ref())?, settings_of(Some(&store))?);
@@ -67,8 +76,14 @@ impl Project {
             config_problem,
             warnings,
         };
-        if project.secrets_request().is_some_and(|request| project.has_approved(&request)) {
-            project.config.allowed_secrets.extend_from_slice(&project.asked_secrets);
+        if project
+            .secrets_request()
+            .is_some_and(|request| project.has_approved(&request))
+        {
+            project
+                .config
+                .allowed_secrets
+                .extend_from_slice(&project.asked_secrets);
         }
         Ok(project)
     }
@@ -88,7 +103,9 @@ impl Project {
 
     /// For a call that would do the wrong thing on a guess at the settings.
     pub fn config(&self) -> Result<&Config> {
-        self.config_problem.clone().map_or(Ok(&self.config), |problem| Err(problem.into()))
+        self.config_problem
+            .clone()
+            .map_or(Ok(&self.config), |problem| Err(problem.into()))
     }
 
     /// For a call that can do with the defaults while a config.json is broken.
@@ -110,7 +127,9 @@ impl Project {
 
     /// Where this call's goals, journal entries and tasks go.
     pub fn journal_store(&self) -> &Store {
-        self.instance.as_ref().map_or(&self.store, |(_, store)| store)
+        self.instance
+            .as_ref()
+            .map_or(&self.store, |(_, store)| store)
     }
 
     pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {
@@ -128,7 +147,10 @@ impl Project {
     /// A file that the call needs. What is doubtful in it becomes a warning.
     pub fn read(&self, path: &str) -> Result<Option<Arc<Document>>> {
         let document = self.store.read(path)?;
-        document.iter().flat_map(|it| it.notices()).for_each(|notice| self.warn(notice));
+        document
+            .iter()
+            .flat_map(|it| it.notices())
+            .for_each(|notice| self.warn(notice));
         Ok(document)
     }
 
@@ -136,7 +158,12 @@ impl Project {
         let warning = warning.to_string();
         let mut warnings = locked(&self.warnings);
         // The same file is often read twice in one call, and then its warnings are recent.
-        if !warnings.iter().rev().take(100).any(|known| *known == warning) {
+        if !warnings
+            .iter()
+            .rev()
+            .take(100)
+            .any(|known| *known == warning)
+        {
             warnings.push(warning);
         }
     }
@@ -144,7 +171,10 @@ impl Project {
     /// A broken shared file is news to every caller, whether or not the call needs it.
     pub fn warn_of_broken_shared_files(&self) {
         let problems = [NOTEPAD, PROJECT_MEMORY].map(|path| self.store.read(path).err());
-        problems.iter().flatten().for_each(|problem| self.warn(problem));
+        problems
+            .iter()
+            .flatten()
+            .for_each(|problem| self.warn(problem));
     }
 
     pub fn take_warnings(&self) -> Vec<String> {

@@ -20,10 +20,18 @@ const SCHEMA_KEY: &str = "$schema";
 pub fn read(project: &Project) -> Result<Object> {
     let document = project.read(PROJECT_MEMORY)?;
     let mut memory = Object::new();
-    for (key, value) in document.map(|it| it.json()).transpose()?.unwrap_or_default() {
+    for (key, value) in document
+        .map(|it| it.json())
+        .transpose()?
+        .unwrap_or_default()
+    {
         let key = list_names(&key).map_or(key, |[name, _]| name.into());
         match memory.get_mut(&key) {
-            Some(first) => *first = [into_items(first.take()), into_items(value)].concat().into(),
+            Some(first) => {
+                *first = [into_items(first.take()), into_items(value)]
+                    .concat()
+                    .into()
+            }
             None if key == SCHEMA_KEY => {}
             None => drop(memory.insert(key, value)),
         }
@@ -59,27 +67,39 @@ pub struct Written {
 pub fn write(project: &Project, new: &Object, is_merge: bool) -> Result<Written> {
     project.write(|txn| {
         let before = txn.read(PROJECT_MEMORY)?;
-        let old = before.as_ref().map(|it| it.json()).transpose()?.unwrap_or_default();
+        let old = before
+            .as_ref()
+            .map(|it| it.json())
+            .transpose()?
+            .unwrap_or_default();
         let new = in_spelling_of(&old, new);
         let mut written = Written::default();
         let mut target = old.clone();
         if is_merge {
             merge_sections(&mut target, new);
         } else {
-            for key in old.keys().filter(|key| !new.contains_key(*key) && *key != SCHEMA_KEY) {
+            for key in old
+                .keys()
+                .filter(|key| !new.contains_key(*key) && *key != SCHEMA_KEY)
+            {
                 match list_names(key) {
                     Some(names) if !names.iter().any(|name| new.contains_key(*name)) => {
                         written.kept_lists.push(names[0].into());
                     }
-                    _ => written.removed_keys.extend(target.shift_remove(key).map(|_| key.clone())),
+                    _ => written
+                        .removed_keys
+                        .extend(target.shift_remove(key).map(|_| key.clone())),
                 }
             }
             target.extend(new);
         }
         txn.set_json(PROJECT_MEMORY, &target)?;
         let after = txn.read(PROJECT_MEMORY)?;
-        let texts: HashSet<_> =
-            after.iter().flat_map(|it| it.entries()).map(|it| &it.text).collect();
+        let texts: HashSet<_> = after
+            .iter()
+            .flat_map(|it| it.entries())
+            .map(|it| &it.text)
+            .collect();
         let earlier = before.iter().flat_map(|document| document.entries());
         written.removed_entries = earlier.filter(|entry| !texts.contains(&entry.text)).count();
         Ok(written)
@@ -93,7 +113,9 @@ fn in_spelling_of(old: &Object, new: &Object) -> Object {
         let own = names.and_then(|names| names.into_iter().find(|name| old.contains_key(*name)));
         own.map_or_else(|| key.clone(), String::from)
     };
-    new.iter().map(|(key, value)| (spelled(key), value.clone())).collect()
+    new.iter()
+        .map(|(key, value)| (spelled(key), value.clone()))
+        .collect()
 }
 
 /// Merging never takes a note or directive away, whatever shape either side has.
@@ -131,10 +153,12 @@ pub enum Addition {
 pub fn add_note(project: &Project, category: &str, text: &str) -> Result<(Arc<Entry>, Addition)> {
     let category = required_text("category", category)?;
     let note = dated(Kind::Note, &required_text("content", text)?).with(CATEGORY, category);
-    project.write(|txn| match find(txn, &note, |it| it.get(CATEGORY) == note.get(CATEGORY))? {
-        Some(known) => Ok((known, Addition::Repeat)),
-        None => Ok((txn.add(note.clone())?, Addition::New)),
-    })
+    project.write(
+        |txn| match find(txn, &note, |it| it.get(CATEGORY) == note.get(CATEGORY))? {
+            Some(known) => Ok((known, Addition::Repeat)),
+            None => Ok((txn.add(note.clone())?, Addition::New)),
+        },
+    )
 }
 
 pub fn add_directive(
@@ -147,14 +171,16 @@ pub fn add_directive(
         .with(URGENCY, urgency.unwrap_or(Urgency::Normal))
         .with(CONTEXT, context);
     let differs = |known: &Entry| urgency.is_some_and(|it| it != urgency_of(known));
-    project.write(|txn| match find(txn, &new, |it| it.get(CONTEXT) == new.get(CONTEXT))? {
-        Some(known) if differs(&known) => {
-            let changed = Entry::clone(&known).with(URGENCY, urgency);
-            Ok((txn.update(&known, &changed, true)?, Addition::Reprioritised))
-        }
-        Some(known) => Ok((known, Addition::Repeat)),
-        None => Ok((txn.add(new.clone())?, Addition::New)),
-    })
+    project.write(
+        |txn| match find(txn, &new, |it| it.get(CONTEXT) == new.get(CONTEXT))? {
+            Some(known) if differs(&known) => {
+                let changed = Entry::clone(&known).with(URGENCY, urgency);
+                Ok((txn.update(&known, &changed, true)?, Addition::Reprioritised))
+            }
+            Some(known) => Ok((known, Addition::Repeat)),
+            None => Ok((txn.add(new.clone())?, Addition::New)),
+        },
+    )
 }
 
 pub fn urgency_of(directive: &Entry) -> Urgency {
@@ -162,11 +188,16 @@ pub fn urgency_of(directive: &Entry) -> Urgency {
 }
 
 fn dated(kind: Kind, text: &str) -> Entry {
-    Entry { time: Some(Time::now().whole_seconds()), ..Entry::undated(kind, text) }
+    Entry {
+        time: Some(Time::now().whole_seconds()),
+        ..Entry::undated(kind, text)
+    }
 }
 
 fn find(txn: &mut Txn, like: &Entry, also: impl Fn(&Entry) -> bool) -> Result<Option<Arc<Entry>>> {
     let document = txn.read(PROJECT_MEMORY)?;
     let mut entries = document.iter().flat_map(|document| document.entries());
-    Ok(entries.find(|it| it.kind == like.kind && it.text == like.text && also(it)).cloned())
+    Ok(entries
+        .find(|it| it.kind == like.kind && it.text == like.text && also(it))
+        .cloned())
 }

@@ -30,12 +30,17 @@ pub fn update(project: &Project, id: Id, change: &Change) -> Result<Arc<Entry>> 
     let stored = project.write_to(project.store_of(scope)?, |txn| {
         let old = project.find(id, Kind::ALL)?;
         let new = changed(project, &old, change)?;
-        if new.same_content(&old) { Ok(old) } else { txn.update(&old, &new, true) }
+        if new.same_content(&old) {
+            Ok(old)
+        } else {
+            txn.update(&old, &new, true)
+        }
     })?;
     if stored.kind == Kind::Memory && Standing::of(project).is_live(&stored) {
         for rival in memories::holders_of_topic(project, &stored, scope) {
-            project
-                .warn(format!("Memory {rival} has the same topic. Forget one, or replace both."));
+            project.warn(format!(
+                "Memory {rival} has the same topic. Forget one, or replace both."
+            ));
         }
     }
     Ok(stored)
@@ -50,10 +55,14 @@ fn changed(project: &Project, old: &Entry, change: &Change) -> Result<Entry> {
         (TAGS.key, change.tags.is_some()),
         (FILES.key, change.files.is_some() || change.is_verified),
     ];
-    if let Some((key, _)) =
-        given.iter().find(|(key, is_given)| *is_given && kind.spec(key).is_none())
+    if let Some((key, _)) = given
+        .iter()
+        .find(|(key, is_given)| *is_given && kind.spec(key).is_none())
     {
-        return Err(Error::invalid(format!("{} is of kind {kind}, which has no {key}.", old.id)));
+        return Err(Error::invalid(format!(
+            "{} is of kind {kind}, which has no {key}.",
+            old.id
+        )));
     }
     let mut new = old.clone();
     if let Some(text) = &change.text {
@@ -73,13 +82,26 @@ fn changed(project: &Project, old: &Entry, change: &Change) -> Result<Entry> {
         (Some(Priority::Rank(rank)), Kind::Goal) => new.fields.set(PRIORITY, Some(rank)),
         (Some(Priority::Urgency(it)), Kind::Directive) => new.fields.set(URGENCY, Some(it)),
         (Some(Priority::Rank(Rank(rank))), _) => {
-            new.fields.set(URGENCY, Some(if rank > 5 { Urgency::High } else { Urgency::Normal }));
+            new.fields.set(
+                URGENCY,
+                Some(if rank > 5 {
+                    Urgency::High
+                } else {
+                    Urgency::Normal
+                }),
+            );
         }
         (Some(Priority::Urgency(_)), _) => return Err(journal::priority_out_of_range()),
         (None, _) => {}
     }
-    change.topic.iter().for_each(|topic| new.fields.set(TOPIC, Some(topic.clone())));
-    change.tags.iter().for_each(|tags| new.fields.set(TAGS, Some(clean_tags(tags))));
+    change
+        .topic
+        .iter()
+        .for_each(|topic| new.fields.set(TOPIC, Some(topic.clone())));
+    change
+        .tags
+        .iter()
+        .for_each(|tags| new.fields.set(TAGS, Some(clean_tags(tags))));
     match &change.files {
         Some(files) => anchors::anchored(project, new, files),
         None if change.is_verified => anchors::verified(project, new),
@@ -103,7 +125,10 @@ fn check_status(project: &Project, entry: &Entry, status: Status) -> Result<()> 
         )));
     }
     let may_be_superseded = entry.kind == Kind::Memory && status == Status::Active;
-    match may_be_superseded.then(|| Standing::of(project).replaced_by(entry.id)).flatten() {
+    match may_be_superseded
+        .then(|| Standing::of(project).replaced_by(entry.id))
+        .flatten()
+    {
         Some(successor) => Err(Error::invalid(format!(
             "Memory {successor} replaces this one. To go back, remember it again with replaces: [{successor}]."
         ))),

@@ -25,7 +25,11 @@ impl Standing {
         // Each search asks, and the memories have seldom changed since the last one.
         static LAST: Mutex<Option<(Vec<u64>, Arc<Links>)>> = Mutex::new(None);
         let contents = project.contents(&[Kind::Memory]);
-        let revisions: Vec<u64> = contents.folders.iter().map(|folder| folder.revision()).collect();
+        let revisions: Vec<u64> = contents
+            .folders
+            .iter()
+            .map(|folder| folder.revision())
+            .collect();
         let mut last = locked(&LAST);
         last.take_if(|(known, _)| *known != revisions);
         let (_, links) =
@@ -35,17 +39,27 @@ impl Standing {
 
     /// For contents that are not all from the store as it is now.
     pub fn among(project: &Project, contents: &Contents) -> Self {
-        let links = Links::of(contents.entries().filter(|entry| entry.kind == Kind::Memory));
+        let links = Links::of(
+            contents
+                .entries()
+                .filter(|entry| entry.kind == Kind::Memory),
+        );
         Self::new(project, links.into())
     }
 
     fn new(project: &Project, links: Arc<Links>) -> Self {
-        Self { links, expiry: notepad::expiry(project.config_or_defaults()) }
+        Self {
+            links,
+            expiry: notepad::expiry(project.config_or_defaults()),
+        }
     }
 
     /// `None` for a kind that has no status.
     pub fn status(&self, entry: &Entry) -> Option<Status> {
-        entry.kind.spec(STATUS.key).map(|_| self.links.status(entry))
+        entry
+            .kind
+            .spec(STATUS.key)
+            .map(|_| self.links.status(entry))
     }
 
     /// False for what search and the briefing leave out: a superseded or retracted memory, and
@@ -70,14 +84,18 @@ impl Standing {
 impl Links {
     fn of<'a>(memories: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
         let is_linked = |it: &&Arc<Entry>| {
-            [TOPIC.key, REPLACES.key].iter().any(|key| it.fields.raw(key).is_some())
+            [TOPIC.key, REPLACES.key]
+                .iter()
+                .any(|key| it.fields.raw(key).is_some())
         };
         let linked: Vec<&Arc<Entry>> = memories.filter(is_linked).collect();
         let (mut links, mut replaces) = (Self::default(), HashMap::new());
         for memory in &linked {
             let mut older = memory.get(REPLACES).unwrap_or_default();
             older.retain(|id| *id != memory.id);
-            links.replaced_by.extend(older.iter().map(|old| (*old, memory.id)));
+            links
+                .replaced_by
+                .extend(older.iter().map(|old| (*old, memory.id)));
             replaces.insert(memory.id, older);
         }
 
@@ -85,7 +103,9 @@ impl Links {
         for memory in linked.iter().filter(|memory| links.is_live(memory)) {
             let topic =
                 topic_key(memory).map(|topic| Question::Topic(memory.location.file.scope, topic));
-            let ancestors = ancestors(memory.id, &replaces).into_iter().map(Question::Successor);
+            let ancestors = ancestors(memory.id, &replaces)
+                .into_iter()
+                .map(Question::Successor);
             topic
                 .into_iter()
                 .chain(ancestors)
@@ -95,13 +115,19 @@ impl Links {
         for group in rivals.values().filter(|group| group.len() > 1) {
             for one in group {
                 // Two branches that learned the very same thing do not disagree.
-                let others =
-                    group.iter().filter(|other| other.id != one.id && other.text != one.text);
-                disputes.entry(one.id).or_default().extend(others.map(|other| other.id));
+                let others = group
+                    .iter()
+                    .filter(|other| other.id != one.id && other.text != one.text);
+                disputes
+                    .entry(one.id)
+                    .or_default()
+                    .extend(others.map(|other| other.id));
             }
         }
-        links.disputes =
-            disputes.into_iter().map(|(id, others)| (id, Vec::from_iter(others))).collect();
+        links.disputes = disputes
+            .into_iter()
+            .map(|(id, others)| (id, Vec::from_iter(others)))
+            .collect();
         links
     }
 
@@ -131,7 +157,13 @@ enum Question {
 fn ancestors(id: Id, replaces: &HashMap<Id, Vec<Id>>) -> HashSet<Id> {
     let (mut found, mut pending) = (HashSet::new(), vec![id]);
     while let Some(id) = pending.pop() {
-        pending.extend(replaces.get(&id).into_iter().flatten().filter(|old| found.insert(**old)));
+        pending.extend(
+            replaces
+                .get(&id)
+                .into_iter()
+                .flatten()
+                .filter(|old| found.insert(**old)),
+        );
     }
     found
 }
@@ -140,6 +172,11 @@ fn ancestors(id: Id, replaces: &HashMap<Id, Vec<Id>>) -> HashSet<Id> {
 pub fn topic_key(memory: &Entry) -> Option<String> {
     let topic = memory.get(TOPIC)?.to_lowercase();
     let words = topic.split(|it: char| it.is_whitespace() || "-_".contains(it));
-    Some(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
-        .filter(|it| !it.is_empty())
+    Some(
+        words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+    .filter(|it| !it.is_empty())
 }

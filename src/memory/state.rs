@@ -41,7 +41,10 @@ impl State {
 impl Slot {
     pub fn new(project: &Project, mode: &str, session: Option<&str>) -> Result<Self> {
         let modes = &project.config_or_defaults().modes;
-        let Some(known) = modes.iter().find(|known| known.eq_ignore_ascii_case(mode.trim())) else {
+        let Some(known) = modes
+            .iter()
+            .find(|known| known.eq_ignore_ascii_case(mode.trim()))
+        else {
             // A broken config.json may be what hides the mode.
             project.config()?;
             return Err(Error::invalid(format!(
@@ -50,7 +53,10 @@ impl Slot {
                 modes.join(", ")
             )));
         };
-        Ok(Self { mode: known.clone(), session: checked_session(session)? })
+        Ok(Self {
+            mode: known.clone(),
+            session: checked_session(session)?,
+        })
     }
 
     pub fn path(&self) -> String {
@@ -63,21 +69,40 @@ impl Slot {
     pub fn of_path(path: &str) -> Option<Self> {
         let name = path.strip_prefix("state/")?.strip_suffix(SUFFIX)?;
         let (session, mode) = match name.strip_prefix("sessions/") {
-            Some(rest) => rest.split_once('/').map(|(session, mode)| (Some(session), mode))?,
+            Some(rest) => rest
+                .split_once('/')
+                .map(|(session, mode)| (Some(session), mode))?,
             None => (None, name),
         };
         let session = checked_session(session).ok()?;
-        is_plain_name(mode, 64).then(|| Self { mode: mode.into(), session })
+        is_plain_name(mode, 64).then(|| Self {
+            mode: mode.into(),
+            session,
+        })
     }
 
     pub fn read(&self, project: &Project) -> Result<Option<State>> {
-        let Some(document) = project.read(&self.path())? else { return Ok(None) };
+        let Some(document) = project.read(&self.path())? else {
+            return Ok(None);
+        };
         let values = document.json()?;
-        let modified = project.store.metadata(&self.path()).and_then(|it| it.modified().ok());
+        let modified = project
+            .store
+            .metadata(&self.path())
+            .and_then(|it| it.modified().ok());
         // A file that was copied here is new to the disk, and may say how old it really is.
-        let stated = values.get("_meta").and_then(|meta| Time::from_json(meta.get("updatedAt")?));
-        let updated = modified.and_then(Time::from_system).into_iter().chain(stated).min();
-        Ok(Some(State { values, updated: updated.unwrap_or_else(Time::now) }))
+        let stated = values
+            .get("_meta")
+            .and_then(|meta| Time::from_json(meta.get("updatedAt")?));
+        let updated = modified
+            .and_then(Time::from_system)
+            .into_iter()
+            .chain(stated)
+            .min();
+        Ok(Some(State {
+            values,
+            updated: updated.unwrap_or_else(Time::now),
+        }))
     }
 
     /// Gives the keys that a replacement dropped, which history keeps.
@@ -87,11 +112,17 @@ impl Slot {
             let old = txn.json(&path)?.unwrap_or_default();
             let mut target = if is_merge { old.clone() } else { Object::new() };
             overlay(&mut target, new);
-            if let Some(stated) = target.get_mut("_meta").and_then(|it| it.get_mut("updatedAt")) {
+            if let Some(stated) = target
+                .get_mut("_meta")
+                .and_then(|it| it.get_mut("updatedAt"))
+            {
                 *stated = Time::now().to_string().into();
             }
-            let dropped: Vec<_> =
-                old.keys().filter(|key| !target.contains_key(*key)).cloned().collect();
+            let dropped: Vec<_> = old
+                .keys()
+                .filter(|key| !target.contains_key(*key))
+                .cloned()
+                .collect();
             if !dropped.is_empty() {
                 txn.keep_keys(Event::Replaced, &path, old);
             }
@@ -107,7 +138,8 @@ impl Slot {
         let path = self.path();
         project.write(|txn| {
             let old = txn.json(&path)?;
-            old.into_iter().for_each(|old| txn.keep_keys(Event::Cleared, &path, old));
+            old.into_iter()
+                .for_each(|old| txn.keep_keys(Event::Cleared, &path, old));
             txn.delete(&path)
         })
     }
@@ -135,7 +167,11 @@ fn checked_session(session: Option<&str>) -> Result<Option<String>> {
 /// The state files of one session, or all of them. One that cannot be read becomes a warning.
 pub fn stored(project: &Project, session: Option<&str>) -> Result<Vec<(Slot, State)>> {
     let session = checked_session(session)?;
-    let slots = project.store.paths("state")?.into_iter().filter_map(|it| Slot::of_path(&it));
+    let slots = project
+        .store
+        .paths("state")?
+        .into_iter()
+        .filter_map(|it| Slot::of_path(&it));
     let mut states = Vec::new();
     for slot in slots.filter(|slot| session.is_none() || slot.session == session) {
         if !project.config_or_defaults().modes.contains(&slot.mode) {

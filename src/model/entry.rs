@@ -53,12 +53,22 @@ pub enum Scope {
 impl Entry {
     /// A new entry, stamped now.
     pub fn new(kind: Kind, text: &str) -> Self {
-        Self { time: Some(Time::next()), ..Self::undated(kind, text) }
+        Self {
+            time: Some(Time::next()),
+            ..Self::undated(kind, text)
+        }
     }
 
     pub fn undated(kind: Kind, text: &str) -> Self {
         let (fields, location) = Default::default();
-        Self { id: Id::random(), kind, time: None, text: clean_text(text), fields, location }
+        Self {
+            id: Id::random(),
+            kind,
+            time: None,
+            text: clean_text(text),
+            fields,
+            location,
+        }
     }
 
     pub fn with<T: FieldType>(mut self, field: Field<T>, value: impl Into<Option<T>>) -> Self {
@@ -88,7 +98,11 @@ impl Entry {
     }
 
     pub fn repeats_id_of(&self, first: &Self) -> Diagnostic {
-        let message = format!("the id {} is also that of the entry at {}", self.id, first.place());
+        let message = format!(
+            "the id {} is also that of the entry at {}",
+            self.id,
+            first.place()
+        );
         self.diagnostic(message, "Delete the copy, or its id")
     }
 
@@ -100,7 +114,11 @@ impl Entry {
 /// Text as it is stored and compared: without outer blank space, and with `\n` line ends.
 pub fn clean_text(text: &str) -> String {
     let text = text.trim();
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    }
 }
 
 /// `text` as it is, or its first `max_chars` characters and then `mark`.
@@ -113,7 +131,9 @@ pub fn cut_short(text: &str, max_chars: usize, mark: &str) -> String {
 
 /// `text` on one line of at most `max_chars` characters.
 pub fn excerpt(text: &str, max_chars: usize) -> String {
-    let spaced = text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars()));
+    let spaced = text
+        .split_whitespace()
+        .flat_map(|word| [' '].into_iter().chain(word.chars()));
     let mut kept: Vec<char> = spaced.skip(1).take(max_chars + 1).collect();
     if kept.len() > max_chars {
         kept.truncate(max_chars.saturating_sub(1));

@@ -33,7 +33,11 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), details: None }
+        Self {
+            code,
+            message: message.into(),
+            details: None,
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -53,7 +57,10 @@ impl Error {
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {
-        Self::new(Code::Internal, format!("{cause}. This is a bug in agi-mcp: please report it."))
+        Self::new(
+            Code::Internal,
+            format!("{cause}. This is a bug in agi-mcp: please report it."),
+        )
     }
 
     pub fn io(action: &str, path: impl fmt::Display, cause: &std::io::Error) -> Self {
@@ -64,7 +71,10 @@ impl Error {
     }
 
     pub fn with_details(self, details: Value) -> Self {
-        Self { details: Some(Box::new(details)), ..self }
+        Self {
+            details: Some(Box::new(details)),
+            ..self
+        }
     }
 }
 
@@ -83,11 +93,20 @@ impl Diagnostic {
     /// Parsers do not know their file's name; the caller adds it with [`Self::in_file`].
     pub fn new(line: usize, message: impl Into<String>, fix: impl Into<String>) -> Self {
         let (message, fix) = (message.into(), fix.into());
-        Self { path: String::new(), line, message, fix, code: Code::FileInvalid }
+        Self {
+            path: String::new(),
+            line,
+            message,
+            fix,
+            code: Code::FileInvalid,
+        }
     }
 
     pub fn in_file(self, path: impl Into<String>) -> Self {
-        Self { path: path.into(), ..self }
+        Self {
+            path: path.into(),
+            ..self
+        }
     }
 
     pub fn with_code(self, code: Code) -> Self {
@@ -97,7 +116,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}. {}.", self.path, self.line, self.message, self.fix)
+        write!(
+            f,
+            "{}:{}: {}. {}.",
+            self.path, self.line, self.message, self.fix
+        )
     }
 }
 

@@ -85,12 +85,20 @@ impl Spec {
 
 impl<T: FieldType> Field<T> {
     const fn new(key: &'static str) -> Self {
-        Self { key, of: PhantomData }
+        Self {
+            key,
+            of: PhantomData,
+        }
     }
 
     pub const fn spec(&self) -> Spec {
         let accepts = |value: &Value| T::read(value).is_some();
-        Spec { key: self.key, is_prose: T::IS_PROSE, expected: T::EXPECTED, accepts }
+        Spec {
+            key: self.key,
+            is_prose: T::IS_PROSE,
+            expected: T::EXPECTED,
+            accepts,
+        }
     }
 }
 
@@ -152,7 +160,12 @@ impl FieldType for Fraction {
 impl FieldType for Rank {
     const EXPECTED: &'static str = "a whole number from 1 to 10";
     fn read(value: &Value) -> Option<Self> {
-        scalar_text(value)?.trim().parse().ok().filter(|rank| (1..=10).contains(rank)).map(Self)
+        scalar_text(value)?
+            .trim()
+            .parse()
+            .ok()
+            .filter(|rank| (1..=10).contains(rank))
+            .map(Self)
     }
 }
 
@@ -164,7 +177,10 @@ impl<T: FieldType> FieldType for Vec<T> {
             single => {
                 let text = scalar_text(single)?;
                 let items = text.trim_matches(['[', ']']).split(',').map(str::trim);
-                items.filter(|item| !item.is_empty()).map(|item| T::read(&item.into())).collect()
+                items
+                    .filter(|item| !item.is_empty())
+                    .map(|item| T::read(&item.into()))
+                    .collect()
             }
         }
     }
@@ -206,7 +222,10 @@ impl Fields {
     }
 
     pub fn raw(&self, key: &str) -> Option<&Value> {
-        self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value)
+        self.0
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, value)| value)
     }
 
     pub fn set_raw(&mut self, key: impl Into<Cow<'static, str>>, value: Value) {
@@ -233,14 +252,18 @@ impl Fields {
 impl PartialEq for Fields {
     fn eq(&self, other: &Self) -> bool {
         self.0.len() == other.0.len()
-            && self.iter().all(|(key, value)| other.raw(key) == Some(value))
+            && self
+                .iter()
+                .all(|(key, value)| other.raw(key) == Some(value))
     }
 }
 
 impl FromIterator<(String, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (String, Value)>>(pairs: I) -> Self {
         let mut fields = Self::default();
-        pairs.into_iter().for_each(|(key, value)| fields.set_raw(key, value));
+        pairs
+            .into_iter()
+            .for_each(|(key, value)| fields.set_raw(key, value));
         fields
     }
 }

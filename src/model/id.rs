@@ -30,7 +30,11 @@ impl Id {
             }
             hasher.update("\n");
         }
-        let number = hasher.finalize().iter().take(8).fold(0, |n, byte| n << 8 | u64::from(*byte));
+        let number = hasher
+            .finalize()
+            .iter()
+            .take(8)
+            .fold(0, |n, byte| n << 8 | u64::from(*byte));
         Self(SMALLEST_NEW + number % (LARGEST - SMALLEST_NEW + 1))
     }
 
@@ -56,7 +60,12 @@ impl FromStr for Id {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.trim().trim_start_matches('#').parse().ok().and_then(Self::checked).ok_or(NOT_AN_ID)
+        text.trim()
+            .trim_start_matches('#')
+            .parse()
+            .ok()
+            .and_then(Self::checked)
+            .ok_or(NOT_AN_ID)
     }
 }
 
@@ -97,7 +106,9 @@ pub fn digest(bytes: impl AsRef<[u8]>) -> String {
 pub fn hex(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
     let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles.map(|nibble| char::from(DIGITS[usize::from(nibble)])).collect()
+    nibbles
+        .map(|nibble| char::from(DIGITS[usize::from(nibble)]))
+        .collect()
 }
 
 #[cfg(test)]
@@ -106,7 +117,10 @@ mod tests {
 
     #[test]
     fn derived_ids_ignore_layout_but_not_words() {
-        assert_eq!(Id::derive(&["a", "one\r\ntwo "]), Id::derive(&["a", "one two"]));
+        assert_eq!(
+            Id::derive(&["a", "one\r\ntwo "]),
+            Id::derive(&["a", "one two"])
+        );
         assert_ne!(Id::derive(&["a", "one two"]), Id::derive(&["a one", "two"]));
     }
 

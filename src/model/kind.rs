@@ -55,9 +55,16 @@ macro_rules! journal_row {
 
 impl Kind {
     pub const fn row(self) -> Row {
-        const NOTES: Home = Home::List { key: "notes", alias: "customNotes", text_key: "content" };
-        const DIRECTIVES: Home =
-            Home::List { key: "directives", alias: "userDirectives", text_key: "directive" };
+        const NOTES: Home = Home::List {
+            key: "notes",
+            alias: "customNotes",
+            text_key: "content",
+        };
+        const DIRECTIVES: Home = Home::List {
+            key: "directives",
+            alias: "userDirectives",
+            text_key: "directive",
+        };
         match self {
             Self::Memory => {
                 row!(
@@ -78,7 +85,15 @@ impl Kind {
             Self::Note => row!(NOTES, CATEGORY, TAGS, FILES, HASHES, SOURCE),
             Self::Directive => row!(DIRECTIVES, URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE),
             Self::Goal => {
-                row!(Home::Folder("goals"), STATUS, PRIORITY, TAGS, FILES, HASHES, SOURCE)
+                row!(
+                    Home::Folder("goals"),
+                    STATUS,
+                    PRIORITY,
+                    TAGS,
+                    FILES,
+                    HASHES,
+                    SOURCE
+                )
             }
             Self::Observation => journal_row!(HYPOTHESIS, STANCE),
             Self::Thought => journal_row!(REASONING),
@@ -104,6 +119,10 @@ impl Kind {
     }
 
     pub fn spec(self, key: &str) -> Option<Spec> {
-        self.row().fields.iter().find(|spec| spec.key.eq_ignore_ascii_case(key)).copied()
+        self.row()
+            .fields
+            .iter()
+            .find(|spec| spec.key.eq_ignore_ascii_case(key))
+            .copied()
     }
 }

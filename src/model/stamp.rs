@@ -16,8 +16,15 @@ pub const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAYS: [&str; 7] = [
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
 /// Abbreviations that name one offset, in hours. CST, IST and BST each name several.
 const ZONES: [(&str, i64); 13] = [
     ("z", 0),
@@ -46,8 +53,9 @@ pub enum Stamp {
 pub fn leading_stamp(text: &str) -> Option<(Stamp, &str)> {
     let mut cursor = Cursor(text);
     cursor.attempt(|c| c.name(&WEEKDAYS).map(|_| c.skip(",. ")));
-    let date =
-        cursor.attempt(Cursor::numeric_date).or_else(|| cursor.attempt(Cursor::named_date))?;
+    let date = cursor
+        .attempt(Cursor::numeric_date)
+        .or_else(|| cursor.attempt(Cursor::named_date))?;
     let millis = cursor.attempt(Cursor::clock).unwrap_or(0);
     if cursor.0.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         return None;
@@ -69,7 +77,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn take(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
+        let (taken, rest) = self
+            .0
+            .split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
         self.0 = rest;
         taken
     }
@@ -91,7 +101,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn short_number(&mut self) -> Option<u32> {
-        self.number().filter(|(_, digits)| *digits <= 2).map(|(number, _)| number)
+        self.number()
+            .filter(|(_, digits)| *digits <= 2)
+            .map(|(number, _)| number)
     }
 
     fn word(&mut self) -> &'a str {
@@ -101,7 +113,9 @@ impl<'a> Cursor<'a> {
     fn word_of(&mut self, words: &[&str]) -> Option<usize> {
         self.attempt(|c| {
             let word = c.word();
-            words.iter().position(|known| known.eq_ignore_ascii_case(word))
+            words
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(word))
         })
     }
 
@@ -109,9 +123,15 @@ impl<'a> Cursor<'a> {
     fn name(&mut self, names: &[&str]) -> Option<u32> {
         let word = self.word();
         let abbreviates = |name: &str| {
-            word.len() >= 3 && name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word))
+            word.len() >= 3
+                && name
+                    .get(..word.len())
+                    .is_some_and(|s| s.eq_ignore_ascii_case(word))
         };
-        (1..).zip(names).find(|(_, name)| abbreviates(name)).map(|(place, _)| place)
+        (1..)
+            .zip(names)
+            .find(|(_, name)| abbreviates(name))
+            .map(|(place, _)| place)
     }
 
     fn numeric_date(&mut self) -> Option<Date> {
@@ -144,9 +164,13 @@ impl<'a> Cursor<'a> {
                 self.attempt(|c| c.word_of(&["of"]).map(|_| c.skip(" ")));
                 (self.name(&MONTHS)?, day)
             }
-            None => (self.name(&MONTHS).inspect(|_| self.skip(".- "))?, self.day()?),
+            None => (
+                self.name(&MONTHS).inspect(|_| self.skip(".- "))?,
+                self.day()?,
+            ),
         };
-        self.attempt(|c| c.year(month, day)).or_else(|| self.ends_date().then_some(None))
+        self.attempt(|c| c.year(month, day))
+            .or_else(|| self.ends_date().then_some(None))
     }
 
     fn year(&mut self, month: u32, day: u32) -> Option<Date> {
@@ -177,8 +201,11 @@ impl<'a> Cursor<'a> {
             self.skip(" ");
         }
         let mut hour = self.short_number()?;
-        let sixtieths =
-            |c: &mut Self| c.one(":").and_then(|_| c.short_number()).filter(|n| *n < 60);
+        let sixtieths = |c: &mut Self| {
+            c.one(":")
+                .and_then(|_| c.short_number())
+                .filter(|n| *n < 60)
+        };
         let minute = self.attempt(sixtieths);
         let second = self.attempt(sixtieths).unwrap_or(0);
         let millis = self.attempt(Self::fraction).unwrap_or(0);
@@ -205,7 +232,9 @@ impl<'a> Cursor<'a> {
 
     fn zone(&mut self) -> Option<i64> {
         self.skip(" ");
-        let named = self.word_of(&ZONES.map(|(name, _)| name)).map(|place| ZONES[place].1 * 60);
+        let named = self
+            .word_of(&ZONES.map(|(name, _)| name))
+            .map(|place| ZONES[place].1 * 60);
         self.attempt(Self::offset).or(named)
     }
 
@@ -213,9 +242,11 @@ impl<'a> Cursor<'a> {
         let sign = if self.one("+-")? == '-' { -1 } else { 1 };
         let (hours, minutes) = match self.number()? {
             (both, 4) => (both / 100, both % 100),
-            (hours, 1..=2) => {
-                (hours, self.attempt(|c| c.one(":").and_then(|_| c.short_number())).unwrap_or(0))
-            }
+            (hours, 1..=2) => (
+                hours,
+                self.attempt(|c| c.one(":").and_then(|_| c.short_number()))
+                    .unwrap_or(0),
+            ),
             _ => return None,
         };
         (hours <= 14 && minutes < 60).then(|| sign * i64::from(hours * 60 + minutes))
@@ -252,16 +283,32 @@ mod tests {
 
     #[test]
     fn doubtful_dates_are_not_guessed() {
-        for spelling in
-            ["01/02/2026", "1.2.2026", "26/01/26", "2026-02-30", "Dec 24", "24 Dec 10:00"]
-        {
-            assert_eq!(leading_stamp(spelling), Some((Stamp::Unclear, "")), "{spelling}");
+        for spelling in [
+            "01/02/2026",
+            "1.2.2026",
+            "26/01/26",
+            "2026-02-30",
+            "Dec 24",
+            "24 Dec 10:00",
+        ] {
+            assert_eq!(
+                leading_stamp(spelling),
+                Some((Stamp::Unclear, "")),
+                "{spelling}"
+            );
         }
     }
 
     #[test]
     fn other_headings_are_not_dates() {
-        for heading in ["1.2.26", "May improve", "2026 plans", "12345678", "2026-01-26abc", ""] {
+        for heading in [
+            "1.2.26",
+            "May improve",
+            "2026 plans",
+            "12345678",
+            "2026-01-26abc",
+            "",
+        ] {
             assert_eq!(leading_stamp(heading), None, "{heading}");
         }
     }

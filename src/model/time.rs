@@ -57,7 +57,11 @@ impl Time {
     pub fn parse_as_end(text: &str) -> Option<Self> {
         let time = Self::parse(text)?;
         let is_bare_date = time.0 % DAY_MILLIS == 0 && !text.contains(':');
-        Some(if is_bare_date { Self(time.0 + DAY_MILLIS - 1) } else { time })
+        Some(if is_bare_date {
+            Self(time.0 + DAY_MILLIS - 1)
+        } else {
+            time
+        })
     }
 
     /// Reads a date, or a count of seconds or milliseconds since 1970.

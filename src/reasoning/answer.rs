@@ -14,12 +14,24 @@ const TEXT_CHARS: usize = 200;
 
 /// The likeliest few, then a few of those that are ruled out.
 pub fn shown(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
-    let standing = beliefs.iter().filter(|it| !it.is_pruned()).take(MOST_BELIEFS);
-    standing.chain(beliefs.iter().filter(|it| it.is_pruned()).take(MOST_RULED_OUT))
+    let standing = beliefs
+        .iter()
+        .filter(|it| !it.is_pruned())
+        .take(MOST_BELIEFS);
+    standing.chain(
+        beliefs
+            .iter()
+            .filter(|it| it.is_pruned())
+            .take(MOST_RULED_OUT),
+    )
 }
 
 pub fn shown_related(found: &Found) -> impl Iterator<Item = &Entry> {
-    found.related.iter().take(MOST_RELATED).map(|entry| &**entry)
+    found
+        .related
+        .iter()
+        .take(MOST_RELATED)
+        .map(|entry| &**entry)
 }
 
 pub fn compose(found: &Found, is_detailed: bool) -> String {
@@ -35,10 +47,19 @@ pub fn compose(found: &Found, is_detailed: bool) -> String {
         text += "\n\nRelated, but with no stance, and so not counted:";
     }
     for entry in shown_related(found) {
-        let _ =
-            write!(text, "\n- {} [{} {}]", excerpt(&entry.text, TEXT_CHARS), entry.kind, entry.id);
+        let _ = write!(
+            text,
+            "\n- {} [{} {}]",
+            excerpt(&entry.text, TEXT_CHARS),
+            entry.kind,
+            entry.id
+        );
     }
-    let _ = write!(text, "\n\nWhat would settle it: {}", next_test(&found.beliefs));
+    let _ = write!(
+        text,
+        "\n\nWhat would settle it: {}",
+        next_test(&found.beliefs)
+    );
     text
 }
 
@@ -52,7 +73,10 @@ fn verdict(found: &Found) -> String {
             "Every hypothesis that bears on this is ruled out.".into()
         }
         [first, second, ..] if first.posterior() == second.posterior() => {
-            format!("Nothing recorded decides between [{}] and [{}].", first.name, second.name)
+            format!(
+                "Nothing recorded decides between [{}] and [{}].",
+                first.name, second.name
+            )
         }
         [first, ..] => {
             let standing = match (first.evidence.is_empty(), first.origin) {
@@ -63,7 +87,11 @@ fn verdict(found: &Found) -> String {
                 }
                 _ => "Best supported",
             };
-            format!("{standing}: {} [{}]", excerpt(&first.text, TEXT_CHARS), first.name)
+            format!(
+                "{standing}: {} [{}]",
+                excerpt(&first.text, TEXT_CHARS),
+                first.name
+            )
         }
     }
 }
@@ -75,28 +103,56 @@ fn describe(text: &mut String, belief: &Belief, most_evidence: usize) {
         Origin::Caller => "given hypothesis",
         Origin::Worker => "the worker's hypothesis",
     };
-    let lead = if belief.is_pruned() { "Ruled out: " } else { "" };
-    let basis = if belief.priors.is_empty() { "no stated prior, taken as" } else { "a prior of" };
-    let (claim, name, posterior, prior) =
-        (excerpt(&belief.text, TEXT_CHARS), &belief.name, belief.posterior(), belief.prior());
+    let lead = if belief.is_pruned() {
+        "Ruled out: "
+    } else {
+        ""
+    };
+    let basis = if belief.priors.is_empty() {
+        "no stated prior, taken as"
+    } else {
+        "a prior of"
+    };
+    let (claim, name, posterior, prior) = (
+        excerpt(&belief.text, TEXT_CHARS),
+        &belief.name,
+        belief.posterior(),
+        belief.prior(),
+    );
     let _ = write!(
         text,
         "\n\n{lead}{claim} [{origin} {name}]: {posterior:.2}, from {basis} {prior:.2}."
     );
-    let rivals: Vec<String> = belief.disputed_with.iter().map(ToString::to_string).collect();
+    let rivals: Vec<String> = belief
+        .disputed_with
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     for (relation, names) in [("Also stated as", &belief.merged), ("Disputed by", &rivals)] {
         if !names.is_empty() {
-            let _ = write!(text, " {relation} {}.", excerpt(&names.join(", "), TEXT_CHARS));
+            let _ = write!(
+                text,
+                " {relation} {}.",
+                excerpt(&names.join(", "), TEXT_CHARS)
+            );
         }
     }
     for (label, stance) in [("For", Stance::Supports), ("Against", Stance::Contradicts)] {
         let evidence = belief.with_stance(stance);
         for one in evidence.iter().take(most_evidence) {
-            let _ =
-                write!(text, "\n- {label}: {} [{}]", excerpt(&one.text, TEXT_CHARS), citation(one));
+            let _ = write!(
+                text,
+                "\n- {label}: {} [{}]",
+                excerpt(&one.text, TEXT_CHARS),
+                citation(one)
+            );
         }
         if evidence.len() > most_evidence {
-            let _ = write!(text, "\n- {label}: {} more.", evidence.len() - most_evidence);
+            let _ = write!(
+                text,
+                "\n- {label}: {} more.",
+                evidence.len() - most_evidence
+            );
         }
     }
 }
@@ -104,7 +160,10 @@ fn describe(text: &mut String, belief: &Belief, most_evidence: usize) {
 fn citation(evidence: &Evidence) -> String {
     let facts = [
         Some(evidence.id.map_or("given".into(), |id| id.to_string())),
-        evidence.source.as_ref().map(|source| format!("from {}", excerpt(source, 40))),
+        evidence
+            .source
+            .as_ref()
+            .map(|source| format!("from {}", excerpt(source, 40))),
         (evidence.origin == Origin::Worker).then(|| "as the worker judges it".into()),
         evidence.is_stale.then(|| "stale".into()),
         evidence.is_disputed.then(|| "disputed".into()),
@@ -125,25 +184,36 @@ fn next_test(beliefs: &[Belief]) -> String {
     };
     match &belief.prediction {
         Some(prediction) => {
-            format!("test what [{}] predicts: {}", belief.name, excerpt(prediction, TEXT_CHARS))
+            format!(
+                "test what [{}] predicts: {}",
+                belief.name,
+                excerpt(prediction, TEXT_CHARS)
+            )
         }
         None if !belief.disputed_with.is_empty() => format!(
             "check [{}] against the project, and forget the side that is wrong.",
             belief.name
         ),
         None => {
-            format!("say what would be seen if [{}] were false, and look for that.", belief.name)
+            format!(
+                "say what would be seen if [{}] were false, and look for that.",
+                belief.name
+            )
         }
     }
 }
 
 /// A line for each standing hypothesis that has a weakness.
 pub fn reflect(beliefs: &[Belief]) -> Vec<String> {
-    let lines = shown(beliefs).filter(|belief| !belief.is_pruned()).filter_map(|belief| {
-        let weaknesses: Vec<_> =
-            Weakness::of(belief).into_iter().map(|it| it.explained(belief)).collect();
-        (!weaknesses.is_empty())
-            .then(|| format!("- [{}] is {}.", belief.name, weaknesses.join(", ")))
-    });
+    let lines = shown(beliefs)
+        .filter(|belief| !belief.is_pruned())
+        .filter_map(|belief| {
+            let weaknesses: Vec<_> = Weakness::of(belief)
+                .into_iter()
+                .map(|it| it.explained(belief))
+                .collect();
+            (!weaknesses.is_empty())
+                .then(|| format!("- [{}] is {}.", belief.name, weaknesses.join(", ")))
+        });
     lines.collect()
 }

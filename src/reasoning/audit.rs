@@ -16,9 +16,9 @@ word_enum!(Weakness {
 impl Weakness {
     pub fn of(belief: &Belief) -> Vec<Self> {
         let has = |weakness: &&Self| match weakness {
-            Self::OneSided => {
-                Stance::ALL.iter().any(|stance| belief.with_stance(*stance).is_empty())
-            }
+            Self::OneSided => Stance::ALL
+                .iter()
+                .any(|stance| belief.with_stance(*stance).is_empty()),
             Self::SingleSource => sources(belief, Stance::ALL).len() < 2,
             Self::Stale => {
                 belief.is_stale || belief.evidence.values().any(|evidence| evidence.is_stale)
@@ -43,15 +43,25 @@ impl Weakness {
 
 /// All evidence that names no source counts as from one.
 fn sources(belief: &Belief, stances: &[Stance]) -> BTreeSet<Option<String>> {
-    let evidence = belief.evidence.values().filter(|evidence| stances.contains(&evidence.stance));
-    evidence.map(|evidence| evidence.source.as_deref().map(sameness)).collect()
+    let evidence = belief
+        .evidence
+        .values()
+        .filter(|evidence| stances.contains(&evidence.stance));
+    evidence
+        .map(|evidence| evidence.source.as_deref().map(sameness))
+        .collect()
 }
 
 /// Empirical support, theoretical basis, methodological rigor and consensus alignment.
 pub fn confidence(belief: &Belief) -> [f64; 4] {
-    let (support, against) = (belief.weight(Stance::Supports), belief.weight(Stance::Contradicts));
-    let (all, dissenting) =
-        (sources(belief, Stance::ALL).len(), sources(belief, &[Stance::Contradicts]).len());
+    let (support, against) = (
+        belief.weight(Stance::Supports),
+        belief.weight(Stance::Contradicts),
+    );
+    let (all, dissenting) = (
+        sources(belief, Stance::ALL).len(),
+        sources(belief, &[Stance::Contradicts]).len(),
+    );
     [
         support / (support + against + 1.0),
         belief.prior(),

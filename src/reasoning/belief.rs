@@ -81,8 +81,14 @@ impl Belief {
 
     /// Says whether it is new. Of repeats the weightiest stays, whichever came first.
     pub fn add(&mut self, new: Evidence) -> bool {
-        let rank =
-            |it: &Evidence| ((it.weight() * 1e6) as u64, it.id, it.source.clone(), it.text.clone());
+        let rank = |it: &Evidence| {
+            (
+                (it.weight() * 1e6) as u64,
+                it.id,
+                it.source.clone(),
+                it.text.clone(),
+            )
+        };
         let key = (new.stance, sameness(&new.text));
         let known = self.evidence.get(&key).map(rank);
         if known.as_ref().is_none_or(|known| *known < rank(&new)) {
@@ -93,13 +99,20 @@ impl Belief {
 
     /// The weightiest first.
     pub fn with_stance(&self, stance: Stance) -> Vec<&Evidence> {
-        let mut found: Vec<_> = self.evidence.values().filter(|it| it.stance == stance).collect();
+        let mut found: Vec<_> = self
+            .evidence
+            .values()
+            .filter(|it| it.stance == stance)
+            .collect();
         found.sort_by(|one, other| other.weight().total_cmp(&one.weight()));
         found
     }
 
     pub fn weight(&self, stance: Stance) -> f64 {
-        self.with_stance(stance).iter().map(|evidence| evidence.weight()).sum()
+        self.with_stance(stance)
+            .iter()
+            .map(|evidence| evidence.weight())
+            .sum()
     }
 
     pub fn prior(&self) -> f64 {
@@ -130,7 +143,10 @@ struct Wording {
 
 impl Wording {
     fn of(belief: &Belief) -> Self {
-        Self { sameness: sameness(&belief.text), terms: terms(&belief.text) }
+        Self {
+            sameness: sameness(&belief.text),
+            terms: terms(&belief.text),
+        }
     }
 
     /// One says what the other does, in the same order, with few words more and no "not" among them.
@@ -139,7 +155,10 @@ impl Wording {
         texts.sort_by_key(|terms| terms.len());
         let [short, long] = texts;
         let negations = |words: &[String]| {
-            words.iter().filter(|it| ["not", "no", "never"].contains(&it.as_str())).count()
+            words
+                .iter()
+                .filter(|it| ["not", "no", "never"].contains(&it.as_str()))
+                .count()
         };
         let mut rest = long.iter();
         short.len() as f64 >= ALIKE * long.len().max(1) as f64
@@ -174,7 +193,10 @@ pub fn merge_alike(beliefs: &mut Vec<Belief>) -> usize {
         kept.priors.extend(belief.priors);
         kept.prediction = kept.prediction.take().or(belief.prediction);
         kept.is_stale |= belief.is_stale;
-        belief.evidence.into_values().for_each(|evidence| _ = kept.add(evidence));
+        belief
+            .evidence
+            .into_values()
+            .for_each(|evidence| _ = kept.add(evidence));
     }
     count - beliefs.len()
 }

@@ -20,35 +20,60 @@ const WORKERS_STRENGTH: f64 = 0.25;
 
 /// Gives how many repeats were not counted.
 pub fn integrate(project: &Project, session: &Session, found: &mut Found) -> Result<usize> {
-    let (contents, standing, checker) =
-        (project.contents(Kind::ALL), Standing::of(project), Checker::new(project));
+    let (contents, standing, checker) = (
+        project.contents(Kind::ALL),
+        Standing::of(project),
+        Checker::new(project),
+    );
     let of_entry = |entry: &Entry, stance: Stance| Evidence {
         id: Some(entry.id),
         text: entry.text.clone(),
         stance,
         origin: Origin::Journal,
         source: entry.get(SOURCE),
-        strength: if entry.kind == Kind::Assessment { ASSESSMENT_STRENGTH } else { USUAL_STRENGTH },
+        strength: if entry.kind == Kind::Assessment {
+            ASSESSMENT_STRENGTH
+        } else {
+            USUAL_STRENGTH
+        },
         is_stale: checker.verdict(entry).is_some(),
         is_disputed: !standing.disputed_with(entry.id).is_empty(),
     };
-    let cited: HashSet<Id> = session.evidence.iter().filter_map(|given| given.id).collect();
-    let places: HashMap<String, usize> =
-        found.beliefs.iter().map(|it| it.name.to_lowercase()).zip(0..).collect();
+    let cited: HashSet<Id> = session
+        .evidence
+        .iter()
+        .filter_map(|given| given.id)
+        .collect();
+    let places: HashMap<String, usize> = found
+        .beliefs
+        .iter()
+        .map(|it| it.name.to_lowercase())
+        .zip(0..)
+        .collect();
     let (mut all, mut entries) = (Vec::new(), HashMap::new());
     for entry in contents.entries() {
-        let place = entry.get(HYPOTHESIS).and_then(|id| places.get(&id.to_string()));
+        let place = entry
+            .get(HYPOTHESIS)
+            .and_then(|id| places.get(&id.to_string()));
         all.extend(
-            place.zip(entry.get(STANCE)).map(|(place, stance)| (*place, of_entry(entry, stance))),
+            place
+                .zip(entry.get(STANCE))
+                .map(|(place, stance)| (*place, of_entry(entry, stance))),
         );
         entries.extend(cited.contains(&entry.id).then_some((entry.id, entry)));
     }
 
     for given in &session.evidence {
         let by_text = || {
-            found.beliefs.iter().position(|it| sameness(&it.text) == sameness(&given.hypothesis))
+            found
+                .beliefs
+                .iter()
+                .position(|it| sameness(&it.text) == sameness(&given.hypothesis))
         };
-        let place = places.get(&given.hypothesis.trim().to_lowercase()).copied().or_else(by_text);
+        let place = places
+            .get(&given.hypothesis.trim().to_lowercase())
+            .copied()
+            .or_else(by_text);
         let evidence = match given.id {
             Some(id) => entries
                 .get(&id)
@@ -91,7 +116,12 @@ fn as_given(evidence: Evidence, given: &GivenEvidence) -> Evidence {
         true => (Origin::Worker, WORKERS_STRENGTH),
         false => (Origin::Caller, given.strength.unwrap_or(USUAL_STRENGTH)),
     };
-    Evidence { origin, strength, source: given.source.clone().or(evidence.source), ..evidence }
+    Evidence {
+        origin,
+        strength,
+        source: given.source.clone().or(evidence.source),
+        ..evidence
+    }
 }
 
 fn unknown(given: &GivenEvidence, hypothesis: Option<usize>) -> Error {

@@ -22,8 +22,10 @@ pub struct Found {
 
 pub fn gather(project: &Project, question: &Question, session: &Session) -> Result<Found> {
     let hits = hits(project, question)?;
-    let (contents, standing) =
-        (project.contents(&[Kind::Hypothesis, Kind::Memory]), Standing::of(project));
+    let (contents, standing) = (
+        project.contents(&[Kind::Hypothesis, Kind::Memory]),
+        Standing::of(project),
+    );
     // A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
     let mut parts: HashMap<Id, Option<usize>> = HashMap::new();
     for (hit, part) in &hits {
@@ -42,13 +44,19 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
     let checker = Checker::new(project);
     let mut stored = BTreeMap::new();
     for entry in contents.entries().filter(|entry| is_claim(entry)) {
-        let part = parts.get(&entry.id).or_else(|| parts.get(&entry.get(GOAL)?));
+        let part = parts
+            .get(&entry.id)
+            .or_else(|| parts.get(&entry.get(GOAL)?));
         let Some(part) =
             part.filter(|_| standing.is_live(entry) && !journal::is_scaffolding(entry))
         else {
             continue;
         };
-        let origin = if entry.kind == Kind::Memory { Origin::Memory } else { Origin::Journal };
+        let origin = if entry.kind == Kind::Memory {
+            Origin::Memory
+        } else {
+            Origin::Journal
+        };
         stored.insert(
             entry.id,
             Belief {
@@ -61,18 +69,36 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
             },
         );
     }
-    let given = session.hypotheses.iter().zip(1..).map(|(given, number)| Belief {
-        priors: Vec::from_iter(given.prior),
-        prediction: given.prediction.clone().filter(|prediction| !prediction.trim().is_empty()),
-        part: question.part_for(&given.text),
-        ..Belief::new(
-            format!("H{number}"),
-            &given.text,
-            if given.is_workers { Origin::Worker } else { Origin::Caller },
-        )
-    });
-    let related = hits.into_iter().map(|(hit, _)| hit).filter(|hit| !is_claim(hit)).collect();
-    Ok(Found { beliefs: stored.into_values().chain(given).collect(), related })
+    let given = session
+        .hypotheses
+        .iter()
+        .zip(1..)
+        .map(|(given, number)| Belief {
+            priors: Vec::from_iter(given.prior),
+            prediction: given
+                .prediction
+                .clone()
+                .filter(|prediction| !prediction.trim().is_empty()),
+            part: question.part_for(&given.text),
+            ..Belief::new(
+                format!("H{number}"),
+                &given.text,
+                if given.is_workers {
+                    Origin::Worker
+                } else {
+                    Origin::Caller
+                },
+            )
+        });
+    let related = hits
+        .into_iter()
+        .map(|(hit, _)| hit)
+        .filter(|hit| !is_claim(hit))
+        .collect();
+    Ok(Found {
+        beliefs: stored.into_values().chain(given).collect(),
+        related,
+    })
 }
 
 fn is_claim(entry: &Entry) -> bool {
@@ -84,8 +110,13 @@ fn hits(project: &Project, question: &Question) -> Result<Vec<(Arc<Entry>, usize
     let mut hits: Vec<(Arc<Entry>, usize)> = Vec::new();
     for part in &question.parts {
         for kinds in [vec![Kind::Hypothesis], vec![Kind::Memory], Vec::new()] {
-            for hit in search(project, &Query { kinds, ..Query::prose(&part.text, HITS_PER_PART) })?
-            {
+            for hit in search(
+                project,
+                &Query {
+                    kinds,
+                    ..Query::prose(&part.text, HITS_PER_PART)
+                },
+            )? {
                 let fields = [TOPIC, TITLE, PREDICTION]
                     .map(|field| hit.entry.get(field).unwrap_or_default());
                 let part = question.part_for(&format!("{}\n{}", hit.entry.text, fields.join("\n")));

@@ -91,7 +91,12 @@ pub struct Edge {
 #[serde(untagged)]
 enum EdgeFacts {
     Plain {},
-    Stance { likelihood_ratio: f64, origin: Origin, stale: bool, disputed: bool },
+    Stance {
+        likelihood_ratio: f64,
+        origin: Origin,
+        stale: bool,
+        disputed: bool,
+    },
 }
 
 impl Graph {
@@ -108,20 +113,34 @@ impl Graph {
             );
         }
         for (place, part) in question.parts.iter().enumerate() {
-            graph.node(&part_id(place), &part.text, NodeType::Part, NodeFacts::Plain {});
+            graph.node(
+                &part_id(place),
+                &part.text,
+                NodeType::Part,
+                NodeFacts::Plain {},
+            );
             graph.edge(&part_id(place), ROOT, EdgeType::PartOf);
         }
         // Each hypothesis gets its best evidence on either side before any gets its second best.
         let sides: Vec<_> = shown(&found.beliefs)
-            .flat_map(|it| Stance::ALL.iter().map(move |side| (it, it.with_stance(*side))))
+            .flat_map(|it| {
+                Stance::ALL
+                    .iter()
+                    .map(move |side| (it, it.with_stance(*side)))
+            })
             .collect();
         for turn in 0..EVIDENCE_PER_STANCE {
             sides.iter().for_each(|(belief, side)| {
-                side.get(turn).into_iter().for_each(|it| graph.evidence(belief, it))
+                side.get(turn)
+                    .into_iter()
+                    .for_each(|it| graph.evidence(belief, it))
             });
         }
         for entry in shown_related(found) {
-            let facts = NodeFacts::Entry { entry_id: Some(entry.id), source: None };
+            let facts = NodeFacts::Entry {
+                entry_id: Some(entry.id),
+                source: None,
+            };
             graph.node(&entry.id.to_string(), &entry.text, NodeType::Related, facts);
             graph.edge(&entry.id.to_string(), ROOT, EdgeType::Related);
         }
@@ -140,10 +159,21 @@ impl Graph {
             .collect();
         let mut layers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         nodes.iter().for_each(|node| {
-            layers.entry(node.kind.name()).or_default().push(node.node_id.clone())
+            layers
+                .entry(node.kind.name())
+                .or_default()
+                .push(node.node_id.clone())
         });
-        let metadata = GraphFacts { nodes_left_out: self.nodes.len() - nodes.len() };
-        Self { nodes, edges, hyperedges: [], layers, metadata }
+        let metadata = GraphFacts {
+            nodes_left_out: self.nodes.len() - nodes.len(),
+        };
+        Self {
+            nodes,
+            edges,
+            hyperedges: [],
+            layers,
+            metadata,
+        }
     }
 
     fn belief(&mut self, belief: &Belief) {
@@ -173,7 +203,10 @@ impl Graph {
             &id,
             &evidence.text,
             NodeType::Evidence,
-            NodeFacts::Entry { entry_id: evidence.id, source },
+            NodeFacts::Entry {
+                entry_id: evidence.id,
+                source,
+            },
         );
         let kind = if evidence.stance == Stance::Supports {
             EdgeType::Supportive
@@ -208,8 +241,11 @@ impl Graph {
     }
 
     fn edge(&mut self, source: &str, target: &str, edge_type: EdgeType) {
-        let (edge_id, source, target) =
-            (format!("e{}", self.edges.len() + 1), source.into(), target.into());
+        let (edge_id, source, target) = (
+            format!("e{}", self.edges.len() + 1),
+            source.into(),
+            target.into(),
+        );
         self.edges.push(Edge {
             edge_id,
             source,

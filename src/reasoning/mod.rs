@@ -50,7 +50,10 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
     };
 
     let mut session = Session::open(project, inquiry)?;
-    stage("Initialization", format!("questions in this session: {}", session.questions.len()));
+    stage(
+        "Initialization",
+        format!("questions in this session: {}", session.questions.len()),
+    );
 
     let question = Question::of(&session.questions);
     stage("Decomposition", format!("parts: {}", question.parts.len()));
@@ -63,19 +66,36 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
         }
         found = gather::gather(project, &question, &session)?;
     }
-    stage("Hypothesis Generation", format!("hypotheses: {}", found.beliefs.len()));
+    stage(
+        "Hypothesis Generation",
+        format!("hypotheses: {}", found.beliefs.len()),
+    );
 
     let repeats = evidence::integrate(project, &session, &mut found)?;
-    let counted: usize = found.beliefs.iter().map(|belief| belief.evidence.len()).sum();
+    let counted: usize = found
+        .beliefs
+        .iter()
+        .map(|belief| belief.evidence.len())
+        .sum();
     stage(
         "Evidence Integration",
-        format!("counted: {counted}, repeats: {repeats}, only related: {}", found.related.len()),
+        format!(
+            "counted: {counted}, repeats: {repeats}, only related: {}",
+            found.related.len()
+        ),
     );
 
     let merged = belief::merge_alike(&mut found.beliefs);
     belief::rank(&mut found.beliefs);
-    let pruned = found.beliefs.iter().filter(|belief| belief.is_pruned()).count();
-    stage("Pruning and Merging", format!("pruned: {pruned}, merged: {merged}"));
+    let pruned = found
+        .beliefs
+        .iter()
+        .filter(|belief| belief.is_pruned())
+        .count();
+    stage(
+        "Pruning and Merging",
+        format!("pruned: {pruned}, merged: {merged}"),
+    );
 
     let graph = Graph::extract(&question, &found);
     stage(
@@ -87,11 +107,16 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
     let leader = found.beliefs.first().filter(|belief| !belief.is_pruned());
     stage(
         "Composition",
-        leader.map_or("no hypothesis leads".into(), |it| format!("{} leads", it.name)),
+        leader.map_or("no hypothesis leads".into(), |it| {
+            format!("{} leads", it.name)
+        }),
     );
 
     let reflection = answer::reflect(&found.beliefs);
-    stage("Reflection", format!("hypotheses with a weakness: {}", reflection.len()));
+    stage(
+        "Reflection",
+        format!("hypotheses with a weakness: {}", reflection.len()),
+    );
     if !reflection.is_empty() {
         answer += &format!("\n\nAudit:\n{}", reflection.join("\n"));
     }
@@ -108,5 +133,12 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
         }
         saved => saved?,
     };
-    Ok(Conclusion { session_id: session.id, answer, trace, graph, confidence, file })
+    Ok(Conclusion {
+        session_id: session.id,
+        answer,
+        trace,
+        graph,
+        confidence,
+        file,
+    })
 }

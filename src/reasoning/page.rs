@@ -39,10 +39,12 @@ pub fn render(query: &str, answer: &str, trace: &[String], graph: &Graph) -> Str
 
 /// Mermaid spells any character as `#` with its number.
 fn label(text: &str) -> String {
-    let spelled = text.chars().map(|it| match it.is_alphanumeric() || " .,?()'-_/".contains(it) {
-        true => it.to_string(),
-        false => format!("#{};", u32::from(it)),
-    });
+    let spelled = text.chars().map(
+        |it| match it.is_alphanumeric() || " .,?()'-_/".contains(it) {
+            true => it.to_string(),
+            false => format!("#{};", u32::from(it)),
+        },
+    );
     spelled.collect()
 }
 

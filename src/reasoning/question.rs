@@ -37,8 +37,10 @@ impl Question {
                 words.split(|word| CONJUNCTIONS.iter().any(|it| word.eq_ignore_ascii_case(it)))
             {
                 let text = clause.join(" ").trim_matches([',', '.']).to_owned();
-                let terms: BTreeSet<_> =
-                    terms(&text).into_iter().filter(|it| !framing.contains(it)).collect();
+                let terms: BTreeSet<_> = terms(&text)
+                    .into_iter()
+                    .filter(|it| !framing.contains(it))
+                    .collect();
                 if !terms.is_empty()
                     && parts.len() < MOST_PARTS
                     && parts.iter().all(|it| it.terms != terms)
@@ -47,7 +49,10 @@ impl Question {
                 }
             }
         }
-        Self { text: questions.last().cloned().unwrap_or_default(), parts }
+        Self {
+            text: questions.last().cloned().unwrap_or_default(),
+            parts,
+        }
     }
 
     /// The first part of which `text` holds two words, or a third of them all.

@@ -48,8 +48,11 @@ pub struct GivenEvidence {
 }
 
 fn text_or_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Value::deserialize(from)
-        .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from))
+    Value::deserialize(from).map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    })
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -68,7 +71,10 @@ pub struct Session {
 impl Session {
     /// The stored session, if there is one, with what the inquiry adds.
     pub fn open(project: &Project, inquiry: &Inquiry) -> Result<Self> {
-        let id = inquiry.session_id.clone().filter(|id| !id.trim().is_empty());
+        let id = inquiry
+            .session_id
+            .clone()
+            .filter(|id| !id.trim().is_empty());
         let id = id.unwrap_or_else(|| format!("session-{}", Id::random()));
         let query = required_text("query", &inquiry.query)?;
         let texts = inquiry
@@ -76,7 +82,11 @@ impl Session {
             .iter()
             .map(|it| &it.text)
             .chain(inquiry.evidence.iter().flat_map(|it| &it.text));
-        if id.len() > 256 || texts.chain([&query]).any(|text| text.chars().count() > ENTRY_CHARS) {
+        if id.len() > 256
+            || texts
+                .chain([&query])
+                .any(|text| text.chars().count() > ENTRY_CHARS)
+        {
             return Err(Error::limit(format!(
                 "A text may have {ENTRY_CHARS} characters, and session_id 256."
             )));
@@ -85,7 +95,9 @@ impl Session {
         session.earlier = session.evidence.len();
         session.questions.retain(|earlier| *earlier != query);
         session.questions.push(query);
-        session.questions.drain(..session.questions.len().saturating_sub(MOST_QUESTIONS));
+        session
+            .questions
+            .drain(..session.questions.len().saturating_sub(MOST_QUESTIONS));
         session.add(&inquiry.hypotheses, &inquiry.evidence)?;
         Ok(session)
     }
@@ -96,7 +108,10 @@ impl Session {
 
     fn stored(project: &Project, id: String) -> Result<Self> {
         let Some(document) = project.journal_store().read(&path(&id, "json"))? else {
-            return Ok(Self { id, ..Self::default() });
+            return Ok(Self {
+                id,
+                ..Self::default()
+            });
         };
         let read = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
             Diagnostic::new(1, format!("this is no saved graph: {cause}"), "Delete it")
@@ -111,10 +126,17 @@ impl Session {
         hypotheses: &[GivenHypothesis],
         evidence: &[GivenEvidence],
     ) -> Result<()> {
-        let fractions =
-            hypotheses.iter().map(|it| it.prior).chain(evidence.iter().map(|it| it.strength));
-        if fractions.flatten().any(|fraction| !(0.0..=1.0).contains(&fraction)) {
-            return Err(Error::invalid("Each prior and strength must be between 0 and 1."));
+        let fractions = hypotheses
+            .iter()
+            .map(|it| it.prior)
+            .chain(evidence.iter().map(|it| it.strength));
+        if fractions
+            .flatten()
+            .any(|fraction| !(0.0..=1.0).contains(&fraction))
+        {
+            return Err(Error::invalid(
+                "Each prior and strength must be between 0 and 1.",
+            ));
         }
         let too_many = || {
             Error::limit(format!(
@@ -123,13 +145,19 @@ impl Session {
         };
         for given in hypotheses {
             let text = required_text("A hypothesis", &given.text)?;
-            match self.hypotheses.iter_mut().find(|known| sameness(&known.text) == sameness(&text))
+            match self
+                .hypotheses
+                .iter_mut()
+                .find(|known| sameness(&known.text) == sameness(&text))
             {
                 Some(known) => {
                     known.prior = given.prior.or(known.prior);
                     known.prediction = given.prediction.clone().or(known.prediction.take());
                 }
-                None => self.hypotheses.push(GivenHypothesis { text, ..given.clone() }),
+                None => self.hypotheses.push(GivenHypothesis {
+                    text,
+                    ..given.clone()
+                }),
             }
             if self.hypotheses.len() > MOST_HYPOTHESES {
                 return Err(too_many());
@@ -142,7 +170,8 @@ impl Session {
                     given.text.as_deref().unwrap_or_default(),
                 )?;
             }
-            self.evidence.extend(Some(given.clone()).filter(|it| !self.evidence.contains(it)));
+            self.evidence
+                .extend(Some(given.clone()).filter(|it| !self.evidence.contains(it)));
             if self.evidence.len() > MOST_EVIDENCE {
                 return Err(too_many());
             }
@@ -152,8 +181,11 @@ impl Session {
 
     /// Gives the name of the page, or of the JSON if there is no page.
     pub fn save(&self, project: &Project, derived: Option<(&Graph, &str)>) -> Result<String> {
-        let (store, json_path, page_path) =
-            (project.journal_store(), path(&self.id, "json"), path(&self.id, "md"));
+        let (store, json_path, page_path) = (
+            project.journal_store(),
+            path(&self.id, "json"),
+            path(&self.id, "md"),
+        );
         project.write_to(store, |txn| {
             // Another process may have added to the session since it was opened.
             let mut latest = Self::stored(project, self.id.clone())?;
@@ -174,6 +206,10 @@ impl Session {
 /// An id that is no plain name in lower case is hashed, so that any id has a file of its own.
 fn path(id: &str, extension: &str) -> String {
     let is_safe = is_plain_name(id, 100) && !id.contains(char::is_uppercase);
-    let name = if is_safe { id.into() } else { format!("_{}", &digest(id)[..24]) };
+    let name = if is_safe {
+        id.into()
+    } else {
+        format!("_{}", &digest(id)[..24])
+    };
     format!("{GRAPHS}/{name}.{extension}")
 }

@@ -53,7 +53,9 @@ pub fn consult(
     session: &mut Session,
 ) -> Result<()> {
     if acp::configured(project)?.is_none() {
-        return Err(Error::invalid("use_worker needs an acp worker in the user's config.json."));
+        return Err(Error::invalid(
+            "use_worker needs an acp worker in the user's config.json.",
+        ));
     }
     project.pace.step_aside();
     let step = Step {
@@ -63,40 +65,66 @@ pub fn consult(
     };
     let mut agent = acp::Session::start(
         project,
-        &acp::Assignment { subagent: None, server_flags: &how.server_flags },
+        &acp::Assignment {
+            subagent: None,
+            server_flags: &how.server_flags,
+        },
     )?;
-    let Opinion { hypotheses, stances } =
-        acp::ask_for_json(&mut agent, &step, |answer| checked(answer, found))?;
-    let hypotheses = hypotheses.into_iter().map(|Proposal { text, prediction }| GivenHypothesis {
-        text,
-        prior: None,
-        prediction: Some(prediction),
-        is_workers: true,
-    });
+    let Opinion {
+        hypotheses,
+        stances,
+    } = acp::ask_for_json(&mut agent, &step, |answer| checked(answer, found))?;
+    let hypotheses = hypotheses
+        .into_iter()
+        .map(|Proposal { text, prediction }| GivenHypothesis {
+            text,
+            prior: None,
+            prediction: Some(prediction),
+            is_workers: true,
+        });
     // What a caller gave keeps its own prediction.
     let is_new = |new: &GivenHypothesis| {
-        found.beliefs.iter().all(|it| sameness(&it.text) != sameness(&new.text))
+        found
+            .beliefs
+            .iter()
+            .all(|it| sameness(&it.text) != sameness(&new.text))
     };
-    let evidence = stances.into_iter().map(|Judgement { entry, hypothesis, stance }| {
-        let (text, strength, source) = Default::default();
-        GivenEvidence {
-            hypothesis,
-            stance,
-            id: Some(entry),
-            text,
-            strength,
-            source,
-            is_workers: true,
-        }
-    });
-    session.add(&Vec::from_iter(hypotheses.filter(is_new)), &Vec::from_iter(evidence))
+    let evidence = stances.into_iter().map(
+        |Judgement {
+             entry,
+             hypothesis,
+             stance,
+         }| {
+            let (text, strength, source) = Default::default();
+            GivenEvidence {
+                hypothesis,
+                stance,
+                id: Some(entry),
+                text,
+                strength,
+                source,
+                is_workers: true,
+            }
+        },
+    );
+    session.add(
+        &Vec::from_iter(hypotheses.filter(is_new)),
+        &Vec::from_iter(evidence),
+    )
 }
 
 fn instructions(how: &Consultation, found: &Found, session: &Session) -> String {
     let line = |name: String, text: &str| format!("- {name}: {}\n", excerpt(text, 400));
-    let beliefs = found.beliefs.iter().take(MOST_LISTED).map(|it| line(it.name.clone(), &it.text));
-    let entries =
-        found.related.iter().take(MOST_LISTED).map(|it| line(it.id.to_string(), &it.text));
+    let beliefs = found
+        .beliefs
+        .iter()
+        .take(MOST_LISTED)
+        .map(|it| line(it.name.clone(), &it.text));
+    let entries = found
+        .related
+        .iter()
+        .take(MOST_LISTED)
+        .map(|it| line(it.id.to_string(), &it.text));
     format!(
         "{}\n## Question\n{}\n\n## Context\n{}\n\n## Hypotheses\n{}\n## Entries\n{}",
         include_str!("../../templates/steps/judge.md"),
@@ -121,8 +149,14 @@ fn checked(answer: Value, found: &Found) -> Result<Opinion> {
             "give at most five hypotheses, each short, not blank and with no credential",
         ));
     }
-    for Judgement { entry, hypothesis, .. } in &opinion.stances {
-        let listed = found.beliefs.iter().flat_map(|belief| [&belief.name, &belief.text]);
+    for Judgement {
+        entry, hypothesis, ..
+    } in &opinion.stances
+    {
+        let listed = found
+            .beliefs
+            .iter()
+            .flat_map(|belief| [&belief.name, &belief.text]);
         let mut names = listed.chain(opinion.hypotheses.iter().map(|it| &it.text));
         if !names.any(|name| sameness(name) == sameness(hypothesis))
             || found.related.iter().all(|it| it.id != *entry)

@@ -16,19 +16,32 @@ const NEAR: f64 = 0.6;
 pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
     let words = |entry: &Entry| terms(&entry.text).into_iter().collect::<HashSet<_>>();
     let query = Query::prose(&memory.text, CANDIDATES);
-    let query = Query { kinds: vec![Kind::Memory], include_inactive: true, ..query };
+    let query = Query {
+        kinds: vec![Kind::Memory],
+        include_inactive: true,
+        ..query
+    };
     // The memory is stored by now, so a failure here must not fail the call.
-    let hits = search(project, &query).inspect_err(|cause| project.warn(cause)).unwrap_or_default();
+    let hits = search(project, &query)
+        .inspect_err(|cause| project.warn(cause))
+        .unwrap_or_default();
     let (own, standing) = (words(memory), Standing::of(project));
     let mut alike: Vec<(f64, Arc<Entry>)> = (hits.into_iter().map(|hit| hit.entry))
         .filter(|other| other.id != memory.id && standing.status(other) != Some(Status::Superseded))
         .map(|other| {
             let theirs = words(&other);
             let shared = own.intersection(&theirs).count();
-            (2.0 * shared as f64 / (own.len() + theirs.len()).max(1) as f64, other)
+            (
+                2.0 * shared as f64 / (own.len() + theirs.len()).max(1) as f64,
+                other,
+            )
         })
         .filter(|(likeness, _)| *likeness >= NEAR)
         .collect();
     alike.sort_by(|one, other| other.0.total_cmp(&one.0));
-    alike.into_iter().take(MOST_SHOWN).map(|(_, entry)| entry).collect()
+    alike
+        .into_iter()
+        .take(MOST_SHOWN)
+        .map(|(_, entry)| entry)
+        .collect()
 }

@@ -30,7 +30,11 @@ impl Worker {
 
     /// The status of its runs while a step is due.
     fn busy_status(self) -> Status {
-        if self == Self::Host { Status::Waiting } else { Status::Running }
+        if self == Self::Host {
+            Status::Waiting
+        } else {
+            Status::Running
+        }
     }
 }
 
@@ -108,5 +112,7 @@ pub fn has_ended(status: Status) -> bool {
 }
 
 fn ended_already(id: Id, status: Status) -> Error {
-    Error::invalid(format!("Run {id} has ended as {status}, and takes no more answers."))
+    Error::invalid(format!(
+        "Run {id} has ended as {status}, and takes no more answers."
+    ))
 }

@@ -28,11 +28,17 @@ impl Group {
         const WATCH: &str = "trap '' HUP INT TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0";
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCH]).current_dir("/").process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         let warden = Warden(shell.spawn()?);
         command.env_remove(TOKEN_VARIABLE);
         let child = command.process_group(warden.0.id().cast_signed()).spawn()?;
-        Ok(Self { child, _warden: warden })
+        Ok(Self {
+            child,
+            _warden: warden,
+        })
     }
 }
 
@@ -48,7 +54,10 @@ impl Drop for Warden {
 #[cfg(not(unix))]
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.env_remove(TOKEN_VARIABLE).spawn().map(|child| Self { child })
+        command
+            .env_remove(TOKEN_VARIABLE)
+            .spawn()
+            .map(|child| Self { child })
     }
 }
 
@@ -70,7 +79,9 @@ mod tests {
     #[test]
     fn a_child_is_not_given_the_http_token() -> io::Result<()> {
         let mut command = Command::new("sh");
-        command.args(["-c", r#"test -z "$AGI_MCP_TOKEN""#]).env("AGI_MCP_TOKEN", "sesame");
+        command
+            .args(["-c", r#"test -z "$AGI_MCP_TOKEN""#])
+            .env("AGI_MCP_TOKEN", "sesame");
         assert!(Group::spawn(&mut command)?.child.wait()?.success());
         Ok(())
     }

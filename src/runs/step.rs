@@ -41,7 +41,11 @@ pub fn read_answer<T: DeserializeOwned>(step: &str, answer: Value) -> Result<T> 
         let place = Some(cause.path().to_string()).filter(|path| path != ".");
         misses_schema(
             step,
-            &format!("{}{}", place.map_or_else(String::new, |it| it + ": "), cause.inner()),
+            &format!(
+                "{}{}",
+                place.map_or_else(String::new, |it| it + ": "),
+                cause.inner()
+            ),
         )
     })
 }
@@ -64,9 +68,13 @@ pub fn check_length(what: &str, text: &str) -> Result<()> {
 
 /// A line for an entry that bears on a step.
 fn recalled(entry: &Entry, verdicts: &Verdicts) -> String {
-    let verdict = verdicts.on(entry).map(|it| format!("{it} ")).unwrap_or_default();
-    let learnings =
-        entry.get(LEARNINGS).map(|it| format!(" Learned: {}", excerpt(&it, RECALLED_CHARS)));
+    let verdict = verdicts
+        .on(entry)
+        .map(|it| format!("{it} "))
+        .unwrap_or_default();
+    let learnings = entry
+        .get(LEARNINGS)
+        .map(|it| format!(" Learned: {}", excerpt(&it, RECALLED_CHARS)));
     format!(
         "- {verdict}{} {}: {}{}\n",
         entry.kind,

@@ -19,7 +19,10 @@ pub fn entries(project: &Project) -> Result<Vec<Arc<Entry>>> {
 }
 
 pub(super) fn refuse_broken_files(contents: &Contents, undone: &str) -> Result<()> {
-    let problems: String = contents.problems().map(|problem| format!("\n{problem}")).collect();
+    let problems: String = contents
+        .problems()
+        .map(|problem| format!("\n{problem}"))
+        .collect();
     if problems.is_empty() {
         return Ok(());
     }
@@ -31,9 +34,15 @@ pub fn line(entry: &Entry) -> Value {
     let mut line = Map::new();
     line.insert("kind".into(), entry.kind.name().into());
     line.insert("text".into(), entry.text.as_str().into());
-    line.insert("time".into(), entry.time.map(|time| time.to_string()).into());
+    line.insert(
+        "time".into(),
+        entry.time.map(|time| time.to_string()).into(),
+    );
     line.insert("id".into(), entry.id.into());
-    let fields = entry.fields.iter().map(|(key, value)| (key.to_owned(), value.clone()));
+    let fields = entry
+        .fields
+        .iter()
+        .map(|(key, value)| (key.to_owned(), value.clone()));
     let (nested, flat): (Map<_, _>, Map<_, _>) =
         fields.partition(|(key, _)| RESERVED.iter().any(|it| it.eq_ignore_ascii_case(key)));
     line.extend(flat);

@@ -34,7 +34,10 @@ pub struct Cached {
 
 impl Cached {
     pub fn unsettled(content: Result<Arc<Document>, Diagnostic>) -> Self {
-        Self { version: None, content }
+        Self {
+            version: None,
+            content,
+        }
     }
 
     pub fn is_current(&self, metadata: &Metadata) -> bool {
@@ -50,20 +53,27 @@ impl Cached {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        self.content.iter().flat_map(|document| document.entries()).map(|entry| entry.id)
+        self.content
+            .iter()
+            .flat_map(|document| document.entries())
+            .map(|entry| entry.id)
     }
 }
 
 impl Cache {
     pub fn get(&self, path: &str) -> Option<&Cached> {
-        let folder = path.split_once('/').and_then(|(name, _)| self.folders.get(name));
+        let folder = path
+            .split_once('/')
+            .and_then(|(name, _)| self.folders.get(name));
         self.files.get(path).or_else(|| folder?.get(path))
     }
 
     /// Takes in what this process has just written, so that it need not be parsed again.
     pub fn wrote(&mut self, path: &str, document: Option<Arc<Document>>) {
         let cached = document.map(|document| Cached::unsettled(Ok(document)));
-        let folder = path.split_once('/').and_then(|(name, _)| self.folders.get_mut(name));
+        let folder = path
+            .split_once('/')
+            .and_then(|(name, _)| self.folders.get_mut(name));
         match (folder, cached) {
             (Some(folder), cached) => {
                 self.files.remove(path);
@@ -78,12 +88,16 @@ impl Cache {
 impl Store {
     /// A file as it is on disk now, or `None` if there is none.
     pub fn read(&self, path: &str) -> Result<Option<Arc<Document>>, Diagnostic> {
-        let (place, Some(metadata)) = self.locate(path)? else { return Ok(None) };
+        let (place, Some(metadata)) = self.locate(path)? else {
+            return Ok(None);
+        };
         let known = locked(&self.cache).get(path).cloned();
         if let Some(known) = known.as_ref().filter(|known| known.is_current(&metadata)) {
             return known.content.clone().map(Some);
         }
-        let Some(cached) = self.load(path, &place, known.as_ref()) else { return Ok(None) };
+        let Some(cached) = self.load(path, &place, known.as_ref()) else {
+            return Ok(None);
+        };
         let mut cache = locked(&self.cache);
         if !known.is_some_and(|known| known.has_content_of(&cached)) {
             cache.seen.extend(cached.ids());
@@ -132,7 +146,10 @@ impl Store {
             Some(document) => Ok(document.clone()),
             None => Document::parse(self.file_ref(path), &read.bytes).map(Arc::new),
         };
-        Cached { version: read.is_settled.then(|| Version::of(&read.metadata)), content }
+        Cached {
+            version: read.is_settled.then(|| Version::of(&read.metadata)),
+            content,
+        }
     }
 
     /// An id that no entry which this process has read or written has.

@@ -22,7 +22,10 @@ pub struct Cursor {
 impl Store {
     /// The paths written since the last time, or `None` if the log was lost or replaced.
     pub(super) fn changes_since(&self, cursor: &mut Cursor) -> Option<Vec<String>> {
-        let place = self.locate(LOG).ok().and_then(|(place, found)| found.and(Some(place)));
+        let place = self
+            .locate(LOG)
+            .ok()
+            .and_then(|(place, found)| found.and(Some(place)));
         let log = place.and_then(|place| open_options().read(true).open(place).ok());
         match log.and_then(|log| read_on(log, cursor).ok()) {
             Some(paths) => paths,
@@ -48,7 +51,9 @@ impl Store {
         if lines.is_empty() {
             return;
         }
-        let Ok((place, found)) = self.locate(LOG) else { return };
+        let Ok((place, found)) = self.locate(LOG) else {
+            return;
+        };
         let usable = EPOCH_BYTES as u64..MAX_BYTES;
         let is_usable = found.is_some_and(|metadata| usable.contains(&metadata.len()));
         let epoch = if is_usable {
@@ -58,7 +63,10 @@ impl Store {
             format!("{:016x}\n", fastrand::u64(..))
         };
         let log = open_options().append(true).create(true).open(&place);
-        if log.and_then(|mut log| log.write_all((epoch + &lines).as_bytes())).is_err() {
+        if log
+            .and_then(|mut log| log.write_all((epoch + &lines).as_bytes()))
+            .is_err()
+        {
             // No log is safer than one with a gap: readers then scan.
             let _ = fs::remove_file(place);
         }
@@ -70,7 +78,10 @@ fn read_on(mut log: File, cursor: &mut Cursor) -> io::Result<Option<Vec<String>>
     log.read_exact(&mut epoch)?;
     let length = log.metadata()?.len();
     if cursor.epoch != Some(epoch) || length < cursor.offset {
-        *cursor = Cursor { epoch: Some(epoch), offset: length };
+        *cursor = Cursor {
+            epoch: Some(epoch),
+            offset: length,
+        };
         return Ok(None);
     }
     let mut new = Vec::new();
@@ -78,7 +89,15 @@ fn read_on(mut log: File, cursor: &mut Cursor) -> io::Result<Option<Vec<String>>
         log.seek(SeekFrom::Start(cursor.offset))?;
         log.take(length - cursor.offset).read_to_end(&mut new)?;
     }
-    let whole_lines = new.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+    let whole_lines = new
+        .iter()
+        .rposition(|byte| *byte == b'\n')
+        .map_or(0, |at| at + 1);
     cursor.offset += whole_lines as u64;
-    Ok(Some(String::from_utf8_lossy(&new[..whole_lines]).lines().map(String::from).collect()))
+    Ok(Some(
+        String::from_utf8_lossy(&new[..whole_lines])
+            .lines()
+            .map(String::from)
+            .collect(),
+    ))
 }

@@ -52,7 +52,13 @@ impl Store {
         let outcome = self.make_all(&mut moves, &mut made);
         if !matches!(outcome, Ok(Outcome::Done)) {
             // Where a file cannot be put back, history must go on holding what it lost.
-            if moves[..made].iter().rev().filter(|it| it.undo().is_err()).count() > 0 {
+            if moves[..made]
+                .iter()
+                .rev()
+                .filter(|it| it.undo().is_err())
+                .count()
+                > 0
+            {
                 history.keep();
             }
             return outcome;
@@ -104,7 +110,15 @@ impl Store {
         let (file, spare) = fill_spare(&self.ensure_dir(SPARES)?, bytes, metadata)
             .map_err(|cause| Error::io("write", &shown, &cause))?;
         let target = self.locate(&staged.path)?.0;
-        Ok((Move { staged, target, spare, is_deletion: after.is_none() }, file))
+        Ok((
+            Move {
+                staged,
+                target,
+                spare,
+                is_deletion: after.is_none(),
+            },
+            file,
+        ))
     }
 
     /// `made` counts the moves that must be undone unless all succeed.
@@ -145,7 +159,9 @@ impl Store {
 
     /// Removes what a crash left. Call with the lock held: no other write is then under way.
     pub(super) fn sweep_spares(&self) {
-        let Ok((spares, Some(_))) = self.locate(SPARES) else { return };
+        let Ok((spares, Some(_))) = self.locate(SPARES) else {
+            return;
+        };
         for left in fs::read_dir(spares).into_iter().flatten().flatten() {
             let _ = fs::remove_file(left.path());
         }
@@ -173,15 +189,22 @@ fn fill_spare(dir: &Path, bytes: &[u8], like: Option<&Metadata>) -> io::Result<(
 
 /// One result a file. The first is synced on this thread, so the common write starts none.
 fn sync_together(files: &[File]) -> Vec<io::Result<()>> {
-    let Some((first, rest)) = files.split_first() else { return Vec::new() };
+    let Some((first, rest)) = files.split_first() else {
+        return Vec::new();
+    };
     std::thread::scope(|scope| {
         let start =
             |file| std::thread::Builder::new().spawn_scoped(scope, move || File::sync_all(file));
         let threads: Vec<_> = rest.iter().map(start).collect();
-        let others = threads.into_iter().zip(rest).map(|(thread, file)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => file.sync_all(),
-        });
+        let others = threads
+            .into_iter()
+            .zip(rest)
+            .map(|(thread, file)| match thread {
+                Ok(thread) => thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => file.sync_all(),
+            });
         [first.sync_all()].into_iter().chain(others).collect()
     })
 }
@@ -221,8 +244,12 @@ impl Move<'_> {
 
     /// Text added at the end of a Markdown file is no obstacle: it is carried over.
     fn displaced_what_was_read(&self) -> bool {
-        let Some(before) = &self.staged.before else { return true };
-        let Ok(Some(displaced)) = disk::read(&self.spare) else { return false };
+        let Some(before) = &self.staged.before else {
+            return true;
+        };
+        let Ok(Some(displaced)) = disk::read(&self.spare) else {
+            return false;
+        };
         displaced.bytes == before.bytes
             || (!self.is_deletion
                 && self.staged.takes_appends()

@@ -22,7 +22,12 @@ pub struct Version {
 impl Version {
     pub fn of(metadata: &Metadata) -> Self {
         let (size, modified) = (metadata.len(), metadata.modified().ok());
-        Self { size, modified, changed: changed_at(metadata), identity: identity(metadata) }
+        Self {
+            size,
+            modified,
+            changed: changed_at(metadata),
+            identity: identity(metadata),
+        }
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {
@@ -31,13 +36,16 @@ impl Version {
 
     /// How long ago the file was changed. A time in the future counts as now.
     pub fn age(&self) -> Duration {
-        self.changed.and_then(|changed| changed.elapsed().ok()).unwrap_or_default()
+        self.changed
+            .and_then(|changed| changed.elapsed().ok())
+            .unwrap_or_default()
     }
 
     /// Whether the clock has moved on, so that any further change gives another version.
     pub fn is_settled(&self) -> bool {
-        let since_epoch =
-            self.changed.and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let since_epoch = self
+            .changed
+            .and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
         let has_fine_clock = since_epoch.is_some_and(|it| it.subsec_nanos() != 0);
         self.age() > Duration::from_millis(if has_fine_clock { 50 } else { 2_000 })
     }
@@ -60,19 +68,31 @@ pub fn open(place: &Path) -> Result<Option<(File, Metadata)>, Diagnostic> {
     };
     let metadata = file.metadata().map_err(|cause| unreadable(&cause))?;
     if !metadata.is_file() {
-        return Err(Diagnostic::new(1, "this is not a regular file", "Move it away"));
+        return Err(Diagnostic::new(
+            1,
+            "this is not a regular file",
+            "Move it away",
+        ));
     }
     check_size(metadata.len())?;
     Ok(Some((file, metadata)))
 }
 
 pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
-    let Some((file, metadata)) = open(place)? else { return Ok(None) };
+    let Some((file, metadata)) = open(place)? else {
+        return Ok(None);
+    };
     let is_settled = Version::of(&metadata).is_settled();
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&cause))?;
+    file.take(FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| unreadable(&cause))?;
     check_size(bytes.len() as u64)?;
-    Ok(Some(Snapshot { bytes, metadata, is_settled }))
+    Ok(Some(Snapshot {
+        bytes,
+        metadata,
+        is_settled,
+    }))
 }
 
 pub fn pieces(file: File, bytes: u64) -> impl Iterator<Item = io::Result<Vec<u8>>> {

@@ -37,7 +37,9 @@ impl Folder {
 
     /// Sorted by path.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
-        self.files.values().filter_map(|file| file.content.as_ref().ok())
+        self.files
+            .values()
+            .filter_map(|file| file.content.as_ref().ok())
     }
 
     /// One for each file that could not be read.
@@ -91,14 +93,24 @@ impl Store {
         self.start_watching();
         let mut cache = locked(&self.cache);
         let is_watched = self.take_in_hints(&mut cache);
-        let Cache { folders, files, seen, .. } = &mut *cache;
+        let Cache {
+            folders,
+            files,
+            seen,
+            ..
+        } = &mut *cache;
         let tracked = folders.entry(name).or_default();
         let dirty = std::mem::take(&mut tracked.dirty);
-        let must_scan = tracked.scanned.is_none_or(|at| !is_watched && at.elapsed() > SCAN_LIFE);
+        let must_scan = tracked
+            .scanned
+            .is_none_or(|at| !is_watched && at.elapsed() > SCAN_LIFE);
         let changes = if must_scan {
             self.scan(name, tracked)
         } else {
-            dirty.into_iter().map(|path| self.reload(path, tracked)).collect()
+            dirty
+                .into_iter()
+                .map(|path| self.reload(path, tracked))
+                .collect()
         };
         for (path, cached) in changes {
             let is_new =
@@ -120,14 +132,21 @@ impl Store {
         let (is_watched, watched) = self.hints.take(dir_identity);
         match (self.changes_since(&mut cache.log), watched) {
             (Some(logged), Some(watched)) if !is_replaced => {
-                for path in logged.into_iter().chain(watched).filter(|path| !is_litter(path)) {
+                for path in logged
+                    .into_iter()
+                    .chain(watched)
+                    .filter(|path| !is_litter(path))
+                {
                     let name = path.split_once('/').map_or("", |(name, _)| name);
                     if let Some(tracked) = cache.folders.get_mut(name) {
                         tracked.dirty.insert(path);
                     }
                 }
             }
-            _ => cache.folders.values_mut().for_each(|tracked| tracked.scanned = None),
+            _ => cache
+                .folders
+                .values_mut()
+                .for_each(|tracked| tracked.scanned = None),
         }
         is_watched
     }
@@ -147,9 +166,10 @@ impl Store {
     fn scan(&self, name: &str, tracked: &Tracked) -> Vec<(String, Option<Cached>)> {
         let (paths, mut changes) = match self.paths(name) {
             Ok(paths) => (paths, Vec::new()),
-            Err(problem) => {
-                (Vec::new(), vec![(name.into(), Some(Cached::unsettled(Err(problem))))])
-            }
+            Err(problem) => (
+                Vec::new(),
+                vec![(name.into(), Some(Cached::unsettled(Err(problem))))],
+            ),
         };
         let stays = |path: &str| {
             paths.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
@@ -180,14 +200,22 @@ fn in_parallel<T: Send>(paths: &[String], check: impl Fn(&String) -> Option<T> +
     if paths.len() < 2 * FILES_PER_THREAD {
         return work(paths);
     }
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(8);
     let mut shares = paths.chunks(paths.len().div_ceil(threads).max(FILES_PER_THREAD));
     std::thread::scope(|scope| {
         let own = shares.next().unwrap_or_default();
-        let others: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
+        let others: Vec<_> = shares
+            .map(|share| scope.spawn(move || work(share)))
+            .collect();
         let mut results = work(own);
         for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     })

@@ -22,8 +22,14 @@ impl Guard<'_> {
                 .filter(|(key, it)| old.is_none_or(|old| old.fields.raw(key) != Some(it)))
         };
         // A run's plan grows with its steps, and has limits of its own.
-        let prose = fields().filter(|(key, _)| *key != PLAN.key).filter_map(|(_, it)| it.as_str());
-        for length in text.into_iter().chain(prose).map(|text| text.chars().count()) {
+        let prose = fields()
+            .filter(|(key, _)| *key != PLAN.key)
+            .filter_map(|(_, it)| it.as_str());
+        for length in text
+            .into_iter()
+            .chain(prose)
+            .map(|text| text.chars().count())
+        {
             if length > ENTRY_CHARS {
                 return Err(Error::limit(format!(
                     "An entry may have {ENTRY_CHARS} characters, and this one has {length}. \

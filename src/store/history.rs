@@ -43,7 +43,13 @@ pub enum Kept {
 
 impl Record {
     pub fn new(event: Event, path: &str, kept: Kept) -> Self {
-        Self { at: Time::now(), event, path: path.into(), reason: None, kept }
+        Self {
+            at: Time::now(),
+            event,
+            path: path.into(),
+            reason: None,
+            kept,
+        }
     }
 
     /// What `restore` takes.
@@ -76,11 +82,16 @@ impl Store {
     /// Oldest first. A line that a crash tore is passed over.
     pub fn history(&self) -> Result<Vec<Record>> {
         let lines = self.history_lines()?;
-        Ok(lines.iter().filter_map(|line| serde_json::from_slice(line).ok()).collect())
+        Ok(lines
+            .iter()
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect())
     }
 
     fn history_lines(&self) -> Result<Vec<Vec<u8>>> {
-        let (place, Some(_)) = self.locate(HISTORY)? else { return Ok(Vec::new()) };
+        let (place, Some(_)) = self.locate(HISTORY)? else {
+            return Ok(Vec::new());
+        };
         let file = open_options().read(true).open(place);
         file.and_then(|file| BufReader::new(file).split(b'\n').collect())
             .map_err(|cause| Error::io("read", self.shown(HISTORY), &cause))
@@ -92,7 +103,11 @@ impl Store {
         }
         let (place, _) = self.locate(HISTORY)?;
         let append = || -> io::Result<Pending> {
-            let mut file = open_options().read(true).write(true).create(true).open(&place)?;
+            let mut file = open_options()
+                .read(true)
+                .write(true)
+                .create(true)
+                .open(&place)?;
             let length = file.metadata()?.len();
             let pending = Pending(Some((file.try_clone()?, length)));
             let mut last = [b'\n'];
@@ -100,7 +115,11 @@ impl Store {
                 file.seek(SeekFrom::End(-1))?;
                 file.read_exact(&mut last)?;
             }
-            let mut lines = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
+            let mut lines = if last == [b'\n'] {
+                Vec::new()
+            } else {
+                vec![b'\n']
+            };
             for record in records {
                 serde_json::to_writer(&mut lines, record)?;
                 lines.push(b'\n');
@@ -121,15 +140,27 @@ impl Store {
     pub(super) fn history_without(&self, purged: &[Entry]) -> Result<Option<Vec<u8>>> {
         let mut lines = self.history_lines()?;
         let count = lines.len();
-        let is_purged =
-            |kept: &Entry| purged.iter().any(|it| it.id == kept.id || it.text == kept.text);
+        let is_purged = |kept: &Entry| {
+            purged
+                .iter()
+                .any(|it| it.id == kept.id || it.text == kept.text)
+        };
         lines.retain(|line| match serde_json::from_slice(line) {
-            Ok(Record { kept: Kept::Entry(entry), .. }) => !is_purged(&entry),
+            Ok(Record {
+                kept: Kept::Entry(entry),
+                ..
+            }) => !is_purged(&entry),
             Ok(_) => true,
             // A torn line cannot be restored, and might hold the text.
             Err(_) => false,
         });
-        let rest = || lines.iter().flat_map(|line| line.iter().chain(b"\n")).copied().collect();
+        let rest = || {
+            lines
+                .iter()
+                .flat_map(|line| line.iter().chain(b"\n"))
+                .copied()
+                .collect()
+        };
         Ok((lines.len() < count).then(rest))
     }
 }

@@ -34,11 +34,17 @@ impl Txn<'_> {
     pub(super) fn add_to_journal(&mut self, entry: &Entry) -> Result<Arc<Entry>> {
         let day = entry.time.unwrap_or_else(Time::now);
         let index = self.store.git_index();
-        let own =
-            self.journal.take().filter(|own| own.date == day.date() && self.is_open(own, index));
+        let own = self
+            .journal
+            .take()
+            .filter(|own| own.date == day.date() && self.is_open(own, index));
         let path = own.map_or_else(|| journal_path(day), |own| own.path);
         let stored = self.add_at(&path, entry)?;
-        self.journal = Some(OwnFile { path, date: day.date(), index });
+        self.journal = Some(OwnFile {
+            path,
+            date: day.date(),
+            index,
+        });
         Ok(stored)
     }
 
@@ -68,7 +74,10 @@ impl Txn<'_> {
                 had_room
             };
             let (batch, rest) = entries.split_at(entries.iter().take_while(fits).count());
-            self.add_all_at(&next_journal_path(first.time.unwrap_or_else(Time::now)), batch)?;
+            self.add_all_at(
+                &next_journal_path(first.time.unwrap_or_else(Time::now)),
+                batch,
+            )?;
             entries = rest;
         }
         Ok(())

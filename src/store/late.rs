@@ -30,7 +30,9 @@ pub struct Held {
 
 impl Held {
     fn has_grown(&self) -> bool {
-        self.file.metadata().is_ok_and(|metadata| metadata.len() > self.length)
+        self.file
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() > self.length)
     }
 }
 
@@ -39,10 +41,17 @@ impl Store {
         let Some(before) = staged.before.as_ref().filter(|_| staged.takes_appends()) else {
             return;
         };
-        let Ok(file) = open_options().read(true).open(displaced) else { return };
+        let Ok(file) = open_options().read(true).open(displaced) else {
+            return;
+        };
         let (path, length) = (staged.path.clone(), before.bytes.len() as u64);
         let mut held = locked(&self.displaced);
-        held.push_back(Held { path, file, length, since: Instant::now() });
+        held.push_back(Held {
+            path,
+            file,
+            length,
+            since: Instant::now(),
+        });
         if held.len() > MOST_HELD {
             held.pop_front();
         }
@@ -75,7 +84,9 @@ impl Store {
         let mut late = Vec::new();
         held.file.seek(SeekFrom::Start(held.length))?;
         held.file.read_to_end(&mut late)?;
-        let (place, _) = self.locate(&held.path).map_err(|it| io::Error::other(it.message))?;
+        let (place, _) = self
+            .locate(&held.path)
+            .map_err(|it| io::Error::other(it.message))?;
         let mut successor = open_options().append(true).open(place)?;
         successor.write_all(&late)?;
         held.length += late.len() as u64;

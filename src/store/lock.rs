@@ -56,8 +56,12 @@ impl Store {
         let failed = |cause| Error::io("lock", self.shown(path), &cause);
         self.ensure_dir(path.rsplit_once('/').map_or("local", |(folder, _)| folder))?;
         let (place, _) = self.locate(path)?;
-        let file =
-            open_options().read(true).write(true).create(true).open(&place).map_err(failed)?;
+        let file = open_options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .open(&place)
+            .map_err(failed)?;
         match fs2::FileExt::try_lock_exclusive(&file) {
             Ok(()) => {}
             Err(cause) if cause.raw_os_error() == fs2::lock_contended_error().raw_os_error() => {
@@ -67,7 +71,9 @@ impl Store {
         }
         // `git clean` may have removed the file, and another process may hold its successor.
         let held = identity(&file.metadata().map_err(failed)?);
-        let is_current = place.symlink_metadata().is_ok_and(|named| identity(&named) == held);
+        let is_current = place
+            .symlink_metadata()
+            .is_ok_and(|named| identity(&named) == held);
         Ok(is_current.then_some(Lock { file, place }))
     }
 }

@@ -88,10 +88,20 @@ impl Store {
         type Open = HashMap<(PathBuf, String), Arc<Store>>;
         static OPEN: LazyLock<Mutex<Open>> = LazyLock::new(Mutex::default);
         let mut open = locked(&OPEN);
-        let store = open.entry((base.into(), prefix.clone())).or_insert_with(|| {
-            let (cache, hints, writer, displaced) = Default::default();
-            Arc::new(Self { base: base.into(), prefix, scope, cache, hints, writer, displaced })
-        });
+        let store = open
+            .entry((base.into(), prefix.clone()))
+            .or_insert_with(|| {
+                let (cache, hints, writer, displaced) = Default::default();
+                Arc::new(Self {
+                    base: base.into(),
+                    prefix,
+                    scope,
+                    cache,
+                    hints,
+                    writer,
+                    displaced,
+                })
+            });
         store.clone()
     }
 
@@ -116,7 +126,11 @@ impl Store {
     }
 
     pub fn file_ref(&self, path: &str) -> Arc<FileRef> {
-        Arc::new(FileRef { path: path.into(), shown: self.shown(path), scope: self.scope })
+        Arc::new(FileRef {
+            path: path.into(),
+            shown: self.shown(path),
+            scope: self.scope,
+        })
     }
 }
 

@@ -15,7 +15,11 @@ pub fn entry_path(folder: &str, entry: &Entry) -> String {
         .flatten()
         .map(slug)
         .find(|slug| !slug.is_empty());
-    format!("{folder}/{}-{}.md", slug.unwrap_or_else(|| entry.kind.to_string()), entry.id)
+    format!(
+        "{folder}/{}-{}.md",
+        slug.unwrap_or_else(|| entry.kind.to_string()),
+        entry.id
+    )
 }
 
 /// `journal/<yyyy-mm>/<date>-<random>.md`
@@ -30,13 +34,21 @@ pub fn next_journal_path(day: Time) -> String {
 
 fn journal_file(day: Time, rank: &str) -> String {
     let date = day.date();
-    let random: String = std::iter::repeat_with(|| fastrand::digit(36)).take(8).collect();
+    let random: String = std::iter::repeat_with(|| fastrand::digit(36))
+        .take(8)
+        .collect();
     format!("{}/{}/{date}-{rank}{random}.md", super::JOURNAL, &date[..7])
 }
 
 fn slug(text: &str) -> String {
-    let plain: String = text.nfkd().filter(|it| !is_combining_mark(*it)).take(400).collect();
-    let words = plain.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    let plain: String = text
+        .nfkd()
+        .filter(|it| !is_combining_mark(*it))
+        .take(400)
+        .collect();
+    let words = plain
+        .split(|it: char| !it.is_ascii_alphanumeric())
+        .filter(|it| !it.is_empty());
     let mut slug = String::new();
     for word in words {
         if !slug.is_empty() && slug.len() + word.len() >= SLUG_CHARS {

@@ -18,13 +18,21 @@ impl Store {
         if !path.split('/').all(is_plain_step) {
             let problem =
                 Diagnostic::new(1, "this is no path within the store", "Use a plain name");
-            return Err(problem.with_code(Code::InvalidParams).in_file(self.shown(path)));
+            return Err(problem
+                .with_code(Code::InvalidParams)
+                .in_file(self.shown(path)));
         }
         let whole = format!("{}{path}", self.prefix);
-        let ends = whole.match_indices('/').map(|(at, _)| at).chain([whole.len()]);
+        let ends = whole
+            .match_indices('/')
+            .map(|(at, _)| at)
+            .chain([whole.len()]);
         let mut found = None;
         for step in ends.map(|end| &whole[..end]) {
-            let shown = || step.strip_prefix(&self.prefix).map_or(step.into(), |it| self.shown(it));
+            let shown = || {
+                step.strip_prefix(&self.prefix)
+                    .map_or(step.into(), |it| self.shown(it))
+            };
             let metadata = match self.base.join(step).symlink_metadata() {
                 Ok(metadata) => metadata,
                 Err(cause) if cause.kind() == ErrorKind::NotFound => {
@@ -55,7 +63,8 @@ impl Store {
             let (ignore, found) = self.locate(&format!("{top}/.gitignore"))?;
             if found.is_none_or(|metadata| metadata.len() == 0) {
                 let file = open_options().write(true).create(true).open(ignore);
-                file.and_then(|mut it| io::Write::write_all(&mut it, b"*\n")).map_err(failed)?;
+                file.and_then(|mut it| io::Write::write_all(&mut it, b"*\n"))
+                    .map_err(failed)?;
             }
         }
         Ok(place)
@@ -86,7 +95,11 @@ impl Store {
             };
             for item in listing.flatten() {
                 let name = item.file_name().to_string_lossy().into_owned();
-                let child = if path.is_empty() { name } else { format!("{path}/{name}") };
+                let child = if path.is_empty() {
+                    name
+                } else {
+                    format!("{path}/{name}")
+                };
                 if is_litter(&child) || child == "local" {
                     continue;
                 }
@@ -109,7 +122,9 @@ impl Store {
 
 /// The folder kept out of git that a path of the store is in.
 pub fn ignored_folder(path: &str) -> Option<&str> {
-    path.split('/').next().filter(|top| IGNORED_FOLDERS.contains(top))
+    path.split('/')
+        .next()
+        .filter(|top| IGNORED_FOLDERS.contains(top))
 }
 
 /// A path from the project's root, as one from its store.
@@ -118,17 +133,24 @@ pub fn within_store(shown: &str) -> Option<&str> {
 }
 
 fn is_plain_step(step: &str) -> bool {
-    let separators: &[char] = if cfg!(windows) { &['\0', '\\', ':'] } else { &['\0'] };
+    let separators: &[char] = if cfg!(windows) {
+        &['\0', '\\', ':']
+    } else {
+        &['\0']
+    };
     !matches!(step, "" | "." | "..") && !step.contains(separators)
 }
 
 /// Editors' swap, backup and lock files.
 pub fn is_litter(path: &str) -> bool {
-    path.split('/').any(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
+    path.split('/')
+        .any(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
 }
 
 fn create_dirs(dir: &Path) -> io::Result<()> {
-    let Some(parent) = dir.parent() else { return Ok(()) };
+    let Some(parent) = dir.parent() else {
+        return Ok(());
+    };
     if !parent.exists() {
         create_dirs(parent)?;
     }
@@ -139,10 +161,18 @@ fn create_dirs(dir: &Path) -> io::Result<()> {
 }
 
 pub(super) fn unreadable(cause: &io::Error) -> Diagnostic {
-    Diagnostic::new(1, format!("it cannot be read: {cause}"), "Check its permissions")
-        .with_code(Code::Database)
+    Diagnostic::new(
+        1,
+        format!("it cannot be read: {cause}"),
+        "Check its permissions",
+    )
+    .with_code(Code::Database)
 }
 
 pub(super) fn symbolic_link() -> Diagnostic {
-    Diagnostic::new(1, "this is a symbolic link, which is not followed", "Put the real thing here")
+    Diagnostic::new(
+        1,
+        "this is a symbolic link, which is not followed",
+        "Put the real thing here",
+    )
 }

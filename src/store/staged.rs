@@ -35,8 +35,14 @@ impl Staged {
     /// Always reads the bytes: a cache is never written back.
     pub fn read(store: &Store, path: &str) -> Result<Self, Diagnostic> {
         let known = locked(&store.cache).get(path).cloned();
-        let had_content = known.as_ref().is_some_and(|it| it.content.as_ref().is_ok_and(has_text));
-        let patience = if had_content { KNOWN_FILE_PATIENCE } else { NEW_FILE_PATIENCE };
+        let had_content = known
+            .as_ref()
+            .is_some_and(|it| it.content.as_ref().is_ok_and(has_text));
+        let patience = if had_content {
+            KNOWN_FILE_PATIENCE
+        } else {
+            NEW_FILE_PATIENCE
+        };
         let started = Instant::now();
         let before = loop {
             let before = store.snapshot(path)?;
@@ -49,11 +55,20 @@ impl Staged {
             }
             std::thread::sleep(Duration::from_millis(5));
         };
-        let content = match before.as_ref().map(|read| store.parse(path, read, known.as_ref())) {
+        let content = match before
+            .as_ref()
+            .map(|read| store.parse(path, read, known.as_ref()))
+        {
             Some(cached) => cached.content.map_or_else(Content::Broken, Content::Parsed),
             None => Content::Missing,
         };
-        Ok(Self { path: path.into(), before, must_be_written: false, content, is_touched: false })
+        Ok(Self {
+            path: path.into(),
+            before,
+            must_be_written: false,
+            content,
+            is_touched: false,
+        })
     }
 
     pub fn document(&self) -> Result<Option<&Arc<Document>>, Diagnostic> {

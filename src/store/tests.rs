@@ -14,7 +14,10 @@ struct Scratch {
 impl Scratch {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { store: Store::of_project(folder.path()), folder }
+        Self {
+            store: Store::of_project(folder.path()),
+            folder,
+        }
     }
 
     fn place(&self, path: &str) -> PathBuf {
@@ -27,26 +30,41 @@ impl Scratch {
 
     fn texts(&self, path: &str) -> Vec<String> {
         let document = self.store.read(path).unwrap().unwrap();
-        document.entries().iter().map(|entry| entry.text.clone()).collect()
+        document
+            .entries()
+            .iter()
+            .map(|entry| entry.text.clone())
+            .collect()
     }
 
     /// Every file but the lock and the change log, with its bytes.
     fn contents(&self) -> Vec<(String, Vec<u8>)> {
         let mut paths = self.store.paths("").unwrap();
         paths.push("local/history.jsonl".into());
-        paths.into_iter().map(|path| (path.clone(), fs::read(self.place(&path)).unwrap())).collect()
+        paths
+            .into_iter()
+            .map(|path| (path.clone(), fs::read(self.place(&path)).unwrap()))
+            .collect()
     }
 }
 
 /// Runs `fault` the first time that a write comes to `step`.
 fn once_at(step: Step, fault: impl FnOnce() -> io::Result<()> + 'static) {
     let mut fault = Some(fault);
-    FAULT.set(Some(Box::new(move |at| fault.take_if(|_| at == step).map_or(Ok(()), |it| it()))));
+    FAULT.set(Some(Box::new(move |at| {
+        fault.take_if(|_| at == step).map_or(Ok(()), |it| it())
+    })));
 }
 
 #[test]
 fn a_failure_at_any_step_gives_an_error_and_leaves_the_old_content() {
-    for step in [Step::Write, Step::Sync, Step::History, Step::Rename, Step::SyncDir] {
+    for step in [
+        Step::Write,
+        Step::Sync,
+        Step::History,
+        Step::Rename,
+        Step::SyncDir,
+    ] {
         let scratch = Scratch::new();
         scratch.add(Kind::Manual, "old").unwrap();
         let goal = scratch.add(Kind::Goal, "a goal").unwrap();
@@ -76,10 +94,18 @@ fn a_save_in_the_middle_of_a_write_is_kept_along_with_the_write() {
             once_at(step, move || {
                 let edited = fs::read_to_string(&notepad)?.replace("old", "OLD");
                 fs::write(if by_rename { &aside } else { &notepad }, edited)?;
-                if by_rename { fs::rename(aside, notepad) } else { Ok(()) }
+                if by_rename {
+                    fs::rename(aside, notepad)
+                } else {
+                    Ok(())
+                }
             });
             scratch.add(Kind::Manual, "new").unwrap();
-            assert_eq!(scratch.texts(NOTEPAD), ["OLD", "new"], "{step:?} {by_rename}");
+            assert_eq!(
+                scratch.texts(NOTEPAD),
+                ["OLD", "new"],
+                "{step:?} {by_rename}"
+            );
             assert_eq!(scratch.store.history().unwrap().len(), 2);
         }
     }
@@ -99,7 +125,10 @@ fn a_file_that_appears_in_the_middle_of_a_write_is_not_written_over() {
 fn text_appended_through_a_handle_from_before_the_write_is_carried_over() {
     let scratch = Scratch::new();
     scratch.add(Kind::Manual, "old").unwrap();
-    let mut shell = fs::File::options().append(true).open(scratch.place(NOTEPAD)).unwrap();
+    let mut shell = fs::File::options()
+        .append(true)
+        .open(scratch.place(NOTEPAD))
+        .unwrap();
     scratch.add(Kind::Manual, "new").unwrap();
     shell.write_all(b"late\n").unwrap();
     scratch.store.settle();
@@ -135,7 +164,10 @@ fn edits_of_the_same_size_within_one_clock_tick_are_seen() {
 fn a_refused_write_creates_nothing() {
     let scratch = Scratch::new();
     assert_eq!(
-        scratch.add(Kind::Manual, &"x".repeat(32_001)).unwrap_err().code,
+        scratch
+            .add(Kind::Manual, &"x".repeat(32_001))
+            .unwrap_err()
+            .code,
         Code::LimitExceeded
     );
     assert!(!scratch.store.exists());
@@ -149,7 +181,11 @@ fn a_torn_history_line_costs_no_other_record() {
     let line = fs::read(&history).unwrap();
     for cut in 0..line.len() - 1 {
         fs::write(&history, [&line[..], &line[..cut]].concat()).unwrap();
-        let record = Record::new(Event::Added, NOTEPAD, Kept::Entry(Entry::new(Kind::Manual, "x")));
+        let record = Record::new(
+            Event::Added,
+            NOTEPAD,
+            Kept::Entry(Entry::new(Kind::Manual, "x")),
+        );
         scratch.store.append_history(&[record]).unwrap().keep();
         assert_eq!(scratch.store.history().unwrap().len(), 2, "cut at {cut}");
     }
@@ -159,6 +195,10 @@ fn a_torn_history_line_costs_no_other_record() {
 fn paths_cannot_leave_the_store() {
     let scratch = Scratch::new();
     for path in ["../x.md", "/etc/passwd", "a//b", "memories/../../x", ""] {
-        assert_eq!(scratch.store.read(path).unwrap_err().code, Code::InvalidParams, "{path}");
+        assert_eq!(
+            scratch.store.read(path).unwrap_err().code,
+            Code::InvalidParams,
+            "{path}"
+        );
     }
 }

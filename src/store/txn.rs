@@ -84,7 +84,16 @@ impl<'a> Txn<'a> {
     fn new(store: &'a Store, allowed_secrets: &'a [String], journal: Option<OwnFile>) -> Self {
         let (files, places, records, purged, is_outdated) = Default::default();
         let guard = Guard { allowed_secrets };
-        Self { store, guard, files, places, records, purged, journal, is_outdated }
+        Self {
+            store,
+            guard,
+            files,
+            places,
+            records,
+            purged,
+            journal,
+            is_outdated,
+        }
     }
 
     pub(super) fn stage(&mut self, path: &str) -> Result<&mut Staged> {
@@ -110,7 +119,10 @@ impl<'a> Txn<'a> {
 
     /// Stores an entry where its kind lives, under an id that is not in use.
     pub fn add(&mut self, entry: Entry) -> Result<Arc<Entry>> {
-        self.add_again(&Entry { id: self.store.unused_id(), ..entry })
+        self.add_again(&Entry {
+            id: self.store.unused_id(),
+            ..entry
+        })
     }
 
     /// The same for an entry that keeps its id.
@@ -130,10 +142,12 @@ impl<'a> Txn<'a> {
                 .or_default()
                 .push(entry);
         }
-        batches.into_iter().try_for_each(|(home, batch)| match home {
-            Some((path, _)) => self.add_all_at(&path, &batch),
-            None => self.add_all_to_journal(&batch),
-        })
+        batches
+            .into_iter()
+            .try_for_each(|(home, batch)| match home {
+                Some((path, _)) => self.add_all_at(&path, &batch),
+                None => self.add_all_to_journal(&batch),
+            })
     }
 
     pub fn add_at(&mut self, path: &str, entry: &Entry) -> Result<Arc<Entry>> {
@@ -142,14 +156,20 @@ impl<'a> Txn<'a> {
     }
 
     pub(super) fn add_all_at(&mut self, path: &str, entries: &[Entry]) -> Result<()> {
-        entries.iter().try_for_each(|entry| self.guard.entry(None, entry))?;
+        entries
+            .iter()
+            .try_for_each(|entry| self.guard.entry(None, entry))?;
         let document = self.edit(path)?;
         if matches!(document.layout, Layout::Single(_)) && !document.entries().is_empty() {
             let shown = &document.file.shown;
-            return Err(Error::invalid(format!("{shown} holds another entry. Move it away.")));
+            return Err(Error::invalid(format!(
+                "{shown} holds another entry. Move it away."
+            )));
         }
         document.add(entries)?;
-        entries.iter().for_each(|entry| self.record_addition(path, Kept::Entry(entry.clone())));
+        entries
+            .iter()
+            .for_each(|entry| self.record_addition(path, Kept::Entry(entry.clone())));
         Ok(())
     }
 
@@ -159,11 +179,14 @@ impl<'a> Txn<'a> {
         self.guard.entry(Some(old), new)?;
         let current = self.current(path, &[old])?;
         let document = self.edit(path)?;
-        current.iter().try_for_each(|old| document.update(old, new))?;
+        current
+            .iter()
+            .try_for_each(|old| document.update(old, new))?;
         let stored = self.stored(path, new.id)?;
         if !old.same_content(new) {
             if keep_old {
-                self.records.push(Record::new(Event::Replaced, path, Kept::Entry(old.clone())));
+                self.records
+                    .push(Record::new(Event::Replaced, path, Kept::Entry(old.clone())));
             }
             self.record_addition(path, Kept::Entry(Entry::clone(&stored)));
         }
@@ -172,24 +195,36 @@ impl<'a> Txn<'a> {
 
     /// Moves entries to history.
     pub fn remove(&mut self, old: &[Arc<Entry>], event: Event, reason: Option<&str>) -> Result<()> {
-        reason.into_iter().try_for_each(|reason| self.guard.text(reason))?;
+        reason
+            .into_iter()
+            .try_for_each(|reason| self.guard.text(reason))?;
         self.take_out(old)?;
         self.records.extend(old.iter().map(|entry| Record {
             reason: reason.map(String::from),
-            ..Record::new(event, &entry.location.file.path, Kept::Entry(Entry::clone(entry)))
+            ..Record::new(
+                event,
+                &entry.location.file.path,
+                Kept::Entry(Entry::clone(entry)),
+            )
         }));
         Ok(())
     }
 
     /// Takes entries out of their files, and every version of `entry` out of history.
     pub fn purge(&mut self, stored: &[Arc<Entry>], entry: &Entry) -> Result<()> {
-        self.purged.extend(stored.iter().map(|it| Entry::clone(it)).chain([entry.clone()]));
+        self.purged.extend(
+            stored
+                .iter()
+                .map(|it| Entry::clone(it))
+                .chain([entry.clone()]),
+        );
         self.take_out(stored)
     }
 
     fn take_out(&mut self, old: &[Arc<Entry>]) -> Result<()> {
         let mut by_path: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
-        old.iter().for_each(|it| by_path.entry(&it.location.file.path).or_default().push(it));
+        old.iter()
+            .for_each(|it| by_path.entry(&it.location.file.path).or_default().push(it));
         for (path, entries) in by_path {
             let current = self.current(path, &entries)?;
             let document = self.edit(path)?;
@@ -203,7 +238,10 @@ impl<'a> Txn<'a> {
 
     /// An editor that has the file open, and saves a stale buffer, would otherwise lose it for good.
     pub(super) fn record_addition(&mut self, path: &str, kept: Kept) {
-        let was_there = self.places.get(path).is_some_and(|at| self.files[*at].before.is_some());
+        let was_there = self
+            .places
+            .get(path)
+            .is_some_and(|at| self.files[*at].before.is_some());
         if is_shared(path) || (was_there && self.store.scope != Scope::Instance) {
             self.records.push(Record::new(Event::Added, path, kept));
         }

@@ -65,7 +65,10 @@ impl Hints {
             self.ask_for_rebuild();
         }
         let dirty = std::mem::take(&mut state.dirty);
-        (state.is_watching, (!std::mem::take(&mut state.may_have_missed)).then_some(dirty))
+        (
+            state.is_watching,
+            (!std::mem::take(&mut state.may_have_missed)).then_some(dirty),
+        )
     }
 
     /// Makes the next call scan.
@@ -79,7 +82,11 @@ impl Hints {
 
     fn ring(&self, change: &Change) {
         let mut listeners = locked(&self.listeners);
-        listeners.retain(|it| it.upgrade().map(|listener| listener(change.clone())).is_some());
+        listeners.retain(|it| {
+            it.upgrade()
+                .map(|listener| listener(change.clone()))
+                .is_some()
+        });
     }
 
     fn hear(&self, dir: &Path, event: notify::Result<Event>) {
@@ -91,7 +98,9 @@ impl Hints {
             let path = place.strip_prefix(dir).ok().and_then(Path::to_str);
             let path = path.map(|path| path.replace(std::path::MAIN_SEPARATOR, "/"));
             let is_ours = match &path {
-                Some(path) => path.strip_prefix("local/").is_none_or(|name| name.ends_with(".md")),
+                Some(path) => path
+                    .strip_prefix("local/")
+                    .is_none_or(|name| name.ends_with(".md")),
                 None => dir.starts_with(place),
             };
             if is_ours && moves_a_folder(&event, place) {
@@ -121,7 +130,9 @@ fn moves_a_folder(event: &Event, place: &Path) -> bool {
         EventKind::Create(CreateKind::File) | EventKind::Remove(RemoveKind::File) => false,
         // What was moved away cannot be asked what it was, so its name has to tell.
         EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
-            place.symlink_metadata().map_or_else(|_| !looks_like_a_file(place), |it| it.is_dir())
+            place
+                .symlink_metadata()
+                .map_or_else(|_| !looks_like_a_file(place), |it| it.is_dir())
         }
         _ => false,
     }
@@ -129,7 +140,9 @@ fn moves_a_folder(event: &Event, place: &Path) -> bool {
 
 fn looks_like_a_file(place: &Path) -> bool {
     let extension = place.extension().unwrap_or_default().to_string_lossy();
-    ["md", "json", "tmp", "swp", "swx"].iter().any(|known| extension.starts_with(known))
+    ["md", "json", "tmp", "swp", "swx"]
+        .iter()
+        .any(|known| extension.starts_with(known))
 }
 
 impl Store {
@@ -153,10 +166,17 @@ impl Store {
             self.hints.rebuild.get_or_init(|| rebuild);
             // The home folder is too busy to watch for the sake of the user's store.
             let parent = (self.scope == Scope::Project).then(|| self.base.clone());
-            let keeper = Keeper { hints: self.hints.clone(), dir: self.dir(), parent };
+            let keeper = Keeper {
+                hints: self.hints.clone(),
+                dir: self.dir(),
+                parent,
+            };
             let watcher = keeper.arm();
             let thread = std::thread::Builder::new().name("watch".into());
-            if thread.spawn(move || keeper.run(watcher, &requests)).is_err() {
+            if thread
+                .spawn(move || keeper.run(watcher, &requests))
+                .is_err()
+            {
                 self.hints.lose_track();
             }
         });
@@ -185,7 +205,11 @@ impl Keeper {
                 old = std::mem::replace(&mut watcher, self.arm());
                 tried = Instant::now();
             }
-            self.hints.ring(if watcher.is_some() { &Change::Anything } else { &Change::Poll });
+            self.hints.ring(if watcher.is_some() {
+                &Change::Anything
+            } else {
+                &Change::Poll
+            });
             // Closing a watcher is slow, so listeners come first.
             drop(old);
         }
@@ -199,9 +223,13 @@ impl Keeper {
         // A folder may go while it is being listed, which is no reason to fall back on polling.
         let attempt = || {
             let before = dir_identity();
-            let watcher =
-                self.watch().inspect_err(|cause| tracing::debug!("not watching: {cause}"));
-            watcher.ok().filter(|_| before == dir_identity()).map(|watcher| (watcher, before))
+            let watcher = self
+                .watch()
+                .inspect_err(|cause| tracing::debug!("not watching: {cause}"));
+            watcher
+                .ok()
+                .filter(|_| before == dir_identity())
+                .map(|watcher| (watcher, before))
         };
         let armed = (0..3).find_map(|_| attempt());
         let mut state = locked(&self.hints.state);
@@ -221,7 +249,11 @@ impl Keeper {
         let mut watcher = RecommendedWatcher::new(move |event| hints.hear(&dir, event), config)?;
         if let Some(parent) = &self.parent {
             watcher.watch(parent, RecursiveMode::NonRecursive)?;
-            if !self.dir.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            if !self
+                .dir
+                .symlink_metadata()
+                .is_ok_and(|metadata| metadata.is_dir())
+            {
                 return Ok(watcher);
             }
         }
@@ -229,8 +261,11 @@ impl Keeper {
         for item in std::fs::read_dir(&self.dir)?.flatten() {
             if item.file_type().is_ok_and(|kind| kind.is_dir()) && item.file_name() != ".git" {
                 let is_local = item.file_name() == "local";
-                let depth =
-                    if is_local { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
+                let depth = if is_local {
+                    RecursiveMode::NonRecursive
+                } else {
+                    RecursiveMode::Recursive
+                };
                 watcher.watch(&item.path(), depth)?;
             }
         }

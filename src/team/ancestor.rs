@@ -21,8 +21,14 @@ pub fn common_version(
     let mut merged = version(ancestors.first()?);
     for (place, next) in ancestors.iter().enumerate().skip(1) {
         let base = common_version(git, file, &ancestors[..place], next).unwrap_or_default();
-        merged =
-            merge_ancestors(file, Sides { base: &base, ours: &merged, theirs: &version(next) });
+        merged = merge_ancestors(
+            file,
+            Sides {
+                base: &base,
+                ours: &merged,
+                theirs: &version(next),
+            },
+        );
     }
     Some(merged)
 }

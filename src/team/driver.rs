@@ -33,14 +33,26 @@ pub fn drive(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Driven {
 }
 
 fn by_entry(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Result<Vec<Conflict>> {
-    let (root, within) = path.rsplit_once(&format!("{FOLDER}/")).unwrap_or(("", path));
+    let (root, within) = path
+        .rsplit_once(&format!("{FOLDER}/"))
+        .unwrap_or(("", path));
     // Opening the project refuses a newer format, whose entries this release might misread.
-    let file = Project::open(&Path::new(".").join(root))?.store.file_ref(within);
+    let file = Project::open(&Path::new(".").join(root))?
+        .store
+        .file_ref(within);
     let read =
         |place: &Path| fs::read(place).map_err(|cause| Error::io("read", place.display(), &cause));
-    let base = if files.base.exists() { read(files.base)? } else { Vec::new() };
+    let base = if files.base.exists() {
+        read(files.base)?
+    } else {
+        Vec::new()
+    };
     let (ours, theirs) = (read(files.ours)?, read(files.theirs)?);
-    let sides = Sides { base: &base[..], ours: &ours, theirs: &theirs };
+    let sides = Sides {
+        base: &base[..],
+        ours: &ours,
+        theirs: &theirs,
+    };
     let (bytes, conflicts) = match are_ancestors {
         true => (merge_ancestors(&file, sides), Vec::new()),
         false => merge(&file, sides).map(|it| (it.source.encode().into_owned(), it.conflicts))?,

@@ -11,8 +11,10 @@ use crate::model::Entry;
 
 /// All that a file holds, comments too, whether or not it can be understood. One for each line.
 pub fn in_file(layout: Layout, bytes: &[u8], allowed: &[String]) -> Vec<Secret> {
-    let text = Source::decode(bytes)
-        .map_or_else(|_| String::from_utf8_lossy(bytes).replace('\0', ""), |it| it.text);
+    let text = Source::decode(bytes).map_or_else(
+        |_| String::from_utf8_lossy(bytes).replace('\0', ""),
+        |it| it.text,
+    );
     let mut found = match layout {
         Layout::Json | Layout::ProjectMemory => in_json_text(&text, allowed),
         _ => in_raw_text(&text, allowed),
@@ -37,7 +39,10 @@ fn in_json_text(text: &str, allowed: &[String]) -> Vec<Secret> {
     let mut awaits_key = false;
     loop {
         let mut keep = |secret: Secret, start: usize| {
-            found.push(Secret { line: line_at(text, start) + secret.line - 1, ..secret });
+            found.push(Secret {
+                line: line_at(text, start) + secret.line - 1,
+                ..secret
+            });
         };
         match scanner.scan() {
             Ok(Some(Token::String(string))) => {
@@ -63,7 +68,9 @@ fn in_json_text(text: &str, allowed: &[String]) -> Vec<Secret> {
             // What is no JSON at all is searched as text, from the start of its line.
             Ok(Some(Token::Word(_))) | Err(_) => {
                 let start = line_start(text, scanned);
-                in_raw_text(&text[start..], allowed).into_iter().for_each(|it| keep(it, start));
+                in_raw_text(&text[start..], allowed)
+                    .into_iter()
+                    .for_each(|it| keep(it, start));
                 return found;
             }
             Ok(Some(_)) => {}
@@ -85,7 +92,9 @@ pub fn in_value(key: &str, value: &Value, allowed: &[String]) -> Option<&'static
 }
 
 pub fn in_text(text: &str, allowed: &[String]) -> Option<&'static str> {
-    secrets::find(text, allowed).next().map(|secret| secret.kind)
+    secrets::find(text, allowed)
+        .next()
+        .map(|secret| secret.kind)
 }
 
 /// A credential that shows only once an entry is decoded, and is not among those `known`.
@@ -95,16 +104,27 @@ pub fn in_entry(
     known: &[Secret],
     allowed: &[String],
 ) -> Option<Secret> {
-    let (line, stored) = (entry.location.line, file_text.get(entry.location.range.clone())?);
+    let (line, stored) = (
+        entry.location.line,
+        file_text.get(entry.location.range.clone())?,
+    );
     let lines = line..=line + count_line_ends(stored.trim_end());
     if known.iter().any(|secret| lines.contains(&secret.line)) {
         return None;
     }
     let in_field = |(key, value)| {
-        let below = stored.lines().position(|it| it.trim_start_matches("- ").starts_with(key));
-        Some(Secret { kind: in_value(key, value, allowed)?, line: line + below.unwrap_or(0) })
+        let below = stored
+            .lines()
+            .position(|it| it.trim_start_matches("- ").starts_with(key));
+        Some(Secret {
+            kind: in_value(key, value, allowed)?,
+            line: line + below.unwrap_or(0),
+        })
     };
     // Text without a backslash reads the same in the file, which has been searched.
-    let own = Some(&entry.text).filter(|it| it.contains('\\')).and_then(|it| in_text(it, allowed));
-    own.map(|kind| Secret { kind, line }).or_else(|| entry.fields.iter().find_map(in_field))
+    let own = Some(&entry.text)
+        .filter(|it| it.contains('\\'))
+        .and_then(|it| in_text(it, allowed));
+    own.map(|kind| Secret { kind, line })
+        .or_else(|| entry.fields.iter().find_map(in_field))
 }

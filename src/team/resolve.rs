@@ -35,22 +35,39 @@ pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
     let open = unmerged.keys().filter_map(|shown| within_store(shown));
     let mut paths = BTreeSet::from_iter(open.map(String::from));
     let is_marked = |path: &String| {
-        store.read_bytes(path).is_ok_and(|it| it.is_some_and(|it| has_markers(&it)))
+        store
+            .read_bytes(path)
+            .is_ok_and(|it| it.is_some_and(|it| has_markers(&it)))
     };
     // A README may show markers on purpose, so it counts only while git has it open.
     let is_read = |path: &String| Layout::of(path) != Layout::Plain;
-    paths.extend(store.paths("")?.into_iter().filter(is_read).filter(is_marked));
+    paths.extend(
+        store
+            .paths("")?
+            .into_iter()
+            .filter(is_read)
+            .filter(is_marked),
+    );
 
     let resolutions = paths.into_iter().map(|path| {
         let file = store.file_ref(&path);
-        let case = Case { git: &git, stages: unmerged.get(&file.shown), file: &file };
-        let verdict = project.write(|txn| case.mend(txn)).map(|verdict| match verdict {
-            Verdict::Merged { .. } => {
-                Verdict::Merged { is_staged: case.stages.is_some() && git.stage(&file.shown) }
-            }
-            other => other,
-        });
-        Resolution { file: file.shown.clone(), verdict }
+        let case = Case {
+            git: &git,
+            stages: unmerged.get(&file.shown),
+            file: &file,
+        };
+        let verdict = project
+            .write(|txn| case.mend(txn))
+            .map(|verdict| match verdict {
+                Verdict::Merged { .. } => Verdict::Merged {
+                    is_staged: case.stages.is_some() && git.stage(&file.shown),
+                },
+                other => other,
+            });
+        Resolution {
+            file: file.shown.clone(),
+            verdict,
+        }
     });
     Ok(resolutions.collect())
 }
@@ -78,7 +95,9 @@ impl Case<'_> {
         let working =
             Source::decode(&bytes).map_err(|problem| problem.in_file(&self.file.shown))?;
         let is_working = |other: &Option<Vec<u8>>| {
-            let other = other.as_deref().and_then(|other| Source::decode(other).ok());
+            let other = other
+                .as_deref()
+                .and_then(|other| Source::decode(other).ok());
             other.is_some_and(|other| other.text.lines().eq(working.text.lines()))
         };
         // The index is exact, but knows nothing of what was typed since git stopped.
@@ -102,13 +121,23 @@ impl Case<'_> {
                     Some(_) => self.git.file_at("HEAD", &self.file.shown),
                     None => self.git.incoming_file(&self.file.shown),
                 };
-                let marked = unmark(&working.text)
-                    .map(|it| if ours.is_some() { it.sides.ours } else { it.sides.theirs });
-                let own = committed.or(marked.map(String::into_bytes)).unwrap_or(bytes);
+                let marked = unmark(&working.text).map(|it| {
+                    if ours.is_some() {
+                        it.sides.ours
+                    } else {
+                        it.sides.theirs
+                    }
+                });
+                let own = committed
+                    .or(marked.map(String::into_bytes))
+                    .unwrap_or(bytes);
                 if has_markers(&own) {
                     return left("git blended it with a similar file: take it from its own branch");
                 }
-                Merged { source: Source::decode(&own)?, conflicts: Vec::new() }
+                Merged {
+                    source: Source::decode(&own)?,
+                    conflicts: Vec::new(),
+                }
             }
             Some([Some(base), ours, theirs])
                 if self.holds_one_entry() && (ours.is_none() || theirs.is_none()) =>
@@ -150,18 +179,27 @@ impl Case<'_> {
 
     fn entry_with_id(&self, bytes: &[u8]) -> Option<Arc<Entry>> {
         let document = Document::parse(self.file.clone(), bytes).ok()?;
-        document.entries().first().filter(|entry| entry.location.has_written_id).cloned()
+        document
+            .entries()
+            .first()
+            .filter(|entry| entry.location.has_written_id)
+            .cloned()
     }
 
     /// The base's entry as one side changed it, and the other side's file, if that is another entry.
     fn mistaken_rename(&self) -> Option<(Arc<Entry>, &[u8])> {
-        let [base, ours, theirs] =
-            self.stages.filter(|_| self.holds_one_entry())?.each_ref().map(Option::as_deref);
+        let [base, ours, theirs] = self
+            .stages
+            .filter(|_| self.holds_one_entry())?
+            .each_ref()
+            .map(Option::as_deref);
         let id = self.entry_with_id(base?)?.id;
-        [(ours?, theirs?), (theirs?, ours?)].into_iter().find_map(|(changed, new)| {
-            let changed = self.entry_with_id(changed)?;
-            (changed.id == id && self.entry_with_id(new)?.id != id).then_some((changed, new))
-        })
+        [(ours?, theirs?), (theirs?, ours?)]
+            .into_iter()
+            .find_map(|(changed, new)| {
+                let changed = self.entry_with_id(changed)?;
+                (changed.id == id && self.entry_with_id(new)?.id != id).then_some((changed, new))
+            })
     }
 
     /// The base in the index, unless it has markers, as one that git made up may have.
@@ -199,8 +237,18 @@ impl Case<'_> {
             return Ok(merged);
         }
         let Sides { base, ours, theirs } = marked.sides.as_ref().map(String::as_bytes);
-        let base = versions.as_ref().map(|it| &it.base[..]).or(marked.has_base.then_some(base));
-        Ok(merge(self.file, Sides { base: base.unwrap_or_default(), ours, theirs })?)
+        let base = versions
+            .as_ref()
+            .map(|it| &it.base[..])
+            .or(marked.has_base.then_some(base));
+        Ok(merge(
+            self.file,
+            Sides {
+                base: base.unwrap_or_default(),
+                ours,
+                theirs,
+            },
+        )?)
     }
 
     /// What git merged: from the index, or from the merge that committed the markers.

@@ -113,7 +113,12 @@ impl Tool for UploadFile {
 /// Any folder can be named as a project, which would put every file inside one.
 fn served_root<'a>(call: &'a Call) -> Result<&'a Path> {
     let root = &call.project()?.root;
-    if call.caller.offer.project().is_ok_and(|served| root.starts_with(&served.root)) {
+    if call
+        .caller
+        .offer
+        .project()
+        .is_ok_and(|served| root.starts_with(&served.root))
+    {
         return Ok(root);
     }
     Err(Error::denied(
@@ -148,7 +153,10 @@ impl Tool for SubscribeEvents {
             call.warn("The stream ended early. Call again: AgentAPI replays the conversation.");
         }
         if heard.skipped > 0 {
-            call.warn(format!("Skipped events that were too long or unknown: {}.", heard.skipped));
+            call.warn(format!(
+                "Skipped events that were too long or unknown: {}.",
+                heard.skipped
+            ));
         }
         let mut fields = json!({"events": heard.events(), "ended": end});
         if heard.omitted > 0 {

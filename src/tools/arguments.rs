@@ -16,11 +16,21 @@ pub fn coerced(given: Object, schema: &Object, warn: &dyn Fn(String)) -> Result<
     let none = Object::new();
     let properties = schema["properties"].as_object().unwrap_or(&none);
     // Before any JSON within a string is parsed. How deep that nests shows only afterwards.
-    given.iter().try_for_each(|(name, value)| check_size(name, value))?;
-    let free = Vec::from_iter(properties.iter().filter(|(known, _)| !given.contains_key(*known)));
+    given
+        .iter()
+        .try_for_each(|(name, value)| check_size(name, value))?;
+    let free = Vec::from_iter(
+        properties
+            .iter()
+            .filter(|(known, _)| !given.contains_key(*known)),
+    );
     let mut arguments = Object::new();
     for (name, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-        let respelled = || free.iter().copied().find(|(known, _)| bare(known) == bare(&name));
+        let respelled = || {
+            free.iter()
+                .copied()
+                .find(|(known, _)| bare(known) == bare(&name))
+        };
         match properties.get_key_value(&name).or_else(respelled) {
             Some((name, node)) => {
                 let value = coerce(value, node);
@@ -35,7 +45,11 @@ pub fn coerced(given: Object, schema: &Object, warn: &dyn Fn(String)) -> Result<
             None => warn(format!(
                 "Unknown argument `{}` was ignored. This tool takes: {}.",
                 excerpt(&name, 60),
-                properties.keys().map(String::as_str).collect::<Vec<_>>().join(", ")
+                properties
+                    .keys()
+                    .map(String::as_str)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             )),
         }
     }
@@ -77,10 +91,14 @@ fn coerce(value: Value, node: &Value) -> Value {
         },
         ("object", Value::Object(object)) => {
             let fields =
-                object.into_iter().filter_map(|(key, value)| match node["properties"].get(&key) {
-                    Some(node) => Some((key, coerce(value, node))).filter(|(_, it)| !it.is_null()),
-                    None => Some((key, value)),
-                });
+                object
+                    .into_iter()
+                    .filter_map(|(key, value)| match node["properties"].get(&key) {
+                        Some(node) => {
+                            Some((key, coerce(value, node))).filter(|(_, it)| !it.is_null())
+                        }
+                        None => Some((key, value)),
+                    });
             Value::Object(fields.collect())
         }
         ("array", Value::Array(items)) => {
@@ -97,7 +115,9 @@ fn coerce(value: Value, node: &Value) -> Value {
 }
 
 fn check_size(name: &str, value: &Value) -> Result<()> {
-    let bytes = value.as_str().map_or_else(|| value.to_string().len(), str::len);
+    let bytes = value
+        .as_str()
+        .map_or_else(|| value.to_string().len(), str::len);
     if bytes > ARGUMENT_BYTES {
         let name = excerpt(name, 60);
         return Err(Error::limit(format!(
@@ -134,7 +154,9 @@ pub fn check_value_count(json: &[u8]) -> Result<()> {
 }
 
 pub fn too_deep(what: &str) -> Error {
-    Error::limit(format!("{what} nests more than {ARGUMENT_DEPTH} levels deep. Flatten it."))
+    Error::limit(format!(
+        "{what} nests more than {ARGUMENT_DEPTH} levels deep. Flatten it."
+    ))
 }
 
 fn depth(value: &Value) -> usize {

@@ -35,16 +35,23 @@ impl Tool for GetBriefing {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
-        let max_chars = self.max_chars.unwrap_or(project.config_or_defaults().briefing_chars);
+        let max_chars = self
+            .max_chars
+            .unwrap_or(project.config_or_defaults().briefing_chars);
         if self.max_chars == Some(0) {
             return Err(Error::invalid("max_chars must be at least 1."));
         }
         if max_chars > MOST_CHARS {
             call.warn(format!("A briefing has at most {MOST_CHARS} characters."));
         }
-        let wish =
-            Wish { task: self.task, files: self.files, max_chars: max_chars.min(MOST_CHARS) };
+        let wish = Wish {
+            task: self.task,
+            files: self.files,
+            max_chars: max_chars.min(MOST_CHARS),
+        };
         let briefing = briefing(project, &wish)?;
-        Ok(Reply::from(json!({"briefing": briefing.text, "omitted": briefing.omitted})))
+        Ok(Reply::from(
+            json!({"briefing": briefing.text, "omitted": briefing.omitted}),
+        ))
     }
 }

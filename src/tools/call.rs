@@ -17,7 +17,10 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(offer: Arc<Offer>) -> Self {
-        Self { offer, pace: Arc::new(Patient) }
+        Self {
+            offer,
+            pace: Arc::new(Patient),
+        }
     }
 }
 
@@ -31,7 +34,12 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub(super) fn new(caller: &'a Caller) -> Self {
         let (working_directory, project, warnings) = Default::default();
-        Self { caller, working_directory, project, warnings }
+        Self {
+            caller,
+            working_directory,
+            project,
+            warnings,
+        }
     }
 
     pub fn project(&self) -> Result<&Project> {

@@ -29,7 +29,10 @@ impl Outcome {
         if let Value::Object(fields) = fields {
             body.extend(fields);
         }
-        Self { body: body.into(), is_error: false }
+        Self {
+            body: body.into(),
+            is_error: false,
+        }
     }
 
     fn add_warnings(&mut self, more: Vec<String>) {
@@ -42,7 +45,10 @@ impl Outcome {
     }
 
     pub fn failure(error: &Error) -> Self {
-        Self { body: json!({"success": false, "error": error}), is_error: true }
+        Self {
+            body: json!({"success": false, "error": error}),
+            is_error: true,
+        }
     }
 
     /// For arguments that no JSON parser would take.
@@ -62,7 +68,12 @@ pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outco
             Ok(admitted) => admitted,
             Err(refusal) => return finish(&call, Err(refusal), None),
         };
-        let Admitted { spec, given, cursor, watched } = admitted;
+        let Admitted {
+            spec,
+            given,
+            cursor,
+            watched,
+        } = admitted;
         let mut outcome = finish(&call, (spec.run)(given, &call), cursor.as_deref());
         if let (Some((confinement, input)), Ok(project)) = (watched, call.project()) {
             let objections = confinement.review(project, name, &input, &outcome.body);
@@ -89,19 +100,27 @@ fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admit
     let mut take_text = |name: &str| match given.shift_remove(name) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text).filter(|text| !text.is_empty())),
-        Some(_) => {
-            Err(Error::invalid(format!("The argument `{name}` is wrong: it must be a string.")))
-        }
+        Some(_) => Err(Error::invalid(format!(
+            "The argument `{name}` is wrong: it must be a string."
+        ))),
     };
     let cursor = take_text("cursor")?;
     call.working_directory = take_text("workingDirectory")?.map(Into::into);
-    let instance = take_text("instance_id")?.as_deref().map(runs::run_id).transpose()?;
+    let instance = take_text("instance_id")?
+        .as_deref()
+        .map(runs::run_id)
+        .transpose()?;
     let confinement = call.confine(instance)?.filter(|_| spec.row.is_confinable);
     let watched = confinement.map(|it| (it, Value::from(given.clone())));
     if let Some((confinement, input)) = &watched {
         confinement.admit(call.project()?, name, input)?;
     }
-    Ok(Admitted { spec, given, cursor, watched })
+    Ok(Admitted {
+        spec,
+        given,
+        cursor,
+        watched,
+    })
 }
 
 fn finish(call: &Call, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
@@ -126,7 +145,10 @@ fn finish(call: &Call, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
 fn bounded(mut warnings: Vec<String>) -> Vec<String> {
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     warnings.truncate(MOST_WARNINGS);
-    for warning in warnings.iter_mut().filter(|warning| warning.len() > WARNING_CHARS) {
+    for warning in warnings
+        .iter_mut()
+        .filter(|warning| warning.len() > WARNING_CHARS)
+    {
         *warning = excerpt(warning, WARNING_CHARS);
     }
     if left_out > 0 {

@@ -129,24 +129,40 @@ impl Tool for GetMemory {
     .paged();
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let Self { layer, limit, goal_id } = self;
+        let Self {
+            layer,
+            limit,
+            goal_id,
+        } = self;
         if limit == Some(0) {
             return Err(Error::invalid("limit must be at least 1."));
         }
         let layers = Layers::read(call.project()?, &[layer.kind()]);
         let is_wanted =
             |it: &&Arc<Entry>| goal_id.is_none_or(|id| it.id == id || it.get(GOAL) == Some(id));
-        let newest = layers.of(layer.kind()).rev().filter(is_wanted).take(limit.unwrap_or(100));
+        let newest = layers
+            .of(layer.kind())
+            .rev()
+            .filter(is_wanted)
+            .take(limit.unwrap_or(100));
         let (evidence, verdicts) = match layer {
             Layer::Hypotheses => (layers.evidence(), layers.verdicts()),
             _ => Default::default(),
         };
-        Ok(Reply::Paged(Pages::new(newest.cloned().collect(), by_id, move |page| {
-            let rows = page.iter().rev().map(|it| {
-                row(it, evidence.get(&it.id).copied().unwrap_or_default(), verdicts.on(it))
-            });
-            json!({"layer": layer, "entries": Vec::from_iter(rows), "count": page.len()})
-        })))
+        Ok(Reply::Paged(Pages::new(
+            newest.cloned().collect(),
+            by_id,
+            move |page| {
+                let rows = page.iter().rev().map(|it| {
+                    row(
+                        it,
+                        evidence.get(&it.id).copied().unwrap_or_default(),
+                        verdicts.on(it),
+                    )
+                });
+                json!({"layer": layer, "entries": Vec::from_iter(rows), "count": page.len()})
+            },
+        )))
     }
 }
 
@@ -163,12 +179,16 @@ impl Tool for GetSessionSummary {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let layers = Layers::read(call.project()?, &[Kind::Goal, Kind::Observation]);
-        let counts = Layer::ALL.iter().map(|layer| (layer.name(), layers.of(layer.kind()).count()));
+        let counts = Layer::ALL
+            .iter()
+            .map(|layer| (layer.name(), layers.of(layer.kind()).count()));
         let total: usize = counts.clone().map(|(_, count)| count).sum();
         let forecasts = layers.forecasts();
         let mean = |of: fn(f64, f64) -> f64| {
-            let sum: f64 =
-                forecasts.iter().map(|(confidence, held)| of(*confidence, f64::from(*held))).sum();
+            let sum: f64 = forecasts
+                .iter()
+                .map(|(confidence, held)| of(*confidence, f64::from(*held)))
+                .sum();
             (!forecasts.is_empty()).then(|| (sum / forecasts.len() as f64 * 1e4).round() / 1e4)
         };
         Ok(Reply::from(json!({"summary": {

@@ -14,7 +14,10 @@ use crate::model::{Entry, Error, Id, Kind, Result, excerpt};
 const SET: &[Toolset] = &[Toolset::Gotcha];
 
 fn goal(text: &str, priority: Option<f64>) -> Result<Entry> {
-    Ok(journal::new_goal(&required_text("Goal", text)?, priority.map(journal::rank).transpose()?))
+    Ok(journal::new_goal(
+        &required_text("Goal", text)?,
+        priority.map(journal::rank).transpose()?,
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,10 +88,15 @@ impl Tool for Observe {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let entry = entry(Kind::Observation, "Observation", &self.observation, self.goal_id)?
-            .with(SOURCE, self.source)
-            .with(HYPOTHESIS, self.hypothesis_id)
-            .with(STANCE, self.stance);
+        let entry = entry(
+            Kind::Observation,
+            "Observation",
+            &self.observation,
+            self.goal_id,
+        )?
+        .with(SOURCE, self.source)
+        .with(HYPOTHESIS, self.hypothesis_id)
+        .with(STANCE, self.stance);
         record(call, entry, "Observation recorded")
     }
 }
@@ -101,11 +109,20 @@ pub struct Think {
 }
 
 impl Tool for Think {
-    const ROW: Row = Row::new("think", SET, Effect::Adds, "Journal a plan or decision, and why.");
+    const ROW: Row = Row::new(
+        "think",
+        SET,
+        Effect::Adds,
+        "Journal a plan or decision, and why.",
+    );
 
     fn run(self, call: &Call) -> Result<Reply> {
         let entry = entry(Kind::Thought, "Thought", &self.thought, self.goal_id)?;
-        record(call, entry.with(REASONING, self.reasoning), "Thought recorded")
+        record(
+            call,
+            entry.with(REASONING, self.reasoning),
+            "Thought recorded",
+        )
     }
 }
 
@@ -126,7 +143,11 @@ impl Tool for ExecuteCommand {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let entry = entry(Kind::Command, "Command", &self.command, self.goal_id)?;
-        record(call, entry.with(PARAMETERS, self.parameters.map(Value::from)), "Command executed")
+        record(
+            call,
+            entry.with(PARAMETERS, self.parameters.map(Value::from)),
+            "Command executed",
+        )
     }
 }
 
@@ -148,9 +169,14 @@ impl Tool for FormHypothesis {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let entry = entry(Kind::Hypothesis, "Hypothesis", &self.hypothesis, self.goal_id)?
-            .with(PREDICTION, self.prediction)
-            .with(CONFIDENCE, fraction("Confidence", self.confidence)?);
+        let entry = entry(
+            Kind::Hypothesis,
+            "Hypothesis",
+            &self.hypothesis,
+            self.goal_id,
+        )?
+        .with(PREDICTION, self.prediction)
+        .with(CONFIDENCE, fraction("Confidence", self.confidence)?);
         record(call, entry, "Hypothesis formed")
     }
 }
@@ -175,11 +201,16 @@ impl Tool for AssessPerformance {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let entry = entry(Kind::Assessment, "Assessment", &self.assessment, self.goal_id)?
-            .with(SCORE, fraction("Score", self.score)?)
-            .with(LEARNINGS, self.learnings)
-            .with(HYPOTHESIS, self.hypothesis_id)
-            .with(STANCE, self.stance);
+        let entry = entry(
+            Kind::Assessment,
+            "Assessment",
+            &self.assessment,
+            self.goal_id,
+        )?
+        .with(SCORE, fraction("Score", self.score)?)
+        .with(LEARNINGS, self.learnings)
+        .with(HYPOTHESIS, self.hypothesis_id)
+        .with(STANCE, self.stance);
         record(call, entry, "Assessment recorded")
     }
 }

@@ -44,7 +44,10 @@ struct Parameters {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "each hypothesis is a string, or an object with `text`")]
+#[serde(
+    untagged,
+    expecting = "each hypothesis is a string, or an object with `text`"
+)]
 enum Hypothesis {
     Text(String),
     Whole(GivenHypothesis),
@@ -59,21 +62,35 @@ impl Tool for AsrGotQuery {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (started, project, Self { query, session_id, parameters, context }) =
-            (Instant::now(), call.project()?, self);
+        let (
+            started,
+            project,
+            Self {
+                query,
+                session_id,
+                parameters,
+                context,
+            },
+        ) = (Instant::now(), call.project()?, self);
         parameters
             .unknown
             .keys()
             .for_each(|key| call.warn(format!("Unknown argument `parameters.{key}` was ignored.")));
         // Only a worker's own answer is labelled as the worker's.
         let hypotheses = parameters.hypotheses.into_iter().map(|given| match given {
-            Hypothesis::Text(text) => GivenHypothesis { text, ..GivenHypothesis::default() },
-            Hypothesis::Whole(whole) => GivenHypothesis { is_workers: false, ..whole },
+            Hypothesis::Text(text) => GivenHypothesis {
+                text,
+                ..GivenHypothesis::default()
+            },
+            Hypothesis::Whole(whole) => GivenHypothesis {
+                is_workers: false,
+                ..whole
+            },
         });
-        let evidence = parameters
-            .evidence
-            .into_iter()
-            .map(|given| GivenEvidence { is_workers: false, ..given });
+        let evidence = parameters.evidence.into_iter().map(|given| GivenEvidence {
+            is_workers: false,
+            ..given
+        });
         let is_detailed = parameters
             .output_detail_level
             .is_some_and(|level| !level.eq_ignore_ascii_case("summary"));
@@ -83,8 +100,10 @@ impl Tool for AsrGotQuery {
             hypotheses: hypotheses.collect(),
             evidence: evidence.collect(),
             is_detailed,
-            consultation: (parameters.use_worker)
-                .then(|| Consultation { context, server_flags: call.caller.offer.tool_flags() }),
+            consultation: (parameters.use_worker).then(|| Consultation {
+                context,
+                server_flags: call.caller.offer.tool_flags(),
+            }),
         };
         let conclusion = reason(project, &inquiry)?;
 
@@ -101,9 +120,12 @@ impl Tool for AsrGotQuery {
                 .unwrap_or(DEFAULT_NODES)
                 .min(conclusion.graph.nodes.len());
             let room = REPLY_ROOM.saturating_sub(fields.to_string().chars().count());
-            let mut graphs = (0..=most).rev().map(|nodes| json!(conclusion.graph.first(nodes)));
-            fields["graph_state_full"] =
-                graphs.find(|graph| graph.to_string().chars().count() <= room).into();
+            let mut graphs = (0..=most)
+                .rev()
+                .map(|nodes| json!(conclusion.graph.first(nodes)));
+            fields["graph_state_full"] = graphs
+                .find(|graph| graph.to_string().chars().count() <= room)
+                .into();
         }
         fields["execution_time_ms"] = json!(started.elapsed().as_millis());
         Ok(Reply::written(project, &conclusion.file, fields))

@@ -17,7 +17,10 @@ pub fn instructions(offer: &Offer) -> String {
     let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
     let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
     let priority = match offer.project().map(|project| priority_text(&project)) {
-        Ok(Ok(PriorityText { text, is_whole: true })) => text,
+        Ok(Ok(PriorityText {
+            text,
+            is_whole: true,
+        })) => text,
         Ok(Ok(PriorityText { text, .. })) => format!("{text}\n{MAYBE_MORE}").trim_start().into(),
         Ok(Err(problem)) => format!("(It cannot be read. {problem})"),
         // No project yet: calls will name one.

@@ -31,7 +31,10 @@ pub fn json_pages(whole: Value, wrap: impl Fn(Value) -> Value + 'static) -> Page
     // What is no list's item comes first, and then the newest items.
     let is_item = |piece: &Piece| matches!(piece.path.last(), Some(Step::Index(_)));
     pieces.sort_by_key(|piece| {
-        (is_item(piece), Reverse(if is_item(piece) { piece.order } else { 0 }))
+        (
+            is_item(piece),
+            Reverse(if is_item(piece) { piece.order } else { 0 }),
+        )
     });
     let key = |piece: &Piece| Id::derive(&[&format!("{:?}", piece.path)]).to_string();
     Pages::new(pieces, key, move |pieces| wrap(joined(pieces)))
@@ -45,7 +48,9 @@ fn cut(value: Value, path: Vec<Step>, pieces: &mut Vec<Piece>) {
     let is_entry = matches!(path.last(), Some(Step::Index(_))) && bytes < WHOLE_ENTRY_BYTES;
     match value {
         Value::Object(fields) if is_large && !is_entry => {
-            fields.into_iter().for_each(|(key, it)| cut(it, below(Step::Key(key)), pieces));
+            fields
+                .into_iter()
+                .for_each(|(key, it)| cut(it, below(Step::Key(key)), pieces));
         }
         Value::Array(items) if is_large => {
             items
@@ -53,7 +58,11 @@ fn cut(value: Value, path: Vec<Step>, pieces: &mut Vec<Piece>) {
                 .enumerate()
                 .for_each(|(at, it)| cut(it, below(Step::Index(at)), pieces));
         }
-        value => pieces.push(Piece { order: pieces.len(), path, value }),
+        value => pieces.push(Piece {
+            order: pieces.len(),
+            path,
+            value,
+        }),
     }
 }
 

@@ -54,7 +54,11 @@ impl Listed {
             topic: entry.get(TOPIC),
             tags: None,
             files: None,
-            status: standing.status(entry).map(Status::name).or(expired).map(String::from),
+            status: standing
+                .status(entry)
+                .map(Status::name)
+                .or(expired)
+                .map(String::from),
             outcome: verdicts.on(entry),
             stale: checker.verdict(entry),
             disputed_with: standing.disputed_with(entry.id).into(),

@@ -52,10 +52,33 @@ impl Tool for Remember {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (project, Self { text, topic, replaces, tags, files, scope }) = (call.project()?, self);
-        let scope = if scope == Some(Audience::User) { Scope::User } else { Scope::Project };
-        let memory =
-            memories::remember(project, NewMemory { text, topic, replaces, tags, files, scope })?;
+        let (
+            project,
+            Self {
+                text,
+                topic,
+                replaces,
+                tags,
+                files,
+                scope,
+            },
+        ) = (call.project()?, self);
+        let scope = if scope == Some(Audience::User) {
+            Scope::User
+        } else {
+            Scope::Project
+        };
+        let memory = memories::remember(
+            project,
+            NewMemory {
+                text,
+                topic,
+                replaces,
+                tags,
+                files,
+                scope,
+            },
+        )?;
         let standing = Standing::of(project);
         let cut = |text: &str| cut_short(text, SIMILAR_CHARS, "…");
         let similar = recall::similar(project, &memory).into_iter().map(|other| {
@@ -97,7 +120,16 @@ impl Tool for Update {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let Self { id, text, status, priority, topic, tags, files, verified } = self;
+        let Self {
+            id,
+            text,
+            status,
+            priority,
+            topic,
+            tags,
+            files,
+            verified,
+        } = self;
         let is_given = [
             text.is_some(),
             status.is_some(),
@@ -113,10 +145,12 @@ impl Tool for Update {
             ));
         }
         let priority =
-            priority.map(|given| match given.as_str().and_then(|word| word.parse().ok()) {
-                Some(urgency) => Ok(Priority::Urgency(urgency)),
-                None => journal::rank(given.as_f64().unwrap_or(0.0)).map(Priority::Rank),
-            });
+            priority.map(
+                |given| match given.as_str().and_then(|word| word.parse().ok()) {
+                    Some(urgency) => Ok(Priority::Urgency(urgency)),
+                    None => journal::rank(given.as_f64().unwrap_or(0.0)).map(Priority::Rank),
+                },
+            );
         let status = status.map(|status| match status {
             NewStatus::Active => Status::Active,
             NewStatus::Completed => Status::Completed,
@@ -128,9 +162,21 @@ impl Tool for Update {
         let entry = revise::update(
             project,
             id,
-            &Change { text, status, priority, topic, tags, files, is_verified },
+            &Change {
+                text,
+                status,
+                priority,
+                topic,
+                tags,
+                files,
+                is_verified,
+            },
         )?;
-        Ok(Reply::written(project, entry.file(), json!({"id": entry.id})))
+        Ok(Reply::written(
+            project,
+            entry.file(),
+            json!({"id": entry.id}),
+        ))
     }
 }
 
@@ -161,9 +207,17 @@ impl Tool for Forget {
             let entry = forgetting::forget(project, self.id, self.reason.as_deref())?;
             (
                 entry.file().into(),
-                if entry.kind == Kind::Memory { "Retracted" } else { "Moved to history" },
+                if entry.kind == Kind::Memory {
+                    "Retracted"
+                } else {
+                    "Moved to history"
+                },
             )
         };
-        Ok(Reply::written(project, &file, json!({"id": self.id, "message": message})))
+        Ok(Reply::written(
+            project,
+            &file,
+            json!({"id": self.id, "message": message}),
+        ))
     }
 }

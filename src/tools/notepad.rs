@@ -41,14 +41,22 @@ impl Tool for Read {
             true => notepad.section(kind),
             false => Vec::new(),
         };
-        let dated = [of(Section::Working, Kind::Working), of(Section::Manual, Kind::Manual)];
+        let dated = [
+            of(Section::Working, Kind::Working),
+            of(Section::Manual, Kind::Manual),
+        ];
         // Each entry is numbered as it is shown. Priority Context gets the room first, then the newest.
         let priority = of(Section::Priority, Kind::Priority);
         let always = priority.len();
-        let mut entries: Vec<_> = priority.into_iter().chain(dated.concat()).enumerate().collect();
+        let mut entries: Vec<_> = priority
+            .into_iter()
+            .chain(dated.concat())
+            .enumerate()
+            .collect();
         entries[always..].sort_by_key(|(place, it)| std::cmp::Reverse((it.time, *place)));
-        let expired =
-            [Section::All, Section::Working].contains(&section).then(|| notepad.expired());
+        let expired = [Section::All, Section::Working]
+            .contains(&section)
+            .then(|| notepad.expired());
 
         Ok(Reply::Paged(Pages::new(
             entries,
@@ -108,7 +116,11 @@ impl Tool for WritePriority {
             Some(entry) => json!({"message": "Priority Context replaced", "id": entry.id}),
             None => json!({"message": "Priority Context cleared. History keeps what it held."}),
         };
-        Ok(Reply::written(project, &project.store.shown(NOTEPAD), fields))
+        Ok(Reply::written(
+            project,
+            &project.store.shown(NOTEPAD),
+            fields,
+        ))
     }
 }
 
@@ -126,7 +138,12 @@ impl Tool for WriteWorking {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        add(call, Kind::Working, &self.content, "Added to Working Memory")
+        add(
+            call,
+            Kind::Working,
+            &self.content,
+            "Added to Working Memory",
+        )
     }
 }
 
@@ -151,7 +168,11 @@ impl Tool for WriteManual {
 fn add(call: &Call, kind: Kind, content: &str, message: &str) -> Result<Reply> {
     let project = call.project()?;
     let entry = notepad::add(project, kind, content)?;
-    Ok(Reply::written(project, entry.file(), json!({"message": message, "id": entry.id})))
+    Ok(Reply::written(
+        project,
+        entry.file(),
+        json!({"message": message, "id": entry.id}),
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -179,7 +200,11 @@ impl Tool for Prune {
         };
         let pruned = notepad::prune(project, days)?;
         let fields = json!({"removed": pruned.removed, "remaining": pruned.remaining});
-        Ok(Reply::written(project, &project.store.shown(pruned.path), fields))
+        Ok(Reply::written(
+            project,
+            &project.store.shown(pruned.path),
+            fields,
+        ))
     }
 }
 

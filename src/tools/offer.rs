@@ -32,15 +32,24 @@ impl Offer {
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static Spec> {
-        let confinement = self.instance.map(|id| Confinement::of(&self.project()?, id));
+        let confinement = self
+            .instance
+            .map(|id| Confinement::of(&self.project()?, id));
         let is_allowed = move |name| {
-            confinement.as_ref().is_none_or(|it| it.as_ref().is_ok_and(|it| it.allows(name)))
+            confinement
+                .as_ref()
+                .is_none_or(|it| it.as_ref().is_ok_and(|it| it.allows(name)))
         };
-        TOOLS.iter().filter(move |spec| self.includes(spec) && is_allowed(spec.row.name))
+        TOOLS
+            .iter()
+            .filter(move |spec| self.includes(spec) && is_allowed(spec.row.name))
     }
 
     pub fn includes(&self, spec: &Spec) -> bool {
-        spec.row.toolsets.iter().any(|toolset| self.toolsets.contains(toolset))
+        spec.row
+            .toolsets
+            .iter()
+            .any(|toolset| self.toolsets.contains(toolset))
             && (!self.is_read_only || spec.row.effect == Effect::Reads)
     }
 
@@ -56,24 +65,33 @@ impl Offer {
         if self.includes(spec) {
             return Ok(spec);
         }
-        let mut absent = spec.row.toolsets.iter().filter(|it| !self.toolsets.contains(it));
-        Err(Error::denied(match absent.find_map(|it| Some((it, it.switch()?))) {
-            Some((toolset, variable)) => format!(
-                "`{name}` is switched off. Set {variable}, or name its toolset, as in \
+        let mut absent = spec
+            .row
+            .toolsets
+            .iter()
+            .filter(|it| !self.toolsets.contains(it));
+        Err(Error::denied(
+            match absent.find_map(|it| Some((it, it.switch()?))) {
+                Some((toolset, variable)) => format!(
+                    "`{name}` is switched off. Set {variable}, or name its toolset, as in \
                  `agi-mcp --tools {toolset} call {name}`."
-            ),
-            None => format!(
-                "`{name}` is switched off by --tools or --read-only. Start agi-mcp without that \
+                ),
+                None => format!(
+                    "`{name}` is switched off by --tools or --read-only. Start agi-mcp without that \
                  flag to use it."
-            ),
-        }))
+                ),
+            },
+        ))
     }
 
     /// The flags of `serve` that give another process these tools and no more.
     pub fn tool_flags(&self) -> Vec<String> {
         let names: Vec<_> = self.toolsets.iter().map(|toolset| toolset.name()).collect();
         let read_only = self.is_read_only.then(|| "--read-only".into());
-        ["--tools".into(), names.join(",")].into_iter().chain(read_only).collect()
+        ["--tools".into(), names.join(",")]
+            .into_iter()
+            .chain(read_only)
+            .collect()
     }
 
     /// The project of a call that names none.
@@ -84,7 +102,11 @@ impl Offer {
     /// Settles which project is served, and keeps every call within it.
     pub fn with_fixed_root(self) -> Result<Self> {
         let root = find_root(None, self.root.as_deref())?;
-        Ok(Self { root: Some(root), is_root_fixed: true, ..self })
+        Ok(Self {
+            root: Some(root),
+            is_root_fixed: true,
+            ..self
+        })
     }
 
     pub(super) fn project_at(&self, asked: Option<&Path>) -> Result<Project> {

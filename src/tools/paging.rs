@@ -61,7 +61,9 @@ impl Pages {
 
     /// A cursor holds the next item's key, and how many were left in case that item has gone.
     fn place_of(&self, cursor: &str) -> Result<usize> {
-        let parts = cursor.split_once(':').and_then(|(left, key)| Some((left.parse().ok()?, key)));
+        let parts = cursor
+            .split_once(':')
+            .and_then(|(left, key)| Some((left.parse().ok()?, key)));
         let (left, key): (usize, _) = parts.ok_or_else(|| {
             Error::invalid(
                 "cursor must be the nextCursor of an earlier reply. Leave it out to start over.",
@@ -69,7 +71,9 @@ impl Pages {
         })?;
         let expected = self.count.saturating_sub(left);
         let with_key = (0..self.count).filter(|place| (self.key)(*place) == key);
-        Ok(with_key.min_by_key(|place| place.abs_diff(expected)).unwrap_or(expected))
+        Ok(with_key
+            .min_by_key(|place| place.abs_diff(expected))
+            .unwrap_or(expected))
     }
 }
 
@@ -80,16 +84,28 @@ mod tests {
     use super::*;
 
     fn pages(items: impl Iterator<Item = u32>) -> Pages {
-        Pages::new(items.collect(), u32::to_string, |items| json!({"items": items}))
+        Pages::new(
+            items.collect(),
+            u32::to_string,
+            |items| json!({"items": items}),
+        )
     }
 
     #[test]
     fn pages_hold_each_item_once_while_new_ones_arrive() {
         let (mut seen, mut cursor) = (Vec::new(), None::<String>);
         for newest in 1_000.. {
-            let page = pages((0..newest).rev()).page(cursor.as_deref(), 300).unwrap();
+            let page = pages((0..newest).rev())
+                .page(cursor.as_deref(), 300)
+                .unwrap();
             assert!(page.to_string().len() <= 300);
-            seen.extend(page["items"].as_array().unwrap().iter().map(|it| it.as_u64().unwrap()));
+            seen.extend(
+                page["items"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|it| it.as_u64().unwrap()),
+            );
             cursor = page["nextCursor"].as_str().map(String::from);
             if cursor.is_none() {
                 break;

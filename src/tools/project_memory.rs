@@ -77,19 +77,29 @@ impl Tool for Write {
     fn run(self, call: &Call) -> Result<Reply> {
         let (project, is_merge) = (call.project()?, self.merge.unwrap_or(false));
         let written = project_memory::write(project, &self.memory, is_merge)?;
-        let mut message =
-            format!("Project memory {}.", if is_merge { "merged" } else { "replaced" });
+        let mut message = format!(
+            "Project memory {}.",
+            if is_merge { "merged" } else { "replaced" }
+        );
         if !written.kept_lists.is_empty() {
-            message +=
-                &format!(" Kept, as they were not named: {}.", written.kept_lists.join(", "));
+            message += &format!(
+                " Kept, as they were not named: {}.",
+                written.kept_lists.join(", ")
+            );
         }
         if written.removed_entries > 0 {
-            message +=
-                &format!(" Notes and directives moved to history: {}.", written.removed_entries);
+            message += &format!(
+                " Notes and directives moved to history: {}.",
+                written.removed_entries
+            );
         }
         let removed = removed_keys(project, written.removed_keys);
         let fields = json!({"message": message, "removedKeys": removed});
-        Ok(Reply::written(project, &project.store.shown(PROJECT_MEMORY), fields))
+        Ok(Reply::written(
+            project,
+            &project.store.shown(PROJECT_MEMORY),
+            fields,
+        ))
     }
 }
 
@@ -110,7 +120,10 @@ impl Tool for AddNote {
 
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
-        Ok(added(project, project_memory::add_note(project, &self.category, &self.content)?))
+        Ok(added(
+            project,
+            project_memory::add_note(project, &self.category, &self.content)?,
+        ))
     }
 }
 
@@ -131,8 +144,18 @@ impl Tool for AddDirective {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (project, Self { directive, context, priority }) = (call.project()?, self);
-        Ok(added(project, project_memory::add_directive(project, &directive, context, priority)?))
+        let (
+            project,
+            Self {
+                directive,
+                context,
+                priority,
+            },
+        ) = (call.project()?, self);
+        Ok(added(
+            project,
+            project_memory::add_directive(project, &directive, context, priority)?,
+        ))
     }
 }
 
@@ -145,5 +168,9 @@ fn added(project: &Project, (entry, addition): (Arc<Entry>, Addition)) -> Reply 
             format!("This {kind} is already there; its priority was changed")
         }
     };
-    Reply::written(project, entry.file(), json!({"message": message, "id": entry.id}))
+    Reply::written(
+        project,
+        entry.file(),
+        json!({"message": message, "id": entry.id}),
+    )
 }

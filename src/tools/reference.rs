@@ -18,7 +18,10 @@ fn section(spec: &Spec) -> String {
         Effect::Replaces => "Replaces or removes.",
         Effect::Delegates => "Hands work to another program.",
     };
-    let mut text = format!("\n### `{}`\n\n{} *{effect}*\n", spec.row.name, spec.row.description);
+    let mut text = format!(
+        "\n### `{}`\n\n{} *{effect}*\n",
+        spec.row.name, spec.row.description
+    );
     let rows = argument_rows("", &json!(spec.schema()));
     if !rows.is_empty() {
         write!(text, "\n| Argument | Type | |\n|---|---|---|\n{rows}").unwrap();
@@ -32,8 +35,9 @@ fn argument_rows(prefix: &str, schema: &Value) -> String {
     for (name, node) in
         properties.filter(|(name, _)| !["workingDirectory", "instance_id"].contains(&name.as_str()))
     {
-        let is_required =
-            schema["required"].as_array().is_some_and(|it| it.contains(&name[..].into()));
+        let is_required = schema["required"]
+            .as_array()
+            .is_some_and(|it| it.contains(&name[..].into()));
         let (mark, kind) = (if is_required { "" } else { "?" }, type_of(node));
         let description = node["description"].as_str().unwrap_or_default();
         writeln!(rows, "| `{prefix}{name}`{mark} | {kind} | {description} |").unwrap();
@@ -45,7 +49,11 @@ fn argument_rows(prefix: &str, schema: &Value) -> String {
 
 fn type_of(node: &Value) -> String {
     let kind = node["type"].as_str().unwrap_or("any");
-    match (node["enum"].as_array(), node.get("minimum"), node.get("maximum")) {
+    match (
+        node["enum"].as_array(),
+        node.get("minimum"),
+        node.get("maximum"),
+    ) {
         (Some(words), ..) => {
             Vec::from_iter(words.iter().map(|it| format!("`{}`", it.as_str().unwrap()))).join(", ")
         }
@@ -63,7 +71,12 @@ fn the_tool_reference_is_current() {
     let mut expected = format!("{}{MARK}", page.split(MARK).next().unwrap());
     for toolset in Toolset::ALL {
         write!(expected, "\n## Toolset `{toolset}`\n").unwrap();
-        expected.extend(TOOLS.iter().filter(|it| it.row.toolsets[0] == *toolset).map(section));
+        expected.extend(
+            TOOLS
+                .iter()
+                .filter(|it| it.row.toolsets[0] == *toolset)
+                .map(section),
+        );
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return std::fs::write(PAGE, expected).unwrap();
@@ -76,15 +89,23 @@ fn assert_portable(tool: &str, node: &Value) {
     for keyword in ["$ref", "anyOf", "oneOf", "allOf", "format", "default"] {
         assert!(node.get(keyword).is_none(), "{tool}: {node} has {keyword}");
     }
-    let properties = node["properties"].as_object().into_iter().flat_map(|it| it.values());
-    properties.chain(node.get("items")).for_each(|child| assert_portable(tool, child));
+    let properties = node["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.values());
+    properties
+        .chain(node.get("items"))
+        .for_each(|child| assert_portable(tool, child));
 }
 
 #[test]
 fn names_and_schemas_suit_every_client() {
     for spec in &TOOLS {
         assert!(crate::config::is_plain_name(spec.row.name, 40));
-        assert!(std::ptr::eq(Spec::named(spec.row.name).unwrap(), spec), "a name stands twice");
+        assert!(
+            std::ptr::eq(Spec::named(spec.row.name).unwrap(), spec),
+            "a name stands twice"
+        );
         assert_portable(spec.row.name, &json!(spec.schema()));
     }
 }

@@ -31,7 +31,9 @@ impl Reply {
 
 /// The fields of an object, for a reply that leaves out what does not apply.
 pub fn without_nulls(fields: Value) -> Map<String, Value> {
-    let Value::Object(mut fields) = fields else { return Map::new() };
+    let Value::Object(mut fields) = fields else {
+        return Map::new();
+    };
     fields.retain(|_, value| !value.is_null());
     fields
 }
@@ -50,7 +52,9 @@ pub fn removed_keys(project: &Project, mut keys: Vec<String>) -> Vec<String> {
     };
     if let Some(fitting) = keys.iter().position(overflows) {
         let count = keys.len();
-        project.warn(format!("removedKeys names {fitting} of {count}. `agi-mcp history` has all."));
+        project.warn(format!(
+            "removedKeys names {fitting} of {count}. `agi-mcp history` has all."
+        ));
         keys.truncate(fitting);
     }
     keys

@@ -18,7 +18,11 @@ pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Re
     let run_id = run.id().to_string();
     let mut fields = json!({"status": run.status(), "worker": run.worker(), "runId": run_id});
     if run.worker() == Worker::Host
-        && let Some(Step { name, instructions, schema }) = run.next_step(project)?
+        && let Some(Step {
+            name,
+            instructions,
+            schema,
+        }) = run.next_step(project)?
     {
         fields["next"] =
             json!({"runId": run_id, "step": name, "instructions": instructions, "schema": schema});
@@ -26,9 +30,10 @@ pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Re
     let room = RESULT_CHARS.saturating_sub(fields.to_string().len());
     let (own, file) = match run {
         Run::Task(task) => (task_fields(project, task, room), task.entry.file().into()),
-        Run::Instance(instance) => {
-            (instance_fields(project, instance)?, project.store.shown(&Instance::path(instance.id)))
-        }
+        Run::Instance(instance) => (
+            instance_fields(project, instance)?,
+            project.store.shown(&Instance::path(instance.id)),
+        ),
     };
     for (key, value) in own.as_object().into_iter().flatten() {
         fields[key] = value.clone();
@@ -59,8 +64,10 @@ fn task_fields(project: &Project, task: &Task, mut room: usize) -> Value {
         }
         result.shift_insert(0, item.stage.key().into(), answer.cloned().unwrap_or(empty));
     }
-    let (description, due) =
-        (excerpt(&task.entry.text, 300), task.due().map_or("", |due| due.stage.name()));
+    let (description, due) = (
+        excerpt(&task.entry.text, 300),
+        task.due().map_or("", |due| due.stage.name()),
+    );
     let message = match (task.status(), task.shortfall()) {
         (Status::Completed, 0) => format!("ATLAS task completed: {description}"),
         (Status::Completed, count) => format!(

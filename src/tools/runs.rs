@@ -38,9 +38,18 @@ impl Tool for ExecuteAtlasTask {
     );
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let Self { task_id, description, context, wait_seconds } = self;
+        let Self {
+            task_id,
+            description,
+            context,
+            wait_seconds,
+        } = self;
         let (project, patience) = (call.project()?, patience(wait_seconds)?);
-        let new = NewTask { task_id, description, context };
+        let new = NewTask {
+            task_id,
+            description,
+            context,
+        };
         let task = Task::resume_or_start(project, &new, |id| driver::is_awaited(project, id))?;
         reply(project, &awaited(call, Run::Task(task), patience)?, None)
     }
@@ -111,7 +120,11 @@ impl Tool for ExecuteSubagent {
             (subagents::runnable(project, &self.subagent)?, None)
         };
         let instance = Instance::start(project, &definition, &self.task, self.context)?;
-        reply(project, &awaited(call, Run::Instance(instance), patience)?, why)
+        reply(
+            project,
+            &awaited(call, Run::Instance(instance), patience)?,
+            why,
+        )
     }
 }
 
@@ -135,12 +148,19 @@ impl Tool for ResumeSubagent {
     fn run(self, call: &Call) -> Result<Reply> {
         let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
         let mut instance = Instance::find(project, run_id(&self.subagent_id)?)?;
-        let more = self.additional_context.as_deref().filter(|more| !more.trim().is_empty());
+        let more = self
+            .additional_context
+            .as_deref()
+            .filter(|more| !more.trim().is_empty());
         // A failure is reported before it is tried again.
         if more.is_some() || !driver::is_awaited(project, instance.id) {
             instance = instance.resume(project, more)?;
         }
-        reply(project, &awaited(call, Run::Instance(instance), patience)?, None)
+        reply(
+            project,
+            &awaited(call, Run::Instance(instance), patience)?,
+            None,
+        )
     }
 }
 
@@ -165,7 +185,10 @@ impl Tool for SubmitStep {
     .open_to_every_instance();
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let answer = match (self.result, self.error.filter(|error| !error.trim().is_empty())) {
+        let answer = match (
+            self.result,
+            self.error.filter(|error| !error.trim().is_empty()),
+        ) {
             (Some(result), None) => Answer::Done(result),
             (None, Some(error)) => Answer::Failed(error),
             _ => return Err(Error::invalid("Give either result or error.")),
@@ -186,7 +209,9 @@ impl Tool for SubmitStep {
 pub fn run_id(text: &str) -> Result<Id> {
     text.parse().map_err(|_| {
         let text = excerpt(text, 40);
-        Error::not_found(format!("No run or instance has the id `{text}`. Pass a reply's runId."))
+        Error::not_found(format!(
+            "No run or instance has the id `{text}`. Pass a reply's runId."
+        ))
     })
 }
 
@@ -196,5 +221,10 @@ fn patience(wait_seconds: Option<f64>) -> Result<Option<Duration>> {
 }
 
 fn awaited(call: &Call, run: Run, patience: Option<Duration>) -> Result<Run> {
-    driver::wait(call.project()?, run, patience, &call.caller.offer.tool_flags())
+    driver::wait(
+        call.project()?,
+        run,
+        patience,
+        &call.caller.offer.tool_flags(),
+    )
 }

@@ -92,5 +92,6 @@ impl Search {
 fn bound(name: &str, text: Option<String>, read: fn(&str) -> Option<Time>) -> Result<Option<Time>> {
     let wrong = || format!("{name} must be a date such as 2026-01-26 or 2026-01-26T09:30:00Z.");
     let text = text.filter(|text| !text.trim().is_empty());
-    text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong()))).transpose()
+    text.map(|text| read(&text).ok_or_else(|| Error::invalid(wrong())))
+        .transpose()
 }

@@ -35,7 +35,9 @@ impl Tool for Read {
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
         let slot = Slot::new(project, &self.mode, self.session_id.as_deref())?;
-        let values = slot.read(project)?.map_or(Value::Null, |state| state.values.into());
+        let values = slot
+            .read(project)?
+            .map_or(Value::Null, |state| state.values.into());
         let file = project.store.shown(&slot.path());
         let wrap = move |part| json!({"mode": slot.mode, "file": file, "state": part});
         Ok(Reply::Paged(json_pages(values, wrap)))
@@ -92,7 +94,11 @@ impl Tool for Write {
         let message = format!("State of {} saved", slot.mode);
         let removed = removed_keys(project, dropped);
         let fields = json!({"message": message, "mode": slot.mode, "removedKeys": removed});
-        Ok(Reply::written(project, &project.store.shown(&slot.path()), fields))
+        Ok(Reply::written(
+            project,
+            &project.store.shown(&slot.path()),
+            fields,
+        ))
     }
 }
 
@@ -114,7 +120,11 @@ impl Tool for Clear {
         let project = call.project()?;
         let slot = Slot::new(project, &self.mode, self.session_id.as_deref())?;
         let fields = json!({"mode": slot.mode, "removed": slot.clear(project)?});
-        Ok(Reply::written(project, &project.store.shown(&slot.path()), fields))
+        Ok(Reply::written(
+            project,
+            &project.store.shown(&slot.path()),
+            fields,
+        ))
     }
 }
 
@@ -124,15 +134,23 @@ pub struct ListActive {
 }
 
 impl Tool for ListActive {
-    const ROW: Row =
-        Row::new("state_list_active", SET, Effect::Reads, "List the modes that are active now.")
-            .paged();
+    const ROW: Row = Row::new(
+        "state_list_active",
+        SET,
+        Effect::Reads,
+        "List the modes that are active now.",
+    )
+    .paged();
 
     fn run(self, call: &Call) -> Result<Reply> {
         let project = call.project()?;
         let stored = state::stored(project, self.session_id.as_deref())?;
         let active = stored.into_iter().filter(|(_, state)| state.is_active());
-        Ok(listed(active.map(|(slot, state)| Status::new(project, slot, Some(&state))).collect()))
+        Ok(listed(
+            active
+                .map(|(slot, state)| Status::new(project, slot, Some(&state)))
+                .collect(),
+        ))
     }
 }
 
@@ -167,7 +185,9 @@ impl Tool for GetStatus {
                 Err(problem) if asked.is_some() => return Err(problem),
                 read => read.is_ok(),
             };
-            let own: Vec<_> = stored.extract_if(.., |(it, _)| it.mode == slot.mode).collect();
+            let own: Vec<_> = stored
+                .extract_if(.., |(it, _)| it.mode == slot.mode)
+                .collect();
             if own.is_empty() && is_readable {
                 statuses.push(Status::new(project, slot, None));
             }
@@ -181,7 +201,10 @@ impl Tool for GetStatus {
                         status.file
                     ));
                 }
-                statuses.push(Status { state: fits.then_some(values), ..status });
+                statuses.push(Status {
+                    state: fits.then_some(values),
+                    ..status
+                });
             }
         }
         Ok(listed(statuses))

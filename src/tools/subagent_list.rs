@@ -35,9 +35,10 @@ impl Tool for ListSubagents {
         let project = call.project()?;
         let listed = match self.name.filter(|name| !name.trim().is_empty()) {
             Some(name) => vec![described(project, &subagents::find(project, &name)?, true)],
-            None => {
-                subagents::all(project).iter().map(|it| described(project, it, false)).collect()
-            }
+            None => subagents::all(project)
+                .iter()
+                .map(|it| described(project, it, false))
+                .collect(),
         };
         let total = listed.len();
         Ok(Reply::Paged(Pages::new(
@@ -50,8 +51,12 @@ impl Tool for ListSubagents {
 
 fn described(project: &Project, subagent: &Subagent, is_whole: bool) -> Value {
     let (defined, problem) = (&subagent.defined, subagent.runnable(project).err());
-    let notices: Vec<_> =
-        defined.notices.iter().take(MOST_NOTICES).map(ToString::to_string).collect();
+    let notices: Vec<_> = defined
+        .notices
+        .iter()
+        .take(MOST_NOTICES)
+        .map(ToString::to_string)
+        .collect();
     let mut fields = without_nulls(json!({
         "name": defined.name,
         "origin": defined.origin,

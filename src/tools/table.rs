@@ -136,19 +136,31 @@ impl Row {
     }
 
     pub const fn open_world(self) -> Self {
-        Self { is_open_world: true, ..self }
+        Self {
+            is_open_world: true,
+            ..self
+        }
     }
 
     pub const fn without_project(self) -> Self {
-        Self { uses_project: false, ..self }
+        Self {
+            uses_project: false,
+            ..self
+        }
     }
 
     pub const fn open_to_every_instance(self) -> Self {
-        Self { is_confinable: false, ..self }
+        Self {
+            is_confinable: false,
+            ..self
+        }
     }
 
     pub const fn paged(self) -> Self {
-        Self { is_paged: true, ..self }
+        Self {
+            is_paged: true,
+            ..self
+        }
     }
 }
 
@@ -188,7 +200,11 @@ impl Spec {
     fn make_schema(&self) -> Map<String, Value> {
         let mut schema = (self.own_schema)();
         if self.row.is_paged {
-            schema::add_text(&mut schema, "cursor", Some("nextCursor of a truncated reply"));
+            schema::add_text(
+                &mut schema,
+                "cursor",
+                Some("nextCursor of a truncated reply"),
+            );
         }
         if self.row.uses_project {
             schema::add_text(&mut schema, "workingDirectory", None);

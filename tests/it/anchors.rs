@@ -43,17 +43,41 @@ fn lines_stay_fresh_when_they_move_and_go_stale_when_they_change() {
 
     put(&scratch, "src/db.rs", format!("// One\n// Two\n{CODE}"));
     assert_eq!(all(), json!([null, "changed", null]));
-    scratch.call("update_memory", json!({"id": ranged["id"], "verified": true}));
+    scratch.call(
+        "update_memory",
+        json!({"id": ranged["id"], "verified": true}),
+    );
     assert!(file_of(&scratch, &ranged).contains("src/db.rs:5-7 d72acd408453"));
 
     put(&scratch, "src/db.rs", CODE.replace('8', "9"));
     assert_eq!(all(), json!(["changed", "changed", null]));
-    assert!(scratch.run(&["brief"]).ok().contains("Ranged [stale: src/db.rs:5-7 changed, id "));
-    assert!(scratch.run(&["list"]).ok().contains("[stale: changed]  Ranged"));
-    assert!(scratch.run(&["search", "Ranged"]).ok().contains("[stale: changed]"));
-    scratch.call("update_memory", json!({"id": ranged["id"], "text": "Ranged, reworded"}));
+    assert!(
+        scratch
+            .run(&["brief"])
+            .ok()
+            .contains("Ranged [stale: src/db.rs:5-7 changed, id ")
+    );
+    assert!(
+        scratch
+            .run(&["list"])
+            .ok()
+            .contains("[stale: changed]  Ranged")
+    );
+    assert!(
+        scratch
+            .run(&["search", "Ranged"])
+            .ok()
+            .contains("[stale: changed]")
+    );
+    scratch.call(
+        "update_memory",
+        json!({"id": ranged["id"], "text": "Ranged, reworded"}),
+    );
     assert_eq!(stale(&scratch, "Ranged"), "changed");
-    scratch.call("update_memory", json!({"id": ranged["id"], "verified": true}));
+    scratch.call(
+        "update_memory",
+        json!({"id": ranged["id"], "verified": true}),
+    );
     assert_eq!(stale(&scratch, "Ranged"), Value::Null);
 
     fs::remove_dir_all(scratch.root.join("src")).unwrap();
@@ -88,7 +112,10 @@ fn every_kind_keeps_its_hash_through_export_and_import() {
         scratch.call(tool, json!({key: format!("By {tool}"), "category": "c"}));
     }
     for id in column(&scratch.run(&["list", "--json"]).json()["entries"], "id") {
-        scratch.call("update_memory", json!({"id": id, "files": [format!("{path}:3-5")]}));
+        scratch.call(
+            "update_memory",
+            json!({"id": id, "files": [format!("{path}:3-5")]}),
+        );
     }
     let copy = scratch.beside("copy");
     put(&copy, "all.jsonl", scratch.run(&["export"]).ok());
@@ -96,7 +123,11 @@ fn every_kind_keeps_its_hash_through_export_and_import() {
     for (code, count) in [(CODE.to_owned(), 0), (CODE.replace('8', "9"), writes.len())] {
         put(&copy, path, code);
         let listed = copy.run(&["list"]).ok();
-        assert_eq!(listed.matches("[stale: changed]").count(), count, "{listed}");
+        assert_eq!(
+            listed.matches("[stale: changed]").count(),
+            count,
+            "{listed}"
+        );
         assert_eq!(listed.matches("[stale").count(), count, "{listed}");
     }
 }
@@ -131,12 +162,18 @@ fn binary_and_huge_files_and_ranges_that_cannot_be() {
         ("logo.png:1", "no lines"),
         ("src:1", "no lines"),
     ] {
-        let error =
-            server.fails("INVALID_PARAMS", "remember", json!({"text": "x", "files": [file]}));
+        let error = server.fails(
+            "INVALID_PARAMS",
+            "remember",
+            json!({"text": "x", "files": [file]}),
+        );
         assert!(error.to_string().contains(why), "{error}");
     }
     put(&scratch, "logo.png", b"\0\n");
-    assert_eq!([stale(&scratch, "Logo"), stale(&scratch, "Dump")], [json!("changed"), json!(null)]);
+    assert_eq!(
+        [stale(&scratch, "Logo"), stale(&scratch, "Dump")],
+        [json!("changed"), json!(null)]
+    );
 }
 
 #[cfg(unix)]
@@ -150,8 +187,15 @@ fn an_anchor_never_reaches_outside_the_project() {
     std::os::unix::fs::symlink("real.rs", scratch.root.join("in.rs")).unwrap();
     let mut server = scratch.serve();
     for file in ["out/outside.rs", "../outside.rs", outside.to_str().unwrap()] {
-        server.fails("INVALID_PARAMS", "remember", json!({"text": "x", "files": [file]}));
-        scratch.write("memories/typed.md", format!("---\nfiles: [\"{file}\"]\n---\nTyped"));
+        server.fails(
+            "INVALID_PARAMS",
+            "remember",
+            json!({"text": "x", "files": [file]}),
+        );
+        scratch.write(
+            "memories/typed.md",
+            format!("---\nfiles: [\"{file}\"]\n---\nTyped"),
+        );
         assert_eq!(stale(&scratch, "Typed"), "missing");
     }
     remember(&scratch, "Linked", "in.rs");
@@ -166,9 +210,14 @@ fn a_crlf_checkout_changes_no_id_and_makes_nothing_stale() {
     remember(&scratch, "Whole", "db.rs");
     scratch.write("memories/typed.md", "Typed\nby hand\n");
     scratch.write("notepad.md", "## MANUAL\n\nTwo\nlines\n");
-    scratch.write("project-memory.json", "{\n\"directives\": [\"Be kind\"]\n}\n");
+    scratch.write(
+        "project-memory.json",
+        "{\n\"directives\": [\"Be kind\"]\n}\n",
+    );
     scratch.commit("Memory");
-    scratch.git(&["clone", "-q", "-c", "core.autocrlf=true", ".", "../crlf"]).ok();
+    scratch
+        .git(&["clone", "-q", "-c", "core.autocrlf=true", ".", "../crlf"])
+        .ok();
     let clone = scratch.beside("crlf");
     assert!(clone.read("notepad.md").contains("\r\n") && clone.read("../db.rs").contains("\r\n"));
     for command in ["list", "brief"] {
@@ -185,15 +234,20 @@ fn the_briefing_favours_what_is_anchored_to_the_files_being_changed() {
     scratch.write("README.md", "");
     for name in ["db", "api"] {
         put(&scratch, &format!("src/{name}.rs"), CODE);
-        remember(&scratch, &format!("About {name}"), &format!("src/{name}.rs:3-5"));
+        remember(
+            &scratch,
+            &format!("About {name}"),
+            &format!("src/{name}.rs:3-5"),
+        );
     }
     remember(&scratch, "About all", "src");
     scratch.call("remember", json!({"text": "About nothing"}));
     scratch.commit("Memory");
     let order = |args: &[&str]| {
         let briefing = scratch.run(args).ok();
-        let facts =
-            briefing.lines().filter_map(|line| line.strip_prefix("- About ")?.split(' ').next());
+        let facts = briefing
+            .lines()
+            .filter_map(|line| line.strip_prefix("- About ")?.split(' ').next());
         Vec::from_iter(facts).join(" ")
     };
     assert_eq!(order(&["brief"]), "nothing all api db");

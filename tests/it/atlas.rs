@@ -24,10 +24,16 @@ fn start() -> Value {
 #[test]
 fn each_step_waits_for_its_answer_across_restarts_and_the_next_task_learns() {
     let scratch = Scratch::new();
-    scratch.call("remember", json!({"text": "Profiling needs pg_stat_statements"}));
+    scratch.call(
+        "remember",
+        json!({"text": "Profiling needs pg_stat_statements"}),
+    );
     let mut reply = scratch.call("execute_atlas_task", start());
     let run_id = reply["next"]["runId"].clone();
-    assert_eq!((&reply["status"], &reply["worker"]), (&json!("waiting"), &json!("host")));
+    assert_eq!(
+        (&reply["status"], &reply["worker"]),
+        (&json!("waiting"), &json!("host"))
+    );
     assert_eq!(
         reply["result"],
         json!({"analyze": {}, "breakdown": [], "learn": {}, "act": [], "synthesize": {}})
@@ -37,8 +43,9 @@ fn each_step_waits_for_its_answer_across_restarts_and_the_next_task_learns() {
     assert_eq!(column(&history(), "status"), ["pending"; 5]);
     assert!(text(&scratch.call("get_briefing", json!({}))["briefing"]).contains("perf-1"));
 
-    for (step, answer) in
-        column(&history(), "step").iter().zip(answers().as_object().unwrap().values())
+    for (step, answer) in column(&history(), "step")
+        .iter()
+        .zip(answers().as_object().unwrap().values())
     {
         assert_eq!(
             scratch.call("execute_atlas_task", json!({"task_id": "perf-1"}))["next"],
@@ -53,12 +60,21 @@ fn each_step_waits_for_its_answer_across_restarts_and_the_next_task_learns() {
         reply = scratch.call("submit_step", json!({"run_id": run_id, "result": answer}));
     }
     assert!(reply["status"] == "completed" && reply["next"].is_null());
-    assert_eq!(column(&reply["result"]["act"], "subtask"), ["Profile the queries", "Add an index"]);
-    assert_eq!(column(&reply["result"]["act"], "status"), ["completed", "failed"]);
+    assert_eq!(
+        column(&reply["result"]["act"], "subtask"),
+        ["Profile the queries", "Add an index"]
+    );
+    assert_eq!(
+        column(&reply["result"]["act"], "status"),
+        ["completed", "failed"]
+    );
     assert_eq!(reply["result"]["analyze"], answers()["analyze"]);
     assert_eq!(column(&history(), "status"), ["completed"; 5]);
     assert_eq!(
-        column(&scratch.call("get_memory", json!({"layer": "assessments"}))["entries"], "score"),
+        column(
+            &scratch.call("get_memory", json!({"layer": "assessments"}))["entries"],
+            "score"
+        ),
         [0.0]
     );
 
@@ -68,7 +84,10 @@ fn each_step_waits_for_its_answer_across_restarts_and_the_next_task_learns() {
             && text(&next["next"]["instructions"]).contains("Build indexes concurrently")
     );
     assert_eq!(history().as_array().unwrap().len(), 10);
-    assert_eq!(scratch.call("get_atlas_history", json!({"task_id": "unknown"}))["count"], 0);
+    assert_eq!(
+        scratch.call("get_atlas_history", json!({"task_id": "unknown"}))["count"],
+        0
+    );
 }
 
 #[test]
@@ -86,18 +105,42 @@ fn several_steps_are_recorded_together_or_not_at_all() {
         json!("done"),
         json!({"learn": answers()["learn"]}),
         changed("breakdown", json!([])),
-        changed("act", json!([{"status": "completed", "result": "Only one of two"}])),
-        changed("synthesize", json!({"results": "x", "insights": "y", "performanceScore": 7})),
+        changed(
+            "act",
+            json!([{"status": "completed", "result": "Only one of two"}]),
+        ),
+        changed(
+            "synthesize",
+            json!({"results": "x", "insights": "y", "performanceScore": 7}),
+        ),
     ] {
-        server.fails("INVALID_PARAMS", "submit_step", json!({"run_id": run_id, "result": wrong}));
+        server.fails(
+            "INVALID_PARAMS",
+            "submit_step",
+            json!({"run_id": run_id, "result": wrong}),
+        );
     }
-    assert_eq!(server.ok("execute_atlas_task", start())["next"]["step"], "Analyze");
     assert_eq!(
-        server.ok("submit_step", json!({"run_id": run_id, "result": answers()}))["status"],
+        server.ok("execute_atlas_task", start())["next"]["step"],
+        "Analyze"
+    );
+    assert_eq!(
+        server.ok(
+            "submit_step",
+            json!({"run_id": run_id, "result": answers()})
+        )["status"],
         "completed"
     );
-    server.fails("INVALID_PARAMS", "submit_step", json!({"run_id": run_id, "result": answers()}));
-    server.fails("NOT_FOUND", "submit_step", json!({"run_id": "nope", "error": "x"}));
+    server.fails(
+        "INVALID_PARAMS",
+        "submit_step",
+        json!({"run_id": run_id, "result": answers()}),
+    );
+    server.fails(
+        "NOT_FOUND",
+        "submit_step",
+        json!({"run_id": "nope", "error": "x"}),
+    );
 }
 
 #[test]
@@ -106,20 +149,32 @@ fn a_failure_keeps_what_was_recorded_and_the_plan_can_be_edited_by_hand() {
     let mut server = scratch.serve();
     let run_id = server.ok("execute_atlas_task", start())["runId"].take();
     let first = json!({"analyze": answers()["analyze"], "breakdown": ["Profile the queries"]});
-    let file = scratch
-        .root
-        .join(text(&server.ok("submit_step", json!({"run_id": run_id, "result": first}))["file"]));
+    let file = scratch.root.join(text(
+        &server.ok("submit_step", json!({"run_id": run_id, "result": first}))["file"],
+    ));
     let plan = std::fs::read_to_string(&file).unwrap();
-    assert!(plan.contains("  - Profile the queries\n  ```\n- [ ] Learn (pending)\n"), "{plan}");
+    assert!(
+        plan.contains("  - Profile the queries\n  ```\n- [ ] Learn (pending)\n"),
+        "{plan}"
+    );
     std::fs::write(
         &file,
         plan.replace("queries\n", "queries\n  - Ask the DBA\n") + "\nMy own remark\n",
     )
     .unwrap();
 
-    let failed = server.ok("submit_step", json!({"run_id": run_id, "error": "No access"}));
-    assert_eq!([&failed["status"], &failed["cause"]], ["failed", "No access"]);
-    assert_eq!(failed["result"]["breakdown"], json!(["Profile the queries", "Ask the DBA"]));
+    let failed = server.ok(
+        "submit_step",
+        json!({"run_id": run_id, "error": "No access"}),
+    );
+    assert_eq!(
+        [&failed["status"], &failed["cause"]],
+        ["failed", "No access"]
+    );
+    assert_eq!(
+        failed["result"]["breakdown"],
+        json!(["Profile the queries", "Ask the DBA"])
+    );
     let steps = server.ok("get_atlas_history", json!({"task_id": "perf-1"}))["steps"].take();
     assert_eq!(
         column(&steps, "status"),
@@ -132,10 +187,17 @@ fn a_failure_keeps_what_was_recorded_and_the_plan_can_be_edited_by_hand() {
     crate::support::eventually("the edit is seen", || {
         server.call("get_atlas_history", json!({"task_id": "perf-1"}))["success"] == false
     });
-    let line = plan.lines().position(|line| line.contains("Task Breakdown")).unwrap() + 1;
+    let line = plan
+        .lines()
+        .position(|line| line.contains("Task Breakdown"))
+        .unwrap()
+        + 1;
     assert_eq!(
-        server.fails("FILE_INVALID", "get_atlas_history", json!({"task_id": "perf-1"}))["details"]
-            ["line"],
+        server.fails(
+            "FILE_INVALID",
+            "get_atlas_history",
+            json!({"task_id": "perf-1"})
+        )["details"]["line"],
         line
     );
 }
@@ -144,21 +206,37 @@ fn a_failure_keeps_what_was_recorded_and_the_plan_can_be_edited_by_hand() {
 fn check_finds_a_plan_that_the_tools_cannot_read() {
     let scratch = Scratch::new();
     let run_id = scratch.call("execute_atlas_task", start())["runId"].take();
-    let reply = scratch.call("submit_step", json!({"run_id": run_id, "result": answers()}));
-    let again = scratch.run(&["call", "execute_atlas_task", r#"{"task_id": "perf-1"}"#]).json();
+    let reply = scratch.call(
+        "submit_step",
+        json!({"run_id": run_id, "result": answers()}),
+    );
+    let again = scratch
+        .run(&["call", "execute_atlas_task", r#"{"task_id": "perf-1"}"#])
+        .json();
     assert!(text(&again["error"]["message"]).contains("has ended"));
     scratch.run(&["check", "--strict"]).ok();
 
     let file = scratch.root.join(text(&reply["file"]));
     let plan = std::fs::read_to_string(&file).unwrap();
-    for (old, new, step) in
-        [("subtasks:", "subtasks: [", "Breakdown"), ("## Plan", "### plan", "Analyze")]
-    {
+    for (old, new, step) in [
+        ("subtasks:", "subtasks: [", "Breakdown"),
+        ("## Plan", "### plan", "Analyze"),
+    ] {
         std::fs::write(&file, plan.replace(old, new)).unwrap();
         let line = plan.lines().position(|line| line.contains(step)).unwrap() + 1;
-        assert_eq!(column(&scratch.run(&["check", "--json"]).json()["findings"], "line"), [line]);
+        assert_eq!(
+            column(
+                &scratch.run(&["check", "--json"]).json()["findings"],
+                "line"
+            ),
+            [line]
+        );
         let reply = scratch.run(&["call", "get_atlas_history", r#"{"task_id": "perf-1"}"#]);
-        assert!(reply.stdout.contains(&format!(".md:{line}: ")), "{}", reply.stdout);
+        assert!(
+            reply.stdout.contains(&format!(".md:{line}: ")),
+            "{}",
+            reply.stdout
+        );
     }
 }
 
@@ -166,13 +244,24 @@ fn check_finds_a_plan_that_the_tools_cannot_read() {
 fn a_finished_task_that_is_reopened_by_hand_is_waiting_everywhere() {
     let scratch = Scratch::new();
     let run_id = scratch.call("execute_atlas_task", start())["runId"].take();
-    let done = scratch.call("submit_step", json!({"run_id": run_id, "result": answers()}));
+    let done = scratch.call(
+        "submit_step",
+        json!({"run_id": run_id, "result": answers()}),
+    );
     let file = scratch.root.join(text(&done["file"]));
     let plan = std::fs::read_to_string(&file).unwrap();
     std::fs::write(&file, plan.replace("[x] Act", "[ ] Act")).unwrap();
 
     let resumed = scratch.call("execute_atlas_task", json!({"task_id": "perf-1"}));
-    assert_eq!([&resumed["status"], &resumed["next"]["step"]], ["waiting", "Act"]);
-    assert!(scratch.run(&["list", "--kind", "task"]).ok().contains("[waiting]"));
+    assert_eq!(
+        [&resumed["status"], &resumed["next"]["step"]],
+        ["waiting", "Act"]
+    );
+    assert!(
+        scratch
+            .run(&["list", "--kind", "task"])
+            .ok()
+            .contains("[waiting]")
+    );
     assert!(scratch.run(&["brief"]).ok().contains("perf-1, waiting"));
 }

@@ -6,13 +6,18 @@ use crate::support::{Ran, Scratch, text};
 fn three_hundred_goals_do_not_starve_what_matters() {
     let scratch = Scratch::new();
     (0..300).for_each(|n| {
-        scratch
-            .write(&format!("goals/{n}.md"), format!("Goal number {n} about the payment retries"))
+        scratch.write(
+            &format!("goals/{n}.md"),
+            format!("Goal number {n} about the payment retries"),
+        )
     });
     let mut server = scratch.serve();
     let priority = "Release on Friday. ".repeat(20);
     server.ok("notepad_write_priority", json!({"content": priority}));
-    server.ok("remember", json!({"text": "Payment retries must be idempotent"}));
+    server.ok(
+        "remember",
+        json!({"text": "Payment retries must be idempotent"}),
+    );
     for number in 0..25 {
         let urgency = if number % 5 == 0 { "high" } else { "normal" };
         server.ok("project_memory_add_directive", json!({"directive": format!("A {urgency} rule, number {number}."), "priority": urgency}));
@@ -20,10 +25,15 @@ fn three_hundred_goals_do_not_starve_what_matters() {
             "notepad_write_working",
             json!({"content": format!("Step {number}. {}", "Words ".repeat(20))}),
         );
-        server.ok("remember", json!({"text": format!("Unrelated fact {number}")}));
+        server.ok(
+            "remember",
+            json!({"text": format!("Unrelated fact {number}")}),
+        );
     }
-    let reply =
-        server.ok("get_briefing", json!({"task": "fix the payment retry", "max_chars": 2_500}));
+    let reply = server.ok(
+        "get_briefing",
+        json!({"task": "fix the payment retry", "max_chars": 2_500}),
+    );
     let briefing = text(&reply["briefing"]);
     let order = [
         priority.trim(),
@@ -36,7 +46,9 @@ fn three_hundred_goals_do_not_starve_what_matters() {
     ];
     assert!(
         order
-            .map(|part| briefing.find(part).unwrap_or_else(|| panic!("{part}: {briefing}")))
+            .map(|part| briefing
+                .find(part)
+                .unwrap_or_else(|| panic!("{part}: {briefing}")))
             .is_sorted()
     );
     assert_eq!(briefing.matches("high rule").count(), 5);
@@ -47,7 +59,10 @@ fn three_hundred_goals_do_not_starve_what_matters() {
     for max_chars in [1, 40, 420, 1_000, 2_500, 6_000] {
         let reply = server.ok("get_briefing", json!({"max_chars": max_chars}));
         assert!(text(&reply["briefing"]).chars().count() <= max_chars);
-        assert_eq!(text(&reply["briefing"]).contains("Release"), max_chars >= 420);
+        assert_eq!(
+            text(&reply["briefing"]).contains("Release"),
+            max_chars >= 420
+        );
     }
 }
 
@@ -86,7 +101,9 @@ fn something_from_each_write_tool_reaches_it_and_reading_leaves_no_trace() {
         let reply = server.ok("get_briefing", json!({"task": task}));
         let briefing = text(&reply["briefing"]);
         assert!(
-            writes.iter().all(|(tool, _)| briefing.matches(&format!("<{tool}>")).count() == 1),
+            writes
+                .iter()
+                .all(|(tool, _)| briefing.matches(&format!("<{tool}>")).count() == 1),
             "{briefing}"
         );
         assert!(
@@ -122,11 +139,19 @@ fn commit_as(scratch: &Scratch, author: &str, date: Option<&str>) {
         "--author",
         &format!("{author} <{author}@example.com>"),
     ]);
-    Ran::of(commit.envs(date.map(|date| ("GIT_COMMITTER_DATE", date))), "").ok();
+    Ran::of(
+        commit.envs(date.map(|date| ("GIT_COMMITTER_DATE", date))),
+        "",
+    )
+    .ok();
 }
 
 fn add_directive(scratch: &Scratch, directive: &str) -> serde_json::Value {
-    scratch.call("project_memory_add_directive", json!({"directive": directive}))["id"].take()
+    scratch.call(
+        "project_memory_add_directive",
+        json!({"directive": directive}),
+    )["id"]
+        .take()
 }
 
 /// The one line of the briefing that has `words`.
@@ -146,8 +171,12 @@ fn what_others_committed_lately_names_its_author() {
     scratch.root.push("service");
     scratch.write("README.md", "");
     let remember = |fact: &str| scratch.call("remember", json!({"text": fact}))["id"].take();
-    let note =
-        |it: &str| scratch.call("project_memory_add_note", json!({"content": it, "category": "c"}));
+    let note = |it: &str| {
+        scratch.call(
+            "project_memory_add_note",
+            json!({"content": it, "category": "c"}),
+        )
+    };
     remember("Ancient");
     commit_as(&scratch, "Early", Some("2020-01-01T00:00:00Z"));
     remember("My fact");
@@ -157,7 +186,9 @@ fn what_others_committed_lately_names_its_author() {
     let (wrong, reworded) = (remember("Wrong"), remember("Draft"));
     remember("Their fact");
     note("Their note");
-    scratch.git(&["mv", ".agi-mcp/memories/a.md", ".agi-mcp/memories/b.md"]).ok();
+    scratch
+        .git(&["mv", ".agi-mcp/memories/a.md", ".agi-mcp/memories/b.md"])
+        .ok();
     commit_as(&scratch, "First", None);
     add_directive(&scratch, "Their rule");
     scratch.call("observe", json!({"observation": "Their sighting"}));
@@ -166,11 +197,24 @@ fn what_others_committed_lately_names_its_author() {
     scratch.call("update_memory", json!({"id": reworded, "text": "Reworded"}));
 
     let briefing = scratch.run(&["brief"]).ok();
-    let news = briefing.split("\n## ").find(|it| it.starts_with("Committed by others")).unwrap();
-    assert_eq!((news.matches("\n- ").count(), news.matches("\n- Their").count()), (3, 3), "{news}");
-    for (words, author) in
-        [("fact", "First"), ("note", "First"), ("rule", "Second"), ("sighting", "Second")]
-    {
+    let news = briefing
+        .split("\n## ")
+        .find(|it| it.starts_with("Committed by others"))
+        .unwrap();
+    assert_eq!(
+        (
+            news.matches("\n- ").count(),
+            news.matches("\n- Their").count()
+        ),
+        (3, 3),
+        "{news}"
+    );
+    for (words, author) in [
+        ("fact", "First"),
+        ("note", "First"),
+        ("rule", "Second"),
+        ("sighting", "Second"),
+    ] {
         assert!(line(&scratch, &format!("Their {words}")).contains(&format!("by {author},")));
     }
     for words in ["Ancient", "My fact", "My note", "Moved", "Reworded"] {
@@ -179,7 +223,9 @@ fn what_others_committed_lately_names_its_author() {
     assert!(!briefing.contains("Wrong"));
 
     // The only commit of a shallow clone did not write all that it holds.
-    scratch.git(&["clone", "-q", "--depth=1", &url, "../../shallow"]).ok();
+    scratch
+        .git(&["clone", "-q", "--depth=1", &url, "../../shallow"])
+        .ok();
     assert!(!line(&scratch.beside("shallow/service"), "My fact").contains("by "));
 }
 
@@ -195,7 +241,10 @@ fn a_directive_is_labelled_until_it_reaches_the_default_branch() {
     let clone = upstream.beside("clone");
     clone.git(&["switch", "-qc", "feature"]).ok();
     add_directive(&clone, "Proposed");
-    clone.call("update_memory", json!({"id": softened, "text": "Always deploy"}));
+    clone.call(
+        "update_memory",
+        json!({"id": softened, "text": "Always deploy"}),
+    );
     clone.commit("More rules");
     add_directive(&clone, "Just said");
     let labelled =
@@ -211,11 +260,18 @@ fn the_last_readable_commit_stands_in_for_a_broken_file() {
     let scratch = Scratch::repository();
     add_directive(&scratch, "Never force-push");
     scratch.call("project_memory_write", json!({"memory": {"build": "make"}}));
-    scratch.call("notepad_write_priority", json!({"content": "Release on Friday"}));
+    scratch.call(
+        "notepad_write_priority",
+        json!({"content": "Release on Friday"}),
+    );
     scratch.call("remember", json!({"text": "Uses MySQL", "topic": "db"}));
     let new = scratch.call("remember", json!({"text": "Uses SQLite", "topic": "db"}));
     scratch.commit("Memory");
-    for path in ["project-memory.json", "notepad.md", &text(&new["file"])[".agi-mcp/".len()..]] {
+    for path in [
+        "project-memory.json",
+        "notepad.md",
+        &text(&new["file"])[".agi-mcp/".len()..],
+    ] {
         scratch.write(path, "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n");
     }
     for _is_committed in [false, true] {
@@ -224,7 +280,10 @@ fn the_last_readable_commit_stands_in_for_a_broken_file() {
             assert!(line(&scratch, words).contains("from an earlier commit"));
         }
         let briefing = scratch.run(&["brief", "Uses MySQL"]).ok();
-        assert!(briefing.contains("SQLite") && !briefing.contains("MySQL"), "{briefing}");
+        assert!(
+            briefing.contains("SQLite") && !briefing.contains("MySQL"),
+            "{briefing}"
+        );
         scratch.commit("Broken");
     }
 }
@@ -235,7 +294,10 @@ fn it_works_with_no_commit_and_with_no_git() {
     scratch.git(&["init", "-q"]).ok();
     add_directive(&scratch, "Be kind");
     let before = scratch.run(&["brief"]);
-    assert!(before.stdout.contains("Be kind [id ") && before.stderr.is_empty(), "{before:?}");
+    assert!(
+        before.stdout.contains("Be kind [id ") && before.stderr.is_empty(),
+        "{before:?}"
+    );
     commit_as(&scratch, "First", None);
     assert!(line(&scratch, "Be kind").contains("by First"));
     assert_eq!(
@@ -254,13 +316,23 @@ fn git_runs_no_command_from_the_repository_and_leaves_its_index_alone() {
     scratch.call("remember", json!({"text": "Anchored", "files": ["a.rs"]}));
     commit_as(&scratch, "First", None);
     put("a.rs", "two");
-    for key in ["filter.Own.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"] {
-        scratch.git(&["config", key, "touch ran; cat /dev/null"]).ok();
+    for key in [
+        "filter.Own.clean",
+        "diff.own.textconv",
+        "diff.external",
+        "core.fsmonitor",
+    ] {
+        scratch
+            .git(&["config", key, "touch ran; cat /dev/null"])
+            .ok();
     }
     scratch.git(&["config", "filter.Own.required", "true"]).ok();
     let index = || std::fs::read(scratch.root.join(".git/index")).unwrap();
     let (before, briefing) = (index(), scratch.run(&["brief", "unrelated"]).ok());
-    assert!(briefing.contains("task\n- Anchored [stale: a.rs changed, by First"), "{briefing}");
+    assert!(
+        briefing.contains("task\n- Anchored [stale: a.rs changed, by First"),
+        "{briefing}"
+    );
     assert!(!scratch.root.join("ran").exists() && index() == before);
     scratch.git(&["-c", "core.fsmonitor=false", "status"]).ok();
     assert!(scratch.root.join("ran").exists());

@@ -15,7 +15,12 @@ fn findings(project: &Scratch) -> Vec<String> {
     let all = report["findings"].as_array().unwrap().iter().map(|it| {
         assert!(!text(&it["fix"]).is_empty(), "{it}");
         let path = text(&it["path"]).trim_start_matches(".agi-mcp/");
-        format!("{} {} {path}:{}", text(&it["severity"]), text(&it["rule"]), it["line"])
+        format!(
+            "{} {} {path}:{}",
+            text(&it["severity"]),
+            text(&it["rule"]),
+            it["line"]
+        )
     });
     all.collect()
 }
@@ -35,9 +40,18 @@ fn all_that_init_and_the_tools_write_passes() {
     project.call("remember", json!({"text": awkward, "topic": "one"}));
     project.call("remember", json!({"text": "newer", "topic": "one"}));
     project.call("notepad_write_manual", json!({"content": awkward}));
-    project.call("project_memory_add_directive", json!({"directive": awkward}));
-    project.call("execute_command", json!({"command": "x", "parameters": {"a": awkward}}));
-    project.call("state_write", json!({"mode": "ralph", "state": {"note": awkward}}));
+    project.call(
+        "project_memory_add_directive",
+        json!({"directive": awkward}),
+    );
+    project.call(
+        "execute_command",
+        json!({"command": "x", "parameters": {"a": awkward}}),
+    );
+    project.call(
+        "state_write",
+        json!({"mode": "ralph", "state": {"note": awkward}}),
+    );
     project.commit("Learn");
     assert_eq!(project.run(&["check", "--strict"]).ok(), "");
     assert_eq!(project.git(&["status", "--porcelain"]).ok(), "");
@@ -48,7 +62,10 @@ fn every_broken_file_is_named_with_its_line() {
     let project = Scratch::new();
     project.write("config.json", "{\n\"workingMemoryDays\": 0}");
     project.write("state/ralph-state.json", "{\n\n oops");
-    project.write("project-memory.json", "{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}");
+    project.write(
+        "project-memory.json",
+        "{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}",
+    );
     project.write("memories/a.md", "---\nid: 1\n");
     project.write("goals/b.md", b"fine\n\xff");
     project.write("README.md", "```\n<<<<<<< shown\n```\n<<<<<<< HEAD\n");
@@ -76,25 +93,51 @@ fn what_is_not_read_warns_and_fails_only_when_strict() {
     project.write("memories/picture.png", b"\x89PNG\0");
     project.write("memory/fact.md", "a fact");
     project.write("goals/a.md", "---\npriority: urgent\n---\nShip");
-    let places =
-        ["config.json:1", "goals/a.md:2", "memories/fact.txt:1", "memory:1", "notepad.md:2"];
-    assert_eq!(findings(&project), places.map(|it| format!("warning ignored {it}")));
-    assert_eq!([project.run(&["check"]).code, project.run(&["check", "--strict"]).code], [0, 1]);
+    let places = [
+        "config.json:1",
+        "goals/a.md:2",
+        "memories/fact.txt:1",
+        "memory:1",
+        "notepad.md:2",
+    ];
+    assert_eq!(
+        findings(&project),
+        places.map(|it| format!("warning ignored {it}"))
+    );
+    assert_eq!(
+        [
+            project.run(&["check"]).code,
+            project.run(&["check", "--strict"]).code
+        ],
+        [0, 1]
+    );
 }
 
 #[test]
 fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
     let (project, token) = (Scratch::repository(), token());
-    project.write("notepad.md", format!("<!-- {token} -->\n### 03/04/2026 {token}\ntext"));
+    project.write(
+        "notepad.md",
+        format!("<!-- {token} -->\n### 03/04/2026 {token}\ntext"),
+    );
     project.write(
         "project-memory.json",
         format!("{{ // {token}\n\"db\": {{\"password\":\n[\"correcthorse\"]}}}}"),
     );
-    project.write("state/ralph-state.json", format!("{{\"a\" 1,\n oops\n{token}"));
+    project.write(
+        "state/ralph-state.json",
+        format!("{{\"a\" 1,\n oops\n{token}"),
+    );
     project.write("config.json", format!(r#"{{"workingMemory": "{token}"}}"#));
-    project.write("memories/a.md", "---\nid: 1\npassword: correcthorse\n---\nThe login");
+    project.write(
+        "memories/a.md",
+        "---\nid: 1\npassword: correcthorse\n---\nThe login",
+    );
     project.write("memories/b.md", [b"\xff\n", token.as_bytes()].concat());
-    project.write("memories/c.md", format!("---\nfiles: [{token}]\n---\nA link"));
+    project.write(
+        "memories/c.md",
+        format!("---\nfiles: [{token}]\n---\nA link"),
+    );
     project.write(".env", &token);
     project.commit("Leak");
     let mut found = findings(&project);
@@ -115,7 +158,10 @@ fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
     for args in [&["check"][..], &["check", "--json"]] {
         let said = format!("{:?}", project.run(args));
         assert!(said.contains("a GitHub token"));
-        assert!(!said.contains(&token[..8]) && !said.contains("correcthorse"), "{said}");
+        assert!(
+            !said.contains(&token[..8]) && !said.contains("correcthorse"),
+            "{said}"
+        );
     }
 }
 
@@ -140,11 +186,20 @@ fn repeated_ids_disputes_and_circles_name_each_side() {
         ("d", "id: 4\nreplaces: 3"),
         ("e", "id: 5"),
     ] {
-        project.write(&format!("memories/{name}.md"), format!("---\n{keys}\n---\n{name}"));
+        project.write(
+            &format!("memories/{name}.md"),
+            format!("---\n{keys}\n---\n{name}"),
+        );
     }
-    project.write("project-memory.json", "{\"notes\": [\n{\"id\": 5, \"content\": \"x\"}]}");
+    project.write(
+        "project-memory.json",
+        "{\"notes\": [\n{\"id\": 5, \"content\": \"x\"}]}",
+    );
     // The user's own memories settle nothing for the team, and are not checked.
-    write_file(&project.home.join(".agi-mcp/memories/a.md"), "---\nreplaces: 1\n---\nmine");
+    write_file(
+        &project.home.join(".agi-mcp/memories/a.md"),
+        "---\nreplaces: 1\n---\nmine",
+    );
     write_file(&project.home.join(".agi-mcp/memories/b.md"), "---\nid: 1\n");
     let expected = [
         "warning dispute memories/a.md:1",
@@ -153,7 +208,10 @@ fn repeated_ids_disputes_and_circles_name_each_side() {
     ];
     assert_eq!(findings(&project), expected);
     let said = project.run(&["check"]).stdout;
-    assert!(said.contains("memories/b.md:1") && said.contains("memories/e.md:1"), "{said}");
+    assert!(
+        said.contains("memories/b.md:1") && said.contains("memories/e.md:1"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -165,11 +223,19 @@ fn only_live_claims_go_stale() {
     project.call("forget_memory", json!({"id": gone["id"]}));
     assert_eq!(findings(&project), [""; 0]);
     write_file(&project.root.join("a.rs"), "two\n");
-    assert_eq!(findings(&project), [format!("warning stale memories/live-{}.md:1", live["id"])]);
+    assert_eq!(
+        findings(&project),
+        [format!("warning stale memories/live-{}.md:1", live["id"])]
+    );
     project.call("update_memory", json!({"id": live["id"], "verified": true}));
     assert_eq!(findings(&project), [""; 0]);
     std::fs::remove_file(project.root.join("a.rs")).unwrap();
-    assert!(project.run(&["check"]).ok().contains("a.rs, which is missing"));
+    assert!(
+        project
+            .run(&["check"])
+            .ok()
+            .contains("a.rs, which is missing")
+    );
 }
 
 #[test]
@@ -210,7 +276,10 @@ fn tracked_run_state_and_open_conflicts_are_found_through_git() {
         "error tracked state/ralph-state.json:1",
     ];
     assert_eq!(findings(&project), expected);
-    assert_eq!(Ran::of(project.command(&["check"]).env("PATH", ""), "").ok(), "");
+    assert_eq!(
+        Ran::of(project.command(&["check"]).env("PATH", ""), "").ok(),
+        ""
+    );
 }
 
 #[cfg(unix)]
@@ -223,9 +292,16 @@ fn links_and_special_files_are_reported_and_not_read() {
     for link in ["goals", "local", "memories/link.md"] {
         symlink(project.home.join("outside"), project.place(link)).unwrap();
     }
-    Ran::of(project.program("mkfifo").arg(project.place("notepad.md")), "").ok();
+    Ran::of(
+        project.program("mkfifo").arg(project.place("notepad.md")),
+        "",
+    )
+    .ok();
     let places = ["goals", "local", "memories/link.md", "notepad.md"];
-    assert_eq!(findings(&project), places.map(|it| format!("error file {it}:1")));
+    assert_eq!(
+        findings(&project),
+        places.map(|it| format!("error file {it}:1"))
+    );
 
     let linked = project.beside("linked");
     std::fs::create_dir(&linked.root).unwrap();

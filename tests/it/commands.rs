@@ -10,30 +10,57 @@ fn run(scratch: &Scratch, line: &str) -> Ran {
 
 /// The new memory's id.
 fn remember(scratch: &Scratch, line: &str) -> String {
-    run(scratch, &format!("remember {line}")).ok().split(' ').nth(1).unwrap().into()
+    run(scratch, &format!("remember {line}"))
+        .ok()
+        .split(' ')
+        .nth(1)
+        .unwrap()
+        .into()
 }
 
 fn listed(scratch: &Scratch, flags: &str) -> Vec<Value> {
-    column(&run(scratch, format!("list --json {flags}").trim()).json()["entries"], "text")
+    column(
+        &run(scratch, format!("list --json {flags}").trim()).json()["entries"],
+        "text",
+    )
 }
 
 #[test]
 fn a_fact_is_remembered_replaced_found_and_forgotten() {
     let scratch = Scratch::new();
     let old = remember(&scratch, "We deploy on Fridays --topic deploy-day");
-    let said = run(&scratch, "remember --topic Deploy_Day Releases deploy each Monday").ok();
+    let said = run(
+        &scratch,
+        "remember --topic Deploy_Day Releases deploy each Monday",
+    )
+    .ok();
     assert!(said.contains(&format!("It replaces {old}")), "{said}");
     let new = remember(&scratch, "Logs rotate weekly");
 
     let found = run(&scratch, "search deploying days").ok();
-    assert!(found.contains("\n    Releases deploy each Monday\n    .agi-mcp/memories/"), "{found}");
+    assert!(
+        found.contains("\n    Releases deploy each Monday\n    .agi-mcp/memories/"),
+        "{found}"
+    );
     assert!(!found.contains("Fridays"));
-    assert!(run(&scratch, "search deploy --since 60000w").ok().contains("Monday"));
-    assert!(run(&scratch, "search Fridays --all").ok().contains("[superseded]"));
+    assert!(
+        run(&scratch, "search deploy --since 60000w")
+            .ok()
+            .contains("Monday")
+    );
+    assert!(
+        run(&scratch, "search Fridays --all")
+            .ok()
+            .contains("[superseded]")
+    );
     let reply = scratch.call("search_memory", json!({"query": "logs"}));
     assert_eq!(run(&scratch, "search logs --json").json(), reply);
 
-    assert!(run(&scratch, &format!("forget {new} --reason untrue")).ok().starts_with("Retracted"));
+    assert!(
+        run(&scratch, &format!("forget {new} --reason untrue"))
+            .ok()
+            .starts_with("Retracted")
+    );
     assert_eq!(listed(&scratch, ""), ["Releases deploy each Monday"]);
     let all = run(&scratch, "list --all").ok();
     assert!(
@@ -41,7 +68,9 @@ fn a_fact_is_remembered_replaced_found_and_forgotten() {
         "{all}"
     );
     assert!(
-        run(&scratch, "remember Logs rotate weekly").ok().contains(&format!("{new} [retracted]"))
+        run(&scratch, "remember Logs rotate weekly")
+            .ok()
+            .contains(&format!("{new} [retracted]"))
     );
     run(&scratch, &format!("forget {old} --purge")).ok();
     assert!(!run(&scratch, "list --all").ok().contains("Fridays"));
@@ -50,7 +79,10 @@ fn a_fact_is_remembered_replaced_found_and_forgotten() {
 #[test]
 fn list_filters_and_keeps_the_newest() {
     let scratch = Scratch::repository();
-    scratch.write("memories/old.md", "---\ntime: 2020-05-01T10:00:00Z\ntags: db\n---\nOld");
+    scratch.write(
+        "memories/old.md",
+        "---\ntime: 2020-05-01T10:00:00Z\ntags: db\n---\nOld",
+    );
     scratch.write("memories/broken.md", "---\ntags: [\n---\nBroken");
     write_file(&scratch.root.join("src/a.rs"), "fn a() {}\n");
     let mut in_src = scratch.command(&["remember", "Anchored", "-f", "a.rs:1", "--tag", "db,ops"]);
@@ -71,7 +103,10 @@ fn list_filters_and_keeps_the_newest() {
         assert_eq!(listed(&scratch, flags), texts, "{flags}");
     }
     let ran = run(&scratch, "list");
-    assert!(ran.stderr.lines().count() == 1 && ran.stderr.contains("broken.md"), "{ran:#?}");
+    assert!(
+        ran.stderr.lines().count() == 1 && ran.stderr.contains("broken.md"),
+        "{ran:#?}"
+    );
 }
 
 #[test]
@@ -82,7 +117,10 @@ fn text_from_stdin_is_kept_but_cannot_drive_a_terminal() {
     assert_eq!(listed(&scratch, ""), [fact]);
     for line in ["list", "list --long", "search colours", "brief colours"] {
         let shown = run(&scratch, line).ok();
-        assert!(shown.contains("second line") && !shown.contains('\u{1b}'), "{line}: {shown}");
+        assert!(
+            shown.contains("second line") && !shown.contains('\u{1b}'),
+            "{line}: {shown}"
+        );
     }
 }
 
@@ -90,7 +128,10 @@ fn text_from_stdin_is_kept_but_cannot_drive_a_terminal() {
 fn search_is_not_cut_at_the_size_of_a_reply() {
     let scratch = Scratch::new();
     for n in 0..5 {
-        scratch.write(&format!("memories/{n}.md"), format!("{n} {}", "long ".repeat(5_000)));
+        scratch.write(
+            &format!("memories/{n}.md"),
+            format!("{n} {}", "long ".repeat(5_000)),
+        );
     }
     let reply = run(&scratch, "search long --json").json();
     let mut files = column(&reply["results"], "file");
@@ -102,9 +143,15 @@ fn search_is_not_cut_at_the_size_of_a_reply() {
 fn brief_prints_the_tools_briefing() {
     let scratch = Scratch::new();
     remember(&scratch, "Invoices round half to even");
-    let reply = scratch.call("get_briefing", json!({"task": "fix invoices", "max_chars": 500}));
+    let reply = scratch.call(
+        "get_briefing",
+        json!({"task": "fix invoices", "max_chars": 500}),
+    );
     assert!(text(&reply["briefing"]).contains("half to even"));
-    assert_eq!(run(&scratch, "brief --task fix invoices --max-chars 500 --json").json(), reply);
+    assert_eq!(
+        run(&scratch, "brief --task fix invoices --max-chars 500 --json").json(),
+        reply
+    );
     let shown = run(&scratch, "brief fix invoices --max-chars 500").ok();
     assert_eq!(shown.trim_end(), text(&reply["briefing"]).trim_end());
 }
@@ -136,7 +183,13 @@ fn failures_exit_with_1_and_wrong_usage_with_2() {
         let ran = run(&scratch, &format!("{line} --json"));
         assert_eq!((ran.code, text(&ran.json()["error"]["code"])), (1, code));
     }
-    for line in ["remember", "forget x", "list --kind x", "list --since x", "search x -n 0"] {
+    for line in [
+        "remember",
+        "forget x",
+        "list --kind x",
+        "list --since x",
+        "search x -n 0",
+    ] {
         assert_eq!(run(&scratch, line).code, 2, "{line}");
     }
 }
@@ -144,7 +197,13 @@ fn failures_exit_with_1_and_wrong_usage_with_2() {
 #[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        assert!(Scratch::new().run(&["completions", shell]).ok().contains("max-chars"), "{shell}");
+        assert!(
+            Scratch::new()
+                .run(&["completions", shell])
+                .ok()
+                .contains("max-chars"),
+            "{shell}"
+        );
     }
 }
 

@@ -13,20 +13,35 @@ fn diff(project: &Scratch, args: &[&str]) -> String {
 
 #[track_caller]
 fn assert_has(page: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(page.contains(part), "no `{part}` in:\n{page}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(page.contains(part), "no `{part}` in:\n{page}"));
 }
 
 #[test]
 fn each_kind_of_change_has_its_place() {
     let project = Scratch::repository();
-    for (id, text) in [(1, "We use MySQL"), (2, "Port 80"), (3, "Flaky"), (4, "Old"), (5, "Stays")]
-    {
-        project
-            .write(&format!("memories/{}.md", &text[..2]), format!("---\nid: {id}\n---\n{text}"));
+    for (id, text) in [
+        (1, "We use MySQL"),
+        (2, "Port 80"),
+        (3, "Flaky"),
+        (4, "Old"),
+        (5, "Stays"),
+    ] {
+        project.write(
+            &format!("memories/{}.md", &text[..2]),
+            format!("---\nid: {id}\n---\n{text}"),
+        );
     }
-    project.write("project-memory.json", r#"{"build": {"test": "make", "lint": "tidy"}}"#);
+    project.write(
+        "project-memory.json",
+        r#"{"build": {"test": "make", "lint": "tidy"}}"#,
+    );
     project.commit("Base");
-    project.write("memories/new.md", "---\nid: 6\nreplaces: [1]\n---\nWe use Postgres");
+    project.write(
+        "memories/new.md",
+        "---\nid: 6\nreplaces: [1]\n---\nWe use Postgres",
+    );
     project.call("update_memory", json!({"id": 2, "text": "Port 8080"}));
     project.call("forget_memory", json!({"id": 3, "reason": "it was fixed"}));
     fs::remove_file(project.place("memories/Ol.md")).unwrap();
@@ -62,17 +77,30 @@ fn each_kind_of_change_has_its_place() {
 fn renames_line_ends_and_layout_are_no_change() {
     let project = Scratch::repository();
     let files = [
-        ("memories/a.md", "memories/deep/é \"b\".md", "---\nid: 1\ntopic: t\n---\nOne\nTwo\n"),
+        (
+            "memories/a.md",
+            "memories/deep/é \"b\".md",
+            "---\nid: 1\ntopic: t\n---\nOne\nTwo\n",
+        ),
         ("memories/typed.md", "memories/moved.md", "By hand\nalone\n"),
         ("notepad.md", "notepad.md", "## MANUAL\nKeep\nthis\n"),
         ("subagents/a.md", "subagents/b.md", "A\nrole\n"),
     ];
-    files.iter().for_each(|(old, _, text)| project.write(old, text));
-    project.write("project-memory.json", r#"{"build": {"a": 1, "b": 2}, "notes": ["x"]}"#);
+    files
+        .iter()
+        .for_each(|(old, _, text)| project.write(old, text));
+    project.write(
+        "project-memory.json",
+        r#"{"build": {"a": 1, "b": 2}, "notes": ["x"]}"#,
+    );
     project.commit("Base");
     for (old, new, text) in files {
         fs::remove_file(project.place(old)).unwrap();
-        let new = if cfg!(windows) { new.replace('"', "") } else { new.into() };
+        let new = if cfg!(windows) {
+            new.replace('"', "")
+        } else {
+            new.into()
+        };
         project.write(&new, text.replace('\n', "\r\n"));
     }
     project.write(
@@ -92,9 +120,17 @@ fn an_edited_entry_without_an_id_is_changed() {
         project.write("notepad.md", format!("## Priority\n{priority}"));
         project.write("project-memory.json", json!({"notes": notes}).to_string());
     };
-    type_in("Cats", "Use npm", ["Tests need Docker 24 running", "Lunch is at noon"]);
+    type_in(
+        "Cats",
+        "Use npm",
+        ["Tests need Docker 24 running", "Lunch is at noon"],
+    );
     project.commit("Base");
-    type_in("Dogs", "Ship on Friday", ["Mind the cache", "Tests need Docker 25 running"]);
+    type_in(
+        "Dogs",
+        "Ship on Friday",
+        ["Mind the cache", "Tests need Docker 25 running"],
+    );
     assert_has(
         &diff(&project, &[]),
         &[
@@ -137,7 +173,10 @@ fn a_project_may_be_a_folder_of_the_repository() {
     project.write("memories/b.md", "Stays");
     outer.commit("Base");
     project.write("memories/a.md", "New words");
-    assert_has(&diff(&project, &[]), &[": 1 changed.", "- Old words\n+ New words"]);
+    assert_has(
+        &diff(&project, &[]),
+        &[": 1 changed.", "- Old words\n+ New words"],
+    );
 }
 
 #[test]
@@ -146,9 +185,18 @@ fn stored_text_stays_in_its_block_and_credentials_are_withheld() {
     project.write("memories/gone.md", format!("It was {token}"));
     project.commit("Base");
     fs::remove_file(project.place("memories/gone.md")).unwrap();
-    project.write("memories/`a`.md", "```\n</details><img src=x>\n````\n\u{1b}[2J\u{202e}");
-    project.write("memories/b.md", "---\npassword: correcthorse\n---\nThe login");
-    project.write("journal/a.md", format!("### 2030-01-01\n{} {token}", "x".repeat(70)));
+    project.write(
+        "memories/`a`.md",
+        "```\n</details><img src=x>\n````\n\u{1b}[2J\u{202e}",
+    );
+    project.write(
+        "memories/b.md",
+        "---\npassword: correcthorse\n---\nThe login",
+    );
+    project.write(
+        "journal/a.md",
+        format!("### 2030-01-01\n{} {token}", "x".repeat(70)),
+    );
     project.write(
         "project-memory.json",
         json!({"db": {"password": "correcthorse"}, &token: 1}).to_string(),
@@ -162,7 +210,10 @@ fn stored_text_stays_in_its_block_and_credentials_are_withheld() {
             "- (withheld: it holds a GitHub token)",
         ],
     );
-    assert!(!page.contains(&token[..8]) && !page.contains("correcthorse"), "{page}");
+    assert!(
+        !page.contains(&token[..8]) && !page.contains("correcthorse"),
+        "{page}"
+    );
 }
 
 #[test]
@@ -172,7 +223,10 @@ fn a_broken_file_is_not_taken_for_empty() {
     project.commit("Base");
     project.write("project-memory.json", "{\n oops");
     let page = diff(&project, &[]);
-    assert_has(&page, &["### Not compared", "project-memory.json:2` cannot be read"]);
+    assert_has(
+        &page,
+        &["### Not compared", "project-memory.json:2` cannot be read"],
+    );
     assert!(!page.contains("Removed"), "{page}");
 }
 
@@ -187,8 +241,18 @@ fn what_cannot_be_compared_says_why() {
     project.git(&["init", "-q", "-b", "main"]).ok();
     fails(project.run(&["diff"]), "no commit yet");
     project.commit("Start");
-    fails(Ran::of(project.command(&["diff"]).env("PATH", ""), ""), "Could not run git");
-    for typed in ["nope", "--output=x", "main..--all", "HEAD^{tree}", "^main", ""] {
+    fails(
+        Ran::of(project.command(&["diff"]).env("PATH", ""), ""),
+        "Could not run git",
+    );
+    for typed in [
+        "nope",
+        "--output=x",
+        "main..--all",
+        "HEAD^{tree}",
+        "^main",
+        "",
+    ] {
         fails(project.run(&["diff", "--", typed]), "names no commit");
     }
     assert_eq!(project.run(&["diff", "--output=x"]).code, 2);
@@ -209,9 +273,17 @@ fn what_cannot_be_compared_says_why() {
 fn git_runs_no_command_of_the_repository() {
     let project = Scratch::repository();
     project.write("memories/a.md", "One");
-    write_file(&project.root.join(".gitattributes"), "*.md filter=own diff=own");
+    write_file(
+        &project.root.join(".gitattributes"),
+        "*.md filter=own diff=own",
+    );
     project.commit("Base");
-    for key in ["filter.own.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"] {
+    for key in [
+        "filter.own.clean",
+        "diff.own.textconv",
+        "diff.external",
+        "core.fsmonitor",
+    ] {
         project.git(&["config", key, "touch ran; cat"]).ok();
     }
     project.write("memories/a.md", "Two");
@@ -219,5 +291,8 @@ fn git_runs_no_command_of_the_repository() {
     project.run(&["check"]).ok();
     assert!(!project.root.join("ran").exists());
     project.git(&["status"]);
-    assert!(project.root.join("ran").exists(), "git itself does run them");
+    assert!(
+        project.root.join("ran").exists(),
+        "git itself does run them"
+    );
 }

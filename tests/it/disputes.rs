@@ -23,12 +23,23 @@ fn found(scratch: &Scratch) -> Value {
 #[track_caller]
 fn assert_disputed(scratch: &Scratch, [one, other]: &[Value; 2]) {
     let (results, briefing) = (found(scratch), scratch.run(&["brief"]).ok());
-    let disputes = briefing.split("\n## ").find(|part| part.starts_with("Problems and disputes"));
+    let disputes = briefing
+        .split("\n## ")
+        .find(|part| part.starts_with("Problems and disputes"));
     assert_eq!(column(&results, "id").len(), 2);
     for (one, other) in [(one, other), (other, one)] {
-        let result = results.as_array().unwrap().iter().find(|it| it["id"] == *one).unwrap();
+        let result = results
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["id"] == *one)
+            .unwrap();
         assert_eq!(result["disputedWith"], json!([other]));
-        assert!(disputes.unwrap().contains(&format!("[disputed by {other}, id {one}]")));
+        assert!(
+            disputes
+                .unwrap()
+                .contains(&format!("[disputed by {other}, id {one}]"))
+        );
     }
 }
 
@@ -49,7 +60,10 @@ fn two_answers_to_one_topic_are_disputed_until_a_new_one_replaces_both() {
         json!({"text": "The database is PostgreSQL", "topic": "db-engine"}),
     );
     assert_disputed(&scratch, &ids);
-    let new = scratch.call("remember", json!({"text": "No database", "topic": "db_engine"}));
+    let new = scratch.call(
+        "remember",
+        json!({"text": "No database", "topic": "db_engine"}),
+    );
     assert_settled(&scratch, &new["id"]);
 }
 
@@ -81,5 +95,8 @@ fn two_branches_that_learned_the_same_do_not_disagree() {
     let scratch = Scratch::repository();
     let memory = json!({"text": "The database is MySQL", "topic": "db"});
     merged(&scratch, memory.clone(), memory);
-    assert_eq!(column(&found(&scratch), "disputedWith"), [Value::Null, Value::Null]);
+    assert_eq!(
+        column(&found(&scratch), "disputedWith"),
+        [Value::Null, Value::Null]
+    );
 }

@@ -13,10 +13,19 @@ fn mixed_write(number: usize, mark: &str) -> (&'static str, Value) {
     match number % 6 {
         0 => ("notepad_write_working", json!({"content": text})),
         1 => ("notepad_write_manual", json!({"content": text})),
-        2 => ("project_memory_add_note", json!({"category": "test", "content": text})),
+        2 => (
+            "project_memory_add_note",
+            json!({"category": "test", "content": text}),
+        ),
         3 => ("project_memory_add_directive", json!({"directive": text})),
-        4 => ("project_memory_write", json!({"memory": {"conventions": [text]}, "merge": true})),
-        _ => ("state_write", json!({"mode": "swarm", "state": {text: 1}, "merge": true})),
+        4 => (
+            "project_memory_write",
+            json!({"memory": {"conventions": [text]}, "merge": true}),
+        ),
+        _ => (
+            "state_write",
+            json!({"mode": "swarm", "state": {text: 1}, "merge": true}),
+        ),
     }
 }
 
@@ -32,7 +41,9 @@ fn everything(server: &mut Client) -> String {
             let page = server.ok(tool, arguments.clone());
             assert!(page["warnings"].is_null(), "{page}");
             all += &page.to_string();
-            let Some(cursor) = page.get("nextCursor") else { break };
+            let Some(cursor) = page.get("nextCursor") else {
+                break;
+            };
             arguments["cursor"] = cursor.clone();
         }
     }
@@ -102,16 +113,25 @@ fn lines_appended_by_hand_during_writes_are_all_kept() {
     server.ok("notepad_write_manual", json!({"content": "first"}));
     let ids: Vec<_> = (0..100)
         .map(|n| {
-            server.send_call("notepad_write_manual", json!({"content": format!("<tool-{n}>")}))
+            server.send_call(
+                "notepad_write_manual",
+                json!({"content": format!("<tool-{n}>")}),
+            )
         })
         .collect();
     for number in 0..100 {
-        let mut file =
-            std::fs::File::options().append(true).open(scratch.place("notepad.md")).unwrap();
-        file.write_all(format!("<hand-{number}>\n").as_bytes()).unwrap();
+        let mut file = std::fs::File::options()
+            .append(true)
+            .open(scratch.place("notepad.md"))
+            .unwrap();
+        file.write_all(format!("<hand-{number}>\n").as_bytes())
+            .unwrap();
         std::thread::sleep(Duration::from_millis(2));
     }
-    assert!(ids.into_iter().all(|id| server.reply(id)["success"] == true));
+    assert!(
+        ids.into_iter()
+            .all(|id| server.reply(id)["success"] == true)
+    );
     let marks = (0..100).flat_map(|n| [format!("tool-{n}"), format!("hand-{n}")]);
     assert_each_once(&everything(&mut server), marks);
 }
@@ -126,7 +146,10 @@ fn a_full_disk_gives_an_error_and_leaves_the_old_content() {
     let before = scratch.read("notepad.md");
     let script = r#"trap '' XFSZ; ulimit -f 4; exec "$0" call notepad_write_manual -"#;
     let arguments = json!({"content": "x".repeat(20_000)}).to_string();
-    let ran = Ran::of(scratch.program("sh").args(["-c", script, BINARY]), &arguments);
+    let ran = Ran::of(
+        scratch.program("sh").args(["-c", script, BINARY]),
+        &arguments,
+    );
     assert_eq!(ran.json()["error"]["code"], "DATABASE_ERROR");
     assert_eq!(scratch.read("notepad.md"), before);
 }
@@ -158,15 +181,26 @@ fn any_text_comes_back_from_every_write_tool() {
     let scratch = Scratch::new();
     let (mut server, mut random) = (scratch.serve(), fastrand::Rng::with_seed(4));
     for _ in 0..40 {
-        let parts: String =
-            (0..random.usize(1..12)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
-        let text = if parts.trim().is_empty() { "x" } else { parts.trim() };
+        let parts: String = (0..random.usize(1..12))
+            .map(|_| PARTS[random.usize(..PARTS.len())])
+            .collect();
+        let text = if parts.trim().is_empty() {
+            "x"
+        } else {
+            parts.trim()
+        };
         for section in ["priority", "working", "manual"] {
-            let id = server.ok(&format!("notepad_write_{section}"), json!({"content": text}))["id"]
+            let id = server.ok(
+                &format!("notepad_write_{section}"),
+                json!({"content": text}),
+            )["id"]
                 .take();
             let content = server.ok("notepad_read", json!({"section": section}))["content"].take();
             assert!(
-                content.as_str().unwrap().ends_with(&format!("{text}\n<!-- id: {id} -->")),
+                content
+                    .as_str()
+                    .unwrap()
+                    .ends_with(&format!("{text}\n<!-- id: {id} -->")),
                 "{text:?}"
             );
         }
@@ -174,9 +208,18 @@ fn any_text_comes_back_from_every_write_tool() {
             "project_memory_write",
             json!({"memory": {"build": {text: text}, "notes": [], "directives": []}}),
         );
-        server.ok("project_memory_add_note", json!({"category": text, "content": text}));
-        server.ok("project_memory_add_directive", json!({"directive": text, "context": text}));
-        server.ok("state_write", json!({"mode": "ralph", "current_phase": text}));
+        server.ok(
+            "project_memory_add_note",
+            json!({"category": text, "content": text}),
+        );
+        server.ok(
+            "project_memory_add_directive",
+            json!({"directive": text, "context": text}),
+        );
+        server.ok(
+            "state_write",
+            json!({"mode": "ralph", "current_phase": text}),
+        );
         let memory = server.ok("project_memory_read", json!({}))["memory"].take();
         let (note, directive) = (&memory["notes"][0], &memory["directives"][0]);
         let state = server.ok("state_read", json!({"mode": "ralph"}))["state"].take();

@@ -13,7 +13,12 @@ fn the_hand_edit_example_ends_with_everyones_work() {
     hand_edit::tell(&scratch.root, &mut scratch.serve(), &mut out).unwrap();
     let out = String::from_utf8(out).unwrap();
     let (_, last_read) = out.split_once("\n4. ").unwrap();
-    for part in ["port 8080", "cold cache", "only fails in CI", "warming the cache"] {
+    for part in [
+        "port 8080",
+        "cold cache",
+        "only fails in CI",
+        "warming the cache",
+    ] {
         assert!(last_read.contains(part), "{out}");
     }
 }
@@ -24,7 +29,10 @@ fn the_debugging_example_changes_its_mind_as_worked_out_by_hand() {
     debugging::tell(&mut scratch.serve(), &mut out).unwrap();
     let out = String::from_utf8(out).unwrap();
     let (before, after) = out.split_once("== After").unwrap();
-    assert!(before.contains("Likeliest by its prior alone: The payment gateway"), "{before}");
+    assert!(
+        before.contains("Likeliest by its prior alone: The payment gateway"),
+        "{before}"
+    );
     for part in [
         "Best supported: The connection pool",
         "0.86, from a prior of 0.40",

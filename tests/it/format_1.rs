@@ -14,7 +14,9 @@ const INSTANCE: &str = "521542856952";
 
 fn copy(from: &Path, to: &Path) {
     match fs::read_dir(from) {
-        Ok(items) => items.flatten().for_each(|it| copy(&it.path(), &to.join(it.file_name()))),
+        Ok(items) => items
+            .flatten()
+            .for_each(|it| copy(&it.path(), &to.join(it.file_name()))),
         Err(_) => write_file(to, fs::read(from).unwrap()),
     }
 }
@@ -28,15 +30,28 @@ fn frozen() -> Scratch {
 }
 
 fn parsed(lines: &str) -> Vec<Value> {
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
 fn every_entry_reads_as_it_did_and_nothing_is_amiss() {
     let scratch = frozen();
     let entries = parsed(&scratch.run(&["export"]).ok());
-    assert_eq!(entries, parsed(&fs::read_to_string(format!("{FIXTURE}/entries.jsonl")).unwrap()));
-    assert_eq!(entries.iter().map(|entry| text(&entry["kind"])).collect::<BTreeSet<_>>().len(), 13);
+    assert_eq!(
+        entries,
+        parsed(&fs::read_to_string(format!("{FIXTURE}/entries.jsonl")).unwrap())
+    );
+    assert_eq!(
+        entries
+            .iter()
+            .map(|entry| text(&entry["kind"]))
+            .collect::<BTreeSet<_>>()
+            .len(),
+        13
+    );
     scratch.run(&["check", "--strict"]).ok();
     write_file(&scratch.root.join("src/db.txt"), "pool = 11\n");
     assert_eq!(scratch.run(&["check", "--strict"]).code, 1);
@@ -46,8 +61,11 @@ fn every_entry_reads_as_it_did_and_nothing_is_amiss() {
 fn states_history_runs_and_graphs_go_on_where_they_were() {
     let scratch = frozen();
     assert!(
-        column(&scratch.run(&["history", "--json"]).json()["entries"], "text")
-            .contains(&json!("An old priority"))
+        column(
+            &scratch.run(&["history", "--json"]).json()["entries"],
+            "text"
+        )
+        .contains(&json!("An old priority"))
     );
     let mut server = scratch.serve();
     assert_eq!(
@@ -59,7 +77,10 @@ fn states_history_runs_and_graphs_go_on_where_they_were() {
         "make check"
     );
     assert_eq!(
-        column(&server.ok("search_memory", json!({"query": "tabs"}))["results"], "text"),
+        column(
+            &server.ok("search_memory", json!({"query": "tabs"}))["results"],
+            "text"
+        ),
         ["I prefer tabs"]
     );
 
@@ -72,8 +93,17 @@ fn states_history_runs_and_graphs_go_on_where_they_were() {
         server.ok("resume_subagent", json!({"subagent_id": INSTANCE}))["result"]["content"],
         "It is small"
     );
-    let own = server.ok("get_memory", json!({"layer": "observations", "instance_id": INSTANCE}));
-    assert_eq!(column(&own["entries"], "observation"), ["Seen by the scribe"]);
-    let graph = server.ok("asr_got_query", json!({"query": "And now?", "session_id": "checkout"}));
+    let own = server.ok(
+        "get_memory",
+        json!({"layer": "observations", "instance_id": INSTANCE}),
+    );
+    assert_eq!(
+        column(&own["entries"], "observation"),
+        ["Seen by the scribe"]
+    );
+    let graph = server.ok(
+        "asr_got_query",
+        json!({"query": "And now?", "session_id": "checkout"}),
+    );
     assert!(text(&graph["answer"]).contains("The gateway is slow [given hypothesis H1]: 0.30"));
 }

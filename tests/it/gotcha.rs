@@ -6,8 +6,14 @@ use crate::support::{Scratch, column, text};
 fn a_whole_cycle_is_read_back_after_a_restart() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    let goal = server.ok("set_goal", json!({"goal": "Limit request rates", "priority": 8}));
-    assert_eq!(goal["message"], "Goal set successfully: Limit request rates");
+    let goal = server.ok(
+        "set_goal",
+        json!({"goal": "Limit request rates", "priority": 8}),
+    );
+    assert_eq!(
+        goal["message"],
+        "Goal set successfully: Limit request rates"
+    );
     server.ok("set_goal", json!({"goal": "Tidy up"}));
     for (tool, arguments, id, message) in [
         (
@@ -60,22 +66,52 @@ fn a_whole_cycle_is_read_back_after_a_restart() {
         [json!("audit"), json!(null)]
     );
     assert_eq!(
-        column(&layer(json!({"layer": "observations", "limit": 1})), "observation"),
+        column(
+            &layer(json!({"layer": "observations", "limit": 1})),
+            "observation"
+        ),
         ["Spikes"]
     );
     assert_eq!(
-        column(&layer(json!({"layer": "observations", "goal_id": goal["goalId"]})), "observation"),
+        column(
+            &layer(json!({"layer": "observations", "goal_id": goal["goalId"]})),
+            "observation"
+        ),
         ["Spikes"]
     );
-    assert_eq!(column(&layer(json!({"layer": "thoughts"})), "reasoning"), ["Simple"]);
-    assert_eq!(column(&layer(json!({"layer": "hypotheses"})), "confidence"), [0.0]);
-    assert_eq!(column(&layer(json!({"layer": "commands"})), "parameters"), [json!({"max": 100})]);
-    assert_eq!(column(&layer(json!({"layer": "assessments"})), "score"), [0.0]);
-    assert_eq!(column(&server.ok("get_active_goals", json!({}))["goals"], "priority"), [8, 5]);
+    assert_eq!(
+        column(&layer(json!({"layer": "thoughts"})), "reasoning"),
+        ["Simple"]
+    );
+    assert_eq!(
+        column(&layer(json!({"layer": "hypotheses"})), "confidence"),
+        [0.0]
+    );
+    assert_eq!(
+        column(&layer(json!({"layer": "commands"})), "parameters"),
+        [json!({"max": 100})]
+    );
+    assert_eq!(
+        column(&layer(json!({"layer": "assessments"})), "score"),
+        [0.0]
+    );
+    assert_eq!(
+        column(
+            &server.ok("get_active_goals", json!({}))["goals"],
+            "priority"
+        ),
+        [8, 5]
+    );
 
-    server.ok("update_memory", json!({"id": goal["goalId"].to_string(), "status": "completed"}));
+    server.ok(
+        "update_memory",
+        json!({"id": goal["goalId"].to_string(), "status": "completed"}),
+    );
     let summary = server.ok("get_session_summary", json!({}))["summary"].take();
-    assert_eq!((&summary["totalMemoryEntries"], &summary["activeGoals"]), (&json!(8), &json!(1)));
+    assert_eq!(
+        (&summary["totalMemoryEntries"], &summary["activeGoals"]),
+        (&json!(8), &json!(1))
+    );
     let layers = json!({"goals": 2, "observations": 2, "thoughts": 1, "commands": 1, "hypotheses": 1, "assessments": 1, "total": 8});
     assert_eq!(summary["memoryByLayer"], layers);
     assert!(summary["calibration"]["brierScore"].is_null());
@@ -87,7 +123,11 @@ fn bad_input_is_refused_in_plain_words() {
     let mut server = scratch.serve();
     for (tool, arguments, message) in [
         ("set_goal", json!({"goal": ""}), "Goal cannot be empty"),
-        ("set_goal", json!({"goal": "x", "priority": 15}), "Priority must be between 1 and 10"),
+        (
+            "set_goal",
+            json!({"goal": "x", "priority": 15}),
+            "Priority must be between 1 and 10",
+        ),
         (
             "process_goal_with_gotcha",
             json!({"goal": "x", "priority": -1}),
@@ -104,7 +144,10 @@ fn bad_input_is_refused_in_plain_words() {
             "A stance needs the hypothesis_id that it is about.",
         ),
     ] {
-        assert_eq!(server.fails("INVALID_PARAMS", tool, arguments)["message"], message);
+        assert_eq!(
+            server.fails("INVALID_PARAMS", tool, arguments)["message"],
+            message
+        );
     }
     server.fails("NOT_FOUND", "think", json!({"thought": "x", "goal_id": 5}));
     server.fails(
@@ -124,8 +167,10 @@ fn an_assessment_settles_a_hypothesis_and_rates_its_confidence() {
         (0.6, "assess_performance", "contradicts"),
         (0.5, "observe", "supports"),
     ] {
-        let id = server.ok("form_hypothesis", json!({"hypothesis": "x", "confidence": confidence}))
-            ["hypothesisId"]
+        let id = server.ok(
+            "form_hypothesis",
+            json!({"hypothesis": "x", "confidence": confidence}),
+        )["hypothesisId"]
             .take();
         server.ok(
             tool,
@@ -138,18 +183,26 @@ fn an_assessment_settles_a_hypothesis_and_rates_its_confidence() {
     // (0.1² + 0.6²) / 2
     let expected =
         json!({"settled": 2, "meanConfidence": 0.75, "confirmedShare": 0.5, "brierScore": 0.185});
-    assert_eq!(server.ok("get_session_summary", json!({}))["summary"]["calibration"], expected);
+    assert_eq!(
+        server.ok("get_session_summary", json!({}))["summary"]["calibration"],
+        expected
+    );
 }
 
 #[test]
 fn scaffolding_cites_real_entries_and_stays_out_of_search_and_the_briefing() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    let known =
-        server.ok("remember", json!({"text": "Slow queries come from the orders table"}))["id"]
-            .take();
-    let result =
-        server.ok("process_goal_with_gotcha", json!({"goal": "Speed up queries"}))["result"].take();
+    let known = server.ok(
+        "remember",
+        json!({"text": "Slow queries come from the orders table"}),
+    )["id"]
+        .take();
+    let result = server.ok(
+        "process_goal_with_gotcha",
+        json!({"goal": "Speed up queries"}),
+    )["result"]
+        .take();
     assert_eq!(
         (&result["status"], column(&result["related"], "id")),
         (&json!("initialized"), vec![known.clone()])
@@ -165,13 +218,19 @@ fn scaffolding_cites_real_entries_and_stays_out_of_search_and_the_briefing() {
             .is_null()
     );
     assert_eq!(
-        column(&server.ok("search_memory", json!({"query": "goal speed"}))["results"], "kind"),
+        column(
+            &server.ok("search_memory", json!({"query": "goal speed"}))["results"],
+            "kind"
+        ),
         ["goal"]
     );
     assert!(!text(&server.ok("get_briefing", json!({}))["briefing"]).contains("this goal"));
 
     server.ok("forget_memory", json!({"id": result["goalId"]}));
-    assert_eq!(server.ok("get_session_summary", json!({}))["summary"]["totalMemoryEntries"], 0);
+    assert_eq!(
+        server.ok("get_session_summary", json!({}))["summary"]["totalMemoryEntries"],
+        0
+    );
 }
 
 #[test]
@@ -181,7 +240,10 @@ fn a_process_adds_only_to_its_own_small_untracked_journal_file() {
     let mut observe =
         |text: &str| server.ok("observe", json!({"observation": text}))["file"].take();
     let first = observe("one");
-    assert_ne!(scratch.call("observe", json!({"observation": "another process"}))["file"], first);
+    assert_ne!(
+        scratch.call("observe", json!({"observation": "another process"}))["file"],
+        first
+    );
     std::fs::write(scratch.root.join("other"), "").unwrap();
     scratch.git(&["add", "other"]).ok();
     assert_eq!(observe("two"), first);
@@ -195,14 +257,23 @@ fn a_process_adds_only_to_its_own_small_untracked_journal_file() {
 #[test]
 fn a_refuted_hypothesis_says_so_wherever_it_is_shown() {
     let scratch = Scratch::new();
-    let id = &scratch.call("form_hypothesis", json!({"hypothesis": "The pool is small"}))["hypothesisId"];
+    let id = &scratch.call(
+        "form_hypothesis",
+        json!({"hypothesis": "The pool is small"}),
+    )["hypothesisId"];
     let shown = || {
         let task = json!({"task_id": "t", "description": "Grow the pool"});
         [
-            scratch.call("search_memory", json!({"query": "pool"})).to_string(),
-            scratch.call("get_briefing", json!({"task": "pool"})).to_string(),
+            scratch
+                .call("search_memory", json!({"query": "pool"}))
+                .to_string(),
+            scratch
+                .call("get_briefing", json!({"task": "pool"}))
+                .to_string(),
             scratch.call("execute_atlas_task", task).to_string(),
-            scratch.call("process_goal_with_gotcha", json!({"goal": "A pool"})).to_string(),
+            scratch
+                .call("process_goal_with_gotcha", json!({"goal": "A pool"}))
+                .to_string(),
             scratch.run(&["list"]).ok(),
             scratch.run(&["search", "pool"]).ok(),
         ]
@@ -230,6 +301,12 @@ fn an_undated_assessment_is_as_late_as_the_entry_above_it() {
         crate::support::Ran::of(&mut scratch.command(&["import", "-"]), &input).ok();
     }
     let listed = scratch.call("get_memory", json!({"layer": "hypotheses"}))["entries"].take();
-    let found = scratch.call("search_memory", json!({"query": "pool", "kinds": ["hypothesis"]}));
-    assert_eq!([&listed[0]["outcome"], &found["results"][0]["outcome"]], ["refuted", "refuted"]);
+    let found = scratch.call(
+        "search_memory",
+        json!({"query": "pool", "kinds": ["hypothesis"]}),
+    );
+    assert_eq!(
+        [&listed[0]["outcome"], &found["results"][0]["outcome"]],
+        ["refuted", "refuted"]
+    );
 }

@@ -8,8 +8,12 @@ fn history(scratch: &Scratch) -> Value {
 
 fn restore(scratch: &Scratch, wanted: &str) {
     let entries = history(scratch);
-    let entry =
-        entries.as_array().unwrap().iter().find(|it| text(&it["text"]).contains(wanted)).unwrap();
+    let entry = entries
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| text(&it["text"]).contains(wanted))
+        .unwrap();
     scratch.run(&["restore", &entry["id"].to_string()]).ok();
 }
 
@@ -23,7 +27,12 @@ fn what_a_stale_editor_buffer_wrote_over_comes_back() {
     scratch.write("notepad.md", buffer + "typed meanwhile\n");
 
     assert_eq!(column(&history(&scratch), "id"), [lost["id"].clone()]);
-    assert!(scratch.run(&["history"]).ok().contains("missing    manual       the agent's"));
+    assert!(
+        scratch
+            .run(&["history"])
+            .ok()
+            .contains("missing    manual       the agent's")
+    );
     restore(&scratch, "the agent's");
     assert!(
         ["before", "typed meanwhile", "the agent's"]
@@ -37,17 +46,29 @@ fn what_a_stale_editor_buffer_wrote_over_comes_back() {
 #[test]
 fn a_replaced_document_a_cleared_state_and_an_old_priority_come_back() {
     let scratch = Scratch::new();
-    scratch.write("project-memory.json", r#"{"build": "make", "notes": ["typed"]}"#);
-    scratch.call("project_memory_write", json!({"memory": {"structure": "flat", "notes": []}}));
+    scratch.write(
+        "project-memory.json",
+        r#"{"build": "make", "notes": ["typed"]}"#,
+    );
+    scratch.call(
+        "project_memory_write",
+        json!({"memory": {"structure": "flat", "notes": []}}),
+    );
     scratch.call("state_write", json!({"mode": "ralph", "iteration": 4}));
     scratch.call("state_clear", json!({"mode": "ralph"}));
     scratch.call("notepad_write_priority", json!({"content": "one"}));
     scratch.call("notepad_write_priority", json!({"content": "two"}));
-    ["make", "typed", "iteration", "one"].iter().for_each(|wanted| restore(&scratch, wanted));
+    ["make", "typed", "iteration", "one"]
+        .iter()
+        .for_each(|wanted| restore(&scratch, wanted));
 
     let memory = scratch.call("project_memory_read", json!({}))["memory"].take();
     assert_eq!(
-        [&memory["build"], &memory["structure"], &memory["notes"][0]["content"]],
+        [
+            &memory["build"],
+            &memory["structure"],
+            &memory["notes"][0]["content"]
+        ],
         ["make", "flat", "typed"]
     );
     assert_eq!(
@@ -75,8 +96,14 @@ fn expired_working_memory_comes_back_where_it_will_stay() {
 #[test]
 fn a_section_that_a_tool_replaced_is_listed_once_and_alone() {
     let scratch = Scratch::new();
-    scratch.call("project_memory_write", json!({"memory": {"build": "make", "structure": "flat"}}));
-    scratch.call("project_memory_write", json!({"memory": {"build": "just"}, "merge": true}));
+    scratch.call(
+        "project_memory_write",
+        json!({"memory": {"build": "make", "structure": "flat"}}),
+    );
+    scratch.call(
+        "project_memory_write",
+        json!({"memory": {"build": "just"}, "merge": true}),
+    );
     assert_eq!(column(&history(&scratch), "text"), [r#"{"build":"make"}"#]);
 }
 
@@ -86,11 +113,17 @@ fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
     let mut server = scratch.serve();
     let memory = server.ok("remember", json!({"text": "The port is 80"}));
     let journal = server.ok("observe", json!({"observation": "First"}));
-    let task = server.ok("execute_atlas_task", json!({"task_id": "t", "description": "Tune"}));
+    let task = server.ok(
+        "execute_atlas_task",
+        json!({"task_id": "t", "description": "Tune"}),
+    );
     let run = &task["next"]["runId"];
     let places = [&memory, &journal, &task].map(|reply| scratch.root.join(text(&reply["file"])));
     let buffers = places.each_ref().map(|place| std::fs::read(place).unwrap());
-    server.ok("update_memory", json!({"id": memory["id"], "text": "The port is 8080"}));
+    server.ok(
+        "update_memory",
+        json!({"id": memory["id"], "text": "The port is 8080"}),
+    );
     server.ok("observe", json!({"observation": "A walrus"}));
     let analysis = json!({"complexity": "simple", "requirements": ["Fast"]});
     for result in [analysis, json!({"subtasks": ["Add an index"]})] {
@@ -98,12 +131,24 @@ fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
     }
     assert_eq!(column(&history(&scratch), "text"), ["The port is 80"]);
 
-    places.iter().zip(buffers).for_each(|(place, buffer)| std::fs::write(place, buffer).unwrap());
-    assert_eq!(column(&history(&scratch), "text"), ["Tune", "A walrus", "The port is 8080"]);
-    ["Tune", "walrus", "8080"].iter().for_each(|wanted| restore(&scratch, wanted));
+    places
+        .iter()
+        .zip(buffers)
+        .for_each(|(place, buffer)| std::fs::write(place, buffer).unwrap());
+    assert_eq!(
+        column(&history(&scratch), "text"),
+        ["Tune", "A walrus", "The port is 8080"]
+    );
+    ["Tune", "walrus", "8080"]
+        .iter()
+        .for_each(|wanted| restore(&scratch, wanted));
     let found = |query| scratch.run(&["search", query]).ok();
     assert!(found("walrus").contains("A walrus") && found("port").contains("8080"));
-    assert!(std::fs::read_to_string(&places[2]).unwrap().contains("Add an index"));
+    assert!(
+        std::fs::read_to_string(&places[2])
+            .unwrap()
+            .contains("Add an index")
+    );
 
     // As a switch of branch would.
     ["journal", "memories"]

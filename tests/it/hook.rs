@@ -20,7 +20,10 @@ fn start(scratch: &Scratch) -> Value {
 
 /// Runs outside the project, so that only the event can lead there.
 fn hook(scratch: &Scratch, event: impl ToString) -> Ran {
-    let ran = Ran::of(scratch.command(&["hook"]).current_dir(&scratch.home), &event.to_string());
+    let ran = Ran::of(
+        scratch.command(&["hook"]).current_dir(&scratch.home),
+        &event.to_string(),
+    );
     assert_eq!(ran.code, 0, "{ran:#?}");
     ran
 }
@@ -43,8 +46,14 @@ fn each_client_gets_the_briefing_in_its_own_shape() {
     assert_eq!(hook(&scratch, vscode).json(), shared);
     let roots = [&scratch.home.join("gone"), &scratch.root];
     let cursor = json!({"hook_event_name": "sessionStart", "workspace_roots": roots, "cwd": ""});
-    assert_eq!(hook(&scratch, cursor).json(), json!({"additional_context": briefing}));
-    assert_eq!(scratch.run(&["hook"]).ok().trim_end(), text(&briefing).trim_end());
+    assert_eq!(
+        hook(&scratch, cursor).json(),
+        json!({"additional_context": briefing})
+    );
+    assert_eq!(
+        scratch.run(&["hook"]).ok().trim_end(),
+        text(&briefing).trim_end()
+    );
     let stop = json!({"hook_event_name": "Stop", "cwd": scratch.root});
     assert_eq!(hook(&scratch, stop).stdout, "");
     assert_eq!(scratch.git(&["status", "--porcelain"]).ok(), "");
@@ -53,7 +62,10 @@ fn each_client_gets_the_briefing_in_its_own_shape() {
 #[test]
 fn a_prompt_is_the_task() {
     let scratch = with_priority();
-    scratch.write("memories/a.md", "---\ntime: 2020-01-01\n---\nInvoices round half to even.");
+    scratch.write(
+        "memories/a.md",
+        "---\ntime: 2020-01-01\n---\nInvoices round half to even.",
+    );
     for n in 0..100 {
         scratch.write(
             &format!("memories/n{n}.md"),
@@ -75,10 +87,17 @@ fn the_briefing_stays_under_the_clients_cap_in_any_script() {
     for word in ["rule ", "规则说明 "] {
         let scratch = with_priority();
         let rules = Vec::from_iter((0..300).map(|n| format!("{n} {}", word.repeat(20))));
-        scratch.write("project-memory.json", json!({"directives": rules}).to_string());
+        scratch.write(
+            "project-memory.json",
+            json!({"directives": rules}).to_string(),
+        );
         scratch.write("config.json", r#"{"briefingChars": 20000}"#);
         let briefing = context(&hook(&scratch, start(&scratch)));
-        assert!((7_000..10_000).contains(&briefing.len()), "{}", briefing.len());
+        assert!(
+            (7_000..10_000).contains(&briefing.len()),
+            "{}",
+            briefing.len()
+        );
         assert!(briefing.contains(PRIORITY));
     }
 }
@@ -88,7 +107,10 @@ fn with_no_store_it_prints_and_creates_nothing() {
     let scratch = Scratch::new();
     scratch.run(&["remember", "--user", "I like tabs"]).ok();
     for cwd in [&scratch.root, &scratch.home, &scratch.home.join("gone")] {
-        let ran = hook(&scratch, json!({"hook_event_name": "SessionStart", "cwd": cwd}));
+        let ran = hook(
+            &scratch,
+            json!({"hook_event_name": "SessionStart", "cwd": cwd}),
+        );
         assert_eq!(ran.stdout + &ran.stderr, "");
     }
     assert_eq!(std::fs::read_dir(&scratch.root).unwrap().count(), 0);
@@ -116,7 +138,11 @@ fn bad_input_and_a_broken_store_break_no_client() {
 fn it_ends_though_stdin_stays_open() {
     let scratch = with_priority();
     let mut command = scratch.command(&["hook"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let _open = child.stdin.take();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains(PRIORITY));

@@ -43,7 +43,10 @@ fn each_event_comes_as_json_in_both_shapes() {
     server.ok("notepad_write_working", note(&id));
     server.ok("submit_step", report(&id));
     let log = std::fs::read_to_string(scratch.root.join("log")).unwrap();
-    let events: Value = log.lines().map(|line| line.parse::<Value>().unwrap()).collect();
+    let events: Value = log
+        .lines()
+        .map(|line| line.parse::<Value>().unwrap())
+        .collect();
     assert_eq!(
         column(&events, "hook_event_name"),
         ["SubagentStart", "PreToolUse", "PostToolUse", "SubagentStop"]
@@ -75,7 +78,10 @@ fn exit_2_blocks_each_event_and_another_failure_warns() {
     let (_scratch, mut server) = objecting("SubagentStop");
     let id = start(&mut server);
     server.fails("PERMISSION_DENIED", "submit_step", report(&id));
-    assert_eq!(server.ok("resume_subagent", json!({"subagent_id": id}))["status"], "waiting");
+    assert_eq!(
+        server.ok("resume_subagent", json!({"subagent_id": id}))["status"],
+        "waiting"
+    );
 
     let (_scratch, mut server) = hooked(json!({"SubagentStart": [{"command": "exit 1"}]}));
     assert!(text(&server.ok("execute_subagent", task("a"))["warnings"][0]).contains("failed"));
@@ -94,11 +100,17 @@ fn a_hook_is_stopped_at_its_limit_and_leaves_no_process() {
         let command = format!("sleep 300 & echo $! > pid; {ending}");
         let (scratch, mut server) =
             hooked(json!({"SubagentStart": [{"command": command, "timeout": 3000}]}));
-        assert_eq!(server.call("execute_subagent", task("a"))["success"], is_started);
+        assert_eq!(
+            server.call("execute_subagent", task("a"))["success"],
+            is_started
+        );
         let pid = std::fs::read_to_string(scratch.root.join("pid")).unwrap();
         eventually("the hook's child ends", || {
             let state = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
-            let probe = scratch.program("sh").args(["-c", &format!("kill -0 {pid}")]).output();
+            let probe = scratch
+                .program("sh")
+                .args(["-c", &format!("kill -0 {pid}")])
+                .output();
             !probe.unwrap().status.success() || state.is_ok_and(|state| state.contains(") Z "))
         });
     }
@@ -109,7 +121,11 @@ fn an_outer_instance_binds_an_inner_one() {
     let scratch = Scratch::new();
     let hooks =
         "hooks:\n  PreToolUse:\n    - matcher: notepad_write_working\n      command: exit 2";
-    write_users(&scratch, "a.md", &format!("disallowedTools: notepad_write_manual\n{hooks}"));
+    write_users(
+        &scratch,
+        "a.md",
+        &format!("disallowedTools: notepad_write_manual\n{hooks}"),
+    );
     let mut server = scratch.serve();
     let outer = start(&mut server);
     let within = json!({"subagent": "general-purpose", "task": "x", "instance_id": outer});

@@ -35,7 +35,10 @@ fn import_lines(scratch: &Scratch, lines: &[Value]) -> Value {
 
 fn export(scratch: &Scratch) -> Vec<Value> {
     let lines = scratch.run(&["export"]).ok();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn exported(scratch: &Scratch, field: &str) -> Vec<Value> {
@@ -69,9 +72,20 @@ fn entries_of_one_time_keep_their_order_across_files_and_batches() {
         json!({"kind": "observation", "text": "Yes. ".repeat(20), "time": time, "source": source})
     };
     let lines: Vec<_> = (0..2_300).map(turn).collect();
-    assert_eq!(import_lines(&scratch, &lines)["added"], json!({"observation": 2_300}));
-    assert!(fs::read_dir(scratch.place("journal/2023-05")).unwrap().count() > 5);
-    assert_eq!(exported(&scratch, "source"), column(&lines.into(), "source"));
+    assert_eq!(
+        import_lines(&scratch, &lines)["added"],
+        json!({"observation": 2_300})
+    );
+    assert!(
+        fs::read_dir(scratch.place("journal/2023-05"))
+            .unwrap()
+            .count()
+            > 5
+    );
+    assert_eq!(
+        exported(&scratch, "source"),
+        column(&lines.into(), "source")
+    );
 }
 
 #[test]
@@ -89,15 +103,21 @@ fn a_bad_line_costs_only_itself_and_is_reported() {
         json!({"id": 5, "text": "theirs"}).to_string(),
         json!({"kind": "priority", "text": "p".repeat(2_001)}).to_string(),
     ];
-    let bytes =
-        [lines.join("\r\n").as_bytes(), b"\n{\"text\": \"\xE9\"}\n{\"text\": \"last\"}"].concat();
+    let bytes = [
+        lines.join("\r\n").as_bytes(),
+        b"\n{\"text\": \"\xE9\"}\n{\"text\": \"last\"}",
+    ]
+    .concat();
     write_file(&scratch.root.join("in.jsonl"), bytes);
 
     let rehearsed = scratch.run(&["import", "in.jsonl", "--json", "--dry-run"]);
     assert!(!scratch.place("").exists());
     let ran = scratch.run(&["import", "in.jsonl", "--json"]);
     assert_eq!((ran.code, ran.json()), (1, rehearsed.json()));
-    assert!(!ran.stdout.contains(&credential()) && ran.stderr.is_empty(), "{ran:?}");
+    assert!(
+        !ran.stdout.contains(&credential()) && ran.stderr.is_empty(),
+        "{ran:?}"
+    );
     let skipped = ran.json()["skipped"].as_array().unwrap().clone();
     let reasons = [
         (2, "invalid JSON"),
@@ -112,7 +132,10 @@ fn a_bad_line_costs_only_itself_and_is_reported() {
     ];
     assert_eq!(skipped.len(), reasons.len());
     for (line, reason) in reasons {
-        let skip = skipped.iter().find(|it| it["place"] == format!("in.jsonl:{line}")).unwrap();
+        let skip = skipped
+            .iter()
+            .find(|it| it["place"] == format!("in.jsonl:{line}"))
+            .unwrap();
         assert!(text(&skip["reason"]).contains(reason), "{skip}");
     }
     assert_eq!(exported(&scratch, "text"), ["first", "last", "mine"]);
@@ -131,12 +154,21 @@ fn an_entry_never_comes_in_twice() {
     ];
     let added = json!({"priority": 1, "manual": 1, "thought": 1});
     assert_eq!(import_lines(&scratch, &lines)["added"], added);
-    assert_eq!(export(&scratch).iter().find(|it| it["id"] == 3).unwrap()["goal_id"], 1);
+    assert_eq!(
+        export(&scratch).iter().find(|it| it["id"] == 3).unwrap()["goal_id"],
+        1
+    );
 
     scratch.call("notepad_write_priority", json!({"content": "New focus"}));
-    scratch.write("notepad.md", scratch.read("notepad.md").replace("Typo", "Mended"));
+    scratch.write(
+        "notepad.md",
+        scratch.read("notepad.md").replace("Typo", "Mended"),
+    );
     let again = import_lines(&scratch, &lines);
-    assert_eq!((&again["added"], &again["skipped"]), (&json!({}), &json!([])));
+    assert_eq!(
+        (&again["added"], &again["skipped"]),
+        (&json!({}), &json!([]))
+    );
 
     let clash = import_lines(&scratch, &[json!({"id": 1, "text": "Other"})]);
     assert!(text(&clash["skipped"][0]["reason"]).ends_with(".agi-mcp/goals/ship.md:1"));
@@ -152,7 +184,10 @@ fn fields_that_a_kind_lacks_are_kept_or_reported() {
     let report = import_lines(&scratch, &lines);
     assert_eq!(column(&report["leftOut"], "place"), ["stdin:2"]);
     let thought = &export(&scratch)[1];
-    assert_eq!(thought["metadata"], json!({"by": "x", "original_id": "a-1"}));
+    assert_eq!(
+        thought["metadata"],
+        json!({"by": "x", "original_id": "a-1"})
+    );
     assert_eq!(thought["time"], "2023-11-14T22:13:20Z");
 }
 
@@ -165,7 +200,10 @@ fn hand_typed_retracted_and_undated_entries_make_the_round_trip() {
         "memories/a.md",
         "---\nid: 7\nstatus: retracted\nreason: wrong\nkind: fact\nfields: {a: 1}\n---\nOne",
     );
-    scratch.write("memories/b.md", "---\ndate: 2024-03-01\nreplaces: [7]\nstatus: draft\n---\nTwo");
+    scratch.write(
+        "memories/b.md",
+        "---\ndate: 2024-03-01\nreplaces: [7]\nstatus: draft\n---\nTwo",
+    );
     scratch.write("tasks/c.md", "Do it\n\n## Plan\n\n1. Start");
     scratch.write(
         "journal/mine.md",
@@ -176,7 +214,10 @@ fn hand_typed_retracted_and_undated_entries_make_the_round_trip() {
     let retracted = json!({"kind": "memory", "text": "One", "time": null, "id": 7, "status": "retracted",
         "reason": "wrong", "fields": {"kind": "fact", "fields": {"a": 1}}});
     assert!(lines.contains(&retracted), "{lines:#?}");
-    assert_eq!(column(&lines[11..].into(), "text"), ["Maybe", "Later", "Two"]);
+    assert_eq!(
+        column(&lines[11..].into(), "text"),
+        ["Maybe", "Later", "Two"]
+    );
     assert_round_trip(&scratch);
 }
 
@@ -210,7 +251,9 @@ fn awkward_text() -> impl Strategy<Value = String> {
         "word",
     ];
     let pieces = prop::collection::vec(prop::sample::select(PIECES), 1..7);
-    pieces.prop_map(|pieces| pieces.concat()).prop_filter("blank", |text| !text.trim().is_empty())
+    pieces
+        .prop_map(|pieces| pieces.concat())
+        .prop_filter("blank", |text| !text.trim().is_empty())
 }
 
 proptest! {
@@ -247,7 +290,10 @@ fn a_broken_file_stops_an_export_and_an_import_that_needs_it() {
     for command in [&["export"][..], &["import", "note.md"]] {
         let ran = scratch.run(command);
         assert_eq!((ran.code, &*ran.stdout), (1, ""));
-        assert!(ran.stderr.contains(".agi-mcp/memories/broken.md:1"), "{ran:?}");
+        assert!(
+            ran.stderr.contains(".agi-mcp/memories/broken.md:1"),
+            "{ran:?}"
+        );
     }
 }
 
@@ -260,9 +306,16 @@ fn a_knowledge_graph_becomes_a_memory_for_each_fact() {
         json!({"type": "relation", "from": "cache", "to": "disk", "relationType": "spills_to"}),
         json!({"type": "relation", "from": "cache"}),
     ];
-    assert_eq!(column(&import_lines(&scratch, &lines)["skipped"], "place"), ["stdin:4"]);
-    let facts =
-        ["cache (service): Is small", "cache (service): Is warm", "cache spills to disk", "disk"];
+    assert_eq!(
+        column(&import_lines(&scratch, &lines)["skipped"], "place"),
+        ["stdin:4"]
+    );
+    let facts = [
+        "cache (service): Is small",
+        "cache (service): Is warm",
+        "cache spills to disk",
+        "disk",
+    ];
     assert_eq!(exported(&scratch, "text"), facts);
 }
 
@@ -282,8 +335,13 @@ fn markdown_notes_become_memories() {
         std::os::unix::fs::symlink(scratch.home.join("private.md"), notes.join("link.md")).unwrap();
     }
     let report = import(&scratch, "notes");
-    assert!(text(&report["skipped"][0]["place"]).ends_with("broken.md:2"), "{report}");
-    let [note] = &export(&scratch)[..] else { panic!("{report}") };
+    assert!(
+        text(&report["skipped"][0]["place"]).ends_with("broken.md:2"),
+        "{report}"
+    );
+    let [note] = &export(&scratch)[..] else {
+        panic!("{report}")
+    };
     let expected = json!({"kind": "memory", "text": "# Pool\n\nTen", "time": "2024-05-01T00:00:00Z", "id": note["id"],
         "tags": ["db"], "original_status": "draft", "date": "2024-05-01", "source": "db/a.md"});
     assert_eq!(*note, expected);
@@ -295,7 +353,10 @@ fn an_omc_folder_comes_in_without_its_ghosts_and_its_machine() {
     let scratch = Scratch::new();
     let omc =
         |path: &str, content: String| write_file(&scratch.root.join(".omc").join(path), content);
-    let (old, fresh) = ("2020-01-01 10:00\nSee /srv/me/app/a.rs", "2999-01-01 10:00\nFresh");
+    let (old, fresh) = (
+        "2020-01-01 10:00\nSee /srv/me/app/a.rs",
+        "2999-01-01 10:00\nFresh",
+    );
     omc(
         "notepad.md",
         format!(
@@ -309,22 +370,48 @@ fn an_omc_folder_comes_in_without_its_ghosts_and_its_machine() {
         "customNotes": [{"timestamp": 1_700_000_000_000_u64, "category": "env", "content": "Needs a port"}],
     });
     omc("project-memory.json", memory.to_string());
-    omc("state/ralph-state.json", json!({"iteration": 1}).to_string());
-    omc("state/sessions/s1/team-state.json", json!({"active": true, "cwd": "C:\\dev"}).to_string());
-    scratch
-        .write("project-memory.json", "{\n  // Mine\n  \"build\": {\"test\": \"just test\"}\n}\n");
+    omc(
+        "state/ralph-state.json",
+        json!({"iteration": 1}).to_string(),
+    );
+    omc(
+        "state/sessions/s1/team-state.json",
+        json!({"active": true, "cwd": "C:\\dev"}).to_string(),
+    );
+    scratch.write(
+        "project-memory.json",
+        "{\n  // Mine\n  \"build\": {\"test\": \"just test\"}\n}\n",
+    );
     scratch.write("state/ralph-state.json", r#"{"iteration": 9}"#);
 
     let report = import(&scratch, ".");
-    assert_eq!(report["added"], json!({"priority": 1, "working": 1, "note": 1, "observation": 1}));
+    assert_eq!(
+        report["added"],
+        json!({"priority": 1, "working": 1, "note": 1, "observation": 1})
+    );
     assert_eq!(report["leftOut"].to_string().matches("ghost").count(), 3);
-    assert!(text(&report["skipped"][0]["place"]).ends_with("build.key"), "{report}");
-    assert_eq!(exported(&scratch, "text"), ["Focus", "See a.rs", "Needs a port", "Fresh"]);
+    assert!(
+        text(&report["skipped"][0]["place"]).ends_with("build.key"),
+        "{report}"
+    );
+    assert_eq!(
+        exported(&scratch, "text"),
+        ["Focus", "See a.rs", "Needs a port", "Fresh"]
+    );
     let memory = scratch.call("project_memory_read", json!({}))["memory"].clone();
-    assert_eq!(Vec::from_iter(memory.as_object().unwrap().keys()), ["build", "notes"]);
-    assert_eq!(memory["build"], json!({"test": "just test", "lint": "make lint"}));
+    assert_eq!(
+        Vec::from_iter(memory.as_object().unwrap().keys()),
+        ["build", "notes"]
+    );
+    assert_eq!(
+        memory["build"],
+        json!({"test": "just test", "lint": "make lint"})
+    );
     assert!(scratch.read("project-memory.json").contains("// Mine"));
-    assert_eq!(scratch.read("state/ralph-state.json"), r#"{"iteration": 9}"#);
+    assert_eq!(
+        scratch.read("state/ralph-state.json"),
+        r#"{"iteration": 9}"#
+    );
     let team = scratch.call("state_read", json!({"mode": "team", "session_id": "s1"}));
     assert_eq!(team["state"], json!({"active": true}));
 
@@ -337,9 +424,11 @@ fn an_omc_folder_comes_in_without_its_ghosts_and_its_machine() {
 fn what_is_no_source_is_refused_and_creates_nothing() {
     let scratch = Scratch::new();
     write_file(&scratch.root.join("table.csv"), "a,b\n1,2\n");
-    for (path, why) in
-        [("table.csv", "JSON Lines"), ("gone", "Could not read"), (".", "no Markdown")]
-    {
+    for (path, why) in [
+        ("table.csv", "JSON Lines"),
+        ("gone", "Could not read"),
+        (".", "no Markdown"),
+    ] {
         let ran = scratch.run(&["import", path]);
         assert!(ran.code == 1 && ran.stderr.contains(why), "{ran:?}");
     }

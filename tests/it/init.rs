@@ -8,11 +8,17 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Era, Ran, Scratch, text, write_file};
 
-const EVERY_CLIENT: [&str; 3] = ["init", "--client", "claude,codex,gemini,cursor,vscode,opencode"];
+const EVERY_CLIENT: [&str; 3] = [
+    "init",
+    "--client",
+    "claude,codex,gemini,cursor,vscode,opencode",
+];
 
 /// Every file below `folder`, with its content.
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     paths
         .flat_map(|path| match path.is_dir() {
             true => files(&path),
@@ -23,7 +29,9 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 fn with_files(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::repository();
-    files.iter().for_each(|(path, content)| write_file(&scratch.root.join(path), content));
+    files
+        .iter()
+        .for_each(|(path, content)| write_file(&scratch.root.join(path), content));
     scratch
 }
 
@@ -40,8 +48,11 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     let scratch = with_files(&[("go.mod", "module app\n"), (".mcp.json", "{}\n")]);
     scratch.commit("Add a module");
     let listed = scratch.run(&EVERY_CLIENT).ok();
-    let mut paths: Vec<_> =
-        listed.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect();
+    let mut paths: Vec<_> = listed
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.split_whitespace().nth(1))
+        .collect();
     paths.retain(|path| *path != ".git/config");
     paths.sort();
     scratch.git(&["add", "-A"]).ok();
@@ -50,7 +61,10 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     assert_eq!(paths.len(), 16);
     assert!(listed.contains("edited  .mcp.json"), "{listed}");
     for path in paths {
-        assert!(!content(&scratch, path).contains(scratch.home.to_str().unwrap()), "{path}");
+        assert!(
+            !content(&scratch, path).contains(scratch.home.to_str().unwrap()),
+            "{path}"
+        );
     }
 
     let before = files(&scratch.home);
@@ -64,7 +78,9 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
 fn a_dry_run_lists_the_same_and_writes_nothing() {
     let scratch = with_files(&[("Cargo.toml", "[package]\n")]);
     let before = files(&scratch.home);
-    let planned = scratch.run(&["init", "--client", "codex,Codex,gemini", "--dry-run"]).ok();
+    let planned = scratch
+        .run(&["init", "--client", "codex,Codex,gemini", "--dry-run"])
+        .ok();
     assert_eq!(files(&scratch.home), before);
     assert!(!scratch.place("").exists() && !scratch.root.join(".codex").exists());
     let done = scratch.run(&["init", "--client", "gemini,codex"]).ok();
@@ -87,7 +103,10 @@ fn a_new_store_holds_only_what_was_detected() {
     assert_eq!(read["warnings"], Value::Null);
     let notepad = scratch.call("notepad_read", json!({}));
     let mut lines = text(&notepad["content"]).lines();
-    assert!(lines.all(|line| line.is_empty() || line.starts_with('#')), "{notepad}");
+    assert!(
+        lines.all(|line| line.is_empty() || line.starts_with('#')),
+        "{notepad}"
+    );
 
     scratch.call("notepad_write_priority", json!({"content": "Ship it"}));
     assert_eq!(scratch.read("notepad.md").matches("## ").count(), 3);
@@ -97,15 +116,24 @@ fn a_new_store_holds_only_what_was_detected() {
 fn what_people_wrote_stays() {
     let scratch = with_files(&[("Cargo.toml", "[package]\n")]);
     let own = "{\r\n    // by hand\r\n    \"build\": {\"test\": \"./check\"},\r\n";
-    scratch.write("project-memory.json", format!("{own}    \"techStack\": null\r\n}}"));
+    scratch.write(
+        "project-memory.json",
+        format!("{own}    \"techStack\": null\r\n}}"),
+    );
     scratch.write("notepad.md", "just a line");
     scratch.write("README.md", "Ours");
     scratch.write("config.json", r#"{"$schema": "mine.json"}"#);
     scratch.run(&["init"]).ok();
 
     let memory = scratch.read("project-memory.json");
-    assert!(memory.starts_with(own) && !memory.contains("cargo test"), "{memory}");
-    assert!(memory.contains("\r\n        \"languages\": [\"Rust\"],\r\n"), "{memory}");
+    assert!(
+        memory.starts_with(own) && !memory.contains("cargo test"),
+        "{memory}"
+    );
+    assert!(
+        memory.contains("\r\n        \"languages\": [\"Rust\"],\r\n"),
+        "{memory}"
+    );
     assert_eq!(scratch.read("notepad.md"), "just a line");
     assert_eq!(scratch.read("README.md"), "Ours");
     assert_eq!(scratch.read("config.json"), r#"{"$schema": "mine.json"}"#);
@@ -118,11 +146,15 @@ fn the_config_schema_offers_only_settings_that_the_server_takes() {
     let link = json_in(&scratch, ".agi-mcp/config.json")["$schema"].take();
     let schema = json_in(&scratch, &format!(".agi-mcp/{}", text(&link)));
     let properties = schema["properties"].as_object().unwrap().iter();
-    let defaults: Value =
-        properties.filter_map(|(key, it)| Some((key, it.get("default")?.clone()))).collect();
+    let defaults: Value = properties
+        .filter_map(|(key, it)| Some((key, it.get("default")?.clone())))
+        .collect();
     assert_eq!(defaults["workingMemoryDays"], 7);
     scratch.write("config.json", defaults.to_string());
-    assert_eq!(scratch.call("notepad_read", json!({}))["warnings"], Value::Null);
+    assert_eq!(
+        scratch.call("notepad_read", json!({}))["warnings"],
+        Value::Null
+    );
 }
 
 #[test]
@@ -138,9 +170,14 @@ fn each_registered_command_serves_the_project() {
         ("opencode.jsonc", "mcp", &scratch.root),
     ] {
         let server = &json_in(&scratch, path)[key]["agi-mcp"];
-        let words = [&server["command"], &server["args"]].into_iter().filter(|it| !it.is_null());
+        let words = [&server["command"], &server["args"]]
+            .into_iter()
+            .filter(|it| !it.is_null());
         let mut words = words
-            .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))
+            .flat_map(|it| {
+                it.as_array()
+                    .map_or(std::slice::from_ref(it), Vec::as_slice)
+            })
             .map(|word| text(word).replace("${workspaceFolder}", scratch.root.to_str().unwrap()));
         let mut command = scratch.program(words.next().unwrap());
         let mut client = Client::start(command.args(words).current_dir(starts_in), Era::Legacy);
@@ -159,9 +196,16 @@ fn broken_files_are_named_and_kept_and_the_rest_is_done() {
     ];
     let scratch = with_files(&broken);
     let ran = scratch.run(&EVERY_CLIENT);
-    assert_eq!((ran.code, ran.stderr.lines().count()), (1, broken.len()), "{ran:#?}");
+    assert_eq!(
+        (ran.code, ran.stderr.lines().count()),
+        (1, broken.len()),
+        "{ran:#?}"
+    );
     for (path, before) in broken {
-        assert!(ran.stderr.contains(&format!("error: {path}:2: ")), "{ran:#?}");
+        assert!(
+            ran.stderr.contains(&format!("error: {path}:2: ")),
+            "{ran:#?}"
+        );
         assert_eq!(content(&scratch, path), before);
     }
     assert!(scratch.place("notepad.md").exists() && scratch.root.join("opencode.json").exists());
@@ -174,20 +218,32 @@ fn other_hooks_and_settings_stay() {
     let after = "\n\t\t],\n\t\t\"Stop\": []\n\t},\n\t\"model\":  \"x\"\n}";
     let own = r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "'/opt/agi-mcp' hook"}]}]}}"#;
     let settings = format!("{before}{after}");
-    let scratch = with_files(&[(".claude/settings.json", &settings), (".codex/hooks.json", own)]);
+    let scratch = with_files(&[
+        (".claude/settings.json", &settings),
+        (".codex/hooks.json", own),
+    ]);
     scratch.run(&EVERY_CLIENT).ok();
     let settings = content(&scratch, ".claude/settings.json");
-    let added = settings.strip_prefix(before).and_then(|it| it.strip_suffix(after)).unwrap();
+    let added = settings
+        .strip_prefix(before)
+        .and_then(|it| it.strip_suffix(after))
+        .unwrap();
     assert_eq!(added.matches("agi-mcp hook").count(), 1, "{settings}");
     assert_eq!(content(&scratch, ".codex/hooks.json"), own);
 }
 
 #[test]
 fn hooks_of_an_unknown_shape_are_named_and_kept() {
-    for config in ["{\n\"hooks\": []}", "{\"hooks\": {\n\"SessionStart\": \"x\"}}"] {
+    for config in [
+        "{\n\"hooks\": []}",
+        "{\"hooks\": {\n\"SessionStart\": \"x\"}}",
+    ] {
         let scratch = with_files(&[(".codex/hooks.json", config)]);
         let ran = scratch.run(&["init", "--client", "codex"]);
-        assert!(ran.code == 1 && ran.stderr.contains(".codex/hooks.json:2: "), "{ran:#?}");
+        assert!(
+            ran.code == 1 && ran.stderr.contains(".codex/hooks.json:2: "),
+            "{ran:#?}"
+        );
         assert_eq!(content(&scratch, ".codex/hooks.json"), config);
     }
 }
@@ -201,8 +257,18 @@ fn vs_code_is_not_briefed_twice() {
     assert!(!scratch.root.join(own_hook).exists());
 
     let scratch = Scratch::new();
-    assert!(scratch.run(&["init", "--client", "vscode"]).ok().contains(own_hook));
-    assert!(scratch.run(&["init", "--client", "claude"]).stderr.contains(own_hook));
+    assert!(
+        scratch
+            .run(&["init", "--client", "vscode"])
+            .ok()
+            .contains(own_hook)
+    );
+    assert!(
+        scratch
+            .run(&["init", "--client", "claude"])
+            .stderr
+            .contains(own_hook)
+    );
 }
 
 #[test]
@@ -212,7 +278,10 @@ fn agents_md_gains_one_block_that_people_may_reword() {
     scratch.run(&["init"]).ok();
     let whole = content(&scratch, "AGENTS.md");
     let block = whole.strip_prefix(own).unwrap();
-    assert!(block.starts_with("\r\n\r\n<!-- agi-mcp:begin -->\r\n"), "{block:?}");
+    assert!(
+        block.starts_with("\r\n\r\n<!-- agi-mcp:begin -->\r\n"),
+        "{block:?}"
+    );
     assert!(block.ends_with("\r\n<!-- agi-mcp:end -->\r\n") && block.contains("`.agi-mcp/`"));
 
     let reworded = whole.replace("Project memory", "What we know") + "More rules";
@@ -224,14 +293,21 @@ fn agents_md_gains_one_block_that_people_may_reword() {
 #[cfg(unix)]
 #[test]
 fn a_linked_agents_md_is_followed_only_to_the_projects_markdown() {
-    for (target, is_followed) in
-        [("CLAUDE.md", true), ("../outside.md", false), ("run.sh", false), (".git/a.md", false)]
-    {
+    for (target, is_followed) in [
+        ("CLAUDE.md", true),
+        ("../outside.md", false),
+        ("run.sh", false),
+        (".git/a.md", false),
+    ] {
         let scratch = with_files(&[(target, "Ours\n")]);
         std::os::unix::fs::symlink(target, scratch.root.join("AGENTS.md")).unwrap();
         let ran = scratch.run(&["init"]);
         assert_eq!(ran.code == 0, is_followed, "{ran:#?}");
-        assert_eq!(content(&scratch, target) != "Ours\n", is_followed, "{target}");
+        assert_eq!(
+            content(&scratch, target) != "Ours\n",
+            is_followed,
+            "{target}"
+        );
         assert!(scratch.root.join("AGENTS.md").is_symlink());
     }
 }
@@ -247,8 +323,14 @@ fn an_unknown_client_is_wrong_usage() {
 #[test]
 fn it_warns_when_clients_would_not_find_the_program() {
     let scratch = Scratch::new();
-    let ran = Ran::of(scratch.command(&EVERY_CLIENT).env("PATH", &scratch.home), "");
-    assert!(ran.code == 0 && ran.stderr.contains("not on your PATH"), "{ran:#?}");
+    let ran = Ran::of(
+        scratch.command(&EVERY_CLIENT).env("PATH", &scratch.home),
+        "",
+    );
+    assert!(
+        ran.code == 0 && ran.stderr.contains("not on your PATH"),
+        "{ran:#?}"
+    );
 }
 
 #[cfg(unix)]
@@ -256,7 +338,10 @@ fn it_warns_when_clients_would_not_find_the_program() {
 fn links_out_of_the_project_are_not_followed() {
     let scratch = Scratch::new();
     let outside = scratch.home.join("outside");
-    write_file(&outside.join("mcp.json"), r#"{"scripts": {"test": "jest"}}"#);
+    write_file(
+        &outside.join("mcp.json"),
+        r#"{"scripts": {"test": "jest"}}"#,
+    );
     let before = files(&outside);
     let link = |name, to: &Path| std::os::unix::fs::symlink(to, scratch.root.join(name)).unwrap();
     link(".mcp.json", &outside.join("mcp.json"));
@@ -265,7 +350,11 @@ fn links_out_of_the_project_are_not_followed() {
     link(".cursor", &outside);
     link(".agi-mcp", &outside);
     let ran = scratch.run(&EVERY_CLIENT);
-    assert_eq!((ran.code, ran.stderr.matches("symbolic link").count()), (1, 5), "{ran:#?}");
+    assert_eq!(
+        (ran.code, ran.stderr.matches("symbolic link").count()),
+        (1, 5),
+        "{ran:#?}"
+    );
     assert_eq!(files(&outside), before);
 }
 
@@ -274,13 +363,22 @@ fn links_out_of_the_project_are_not_followed() {
 fn file_modes_are_kept() {
     use std::os::unix::fs::PermissionsExt;
     let scratch = with_files(&[(".mcp.json", "{}"), ("opencode.json", "{}"), ("plain", "")]);
-    let mode = |path| fs::metadata(scratch.root.join(path)).unwrap().permissions().mode() & 0o777;
+    let mode = |path| {
+        fs::metadata(scratch.root.join(path))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
     for (path, mode) in [(".mcp.json", 0o600), ("opencode.json", 0o444)] {
         fs::set_permissions(scratch.root.join(path), fs::Permissions::from_mode(mode)).unwrap();
     }
     let ran = scratch.run(&EVERY_CLIENT);
     assert_eq!(ran.stderr, "error: opencode.json is read-only.\n");
     assert!(content(&scratch, ".mcp.json").contains("agi-mcp"));
-    assert_eq!((mode(".mcp.json"), mode(".cursor/mcp.json")), (0o600, mode("plain")));
+    assert_eq!(
+        (mode(".mcp.json"), mode(".cursor/mcp.json")),
+        (0o600, mode("plain"))
+    );
     assert_eq!(content(&scratch, "opencode.json"), "{}");
 }

@@ -21,7 +21,11 @@ fn an_instance_waits_reports_and_resumes_after_a_restart() {
     );
     let id = &begun["instance_id"];
     assert_eq!(
-        [&begun["status"], &begun["next"]["runId"], &begun["limits"]["model"]],
+        [
+            &begun["status"],
+            &begun["next"]["runId"],
+            &begun["limits"]["model"]
+        ],
         [&json!("waiting"), id, &json!("haiku")]
     );
     assert!(begun["result"].is_null());
@@ -39,7 +43,10 @@ fn an_instance_waits_reports_and_resumes_after_a_restart() {
         "submit_step",
         json!({"run_id": id, "result": {"content": "In auth.rs"}, "instance_id": id}),
     );
-    assert_eq!([&done["status"], &done["result"]["content"]], ["completed", "In auth.rs"]);
+    assert_eq!(
+        [&done["status"], &done["result"]["content"]],
+        ["completed", "In auth.rs"]
+    );
     assert_eq!(
         scratch.call("resume_subagent", json!({"subagent_id": id}))["result"],
         done["result"]
@@ -58,8 +65,15 @@ fn an_instance_waits_reports_and_resumes_after_a_restart() {
         scratch.call("submit_step", json!({"run_id": id, "error": "Out of time"}))["cause"],
         "Out of time"
     );
-    assert_eq!(scratch.call("resume_subagent", json!({"subagent_id": id}))["status"], "waiting");
-    scratch.serve().fails("NOT_FOUND", "resume_subagent", json!({"subagent_id": "../x"}));
+    assert_eq!(
+        scratch.call("resume_subagent", json!({"subagent_id": id}))["status"],
+        "waiting"
+    );
+    scratch.serve().fails(
+        "NOT_FOUND",
+        "resume_subagent",
+        json!({"subagent_id": "../x"}),
+    );
 }
 
 #[test]
@@ -67,7 +81,10 @@ fn a_journal_is_unseen_by_parent_and_siblings() {
     let scratch = Scratch::repository();
     let mut server = scratch.serve();
     let [one, other] = [(); 2].map(|()| start(&mut server, "general-purpose", &Value::Null));
-    server.ok("observe", json!({"observation": "private", "instance_id": one}));
+    server.ok(
+        "observe",
+        json!({"observation": "private", "instance_id": one}),
+    );
     server.ok("set_goal", json!({"goal": "private", "instance_id": one}));
     server.ok(
         "execute_atlas_task",
@@ -75,11 +92,20 @@ fn a_journal_is_unseen_by_parent_and_siblings() {
     );
     for (who, count) in [(&one, 1), (&other, 0), (&Value::Null, 0)] {
         assert_eq!(
-            server.ok("get_memory", json!({"layer": "observations", "instance_id": who}))["count"],
+            server.ok(
+                "get_memory",
+                json!({"layer": "observations", "instance_id": who})
+            )["count"],
             count
         );
-        assert_eq!(server.ok("get_active_goals", json!({"instance_id": who}))["count"], count);
-        let found = server.ok("search_memory", json!({"query": "private", "instance_id": who}));
+        assert_eq!(
+            server.ok("get_active_goals", json!({"instance_id": who}))["count"],
+            count
+        );
+        let found = server.ok(
+            "search_memory",
+            json!({"query": "private", "instance_id": who}),
+        );
         assert_eq!(column(&found["results"], "id").len(), 3 * count);
     }
     server.fails(
@@ -103,18 +129,37 @@ fn tool_lists_are_enforced_and_nesting_ends() {
         start(&mut server, "explore", &Value::Null),
         start(&mut server, "general-purpose", &Value::Null),
     );
-    server.fails("PERMISSION_DENIED", "set_goal", json!({"goal": "x", "instance_id": explorer}));
-    server.fails("NOT_FOUND", "set_goal", json!({"goal": "x", "instance_id": 5}));
+    server.fails(
+        "PERMISSION_DENIED",
+        "set_goal",
+        json!({"goal": "x", "instance_id": explorer}),
+    );
+    server.fails(
+        "NOT_FOUND",
+        "set_goal",
+        json!({"goal": "x", "instance_id": 5}),
+    );
 
-    let mut confined =
-        Client::start(&mut scratch.command(&["--instance", text(&explorer)]), Era::Legacy);
+    let mut confined = Client::start(
+        &mut scratch.command(&["--instance", text(&explorer)]),
+        Era::Legacy,
+    );
     let tools = confined.request("tools/list", json!({}))["result"]["tools"].take();
-    assert_eq!(column(&tools, "name"), ["get_active_goals", "get_memory", "get_atlas_history"]);
+    assert_eq!(
+        column(&tools, "name"),
+        ["get_active_goals", "get_memory", "get_atlas_history"]
+    );
     confined.ok("get_active_goals", json!({}));
     confined.fails("PERMISSION_DENIED", "remember", json!({"text": "x"}));
-    confined.fails("PERMISSION_DENIED", "remember", json!({"text": "x", "instance_id": free}));
+    confined.fails(
+        "PERMISSION_DENIED",
+        "remember",
+        json!({"text": "x", "instance_id": free}),
+    );
 
-    let innermost = (0..2).fold(free, |within, _| start(&mut server, "general-purpose", &within));
+    let innermost = (0..2).fold(free, |within, _| {
+        start(&mut server, "general-purpose", &within)
+    });
     server.fails(
         "LIMIT_EXCEEDED",
         "execute_subagent",

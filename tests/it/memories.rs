@@ -3,25 +3,51 @@ use serde_json::{Value, json};
 use crate::support::{Client, Scratch, column, text};
 
 fn found(server: &mut Client, query: &str, include_inactive: bool) -> Value {
-    server.ok("search_memory", json!({"query": query, "include_inactive": include_inactive}))["results"].take()
+    server.ok(
+        "search_memory",
+        json!({"query": query, "include_inactive": include_inactive}),
+    )["results"]
+        .take()
 }
 
 #[test]
 fn a_new_answer_to_a_topic_replaces_the_old_without_touching_its_file() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    let old = server.ok("remember", json!({"text": "The database is MySQL", "topic": "DB engine"}));
+    let old = server.ok(
+        "remember",
+        json!({"text": "The database is MySQL", "topic": "DB engine"}),
+    );
     let file = scratch.root.join(text(&old["file"]));
     let before = std::fs::read_to_string(&file).unwrap();
     assert!(before.starts_with(&format!("---\nid: {}\nstatus: active\n", old["id"])));
-    let new =
-        server.ok("remember", json!({"text": "The database is Postgres", "topic": "db-engine"}));
-    assert_eq!((&new["replaced"], &new["similar"]), (&json!([old["id"]]), &json!([])));
+    let new = server.ok(
+        "remember",
+        json!({"text": "The database is Postgres", "topic": "db-engine"}),
+    );
+    assert_eq!(
+        (&new["replaced"], &new["similar"]),
+        (&json!([old["id"]]), &json!([]))
+    );
     assert_eq!(std::fs::read_to_string(&file).unwrap(), before);
-    assert_eq!(column(&found(&mut server, "database", false), "id"), [new["id"].clone()]);
-    assert_eq!(column(&found(&mut server, "MySQL", true), "status"), ["superseded"]);
-    server.fails("INVALID_PARAMS", "update_memory", json!({"id": old["id"], "status": "active"}));
-    server.fails("NOT_FOUND", "remember", json!({"text": "x", "replaces": [1]}));
+    assert_eq!(
+        column(&found(&mut server, "database", false), "id"),
+        [new["id"].clone()]
+    );
+    assert_eq!(
+        column(&found(&mut server, "MySQL", true), "status"),
+        ["superseded"]
+    );
+    server.fails(
+        "INVALID_PARAMS",
+        "update_memory",
+        json!({"id": old["id"], "status": "active"}),
+    );
+    server.fails(
+        "NOT_FOUND",
+        "remember",
+        json!({"text": "x", "replaces": [1]}),
+    );
 
     server.ok("forget_memory", json!({"id": new["id"], "purge": true}));
     assert_eq!(found(&mut server, "database", false), json!([]));
@@ -31,12 +57,24 @@ fn a_new_answer_to_a_topic_replaces_the_old_without_touching_its_file() {
 fn a_retracted_claim_warns_whoever_learns_it_again() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    server.ok("remember", json!({"text": "The cache is cleared by the deploy script"}));
-    let wrong = server.ok("remember", json!({"text": "Flaky tests are caused by the cache"}));
+    server.ok(
+        "remember",
+        json!({"text": "The cache is cleared by the deploy script"}),
+    );
+    let wrong = server.ok(
+        "remember",
+        json!({"text": "Flaky tests are caused by the cache"}),
+    );
     assert_eq!(wrong["similar"], json!([]));
-    server.ok("forget_memory", json!({"id": wrong["id"], "reason": "It was the clock"}));
+    server.ok(
+        "forget_memory",
+        json!({"id": wrong["id"], "reason": "It was the clock"}),
+    );
     assert_eq!(found(&mut server, "flaky", false), json!([]));
-    let again = server.ok("remember", json!({"text": "The cache causes the flaky test"}));
+    let again = server.ok(
+        "remember",
+        json!({"text": "The cache causes the flaky test"}),
+    );
     let expected = json!({"id": wrong["id"], "text": "Flaky tests are caused by the cache", "status": "retracted", "reason": "It was the clock"});
     assert_eq!(again["similar"], json!([expected]));
 }
@@ -44,14 +82,23 @@ fn a_retracted_claim_warns_whoever_learns_it_again() {
 #[test]
 fn a_user_memory_serves_every_project_and_stays_out_of_this_one() {
     let scratch = Scratch::new();
-    let memory = scratch.call("remember", json!({"text": "I prefer tabs", "scope": "user"}));
+    let memory = scratch.call(
+        "remember",
+        json!({"text": "I prefer tabs", "scope": "user"}),
+    );
     assert!(text(&memory["file"]).starts_with("~/.agi-mcp/memories/i-prefer-tabs-"));
     assert!(!scratch.place("").exists());
     let other = scratch.beside("other");
     std::fs::create_dir(&other.root).unwrap();
     let mut server = other.serve();
-    server.ok("update_memory", json!({"id": memory["id"], "text": "I prefer spaces"}));
-    assert_eq!(column(&found(&mut server, "prefer", false), "text"), ["I prefer spaces"]);
+    server.ok(
+        "update_memory",
+        json!({"id": memory["id"], "text": "I prefer spaces"}),
+    );
+    assert_eq!(
+        column(&found(&mut server, "prefer", false), "text"),
+        ["I prefer spaces"]
+    );
 }
 
 fn typed_by_hand(scratch: &Scratch) {
@@ -66,15 +113,26 @@ fn typed_by_hand(scratch: &Scratch) {
     ["memories", "goals", "tasks"]
         .iter()
         .for_each(|it| scratch.write(&format!("{it}/typed.md"), format!("word {it}")));
-    let kinds = ["observation", "thought", "command", "hypothesis", "assessment"];
+    let kinds = [
+        "observation",
+        "thought",
+        "command",
+        "hypothesis",
+        "assessment",
+    ];
     scratch.write(
         "journal/typed.md",
-        kinds.map(|kind| format!("### {kind}\nword {kind}\n\n")).concat(),
+        kinds
+            .map(|kind| format!("### {kind}\nword {kind}\n\n"))
+            .concat(),
     );
 }
 
 fn all_typed(server: &mut Client, query: &str) -> Vec<Value> {
-    column(&server.ok("search_memory", json!({"query": query, "limit": 50}))["results"], "id")
+    column(
+        &server.ok("search_memory", json!({"query": query, "limit": 50}))["results"],
+        "id",
+    )
 }
 
 #[test]
@@ -85,7 +143,10 @@ fn each_kind_of_hand_typed_entry_can_be_updated_forgotten_and_restored() {
     let ids = all_typed(&mut server, "word");
     assert_eq!(ids.len(), 13);
     for id in &ids {
-        server.ok("update_memory", json!({"id": id, "text": format!("changed {id}")}));
+        server.ok(
+            "update_memory",
+            json!({"id": id, "text": format!("changed {id}")}),
+        );
     }
     assert!(all_typed(&mut server, "word").is_empty());
     for id in &ids {
@@ -93,7 +154,8 @@ fn each_kind_of_hand_typed_entry_can_be_updated_forgotten_and_restored() {
         server.ok("forget_memory", json!({"id": id}));
     }
     assert!(all_typed(&mut server, "changed").is_empty());
-    ids.iter().for_each(|id| drop(scratch.run(&["restore", &id.to_string()]).ok()));
+    ids.iter()
+        .for_each(|id| drop(scratch.run(&["restore", &id.to_string()]).ok()));
     assert_eq!(all_typed(&mut server, "changed").len(), 13);
 }
 
@@ -108,7 +170,10 @@ fn a_purge_leaves_no_trace_in_any_file_or_name() {
         server.ok("process_goal_with_gotcha", json!({"goal": "xyzzy four"}))["result"]["goalId"]
             .take(),
     ];
-    server.ok("update_memory", json!({"id": ids[0], "text": "xyzzy again"}));
+    server.ok(
+        "update_memory",
+        json!({"id": ids[0], "text": "xyzzy again"}),
+    );
     server.ok("forget_memory", json!({"id": ids[1]}));
     for id in ids {
         let purged = server.ok("forget_memory", json!({"id": id, "purge": true}));
@@ -118,8 +183,17 @@ fn a_purge_leaves_no_trace_in_any_file_or_name() {
     let mut pending = vec![scratch.place("")];
     while let Some(place) = pending.pop() {
         let content = String::from_utf8(std::fs::read(&place).unwrap_or_default()).unwrap();
-        assert!(!format!("{}{content}", place.display()).contains("xyzzy"), "{}", place.display());
-        pending.extend(std::fs::read_dir(place).into_iter().flatten().map(|it| it.unwrap().path()));
+        assert!(
+            !format!("{}{content}", place.display()).contains("xyzzy"),
+            "{}",
+            place.display()
+        );
+        pending.extend(
+            std::fs::read_dir(place)
+                .into_iter()
+                .flatten()
+                .map(|it| it.unwrap().path()),
+        );
     }
 }
 
@@ -127,10 +201,16 @@ fn a_purge_leaves_no_trace_in_any_file_or_name() {
 fn a_copied_file_stays_readable_and_a_write_to_its_id_names_both() {
     let scratch = Scratch::new();
     let memory = scratch.call("remember", json!({"text": "original"}));
-    std::fs::copy(scratch.root.join(text(&memory["file"])), scratch.place("memories/copy.md"))
-        .unwrap();
+    std::fs::copy(
+        scratch.root.join(text(&memory["file"])),
+        scratch.place("memories/copy.md"),
+    )
+    .unwrap();
     let mut server = scratch.serve();
-    assert_eq!(column(&found(&mut server, "original", false), "id").len(), 2);
+    assert_eq!(
+        column(&found(&mut server, "original", false), "id").len(),
+        2
+    );
     let error = server.fails("FILE_INVALID", "forget_memory", json!({"id": memory["id"]}));
     assert!(
         ["copy.md", text(&memory["file"])]

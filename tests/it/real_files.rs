@@ -17,7 +17,9 @@ fn store_with(path: &str, content: impl AsRef<[u8]>) -> Scratch {
 /// What a read of the notepad shows, without its id comments.
 fn section(scratch: &Scratch, name: &str) -> String {
     let reply = scratch.call("notepad_read", json!({"section": name}));
-    let lines = text(&reply["content"]).lines().filter(|line| !line.starts_with("<!-- id:"));
+    let lines = text(&reply["content"])
+        .lines()
+        .filter(|line| !line.starts_with("<!-- id:"));
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -26,14 +28,23 @@ fn assert_only_grew(scratch: &Scratch, path: &str, before: &[u8]) {
     let after = std::fs::read(scratch.place(path)).unwrap();
     let mut rest = after.iter();
     let kept = before.iter().all(|byte| rest.any(|other| other == byte));
-    assert!(kept && after.len() > before.len(), "{}", String::from_utf8_lossy(&after));
+    assert!(
+        kept && after.len() > before.len(),
+        "{}",
+        String::from_utf8_lossy(&after)
+    );
 }
 
 /// `content` as editors save it: plain, with CRLF and a BOM, and as UTF-16 of each byte order.
 fn encodings(content: &str) -> [Vec<u8>; 4] {
     let windows = format!("\u{feff}{}", content.replace('\n', "\r\n"));
     let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
-    [content.into(), windows.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    [
+        content.into(),
+        windows.clone().into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ]
 }
 
 #[test]
@@ -46,7 +57,10 @@ fn notepads_of_every_shape_are_read_whole_and_only_grow() {
          ### 2026-02-03 08:15\n## Recap\n### Done\n1. **retry** → queue\n\n\n\
          ## 2026-02-03 08:15\nsaid twice\n### 2026-02-03 08:15\nsaid twice\n## MANUAL\n",
     ];
-    for (shape, saved) in shapes.iter().flat_map(|it| encodings(it).map(|saved| (it, saved))) {
+    for (shape, saved) in shapes
+        .iter()
+        .flat_map(|it| encodings(it).map(|saved| (it, saved)))
+    {
         let scratch = store_with(NOTEPAD, &saved);
         scratch.write("config.json", r#"{"workingMemoryDays": "36500"}"#);
         scratch.call("notepad_write_working", json!({"content": "new work"}));
@@ -57,7 +71,10 @@ fn notepads_of_every_shape_are_read_whole_and_only_grow() {
         for line in lines.chain(["new work", "new rule"]) {
             assert!(read.contains(line), "{line} in {read}");
         }
-        assert_eq!(read.matches("said twice").count(), shape.matches("said twice").count());
+        assert_eq!(
+            read.matches("said twice").count(),
+            shape.matches("said twice").count()
+        );
     }
 }
 
@@ -65,14 +82,28 @@ fn notepads_of_every_shape_are_read_whole_and_only_grow() {
 fn permanent_notes_outlive_a_prune_under_other_section_names() {
     for [priority, working, manual] in [
         ["# PRIORITY CONTEXT", "#### working memory", "### manual:"],
-        ["## Priority Context (500 chars)", "## Working Memory (7 days)", "## Manual (permanent)"],
-        ["## priority_context", "## Working-Memory", "## MANUAL Section"],
+        [
+            "## Priority Context (500 chars)",
+            "## Working Memory (7 days)",
+            "## Manual (permanent)",
+        ],
+        [
+            "## priority_context",
+            "## Working-Memory",
+            "## MANUAL Section",
+        ],
         ["Priority\n===", "## 📝 Working", "## Manual Notes"],
     ] {
         let old = "### 2020-01-01\nold\n#### Priority (high)\nalso old";
-        let scratch =
-            store_with(NOTEPAD, format!("{priority}\nfirst\n{working}\n{old}\n{manual}\nkeep\n"));
-        assert_eq!(scratch.call("notepad_prune", json!({}))["removed"], 1, "{working}");
+        let scratch = store_with(
+            NOTEPAD,
+            format!("{priority}\nfirst\n{working}\n{old}\n{manual}\nkeep\n"),
+        );
+        assert_eq!(
+            scratch.call("notepad_prune", json!({}))["removed"],
+            1,
+            "{working}"
+        );
         assert_eq!(section(&scratch, "priority"), "first");
         assert_eq!(section(&scratch, "manual"), "keep");
     }
@@ -96,7 +127,10 @@ fn an_unclear_date_is_kept_undated_with_a_warning() {
         let scratch = store_with(NOTEPAD, notepad);
         let stats = scratch.call("notepad_stats", json!({}));
         assert_eq!(stats["oldestEntry"], "2020-05-03T15:00:00Z");
-        assert!(text(&stats["warnings"][0]).contains("notepad.md:4"), "{stats}");
+        assert!(
+            text(&stats["warnings"][0]).contains("notepad.md:4"),
+            "{stats}"
+        );
         assert_eq!(scratch.call("notepad_prune", json!({}))["removed"], 1);
         assert_eq!(section(&scratch, "working"), format!("### {date}\nkeep"));
     }
@@ -110,15 +144,30 @@ fn project_memory_of_every_shape_is_read_whole_and_only_grows() {
         (String::new(), json!({})),
         (format!("{scanned:#}"), scanned),
         (format!("{prose:#}"), prose),
-        ("{\n  // why\n  \"customNotes\": [\"a\",], /* b */\n}\n".into(), json!({"notes": ["a"]})),
+        (
+            "{\n  // why\n  \"customNotes\": [\"a\",], /* b */\n}\n".into(),
+            json!({"notes": ["a"]}),
+        ),
     ];
     for (content, expected) in shapes {
         for saved in encodings(&content) {
             let scratch = store_with(MEMORY, &saved);
-            assert_eq!(scratch.call("project_memory_read", json!({}))["memory"], expected);
-            scratch.call("project_memory_add_note", json!({"category": "c", "content": "new"}));
-            scratch.call("project_memory_add_directive", json!({"directive": "Be brief"}));
-            scratch.call("project_memory_write", json!({"memory": {"z": 1}, "merge": true}));
+            assert_eq!(
+                scratch.call("project_memory_read", json!({}))["memory"],
+                expected
+            );
+            scratch.call(
+                "project_memory_add_note",
+                json!({"category": "c", "content": "new"}),
+            );
+            scratch.call(
+                "project_memory_add_directive",
+                json!({"directive": "Be brief"}),
+            );
+            scratch.call(
+                "project_memory_write",
+                json!({"memory": {"z": 1}, "merge": true}),
+            );
             assert_only_grew(&scratch, MEMORY, &saved);
         }
     }
@@ -129,7 +178,10 @@ fn unusual_numbers_are_not_rounded_or_respelled() {
     let content = r#"{"huge": 12345678901234567890123, "max": 18446744073709551615, "v": 1.10}"#;
     let scratch = store_with(MEMORY, content);
     let memory = scratch.call("project_memory_read", json!({}))["memory"].take();
-    assert_eq!(memory, json!({"huge": "12345678901234567890123", "max": u64::MAX, "v": 1.1}));
+    assert_eq!(
+        memory,
+        json!({"huge": "12345678901234567890123", "max": u64::MAX, "v": 1.1})
+    );
     scratch.call("project_memory_write", json!({"memory": memory}));
     assert_eq!(scratch.read(MEMORY), content);
 }
@@ -138,8 +190,11 @@ fn unusual_numbers_are_not_rounded_or_respelled() {
 fn a_torn_project_memory_is_refused_and_left_alone() {
     let torn = "{\n  \"notes\": []\n}: 4\n  }\n}";
     let scratch = store_with(MEMORY, torn);
-    let error =
-        scratch.serve().fails("FILE_INVALID", "project_memory_write", json!({"memory": {}}));
+    let error = scratch.serve().fails(
+        "FILE_INVALID",
+        "project_memory_write",
+        json!({"memory": {}}),
+    );
     assert_eq!(error["details"]["line"], 3);
     assert_eq!(scratch.read(MEMORY), torn);
 }
@@ -153,9 +208,15 @@ fn state_of_every_shape_is_read_whole_and_merged_into() {
     ] {
         let scratch = store_with(STATE, content);
         let mut expected: Value = serde_json::from_str(content).unwrap();
-        scratch.call("state_write", json!({"mode": "ralph", "iteration": 2, "merge": true}));
+        scratch.call(
+            "state_write",
+            json!({"mode": "ralph", "iteration": 2, "merge": true}),
+        );
         expected["iteration"] = 2.into();
-        assert_eq!(scratch.call("state_read", json!({"mode": "ralph"}))["state"], expected);
+        assert_eq!(
+            scratch.call("state_read", json!({"mode": "ralph"}))["state"],
+            expected
+        );
         assert_only_grew(&scratch, STATE, content.as_bytes());
     }
 }

@@ -4,7 +4,10 @@ use crate::support::{Client, Scratch, column, text, write_file};
 
 fn node<'a>(reply: &'a Value, id: &str) -> &'a Value {
     let nodes = reply["graph_state_full"]["nodes"].as_array().unwrap();
-    nodes.iter().find(|node| node["node_id"] == id).unwrap_or_else(|| panic!("no {id}: {reply}"))
+    nodes
+        .iter()
+        .find(|node| node["node_id"] == id)
+        .unwrap_or_else(|| panic!("no {id}: {reply}"))
 }
 
 fn posterior(reply: &Value, id: &str) -> f64 {
@@ -24,7 +27,11 @@ fn given(text: &str, stance: &str) -> Value {
 fn posteriors_are_bayes_rule_whatever_the_order_and_repeats() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    let [a, b, c] = [given("a", "supports"), given("b", "supports"), given("c", "contradicts")];
+    let [a, b, c] = [
+        given("a", "supports"),
+        given("b", "supports"),
+        given("c", "contradicts"),
+    ];
     // Odds of 1:4, times 3 for each support and a third for each contradiction.
     for (evidence, expected) in [
         (vec![], 0.2),
@@ -32,14 +39,27 @@ fn posteriors_are_bayes_rule_whatever_the_order_and_repeats() {
         (vec![c.clone()], 0.076923),
         (vec![a.clone(), b.clone()], 0.692308),
     ] {
-        assert_eq!(posterior(&weigh(&mut server, 0.2, &evidence), "H1"), expected);
+        assert_eq!(
+            posterior(&weigh(&mut server, 0.2, &evidence), "H1"),
+            expected
+        );
     }
     let plain = weigh(&mut server, 0.2, &[a.clone(), b.clone(), c.clone()]);
     assert_eq!(posterior(&plain, "H1"), 0.428571);
     // 1 / (1 + 0.5 + 1); the prior; no weakness; two of three sources.
     assert_eq!(plain["confidence_vector"], json!([0.4, 0.2, 1.0, 0.666667]));
-    let shuffled =
-        weigh(&mut server, 0.2, &[c.clone(), b.clone(), a.clone(), given("A.", "supports"), c, b]);
+    let shuffled = weigh(
+        &mut server,
+        0.2,
+        &[
+            c.clone(),
+            b.clone(),
+            a.clone(),
+            given("A.", "supports"),
+            c,
+            b,
+        ],
+    );
     assert!(
         ["answer", "graph_state_full", "confidence_vector"]
             .iter()
@@ -57,8 +77,16 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     let scratch = Scratch::new();
     write_file(&scratch.root.join("pool.rs"), "size = 10");
     let mut server = scratch.serve();
-    let id = server.ok("form_hypothesis", json!({"hypothesis": "Timeouts come from the pool"}))["hypothesisId"].take();
-    let mention = server.ok("observe", json!({"observation": "Timeouts come from the pool, surely"}))["observationId"].take();
+    let id = server.ok(
+        "form_hypothesis",
+        json!({"hypothesis": "Timeouts come from the pool"}),
+    )["hypothesisId"]
+        .take();
+    let mention = server.ok(
+        "observe",
+        json!({"observation": "Timeouts come from the pool, surely"}),
+    )["observationId"]
+        .take();
     let ask = |server: &mut Client, evidence: Value| {
         server.ok(
             "asr_got_query",
@@ -67,7 +95,10 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     };
     let reply = ask(&mut server, json!([]));
     assert_eq!(
-        (posterior(&reply, &id.to_string()), &node(&reply, &mention.to_string())["type"]),
+        (
+            posterior(&reply, &id.to_string()),
+            &node(&reply, &mention.to_string())["type"]
+        ),
         (0.5, &json!("related"))
     );
     assert_eq!(
@@ -81,7 +112,10 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     )["observationId"]
         .take();
     server.ok("update_memory", json!({"id": seen, "files": ["pool.rs"]}));
-    assert_eq!(posterior(&ask(&mut server, json!([])), &id.to_string()), 0.75);
+    assert_eq!(
+        posterior(&ask(&mut server, json!([])), &id.to_string()),
+        0.75
+    );
     write_file(&scratch.root.join("pool.rs"), "size = 99");
     let reply = ask(&mut server, json!([]));
     // Odds of √3 to 1.
@@ -89,10 +123,15 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     assert!(text(&reply["answer"]).contains(&format!("It is small [{seen}, stale]")));
 
     ["ten", "many"].iter().zip(1..).for_each(|(it, n)| {
-        scratch.write(&format!("memories/{n}.md"), format!("---\nid: {n}\ntopic: size\n---\n{it}"))
+        scratch.write(
+            &format!("memories/{n}.md"),
+            format!("---\nid: {n}\ntopic: size\n---\n{it}"),
+        )
     });
-    let reply =
-        ask(&mut scratch.serve(), json!([{"hypothesis_id": id, "id": 2, "stance": "contradicts"}]));
+    let reply = ask(
+        &mut scratch.serve(),
+        json!([{"hypothesis_id": id, "id": 2, "stance": "contradicts"}]),
+    );
     assert_eq!(posterior(&reply, &id.to_string()), 0.5);
 }
 
@@ -100,8 +139,10 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
 fn with_nothing_relevant_it_says_so() {
     let scratch = Scratch::new();
     scratch.call("remember", json!({"text": "The API is written in Rust"}));
-    let reply = scratch
-        .call("asr_got_query", json!({"query": "Which colour should the new API logo have?"}));
+    let reply = scratch.call(
+        "asr_got_query",
+        json!({"query": "Which colour should the new API logo have?"}),
+    );
     assert!(text(&reply["answer"]).starts_with("Memory holds nothing"));
     assert_eq!(reply["confidence_vector"], json!([0.0, 0.0, 0.0, 0.0]));
     assert!(
@@ -109,8 +150,10 @@ fn with_nothing_relevant_it_says_so() {
             && reply["execution_time_ms"].is_u64()
     );
     let bare = json!({"include_reasoning_trace": false, "include_graph_state": false});
-    let reply = scratch
-        .call("asr_got_query", json!({"query": "What is the API written in?", "parameters": bare}));
+    let reply = scratch.call(
+        "asr_got_query",
+        json!({"query": "What is the API written in?", "parameters": bare}),
+    );
     assert!(
         text(&reply["answer"]).starts_with("Remembered as a fact")
             && reply["graph_state_full"].is_null()
@@ -133,7 +176,10 @@ fn a_session_continues_merges_the_alike_and_is_saved_with_labels_escaped() {
         json!({"query": "Why?", "session_id": "../A", "parameters": {"hypotheses": hypotheses}}),
     );
     assert_eq!(
-        (&node(&first, "H1")["metadata"]["merged"], &node(&first, "H3")["metadata"]["merged"]),
+        (
+            &node(&first, "H1")["metadata"]["merged"],
+            &node(&first, "H3")["metadata"]["merged"]
+        ),
         (&json!(["H2"]), &json!([]))
     );
     let evidence = json!([{"hypothesis": "H2", "text": "Clearing it helps", "stance": "supports"}]);
@@ -143,7 +189,10 @@ fn a_session_continues_merges_the_alike_and_is_saved_with_labels_escaped() {
         json!({"query": "And now?", "session_id": "../A", "parameters": parameters}),
     );
     assert_eq!(
-        (posterior(&second, "H1"), column(&second["graph_state_full"]["nodes"], "node_id").len()),
+        (
+            posterior(&second, "H1"),
+            column(&second["graph_state_full"]["nodes"], "node_id").len()
+        ),
         (0.75, 2)
     );
 
@@ -185,7 +234,10 @@ fn a_purged_entry_leaves_the_saved_graphs() {
             && !scratch.place("local/graphs/s.md").exists()
     );
     assert!(
-        server.ok("asr_got_query", json!({"query": "door code", "session_id": "s"}))["warnings"]
+        server.ok(
+            "asr_got_query",
+            json!({"query": "door code", "session_id": "s"})
+        )["warnings"]
             .is_array()
     );
 }

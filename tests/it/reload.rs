@@ -24,7 +24,10 @@ fn subscribed(scratch: &Scratch, era: Era, watch: &str) -> Client {
 /// Waits for notices until the notepad reads as `expected`.
 fn expect(server: &mut Client, expected: Option<&str>) {
     loop {
-        assert_eq!(server.notification("notifications/resources/updated")["uri"], NOTEPAD);
+        assert_eq!(
+            server.notification("notifications/resources/updated")["uri"],
+            NOTEPAD
+        );
         let read = server.request("resources/read", json!({"uri": NOTEPAD}));
         if read["result"]["contents"][0]["text"].as_str() == expected {
             return;
@@ -34,7 +37,11 @@ fn expect(server: &mut Client, expected: Option<&str>) {
 
 #[test]
 fn subscribers_hear_of_each_kind_of_save_and_of_the_folder_coming_back() {
-    for (era, watch) in [(Era::Legacy, "on"), (Era::Modern, "on"), (Era::Legacy, "off")] {
+    for (era, watch) in [
+        (Era::Legacy, "on"),
+        (Era::Modern, "on"),
+        (Era::Legacy, "off"),
+    ] {
         let scratch = Scratch::new();
         let mut server = subscribed(&scratch, era, watch);
         scratch.write("notepad.md", "created");
@@ -43,7 +50,11 @@ fn subscribers_hear_of_each_kind_of_save_and_of_the_folder_coming_back() {
             scratch.write("notepad.md", format!("in place {round}"));
             expect(&mut server, Some(&format!("in place {round}")));
             scratch.write(".notepad.md.tmp", "renamed");
-            std::fs::rename(scratch.place(".notepad.md.tmp"), scratch.place("notepad.md")).unwrap();
+            std::fs::rename(
+                scratch.place(".notepad.md.tmp"),
+                scratch.place("notepad.md"),
+            )
+            .unwrap();
             expect(&mut server, Some("renamed"));
             std::fs::remove_dir_all(scratch.place("")).unwrap();
             expect(&mut server, None);
@@ -65,14 +76,28 @@ fn resources_are_the_stores_files_and_nothing_else() {
     scratch.write("local/private.json", "{}");
     std::fs::write(scratch.root.join("README.md"), "outside").unwrap();
     let mut server = scratch.serve();
-    let uris = column(&server.request("resources/list", json!({}))["result"]["resources"], "uri");
-    assert_eq!(uris, [NOTEPAD, "agi-mcp:///memories/caf%C3%A9%20au%20lait.md"]);
+    let uris = column(
+        &server.request("resources/list", json!({}))["result"]["resources"],
+        "uri",
+    );
+    assert_eq!(
+        uris,
+        [NOTEPAD, "agi-mcp:///memories/caf%C3%A9%20au%20lait.md"]
+    );
     assert_eq!(
         server.request("resources/read", json!({"uri": uris[1]}))["result"]["contents"][0]["text"],
         "a fact"
     );
-    for path in ["../README.md", "%2E%2E/README.md", "local/private.json", "missing.md"] {
-        let read = server.request("resources/read", json!({"uri": format!("agi-mcp:///{path}")}));
+    for path in [
+        "../README.md",
+        "%2E%2E/README.md",
+        "local/private.json",
+        "missing.md",
+    ] {
+        let read = server.request(
+            "resources/read",
+            json!({"uri": format!("agi-mcp:///{path}")}),
+        );
         assert_eq!(read["error"]["code"], -32002, "{path}");
     }
 }

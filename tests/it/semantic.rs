@@ -17,8 +17,13 @@ const LOGIN: &str = "Users sign in with a password and a one-time code";
 const CAR: &str = "The car would not start because its battery was dead";
 /// It has no word in common with any of those.
 const LIKE_CAR: &str = "my vehicle has no power";
-const FACTS: [&str; 5] =
-    [DATABASE, LOGIN, CAR, "Releases are tagged every Friday", "Сервер перезапускается ночью"];
+const FACTS: [&str; 5] = [
+    DATABASE,
+    LOGIN,
+    CAR,
+    "Releases are tagged every Friday",
+    "Сервер перезапускается ночью",
+];
 
 struct User {
     scratch: Scratch,
@@ -28,17 +33,25 @@ struct User {
 
 impl User {
     fn without_model() -> Self {
-        Self { scratch: Scratch::new(), model: PathBuf::new() }
+        Self {
+            scratch: Scratch::new(),
+            model: PathBuf::new(),
+        }
     }
 
     fn with_model() -> Self {
         let model = std::env::var_os("AGI_MCP_TEST_MODEL")
             .expect("AGI_MCP_TEST_MODEL must name the folder that `agi-mcp model download` prints");
-        Self { model: model.into(), ..Self::without_model() }
+        Self {
+            model: model.into(),
+            ..Self::without_model()
+        }
     }
 
     fn knowing(self, facts: &[&str]) -> Self {
-        facts.iter().for_each(|fact| drop(self.call("remember", json!({"text": fact}))));
+        facts
+            .iter()
+            .for_each(|fact| drop(self.call("remember", json!({"text": fact}))));
         self
     }
 
@@ -57,7 +70,9 @@ impl User {
 
     fn command(&self, args: &[&str]) -> Command {
         let mut command = self.scratch.command(args);
-        command.env("AGI_MCP_MODEL", &self.model).env("AGI_MCP_CACHE", self.cache());
+        command
+            .env("AGI_MCP_MODEL", &self.model)
+            .env("AGI_MCP_CACHE", self.cache());
         command
     }
 
@@ -90,7 +105,9 @@ impl User {
 
     fn vector_files(&self) -> Vec<PathBuf> {
         let inside = |it: PathBuf| fs::read_dir(it).unwrap().map(|it| it.unwrap().path());
-        inside(self.cache().join("vectors")).flat_map(inside).collect()
+        inside(self.cache().join("vectors"))
+            .flat_map(inside)
+            .collect()
     }
 }
 
@@ -100,7 +117,10 @@ fn texts(reply: &Value) -> Vec<Value> {
 
 #[track_caller]
 fn assert_warns(reply: &Value, of: &str) {
-    assert!(reply["warnings"].to_string().contains(of), "no warning of {of}: {reply}");
+    assert!(
+        reply["warnings"].to_string().contains(of),
+        "no warning of {of}: {reply}"
+    );
 }
 
 /// A hub that answers a request for each file's name with the bytes of an HTTP response.
@@ -126,7 +146,10 @@ fn response(status: &str, length: usize, body: &[u8]) -> Vec<u8> {
 }
 
 fn download(user: &User, hub: &str) -> Ran {
-    Ran::of(user.command(&["model", "download"]).env("HF_ENDPOINT", hub), "")
+    Ran::of(
+        user.command(&["model", "download"]).env("HF_ENDPOINT", hub),
+        "",
+    )
 }
 
 #[test]
@@ -136,10 +159,16 @@ fn without_the_model_search_goes_by_words_and_says_so_once() {
     let first = server.ok("search_memory", json!({"query": "battery"}));
     assert_eq!(texts(&first), [CAR]);
     assert_warns(&first, "agi-mcp model download");
-    assert_eq!(server.ok("search_memory", json!({"query": "battery"}))["warnings"], Value::Null);
+    assert_eq!(
+        server.ok("search_memory", json!({"query": "battery"}))["warnings"],
+        Value::Null
+    );
 
     let index = user.run(&["model", "index"]);
-    assert!(index.code == 1 && index.stderr.contains("agi-mcp model download"), "{index:#?}");
+    assert!(
+        index.code == 1 && index.stderr.contains("agi-mcp model download"),
+        "{index:#?}"
+    );
     assert!(!user.cache().exists());
 }
 
@@ -169,7 +198,10 @@ fn a_failed_download_leaves_no_model() {
         let ran = download(&user, &hub(move |_| answer.clone()));
         assert!(ran.code == 1 && ran.stderr.contains(why), "{ran:#?}");
         let left = fs::read_dir(user.cache().join("all-MiniLM-L6-v2")).unwrap();
-        assert_eq!(Vec::from_iter(left.map(|it| it.unwrap().file_name())), ["download.lock"]);
+        assert_eq!(
+            Vec::from_iter(left.map(|it| it.unwrap().file_name())),
+            ["download.lock"]
+        );
     }
 }
 
@@ -185,10 +217,16 @@ fn a_download_that_was_cut_off_is_no_model_until_it_is_run_again() {
         })
     };
     let cut = download(&user, &serving(1 << 20));
-    assert!(cut.code == 1 && cut.stderr.contains("model.safetensors"), "{cut:#?}");
+    assert!(
+        cut.code == 1 && cut.stderr.contains("model.safetensors"),
+        "{cut:#?}"
+    );
     assert_warns(&user.search(LIKE_CAR), "needs its model");
 
-    write_file(&user.cache().join("all-MiniLM-L6-v2/config.json"), "damaged");
+    write_file(
+        &user.cache().join("all-MiniLM-L6-v2/config.json"),
+        "damaged",
+    );
     download(&user, &serving(usize::MAX)).ok();
     assert_eq!(texts(&user.search(LIKE_CAR)), [CAR]);
 }
@@ -200,7 +238,10 @@ fn vectors_are_those_of_the_reference_implementation() {
     let long = "The quick brown fox jumps over the lazy dog. ".repeat(40);
     let known: [(&str, [f32; 4]); 3] = [
         (CAR, [-0.02919, 0.07853, -0.08987, -0.00880]),
-        ("Café 数据库 MAX_RETRY_COUNT=3", [0.02478, -0.01930, 0.02684, 0.02208]),
+        (
+            "Café 数据库 MAX_RETRY_COUNT=3",
+            [0.02478, -0.01930, 0.02684, 0.02208],
+        ),
         (&long, [0.06228, -0.05786, 0.07233, -0.00596]),
     ];
     let user = User::with_model().knowing(&known.map(|(text, _)| text));
@@ -210,7 +251,9 @@ fn vectors_are_those_of_the_reference_implementation() {
         let has_it = |file: &Vec<u8>| {
             let values = file.as_chunks().0.iter().copied().map(f32::from_le_bytes);
             file.len() == 384 * 4
-                && values.zip(start).all(|(one, other)| (one - other).abs() < 1e-4)
+                && values
+                    .zip(start)
+                    .all(|(one, other)| (one - other).abs() < 1e-4)
         };
         assert!(files.iter().any(has_it), "{text}");
     }
@@ -221,15 +264,21 @@ fn vectors_are_those_of_the_reference_implementation() {
 fn meaning_finds_what_words_cannot_and_nonsense_finds_nothing() {
     let user = User::with_model().knowing(&FACTS);
     assert_eq!(
-        user.scratch.call("search_memory", json!({"query": LIKE_CAR}))["results"],
+        user.scratch
+            .call("search_memory", json!({"query": LIKE_CAR}))["results"],
         json!([])
     );
     let mut server = user.ready_server();
     let mut found = |query| texts(&server.ok("search_memory", json!({"query": query})));
     assert_eq!(found(LIKE_CAR), [CAR]);
     assert_eq!(found("authentication"), [LOGIN]);
-    for query in ["xqzvk wrtpl", "asdfghjkl", "banana giraffe tango", "???", "красная рыба плывёт"]
-    {
+    for query in [
+        "xqzvk wrtpl",
+        "asdfghjkl",
+        "banana giraffe tango",
+        "???",
+        "красная рыба плывёт",
+    ] {
         assert_eq!(found(query), [""; 0], "{query}");
     }
 }
@@ -240,8 +289,14 @@ fn filters_phrases_and_retractions_hold() {
     let user = User::with_model().knowing(&FACTS);
     let mut server = user.ready_server();
     let mut found = |arguments| texts(&server.ok("search_memory", arguments));
-    assert_eq!(found(json!({"query": LIKE_CAR, "tags": ["other"]})), [""; 0]);
-    assert_eq!(found(json!({"query": LIKE_CAR, "until": "2001-01-01"})), [""; 0]);
+    assert_eq!(
+        found(json!({"query": LIKE_CAR, "tags": ["other"]})),
+        [""; 0]
+    );
+    assert_eq!(
+        found(json!({"query": LIKE_CAR, "until": "2001-01-01"})),
+        [""; 0]
+    );
     assert_eq!(found(json!({"query": "\"dead battery\""})), [""; 0]);
     let mixed = found(json!({"query": "dead car battery \"password\""}));
     assert_eq!(mixed, [LOGIN, CAR]);
@@ -249,7 +304,10 @@ fn filters_phrases_and_retractions_hold() {
     let id = &user.search("battery")["results"][0]["id"];
     user.call("forget_memory", json!({"id": id}));
     assert_eq!(found(json!({"query": LIKE_CAR})), [""; 0]);
-    assert_eq!(found(json!({"query": LIKE_CAR, "include_inactive": true})), [CAR]);
+    assert_eq!(
+        found(json!({"query": LIKE_CAR, "include_inactive": true})),
+        [CAR]
+    );
 }
 
 #[test]
@@ -258,16 +316,26 @@ fn a_server_computes_vectors_behind_its_searches_and_follows_edits() {
     let user = User::with_model().knowing(&[DATABASE]).with_long_journal();
     let mut server = user.ready_server();
     let id = server.ok("remember", json!({"text": CAR}))["id"].take();
-    assert_eq!(texts(&server.ok("search_memory", json!({"query": "battery"})))[0], CAR);
+    assert_eq!(
+        texts(&server.ok("search_memory", json!({"query": "battery"})))[0],
+        CAR
+    );
     let finds = |server: &mut Client, query: &str, wanted: &[&str]| {
         let reply = server.ok("search_memory", json!({"query": query}));
         reply["warnings"].is_null() && texts(&reply) == wanted
     };
-    eventually("the new entry is found", || finds(&mut server, LIKE_CAR, &[CAR]));
+    eventually("the new entry is found", || {
+        finds(&mut server, LIKE_CAR, &[CAR])
+    });
     server.ok("update_memory", json!({"id": id, "text": LOGIN}));
-    eventually("its old meaning is gone", || finds(&mut server, LIKE_CAR, &[]));
+    eventually("its old meaning is gone", || {
+        finds(&mut server, LIKE_CAR, &[])
+    });
     assert!(finds(&mut server, "authentication", &[LOGIN]));
-    assert_eq!(user.run(&["model", "index"]).ok(), "Computed: 0. Already there: 22.\n");
+    assert_eq!(
+        user.run(&["model", "index"]).ok(),
+        "Computed: 0. Already there: 22.\n"
+    );
 }
 
 #[test]
@@ -276,16 +344,32 @@ fn a_command_leaves_many_vectors_to_index_which_also_mends_them() {
     let user = User::with_model().knowing(&[CAR]).with_long_journal();
     let reply = user.search("battery");
     assert_eq!(texts(&reply), [CAR]);
-    assert_warns(&reply, "(21) were searched by words alone. Run `agi-mcp model index`");
-    assert_eq!(user.run(&["model", "index"]).ok(), "Computed: 21. Already there: 0.\n");
+    assert_warns(
+        &reply,
+        "(21) were searched by words alone. Run `agi-mcp model index`",
+    );
+    assert_eq!(
+        user.run(&["model", "index"]).ok(),
+        "Computed: 21. Already there: 0.\n"
+    );
     let reply = user.search(LIKE_CAR);
-    assert_eq!((texts(&reply), &reply["warnings"]), (vec![json!(CAR)], &Value::Null));
+    assert_eq!(
+        (texts(&reply), &reply["warnings"]),
+        (vec![json!(CAR)], &Value::Null)
+    );
 
     // What a crash may leave.
-    for (file, content) in user.vector_files().iter().zip([&[][..], &[0; 384 * 4], &[1; 100]]) {
+    for (file, content) in user
+        .vector_files()
+        .iter()
+        .zip([&[][..], &[0; 384 * 4], &[1; 100]])
+    {
         fs::write(file, content).unwrap();
     }
-    assert_eq!(user.run(&["model", "index"]).ok(), "Computed: 3. Already there: 18.\n");
+    assert_eq!(
+        user.run(&["model", "index"]).ok(),
+        "Computed: 3. Already there: 18.\n"
+    );
 }
 
 #[test]

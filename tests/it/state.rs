@@ -10,14 +10,19 @@ fn a_state_is_flat_and_is_replaced_unless_merged() {
     let mut server = scratch.serve();
     assert!(server.ok("state_read", json!({"mode": "ralph"}))["state"].is_null());
     let own = json!({"iteration": 9, "queue": [1, 2]});
-    server
-        .ok("state_write", json!({"mode": "ralph", "active": true, "iteration": 3, "state": own}));
+    server.ok(
+        "state_write",
+        json!({"mode": "ralph", "active": true, "iteration": 3, "state": own}),
+    );
     server.ok(
         "state_write",
         json!({"mode": "Ralph", "current_phase": "fix", "state": {"queue": [2]}, "merge": true}),
     );
     let expected = json!({"active": true, "iteration": 3, "queue": [2], "current_phase": "fix"});
-    assert_eq!(server.ok("state_read", json!({"mode": "ralph"}))["state"], expected);
+    assert_eq!(
+        server.ok("state_read", json!({"mode": "ralph"}))["state"],
+        expected
+    );
     server.ok("state_write", json!({"mode": "ralph", "active": false}));
     assert_eq!(
         server.ok("state_read", json!({"mode": "ralph"}))["state"],
@@ -25,7 +30,10 @@ fn a_state_is_flat_and_is_replaced_unless_merged() {
     );
     assert_eq!(scratch.git(&["status", "--porcelain"]).ok(), "");
     for was_there in [true, false] {
-        assert_eq!(server.ok("state_clear", json!({"mode": "ralph"}))["removed"], was_there);
+        assert_eq!(
+            server.ok("state_clear", json!({"mode": "ralph"}))["removed"],
+            was_there
+        );
     }
 }
 
@@ -34,18 +42,27 @@ fn active_modes_are_listed_by_session_and_go_stale() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
     server.ok("state_write", json!({"mode": "swarm", "active": true}));
-    server.ok("state_write", json!({"mode": "swarm", "active": true, "session_id": "s-1"}));
+    server.ok(
+        "state_write",
+        json!({"mode": "swarm", "active": true, "session_id": "s-1"}),
+    );
     server.ok("state_write", json!({"mode": "ecomode", "active": false}));
-    let file =
-        std::fs::File::options().write(true).open(scratch.place("state/swarm-state.json")).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(25 * 3_600)).unwrap();
+    let file = std::fs::File::options()
+        .write(true)
+        .open(scratch.place("state/swarm-state.json"))
+        .unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(25 * 3_600))
+        .unwrap();
     drop(file);
 
     let active = server.ok("state_list_active", json!({}))["modes"].take();
     assert_eq!(column(&active, "sessionId"), [json!("s-1"), json!(null)]);
     assert_eq!(column(&active, "stale"), [false, true]);
     assert_eq!(
-        column(&server.ok("state_list_active", json!({"session_id": "s-1"}))["modes"], "mode"),
+        column(
+            &server.ok("state_list_active", json!({"session_id": "s-1"}))["modes"],
+            "mode"
+        ),
         ["swarm"]
     );
     server.ok("state_write", json!({"mode": "swarm", "active": true}));
@@ -54,9 +71,15 @@ fn active_modes_are_listed_by_session_and_go_stale() {
         [false, false]
     );
 
-    assert_eq!(column(&server.ok("state_get_status", json!({}))["modes"], "mode").len(), 10);
+    assert_eq!(
+        column(&server.ok("state_get_status", json!({}))["modes"], "mode").len(),
+        10
+    );
     let status = server.ok("state_get_status", json!({"mode": "ecomode"}));
-    assert_eq!(column(&status["modes"], "state"), [json!({"active": false})]);
+    assert_eq!(
+        column(&status["modes"], "state"),
+        [json!({"active": false})]
+    );
 }
 
 #[test]
@@ -66,7 +89,11 @@ fn modes_come_from_the_config_and_names_never_become_paths() {
     let unknown = server.fails("INVALID_PARAMS", "state_write", json!({"mode": "review"}));
     assert!(text(&unknown["message"]).contains("autopilot"));
     server.fails("INVALID_PARAMS", "state_write", json!({"mode": "../../x"}));
-    server.fails("INVALID_PARAMS", "state_write", json!({"mode": "ralph", "session_id": "../x"}));
+    server.fails(
+        "INVALID_PARAMS",
+        "state_write",
+        json!({"mode": "ralph", "session_id": "../x"}),
+    );
     assert!(!scratch.place("").exists());
     scratch.write("config.json", r#"{"modes": ["review"]}"#);
     server.ok("state_write", json!({"mode": "review"}));

@@ -9,7 +9,10 @@ pub fn definition(keys: &str) -> String {
 }
 
 pub fn write_users(scratch: &Scratch, file: &str, keys: &str) {
-    write_file(&scratch.home.join(".agi-mcp/subagents").join(file), definition(keys));
+    write_file(
+        &scratch.home.join(".agi-mcp/subagents").join(file),
+        definition(keys),
+    );
 }
 
 pub fn listed(scratch: &Scratch, name: &str) -> Value {
@@ -26,9 +29,17 @@ fn the_later_origin_wins_and_every_field_is_read() {
     let all = scratch.call("list_subagents", json!({}))["subagents"].take();
     assert_eq!(
         column(&all, "name"),
-        ["code-reviewer", "explore", "general-purpose", "task-executor"]
+        [
+            "code-reviewer",
+            "explore",
+            "general-purpose",
+            "task-executor"
+        ]
     );
-    assert_eq!(column(&all, "model"), ["inherit", "haiku", "inherit", "haiku"]);
+    assert_eq!(
+        column(&all, "model"),
+        ["inherit", "haiku", "inherit", "haiku"]
+    );
     write_users(&scratch, "explore.md", "model: opus");
     assert_eq!(listed(&scratch, "explore")["origin"], "user");
     let keys = "name: Explore\ndescription: Looks\nsystemPrompt: First.\ntools: [think]\ndisallowedTools: observe\n\
@@ -72,20 +83,33 @@ fn messy_files_keep_their_limits() {
         );
     }
     assert!(text(&listed(&scratch, "a0")["description"]).ends_with("\"Fix: it\" </example>"));
-    scratch.write("subagents/bare.md", format!("# Helper\n\nWrite this:\n```\n{plain}```"));
+    scratch.write(
+        "subagents/bare.md",
+        format!("# Helper\n\nWrite this:\n```\n{plain}```"),
+    );
     let bare = listed(&scratch, "bare");
-    assert_eq!((&bare["description"], &bare["tools"]), (&json!("Helper"), &Value::Null));
+    assert_eq!(
+        (&bare["description"], &bare["tools"]),
+        (&json!("Helper"), &Value::Null)
+    );
 }
 
 #[test]
 fn doubt_never_widens() {
     let scratch = Scratch::new();
-    for keys in
-        ["tools:", "tools: \"\"", "tools: {a: 1}", "tools: all except think", "toolNames: [think]"]
-    {
+    for keys in [
+        "tools:",
+        "tools: \"\"",
+        "tools: {a: 1}",
+        "tools: all except think",
+        "toolNames: [think]",
+    ] {
         scratch.write("subagents/a.md", definition(keys));
         let read = listed(&scratch, "a");
-        assert!(read["tools"] == json!([]) && read["notices"].is_array(), "{keys}: {read}");
+        assert!(
+            read["tools"] == json!([]) && read["notices"].is_array(),
+            "{keys}: {read}"
+        );
     }
     for file in [
         definition("disallowedTools: {a: 1}"),
@@ -99,7 +123,9 @@ fn doubt_never_widens() {
     ] {
         scratch.write("subagents/general-purpose.md", &file);
         let error =
-            scratch.serve().fails("FILE_INVALID", "execute_subagent", task("general-purpose"));
+            scratch
+                .serve()
+                .fails("FILE_INVALID", "execute_subagent", task("general-purpose"));
         assert!(
             text(&error["message"]).starts_with(".agi-mcp/subagents/general-purpose.md:"),
             "{file}"
@@ -107,11 +133,16 @@ fn doubt_never_widens() {
     }
     let other = scratch.beside("other");
     other.write("subagents/x.md", definition("name: explore") + "\0");
-    other.serve().fails("FILE_INVALID", "execute_subagent", task("explore"));
+    other
+        .serve()
+        .fails("FILE_INVALID", "execute_subagent", task("explore"));
     scratch.write("subagents/twin.md", definition("name: a"));
     assert!(text(&listed(&scratch, "a")["problem"]).contains("twin.md"));
     let findings = scratch.run(&["check", "--json"]).json()["findings"].take();
-    assert_eq!(column(&findings, "severity"), ["error", "warning", "error", "error"]);
+    assert_eq!(
+        column(&findings, "severity"),
+        ["error", "warning", "error", "error"]
+    );
     assert_eq!(column(&findings, "rule"), ["subagent"; 4]);
 }
 
@@ -121,8 +152,14 @@ fn prefixed_names_and_wildcards_count() {
     for (keys, expected) in [
         ("tools: mcp__agi-mcp__get_memory", [true, false]),
         ("tools: mcp__agi-mcp", [true, true]),
-        ("tools: mcp__other__*, mcp__other__get_memory, get_memory(x)", [false, false]),
-        ("tools: mcp__agi-mcp__*\ndisallowedTools: notepad_*", [true, false]),
+        (
+            "tools: mcp__other__*, mcp__other__get_memory, get_memory(x)",
+            [false, false],
+        ),
+        (
+            "tools: mcp__agi-mcp__*\ndisallowedTools: notepad_*",
+            [true, false],
+        ),
         ("disallowedTools: mcp__memory__get_memory", [false, true]),
     ] {
         scratch.write("subagents/a.md", definition(keys));
@@ -146,7 +183,10 @@ fn a_long_list_is_paged_and_a_long_prompt_is_given_by_name() {
         pages.push(page["count"].as_u64().unwrap());
         cursor = page["nextCursor"].take();
     }
-    assert!(pages.len() > 1 && pages.iter().sum::<u64>() == 204, "{pages:?}");
+    assert!(
+        pages.len() > 1 && pages.iter().sum::<u64>() == 204,
+        "{pages:?}"
+    );
     assert_eq!(listed(&scratch, "a7")["systemPrompt"], prompt.trim());
 }
 
@@ -154,16 +194,26 @@ fn a_long_list_is_paged_and_a_long_prompt_is_given_by_name() {
 fn auto_picks_one_that_may_run_and_says_why() {
     let scratch = Scratch::new();
     scratch.write("subagents/ops.md", definition("skills: docker, kubernetes"));
-    scratch.write("subagents/loose.md", definition("skills: poem\npermissionMode: dontAsk"));
+    scratch.write(
+        "subagents/loose.md",
+        definition("skills: poem\npermissionMode: dontAsk"),
+    );
     let mut server = scratch.serve();
     for (task, name, why) in [
         ("Shrink the Docker image", "ops", "docker in its skills"),
         ("Find the tests", "explore", "find in its skills"),
-        ("Running the tests", "task-executor", "running, tests in its skills"),
+        (
+            "Running the tests",
+            "task-executor",
+            "running, tests in its skills",
+        ),
         ("Review the tests", "code-reviewer", "review in its skills"),
         ("Compose a poem", "general-purpose", "No subagent's skills"),
     ] {
-        let reply = server.ok("execute_subagent", json!({"subagent": "auto", "task": task}));
+        let reply = server.ok(
+            "execute_subagent",
+            json!({"subagent": "auto", "task": task}),
+        );
         assert!(
             reply["subagent"] == name && text(&reply["chosenBecause"]).contains(why),
             "{reply}"
@@ -172,7 +222,10 @@ fn auto_picks_one_that_may_run_and_says_why() {
 }
 
 fn prompts(server: &mut Client) -> Vec<Value> {
-    column(&server.request("prompts/list", json!({}))["result"]["prompts"], "name")
+    column(
+        &server.request("prompts/list", json!({}))["result"]["prompts"],
+        "name",
+    )
 }
 
 #[test]
@@ -181,7 +234,10 @@ fn definitions_are_prompts_and_changes_are_told() {
         let scratch = Scratch::new();
         scratch.write("subagents/loose.md", definition("permissionMode: dontAsk"));
         let mut server = Client::start(&mut scratch.command(&[]), era);
-        assert_eq!(server.greeting["capabilities"]["prompts"]["listChanged"], true);
+        assert_eq!(
+            server.greeting["capabilities"]["prompts"]["listChanged"],
+            true
+        );
         assert_eq!(prompts(&mut server).len(), 4);
         assert!(server.request("prompts/get", json!({"name": "loose"}))["error"].is_object());
         if era == Era::Modern {
@@ -203,9 +259,14 @@ fn definitions_are_prompts_and_changes_are_told() {
         expect("mine");
         scratch.run(&["trust", "--yes"]).ok();
         expect("loose");
-        let got =
-            server.request("prompts/get", json!({"name": "ours", "arguments": {"task": "Go"}}));
-        assert_eq!(got["result"]["messages"][0]["content"]["text"], "Help.\n\n## Your task\nGo");
+        let got = server.request(
+            "prompts/get",
+            json!({"name": "ours", "arguments": {"task": "Go"}}),
+        );
+        assert_eq!(
+            got["result"]["messages"][0]["content"]["text"],
+            "Help.\n\n## Your task\nGo"
+        );
 
         let mut homeless = Client::start(scratch.command(&[]).current_dir(&scratch.home), era);
         assert_eq!(prompts(&mut homeless).len(), 5);
@@ -215,7 +276,10 @@ fn definitions_are_prompts_and_changes_are_told() {
 #[test]
 fn a_prompt_goes_when_a_script_of_its_hook_changes() {
     let scratch = Scratch::new();
-    scratch.write("subagents/guarded.md", definition("hooks: {PreToolUse: [sh guard.sh]}"));
+    scratch.write(
+        "subagents/guarded.md",
+        definition("hooks: {PreToolUse: [sh guard.sh]}"),
+    );
     write_file(&scratch.root.join("guard.sh"), "exit 0");
     scratch.run(&["trust", "--yes"]).ok();
     let mut server = scratch.serve();
@@ -231,13 +295,22 @@ fn a_prompt_goes_when_a_script_of_its_hook_changes() {
 fn import_copies_claude_agents_once_and_approves_nothing() {
     let (scratch, loose) = (Scratch::new(), definition("permissionMode: dontAsk"));
     write_file(&scratch.root.join(".claude/agents/team/loose.md"), &loose);
-    write_file(&scratch.root.join(".claude/agents/README.md"), "About these");
+    write_file(
+        &scratch.root.join(".claude/agents/README.md"),
+        "About these",
+    );
     scratch.run(&["import", ".claude/agents", "--dry-run"]).ok();
     assert!(!scratch.place("").exists());
     let ran = scratch.run(&["import", ".claude/agents/", "--json"]);
-    assert!(ran.json()["subagents"] == 1 && ran.stderr.contains("agi-mcp trust"), "{ran:?}");
+    assert!(
+        ran.json()["subagents"] == 1 && ran.stderr.contains("agi-mcp trust"),
+        "{ran:?}"
+    );
     assert_eq!(scratch.read("subagents/team/loose.md"), loose);
-    assert_eq!(scratch.run(&["import", ".claude", "--json"]).json()["alreadyThere"], 1);
+    assert_eq!(
+        scratch.run(&["import", ".claude", "--json"]).json()["alreadyThere"],
+        1
+    );
     scratch.write("subagents/team/loose.md", "Edited");
     assert_eq!(scratch.run(&["import", ".claude/agents"]).code, 1);
     assert_eq!(scratch.read("subagents/team/loose.md"), "Edited");

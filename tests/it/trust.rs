@@ -9,7 +9,10 @@ use crate::support::{text, write_file};
 
 #[cfg(unix)]
 fn hook(command: &str) -> String {
-    definition(&format!("hooks: {}", json!({"SubagentStart": [{"command": command}]})))
+    definition(&format!(
+        "hooks: {}",
+        json!({"SubagentStart": [{"command": command}]})
+    ))
 }
 
 fn may_run(scratch: &Scratch, name: &str) -> bool {
@@ -27,7 +30,10 @@ fn a_hook_runs_only_while_it_is_approved() {
     let error = server.fails("PERMISSION_DENIED", "execute_subagent", task("a"));
     assert!(text(&error["message"]).contains("`agi-mcp trust`"));
     let unasked = Ran::of(&mut scratch.command(&["trust"]), "y\n");
-    assert!(unasked.code == 1 && unasked.stdout.contains("with the file guard.sh"), "{unasked:?}");
+    assert!(
+        unasked.code == 1 && unasked.stdout.contains("with the file guard.sh"),
+        "{unasked:?}"
+    );
     assert!(!may_run(&scratch, "a") && !scratch.root.join("log").exists());
 
     scratch.run(&["trust", "--yes"]).ok();
@@ -45,7 +51,11 @@ fn a_hook_runs_only_while_it_is_approved() {
     assert!(!may_run(&scratch, "a"));
     scratch.write("subagents/a.md", &file);
     write_file(&scratch.root.join("guard.sh"), "echo other\n");
-    server.fails("PERMISSION_DENIED", "get_memory", json!({"instance_id": id}));
+    server.fails(
+        "PERMISSION_DENIED",
+        "get_memory",
+        json!({"instance_id": id}),
+    );
 }
 
 #[test]
@@ -53,7 +63,10 @@ fn a_hook_runs_only_while_it_is_approved() {
 fn a_script_that_comes_or_changes_withdraws_approval() {
     for (command, script) in [
         ("$CLAUDE_PROJECT_DIR/h/x.sh", "h/x.sh"),
-        ("python3 \"${AGI_MCP_PROJECT_DIR}\"/h/x.py --quick", "h/x.py"),
+        (
+            "python3 \"${AGI_MCP_PROJECT_DIR}\"/h/x.py --quick",
+            "h/x.py",
+        ),
         ("sh 'h/my x.sh'", "h/my x.sh"),
         ("sh h/my\\ x.sh", "h/my x.sh"),
         ("true>log;sh -c './x.sh|cat'", "x.sh"),
@@ -78,7 +91,11 @@ fn a_replacement_asks_only_for_what_it_loosens() {
     let scratch = Scratch::new();
     write_users(&scratch, "planner.md", "permissionMode: plan");
     write_users(&scratch, "barred.md", "disallowedTools: remember");
-    write_users(&scratch, "guarded.md", "hooks: {PreToolUse: [{command: x}]}");
+    write_users(
+        &scratch,
+        "guarded.md",
+        "hooks: {PreToolUse: [{command: x}]}",
+    );
     for (name, keys, is_free) in [
         ("new", "tools: all", true),
         ("new", "permissionMode: acceptEdits", false),
@@ -98,8 +115,10 @@ fn a_replacement_asks_only_for_what_it_loosens() {
 #[test]
 fn trust_shows_what_could_hide() {
     let scratch = Scratch::new();
-    scratch
-        .write("subagents/a.md", definition(r#"hooks: {Stop: [{command: "a\r\e[2K\nb\u202Ec"}]}"#));
+    scratch.write(
+        "subagents/a.md",
+        definition(r#"hooks: {Stop: [{command: "a\r\e[2K\nb\u202Ec"}]}"#),
+    );
     let shown = scratch.run(&["trust"]).stdout;
     assert!(shown.contains(r"a\r\u{1b}[2K\nb\u{202e}c"), "{shown}");
 }
@@ -112,7 +131,10 @@ fn allowed_secrets_count_while_that_list_is_approved() {
     let mut server = scratch.serve();
     server.fails("SECRET_DETECTED", "notepad_write_working", note.clone());
     scratch.run(&["trust", "--yes"]).ok();
-    scratch.write("config.json", r#"{"allowedSecrets": ["devpass1"], "briefingChars": 900}"#);
+    scratch.write(
+        "config.json",
+        r#"{"allowedSecrets": ["devpass1"], "briefingChars": 900}"#,
+    );
     server.ok("notepad_write_working", note.clone());
     scratch.write("config.json", r#"{"allowedSecrets": ["devpass1", "more"]}"#);
     server.fails("SECRET_DETECTED", "notepad_write_manual", note);

@@ -37,9 +37,9 @@ fn hunks(texts: Sides<&str>) -> Vec<Hunk> {
     }
     let hunks = parts.chunks(4).flat_map(|parts| {
         let contested = match parts {
-            [_, ours, base, theirs] => {
-                Some(Hunk::Contested(Sides { base, ours, theirs }.map(String::clone)))
-            }
+            [_, ours, base, theirs] => Some(Hunk::Contested(
+                Sides { base, ours, theirs }.map(String::clone),
+            )),
             _ => None,
         };
         [Hunk::Clean(parts[0].clone())].into_iter().chain(contested)
@@ -48,14 +48,18 @@ fn hunks(texts: Sides<&str>) -> Vec<Hunk> {
 }
 
 pub fn merge(texts: Sides<&str>) -> Draft {
-    let mut draft = Draft { text: String::new(), conflicts: Vec::new() };
+    let mut draft = Draft {
+        text: String::new(),
+        conflicts: Vec::new(),
+    };
     for hunk in hunks(texts) {
         match hunk {
             Hunk::Clean(text) => draft.text += &text,
             Hunk::Contested(sides) => {
                 let subject = format!("the text at line {}", draft.text.lines().count() + 1);
-                let versions =
-                    sides.as_ref().map(|text| Some(&**text).filter(|text| !text.is_empty()));
+                let versions = sides
+                    .as_ref()
+                    .map(|text| Some(&**text).filter(|text| !text.is_empty()));
                 let conflict = Conflict::new(subject, versions);
                 draft.text += &enclose(&sides.ours, &sides.theirs, Some(&conflict));
                 draft.conflicts.push(conflict);
@@ -67,7 +71,9 @@ pub fn merge(texts: Sides<&str>) -> Draft {
 
 /// `None` if both sides changed the same lines.
 pub fn merge_cleanly(texts: Sides<&str>) -> Option<String> {
-    Some(merge(texts)).filter(|draft| draft.conflicts.is_empty()).map(|draft| draft.text)
+    Some(merge(texts))
+        .filter(|draft| draft.conflicts.is_empty())
+        .map(|draft| draft.text)
 }
 
 /// The same, but lines that both sides added at one place all stay: two more items of a list.

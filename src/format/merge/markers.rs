@@ -9,7 +9,11 @@ pub fn enclose(ours: &str, theirs: &str, conflict: Option<&Conflict>) -> String 
         deed.map_or(side.into(), |deed| format!("{side} {deed}"))
     };
     let ended = |text: &str| {
-        if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n") }
+        if text.is_empty() || text.ends_with('\n') {
+            text.into()
+        } else {
+            format!("{text}\n")
+        }
     };
     format!(
         "<<<<<<< {}\n{}=======\n{}>>>>>>> {}\n",
@@ -28,18 +32,26 @@ pub fn enclose_differences(
     conflicts: &[Conflict],
     is_json: bool,
 ) -> String {
-    let patch = diffy::DiffOptions::new().set_context_len(0).create_patch(ours, theirs);
+    let patch = diffy::DiffOptions::new()
+        .set_context_len(0)
+        .create_patch(ours, theirs);
     let lines: Vec<&str> = ours.split_inclusive('\n').collect();
     let (mut text, mut copied) = (String::new(), 0);
     for (place, hunk) in patch.hunks().iter().enumerate() {
         let old = hunk.old_range();
         // An empty range names the line before it.
-        let start = if old.is_empty() { old.start() } else { old.start() - 1 };
+        let start = if old.is_empty() {
+            old.start()
+        } else {
+            old.start() - 1
+        };
         let added = hunk.lines().iter().filter_map(|line| match line {
             diffy::Line::Insert(line) => Some(*line),
             _ => None,
         });
-        let conflict = conflicts.get(place).filter(|_| conflicts.len() == patch.hunks().len());
+        let conflict = conflicts
+            .get(place)
+            .filter(|_| conflicts.len() == patch.hunks().len());
         text += &lines[copied..start].concat();
         copied = start + old.len();
         let added = Vec::from_iter(added);
@@ -66,7 +78,11 @@ pub struct Marked {
 
 /// `None` if the text has no markers, or they do not pair up.
 pub fn unmark(text: &str) -> Option<Marked> {
-    let mut sides = Sides { base: String::new(), ours: String::new(), theirs: String::new() };
+    let mut sides = Sides {
+        base: String::new(),
+        ours: String::new(),
+        theirs: String::new(),
+    };
     let (mut within, mut count, mut bases) = (None, 0, 0);
     for line in text.split_inclusive('\n') {
         match (within, marker(line.trim_end_matches(['\n', '\r']))) {
@@ -83,5 +99,8 @@ pub fn unmark(text: &str) -> Option<Marked> {
             (Some(_), _) => sides.theirs += line,
         }
     }
-    (count > 0 && within.is_none()).then_some(Marked { sides, has_base: bases == count })
+    (count > 0 && within.is_none()).then_some(Marked {
+        sides,
+        has_base: bases == count,
+    })
 }

@@ -32,15 +32,27 @@ pub struct Sides<T> {
 
 impl<T> Sides<T> {
     pub fn map<U>(self, mut each: impl FnMut(T) -> U) -> Sides<U> {
-        Sides { base: each(self.base), ours: each(self.ours), theirs: each(self.theirs) }
+        Sides {
+            base: each(self.base),
+            ours: each(self.ours),
+            theirs: each(self.theirs),
+        }
     }
 
     pub fn as_ref(&self) -> Sides<&T> {
-        Sides { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+        Sides {
+            base: &self.base,
+            ours: &self.ours,
+            theirs: &self.theirs,
+        }
     }
 
     fn try_map<U, E>(self, mut each: impl FnMut(T) -> Result<U, E>) -> Result<Sides<U>, E> {
-        Ok(Sides { base: each(self.base)?, ours: each(self.ours)?, theirs: each(self.theirs)? })
+        Ok(Sides {
+            base: each(self.base)?,
+            ours: each(self.ours)?,
+            theirs: each(self.theirs)?,
+        })
     }
 
     /// The side that changed, or `None` if both did and not alike.
@@ -78,13 +90,21 @@ impl Conflict {
             (None, Some(now)) => format!("added it as `{now}`"),
             (Some(_), Some(now)) => format!("changed it to `{now}`"),
         };
-        Self { subject, ours: deed(versions.ours), theirs: deed(versions.theirs) }
+        Self {
+            subject,
+            ours: deed(versions.ours),
+            theirs: deed(versions.theirs),
+        }
     }
 }
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ours {}, and theirs {}", self.subject, self.ours, self.theirs)
+        write!(
+            f,
+            "{}: ours {}, and theirs {}",
+            self.subject, self.ours, self.theirs
+        )
     }
 }
 
@@ -120,11 +140,18 @@ fn merge_with(
     file: &Arc<FileRef>,
     bytes: Sides<&[u8]>,
 ) -> Result<Merged, Diagnostic> {
-    let sources = bytes.try_map(Source::decode).map_err(|problem| problem.in_file(&file.shown))?;
+    let sources = bytes
+        .try_map(Source::decode)
+        .map_err(|problem| problem.in_file(&file.shown))?;
     if let Some(changed) = bytes.changed() {
-        return Ok(Merged { source: Source::decode(changed)?, conflicts: Vec::new() });
+        return Ok(Merged {
+            source: Source::decode(changed)?,
+            conflicts: Vec::new(),
+        });
     }
-    let mut texts = sources.as_ref().map(|source| source.text.replace("\r\n", "\n"));
+    let mut texts = sources
+        .as_ref()
+        .map(|source| source.text.replace("\r\n", "\n"));
     // A base may hold markers that were committed, or that git made up without our driver. What
     // they enclose is left out, so that two different answers to it are a conflict again.
     if let Some(marked) =
@@ -132,30 +159,44 @@ fn merge_with(
     {
         texts.base = marked.sides.base;
     }
-    let documents =
-        texts.as_ref().try_map(|text| Document::from_source(file.clone(), Source::new(text)));
-    let by_entry = documents.ok().and_then(|documents| match documents.ours.layout {
-        Layout::Notepad => sections::merge(Sections::Notepad, documents.as_ref(), contested),
-        Layout::Journal => sections::merge(Sections::Journal, documents.as_ref(), contested),
-        Layout::Single(_) => structured::merge_entry(documents.as_ref(), contested),
-        Layout::ProjectMemory | Layout::Json => {
-            structured::merge_json(documents.as_ref(), contested)
-        }
-        Layout::Plain => None,
-    });
+    let documents = texts
+        .as_ref()
+        .try_map(|text| Document::from_source(file.clone(), Source::new(text)));
+    let by_entry = documents
+        .ok()
+        .and_then(|documents| match documents.ours.layout {
+            Layout::Notepad => sections::merge(Sections::Notepad, documents.as_ref(), contested),
+            Layout::Journal => sections::merge(Sections::Journal, documents.as_ref(), contested),
+            Layout::Single(_) => structured::merge_entry(documents.as_ref(), contested),
+            Layout::ProjectMemory | Layout::Json => {
+                structured::merge_json(documents.as_ref(), contested)
+            }
+            Layout::Plain => None,
+        });
     // What cannot be read as entries gets git's ordinary merge.
-    let Draft { mut text, mut conflicts } =
-        by_entry.unwrap_or_else(|| lines::merge(texts.as_ref().map(|it| &**it)));
+    let Draft {
+        mut text,
+        mut conflicts,
+    } = by_entry.unwrap_or_else(|| lines::merge(texts.as_ref().map(|it| &**it)));
     // Two sound files never become a broken one without a word.
     let is_sound = |text: &String| Document::parse(file.clone(), text.as_bytes()).is_ok();
     if conflicts.is_empty() && !is_sound(&text) && is_sound(&texts.ours) && is_sound(&texts.theirs)
     {
-        conflicts
-            .push(Conflict::new("the whole file".into(), texts.as_ref().map(|it| Some(&**it))));
+        conflicts.push(Conflict::new(
+            "the whole file".into(),
+            texts.as_ref().map(|it| Some(&**it)),
+        ));
         text = markers::enclose(&texts.ours, &texts.theirs, conflicts.first());
     }
-    let style = if sources.ours.text.is_empty() { &sources.theirs } else { &sources.ours };
-    Ok(Merged { source: style.with_text(style.with_line_ends(&text)), conflicts })
+    let style = if sources.ours.text.is_empty() {
+        &sources.theirs
+    } else {
+        &sources.ours
+    };
+    Ok(Merged {
+        source: style.with_text(style.with_line_ends(&text)),
+        conflicts,
+    })
 }
 
 #[cfg(test)]

@@ -19,27 +19,44 @@ pub fn replay(
 ) -> Option<Merged> {
     let views = [(&left.ours, &now.ours), (&left.theirs, &now.theirs)];
     let edits = views.map(|(before, after)| changed_lines(before, after));
-    if views.iter().all(|(one, other)| one.lines().eq(other.lines())) {
+    if views
+        .iter()
+        .all(|(one, other)| one.lines().eq(other.lines()))
+    {
         return Some(merged);
     }
     let apply = |onto: &Merged, (before, after): (&String, &String)| {
-        let sides = Sides { base: before, ours: &onto.source.text, theirs: after };
+        let sides = Sides {
+            base: before,
+            ours: &onto.source.text,
+            theirs: after,
+        };
         let bytes = sides.map(|text| text.replace("\r\n", "\n"));
-        merge(file, bytes.as_ref().map(String::as_bytes)).ok().filter(|it| it.conflicts.is_empty())
+        merge(file, bytes.as_ref().map(String::as_bytes))
+            .ok()
+            .filter(|it| it.conflicts.is_empty())
     };
     let merged = Some(merged).filter(|merged| merged.conflicts.is_empty())?;
     let both = apply(&merged, views[0]).and_then(|half| apply(&half, views[1]));
     // An edit outside the markers is in both views, and one of them is enough.
-    let covers =
-        |one: usize| edits[1 - one].iter().all(|(line, count)| edits[one].get(line) == Some(count));
-    both.or_else(|| (0..2).filter(|one| covers(*one)).find_map(|one| apply(&merged, views[one])))
+    let covers = |one: usize| {
+        edits[1 - one]
+            .iter()
+            .all(|(line, count)| edits[one].get(line) == Some(count))
+    };
+    both.or_else(|| {
+        (0..2)
+            .filter(|one| covers(*one))
+            .find_map(|one| apply(&merged, views[one]))
+    })
 }
 
 /// How many more times each line stands in `after`.
 fn changed_lines<'a>(before: &'a str, after: &'a str) -> HashMap<&'a str, isize> {
     let mut counts = HashMap::new();
     for (text, step) in [(before, -1), (after, 1)] {
-        text.lines().for_each(|line| *counts.entry(line).or_default() += step);
+        text.lines()
+            .for_each(|line| *counts.entry(line).or_default() += step);
     }
     counts.retain(|_, count| *count != 0);
     counts

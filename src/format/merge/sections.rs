@@ -40,7 +40,12 @@ impl<'a> Side<'a> {
             heading.clone()
         });
         let (sections, places) = (sections.collect(), keys.iter().cloned().zip(0..).collect());
-        Self { blocks, keys, sections, places }
+        Self {
+            blocks,
+            keys,
+            sections,
+            places,
+        }
     }
 
     fn block(&self, key: &Key) -> Option<&Block<'a>> {
@@ -48,12 +53,16 @@ impl<'a> Side<'a> {
     }
 
     fn section_of(&self, key: &Key) -> Option<Option<&Key>> {
-        self.places.get(key).map(|place| self.sections[*place].as_ref())
+        self.places
+            .get(key)
+            .map(|place| self.sections[*place].as_ref())
     }
 }
 
 fn pairs<'a>(keys: &'a [Key], blocks: &'a [Block]) -> Vec<(&'a Key, Option<&'a Entry>)> {
-    keys.iter().zip(blocks.iter().map(|block| block.entry)).collect()
+    keys.iter()
+        .zip(blocks.iter().map(|block| block.entry))
+        .collect()
 }
 
 /// `None` if the result would not read back as the entries that it was made of.
@@ -61,25 +70,36 @@ pub fn merge(codec: Sections, documents: Sides<&Document>, contested: Contested)
     let base = Side::new(codec, documents.base, None);
     let [ours, theirs] =
         [documents.ours, documents.theirs].map(|it| Side::new(codec, it, Some(&base)));
-    let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
+    let sides = Sides {
+        base: &base,
+        ours: &ours,
+        theirs: &theirs,
+    };
     let any = |key: &Key| ours.block(key).or(theirs.block(key));
     // A block goes to the section that one side moved it to.
     let section_of = |key: &Key| match sides.map(|side| side.section_of(key)) {
-        Sides { base, ours: Some(ours), theirs: Some(theirs) } if base == Some(ours) => theirs,
+        Sides {
+            base,
+            ours: Some(ours),
+            theirs: Some(theirs),
+        } if base == Some(ours) => theirs,
         Sides { ours, theirs, .. } => ours.or(theirs).flatten(),
     };
     let keys_where = |wanted: &dyn Fn(&Side, usize) -> bool| {
         sides.map(|side| {
             Vec::from_iter(
-                (0..side.keys.len()).filter(|at| wanted(side, *at)).map(|at| &side.keys[at]),
+                (0..side.keys.len())
+                    .filter(|at| wanted(side, *at))
+                    .map(|at| &side.keys[at]),
             )
         })
     };
 
     let headings = keys_where(&|side, at| side.blocks[at].opens.is_some());
     let opens = |key: &Key| any(key).and_then(|block| block.opens);
-    let headings =
-        union(headings.as_ref().map(|it| &it[..]), |one, other| opens(one) < opens(other));
+    let headings = union(headings.as_ref().map(|it| &it[..]), |one, other| {
+        opens(one) < opens(other)
+    });
     let time = |key: &Key| -> Option<Time> { any(key)?.entry?.time };
     let mut page = Page::default();
     for heading in [None].into_iter().chain(headings.into_iter().map(Some)) {
@@ -99,9 +119,9 @@ pub fn merge(codec: Sections, documents: Sides<&Document>, contested: Contested)
         };
         let keys = union(keys.as_ref().map(|it| &it[..]), precedes);
         let piece = |key| match survivor(sides.map(|it| it.block(key)))? {
-            Piece { conflict: Some(_), .. } if contested == Contested::AsInBase => {
-                base.block(key).map(Piece::whole)
-            }
+            Piece {
+                conflict: Some(_), ..
+            } if contested == Contested::AsInBase => base.block(key).map(Piece::whole),
             piece => Some(piece),
         };
         let pieces: Vec<Piece> = keys.into_iter().filter_map(piece).collect();
@@ -123,7 +143,11 @@ struct Piece<'a> {
 
 impl<'a> Piece<'a> {
     fn whole(block: &'a Block) -> Self {
-        Self { block, body: block.body.into(), conflict: None }
+        Self {
+            block,
+            body: block.body.into(),
+            conflict: None,
+        }
     }
 }
 
@@ -133,7 +157,10 @@ fn survivor<'a>(blocks: Sides<Option<&'a Block>>) -> Option<Piece<'a>> {
     // Moving an entry out of Working Memory is how a person saves it from a prune.
     let kinds = blocks.map(|block| block.and_then(|block| block.entry).map(|entry| entry.kind));
     if kinds.base == Some(Kind::Working)
-        && kinds.ours.xor(kinds.theirs).is_some_and(|it| it != Kind::Working)
+        && kinds
+            .ours
+            .xor(kinds.theirs)
+            .is_some_and(|it| it != Kind::Working)
     {
         return ours.or(theirs).map(Piece::whole);
     }
@@ -157,17 +184,28 @@ fn survivor<'a>(blocks: Sides<Option<&'a Block>>) -> Option<Piece<'a>> {
     let (block, old) = (ours.or(theirs)?, base.and_then(|base| base.entry));
     let entry = block.entry?;
     let written_id = |block: Option<&Block>| {
-        block?.entry.filter(|it| it.location.has_written_id).map(|it| it.id)
+        block?
+            .entry
+            .filter(|it| it.location.has_written_id)
+            .map(|it| it.id)
     };
-    let has_two_ids =
-        written_id(ours).zip(written_id(theirs)).is_some_and(|(one, other)| one != other);
+    let has_two_ids = written_id(ours)
+        .zip(written_id(theirs))
+        .is_some_and(|(one, other)| one != other);
     let merged = match bodies {
         // Each side gave a typed entry an id of its own, and a blend of the two could keep only one.
         _ if has_two_ids && written_id(base).is_none() => None,
-        Sides { base: Some(base), ours: Some(ours), theirs: Some(theirs) } => {
+        Sides {
+            base: Some(base),
+            ours: Some(ours),
+            theirs: Some(theirs),
+        } => {
             let is_typed = old.is_some_and(|old| !old.location.has_written_id);
-            let by_line =
-                if is_typed { lines::merge_keeping_additions } else { lines::merge_cleanly };
+            let by_line = if is_typed {
+                lines::merge_keeping_additions
+            } else {
+                lines::merge_cleanly
+            };
             by_line(Sides { base, ours, theirs })
         }
         // An edit beats a prune. One that was only inferred may well be a new entry, and so stays too.
@@ -180,8 +218,11 @@ fn survivor<'a>(blocks: Sides<Option<&'a Block>>) -> Option<Piece<'a>> {
     };
     Some(merged.map_or_else(
         || {
-            let texts =
-                blocks.map(|block| block.and_then(|block| block.entry).map(|entry| &*entry.text));
+            let texts = blocks.map(|block| {
+                block
+                    .and_then(|block| block.entry)
+                    .map(|entry| &*entry.text)
+            });
             let conflict =
                 Conflict::new(format!("{} {}", entry.kind, old.unwrap_or(entry).id), texts);
             let body = enclose(
@@ -189,9 +230,17 @@ fn survivor<'a>(blocks: Sides<Option<&'a Block>>) -> Option<Piece<'a>> {
                 bodies.theirs.unwrap_or_default(),
                 Some(&conflict),
             );
-            Piece { block, body, conflict: Some(conflict) }
+            Piece {
+                block,
+                body,
+                conflict: Some(conflict),
+            }
         },
-        |body| Piece { block, body, conflict: None },
+        |body| Piece {
+            block,
+            body,
+            conflict: None,
+        },
     ))
 }
 
@@ -206,7 +255,12 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn extend(&mut self, pieces: impl IntoIterator<Item = Piece<'a>>) {
-        for Piece { block, body, conflict } in pieces {
+        for Piece {
+            block,
+            body,
+            conflict,
+        } in pieces
+        {
             let is_marked = block.gap.contains(END_MARK);
             if self.is_open && block.entry.is_some() && !block.has_heading && !is_marked {
                 self.text += &format!("{END_MARK}\n");
@@ -233,12 +287,18 @@ impl<'a> Page<'a> {
         if self.conflicts.is_empty() {
             let read = Document::from_source(like.file.clone(), Source::new(&self.text)).ok()?;
             let ids: HashSet<_> = read.entries().iter().map(|entry| entry.id).collect();
-            let mut written = self.entries.iter().filter(|entry| entry.location.has_written_id);
+            let mut written = self
+                .entries
+                .iter()
+                .filter(|entry| entry.location.has_written_id);
             if read.entries().len() != self.entries.len() || !written.all(|it| ids.contains(&it.id))
             {
                 return None;
             }
         }
-        Some(Draft { text: self.text, conflicts: self.conflicts })
+        Some(Draft {
+            text: self.text,
+            conflicts: self.conflicts,
+        })
     }
 }

@@ -14,8 +14,12 @@ pub type Key = (String, usize);
 
 pub fn numbered(names: impl IntoIterator<Item = String>) -> Vec<Key> {
     let mut counts: HashMap<String, usize> = HashMap::new();
-    let key =
-        |name: String| (name.clone(), *counts.entry(name).and_modify(|it| *it += 1).or_default());
+    let key = |name: String| {
+        (
+            name.clone(),
+            *counts.entry(name).and_modify(|it| *it += 1).or_default(),
+        )
+    };
     names.into_iter().map(key).collect()
 }
 
@@ -30,8 +34,13 @@ pub fn edited(
         other: &[(&Key, Option<&Entry>)],
     ) -> Vec<(usize, &'a Key, &'a Entry)> {
         let known: HashSet<&Key> = other.iter().map(|(key, _)| *key).collect();
-        let unknown = one.iter().enumerate().filter(|(_, (key, _))| !known.contains(key));
-        unknown.filter_map(|(place, (key, entry))| Some((place, *key, (*entry)?))).collect()
+        let unknown = one
+            .iter()
+            .enumerate()
+            .filter(|(_, (key, _))| !known.contains(key));
+        unknown
+            .filter_map(|(place, (key, entry))| Some((place, *key, (*entry)?)))
+            .collect()
     }
     let (gone, new) = (only_in(base, side), only_in(side, base));
     if gone.len() * new.len() > MOST_COMPARISONS {
@@ -48,7 +57,10 @@ pub fn edited(
     pairs.retain(|(_, place, key)| {
         !places.contains(place) && keys.insert(*key) && places.insert(*place)
     });
-    pairs.into_iter().map(|(_, place, key)| (place, key.clone())).collect()
+    pairs
+        .into_iter()
+        .map(|(_, place, key)| (place, key.clone()))
+        .collect()
 }
 
 /// `None` if `new` cannot be `old` under another id.
@@ -83,7 +95,9 @@ pub fn union<'a, K: Eq + Hash>(
     let sets = lists.map(|list| list.iter().copied().collect::<HashSet<&K>>());
     let kept = lists.map(|list| {
         let in_all = |key: &&&K| {
-            [&sets.base, &sets.ours, &sets.theirs].iter().all(|set| set.contains(**key))
+            [&sets.base, &sets.ours, &sets.theirs]
+                .iter()
+                .all(|set| set.contains(**key))
         };
         list.iter().filter(in_all).collect::<Vec<_>>()
     });
@@ -101,7 +115,13 @@ pub fn union<'a, K: Eq + Hash>(
             false => behind.entry(anchor).or_default().push(key),
         }
     }
-    let mut run_behind = |anchor| behind.remove(&anchor).unwrap_or_default().into_iter().peekable();
+    let mut run_behind = |anchor| {
+        behind
+            .remove(&anchor)
+            .unwrap_or_default()
+            .into_iter()
+            .peekable()
+    };
     let (mut order, mut waiting) = (Vec::new(), run_behind(None));
     for key in leading {
         order.extend(std::iter::from_fn(|| {

@@ -26,11 +26,17 @@ pub fn merge_json(documents: Sides<&Document>, contested: Contested) -> Option<D
     let objects = documents.try_map(Document::json).ok()?;
     let (canvas, listed) = (canvas(documents), documents.map(listed));
     let texts = documents.map(Document::text);
-    draft(canvas.layout, objects.as_ref(), listed.as_ref(), contested, |merged| {
-        let mut document = canvas.clone();
-        document.set_json(&merged).ok()?;
-        Some(comments::carry_over(document.text(), texts))
-    })
+    draft(
+        canvas.layout,
+        objects.as_ref(),
+        listed.as_ref(),
+        contested,
+        |merged| {
+            let mut document = canvas.clone();
+            document.set_json(&merged).ok()?;
+            Some(comments::carry_over(document.text(), texts))
+        },
+    )
 }
 
 pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<Draft> {
@@ -42,15 +48,26 @@ pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<
         // Git took one entry for a renamed other. No part of the one belongs in the other.
         let texts = entries.map(|entry| entry.map(|entry| &*entry.text));
         let conflict = Conflict::new("two entries that git took for one".into(), texts);
-        let text = enclose(documents.ours.text(), documents.theirs.text(), Some(&conflict));
-        return Some(Draft { text, conflicts: vec![conflict] });
+        let text = enclose(
+            documents.ours.text(),
+            documents.theirs.text(),
+            Some(&conflict),
+        );
+        return Some(Draft {
+            text,
+            conflicts: vec![conflict],
+        });
     }
     let mut objects = entries.map(|entry| entry.map(|entry| as_object(entry)).unwrap_or_default());
     let texts = entries.map(|entry| entry.map_or("", |entry| &entry.text));
-    let is_typed = entries.base.is_some_and(|base| !base.location.has_written_id);
-    if let Some(text) =
-        if is_typed { lines::merge_keeping_additions(texts) } else { lines::merge_cleanly(texts) }
-    {
+    let is_typed = entries
+        .base
+        .is_some_and(|base| !base.location.has_written_id);
+    if let Some(text) = if is_typed {
+        lines::merge_keeping_additions(texts)
+    } else {
+        lines::merge_cleanly(texts)
+    } {
         objects.ours.insert(TEXT.into(), text.trim().into());
         objects.theirs.insert(TEXT.into(), text.trim().into());
     }
@@ -58,15 +75,24 @@ pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<
     draft(
         canvas.layout,
         objects.as_ref(),
-        Sides { base: &none, ours: &none, theirs: &none },
+        Sides {
+            base: &none,
+            ours: &none,
+            theirs: &none,
+        },
         contested,
         |mut merged| {
             let (mut document, old) = (canvas.clone(), canvas.entries().first()?);
             let text = merged.shift_remove(TEXT)?.as_str()?.to_owned();
             let time = merged.shift_remove(TIME).as_ref().and_then(Time::from_json);
             let id = written[0].or(written[1]).unwrap_or(old.id);
-            let new =
-                Entry { id, text, time, fields: merged.into_iter().collect(), ..Entry::clone(old) };
+            let new = Entry {
+                id,
+                text,
+                time,
+                fields: merged.into_iter().collect(),
+                ..Entry::clone(old)
+            };
             if !new.same_content(old) || new.id != old.id {
                 document.update(old, &new).ok()?;
             }
@@ -76,9 +102,16 @@ pub fn merge_entry(documents: Sides<&Document>, contested: Contested) -> Option<
 }
 
 fn as_object(entry: &Entry) -> Object {
-    let mut object: Object =
-        entry.fields.iter().map(|(key, value)| (key.into(), value.clone())).collect();
-    object.extend(entry.time.map(|time| (TIME.into(), time.to_string().into())));
+    let mut object: Object = entry
+        .fields
+        .iter()
+        .map(|(key, value)| (key.into(), value.clone()))
+        .collect();
+    object.extend(
+        entry
+            .time
+            .map(|time| (TIME.into(), time.to_string().into())),
+    );
     object.insert(TEXT.into(), entry.text.as_str().into());
     object
 }
@@ -100,25 +133,39 @@ fn draft(
     render: impl Fn(Object) -> Option<String>,
 ) -> Option<Draft> {
     let merged_for = |winner| {
-        let mut merger = Merger { winner, listed, conflicts: Vec::new() };
+        let mut merger = Merger {
+            winner,
+            listed,
+            conflicts: Vec::new(),
+        };
         Some((render(merger.objects("", objects))?, merger.conflicts))
     };
     if contested == Contested::AsInBase {
-        return Some(Draft { text: merged_for(Winner::Base)?.0, conflicts: Vec::new() });
+        return Some(Draft {
+            text: merged_for(Winner::Base)?.0,
+            conflicts: Vec::new(),
+        });
     }
     let (mut text, mut conflicts) = merged_for(Winner::Ours)?;
     if !conflicts.is_empty() {
-        conflicts.iter_mut().for_each(|conflict| conflict.subject = conflict.subject.trim().into());
-        let (is_json, theirs) =
-            (!matches!(layout, Layout::Single(_)), merged_for(Winner::Theirs)?.0);
+        conflicts
+            .iter_mut()
+            .for_each(|conflict| conflict.subject = conflict.subject.trim().into());
+        let (is_json, theirs) = (
+            !matches!(layout, Layout::Single(_)),
+            merged_for(Winner::Theirs)?.0,
+        );
         let enclosed =
             |ours: &str, theirs: &str| enclose_differences(ours, theirs, &conflicts, is_json);
         // The two may have laid out what they share differently, which would draw it into the markers.
         let laid_out = |text: &str, like: &str| {
             Some(
-                rewrite(&Source::new(like), &parse_object(text).ok().filter(|_| is_json)?)
-                    .ok()?
-                    .text,
+                rewrite(
+                    &Source::new(like),
+                    &parse_object(text).ok().filter(|_| is_json)?,
+                )
+                .ok()?
+                .text,
             )
         };
         let ways = [
@@ -127,9 +174,16 @@ fn draft(
             laid_out(&theirs, &text).map(|theirs| enclosed(&text, &theirs)),
         ];
         let keeps_comments = |way: &String| {
-            !is_json || [&text, &theirs].iter().all(|it| comments::are_all_in(way, it))
+            !is_json
+                || [&text, &theirs]
+                    .iter()
+                    .all(|it| comments::are_all_in(way, it))
         };
-        text = ways.into_iter().flatten().filter(keeps_comments).min_by_key(String::len)?;
+        text = ways
+            .into_iter()
+            .flatten()
+            .filter(keeps_comments)
+            .min_by_key(String::len)?;
     }
     Some(Draft { text, conflicts })
 }
@@ -139,10 +193,19 @@ fn listed(document: &Document) -> Listed<'_> {
         .ok()
         .flatten()
         .filter(|_| document.layout == Layout::ProjectMemory);
-    let by_start: HashMap<usize, &Entry> =
-        document.entries().iter().map(|it| (it.location.range.start, &**it)).collect();
+    let by_start: HashMap<usize, &Entry> = document
+        .entries()
+        .iter()
+        .map(|it| (it.location.range.start, &**it))
+        .collect();
     let of_key = root.iter().flat_map(lists).map(|(key, _, nodes)| {
-        (key.to_owned(), nodes.iter().map(|node| by_start.get(&node.start()).copied()).collect())
+        (
+            key.to_owned(),
+            nodes
+                .iter()
+                .map(|node| by_start.get(&node.start()).copied())
+                .collect(),
+        )
     });
     of_key.collect()
 }

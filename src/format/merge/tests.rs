@@ -20,13 +20,19 @@ fn entry(minute: u8, id: u8, text: &str) -> String {
 }
 
 fn working(entries: &[&String]) -> String {
-    entries.iter().fold("## Working Memory\n".into(), |text, entry| text + entry)
+    entries
+        .iter()
+        .fold("## Working Memory\n".into(), |text, entry| text + entry)
 }
 
 #[test]
 fn additions_stay_whole_in_order_of_time_and_a_deletion_stays_deleted() {
-    let [old, early, late, twin] =
-        [entry(0, 1, "old"), entry(1, 2, "a\nb"), entry(2, 3, "a\nb"), entry(2, 4, "a\nb")];
+    let [old, early, late, twin] = [
+        entry(0, 1, "old"),
+        entry(1, 2, "a\nb"),
+        entry(2, 3, "a\nb"),
+        entry(2, 4, "a\nb"),
+    ];
     let result = clean(
         "notepad.md",
         &working(&[&old]),
@@ -38,7 +44,10 @@ fn additions_stay_whole_in_order_of_time_and_a_deletion_stays_deleted() {
 
 #[test]
 fn both_sides_may_have_created_the_file() {
-    let (manual, note) = (format!("## MANUAL\n{}", entry(0, 1, "one")), entry(0, 2, "two"));
+    let (manual, note) = (
+        format!("## MANUAL\n{}", entry(0, 1, "one")),
+        entry(0, 2, "two"),
+    );
     assert_eq!(
         clean("notepad.md", "", &manual, &working(&[&note])),
         format!("{}\n{manual}", working(&[&note]))
@@ -49,21 +58,32 @@ fn both_sides_may_have_created_the_file() {
         "{\"notes\": [\"a\"], \"build\": null}",
         "{\"notes\": \"b\", \"build\": \"make\"}",
     );
-    assert_eq!(result.trim(), "{\"notes\": [\"a\", \"b\"], \"build\": \"make\"}");
+    assert_eq!(
+        result.trim(),
+        "{\"notes\": [\"a\", \"b\"], \"build\": \"make\"}"
+    );
 }
 
 #[test]
 fn comments_layout_and_line_ends_survive() {
     let base = "# Notepad\r\n\r\nManual\r\n------\r\n<!-- a\r\n\r\nhint -->\r\n\r\n- one\r\n";
-    let theirs =
-        format!("{}- three\r\n", base.replace("# Notepad\r\n", "# Notepad\r\n<!-- theirs -->\r\n"));
+    let theirs = format!(
+        "{}- three\r\n",
+        base.replace("# Notepad\r\n", "# Notepad\r\n<!-- theirs -->\r\n")
+    );
     let expected = theirs.replace("- three", "- two\r\n- three");
-    assert_eq!(clean("notepad.md", base, &format!("{base}- two\r\n"), &theirs), expected);
+    assert_eq!(
+        clean("notepad.md", base, &format!("{base}- two\r\n"), &theirs),
+        expected
+    );
 
     let base = "{\n\t// base\n\t\"notes\": [\n\t\t\"a\"\n\t]\n}\n";
     let ours = base.replace("\"a\"", "\"a\",\n\t\t\"b\" // ours");
     let theirs = base.replace("\"a\"", "\"a\",\n\t\t/* theirs */\n\t\t\"c\"");
-    let expected = base.replace("\"a\"", "\"a\",\n\t\t\"b\", // ours\n\t\t/* theirs */\n\t\t\"c\"");
+    let expected = base.replace(
+        "\"a\"",
+        "\"a\",\n\t\t\"b\", // ours\n\t\t/* theirs */\n\t\t\"c\"",
+    );
     assert_eq!(clean("project-memory.json", base, &ours, &theirs), expected);
 }
 
@@ -76,8 +96,11 @@ fn lines_typed_below_one_entry_do_not_fuse() {
         &format!("{base}### 2026-01-02\nours\n"),
         &format!("{base}theirs\n"),
     );
-    let texts: Vec<_> =
-        open("notepad.md", &result).entries().iter().map(|it| it.text.clone()).collect();
+    let texts: Vec<_> = open("notepad.md", &result)
+        .entries()
+        .iter()
+        .map(|it| it.text.clone())
+        .collect();
     assert_eq!(texts, ["old", "ours", "theirs"]);
 }
 
@@ -85,23 +108,44 @@ fn lines_typed_below_one_entry_do_not_fuse() {
 fn an_edit_beats_a_prune_and_follows_a_move() {
     let (old, edited) = (entry(0, 1, "old"), entry(0, 1, "edited"));
     assert_eq!(
-        clean("notepad.md", &working(&[&old]), &working(&[]), &working(&[&edited])),
+        clean(
+            "notepad.md",
+            &working(&[&old]),
+            &working(&[]),
+            &working(&[&edited])
+        ),
         working(&[&edited])
     );
     let moved = |entry| format!("{}\n## MANUAL\n{entry}", working(&[]));
     assert_eq!(
-        clean("notepad.md", &working(&[&old]), &working(&[&edited]), &moved(&old)),
+        clean(
+            "notepad.md",
+            &working(&[&old]),
+            &working(&[&edited]),
+            &moved(&old)
+        ),
         moved(&edited)
     );
-    assert_eq!(clean("notepad.md", &working(&[&old]), &working(&[]), &moved(&old)), moved(&old));
+    assert_eq!(
+        clean("notepad.md", &working(&[&old]), &working(&[]), &moved(&old)),
+        moved(&old)
+    );
 }
 
 #[test]
 fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
-    let [old, ours, theirs, added] =
-        [entry(0, 1, "old"), entry(0, 1, "one"), entry(0, 1, "two"), entry(1, 2, "new")];
-    let result =
-        merged("notepad.md", &working(&[&old]), &working(&[&ours]), &working(&[&theirs, &added]));
+    let [old, ours, theirs, added] = [
+        entry(0, 1, "old"),
+        entry(0, 1, "one"),
+        entry(0, 1, "two"),
+        entry(1, 2, "new"),
+    ];
+    let result = merged(
+        "notepad.md",
+        &working(&[&old]),
+        &working(&[&ours]),
+        &working(&[&theirs, &added]),
+    );
     let marked = format!(
         "\n<<<<<<< ours changed it to `one`{ours}======={theirs}>>>>>>> theirs changed it to `two`\n"
     );
@@ -113,17 +157,32 @@ fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
 
     let priority = |id, text| format!("## Priority\n{text}\n<!-- id: {id} -->\n");
     assert_eq!(
-        merged("notepad.md", &priority(1, "a"), &priority(2, "b"), &priority(3, "c"))
+        merged(
+            "notepad.md",
+            &priority(1, "a"),
+            &priority(2, "b"),
+            &priority(3, "c")
+        )
+        .conflicts
+        .len(),
+        1
+    );
+    assert_eq!(
+        clean(
+            "notepad.md",
+            &priority(1, "a"),
+            &priority(2, "b"),
+            &priority(3, "b")
+        ),
+        priority(2, "b")
+    );
+    let typed = |port| format!("## MANUAL\nThe port is {port}\n");
+    assert_eq!(
+        merged("notepad.md", &typed(1), &typed(2), &typed(3))
             .conflicts
             .len(),
         1
     );
-    assert_eq!(
-        clean("notepad.md", &priority(1, "a"), &priority(2, "b"), &priority(3, "b")),
-        priority(2, "b")
-    );
-    let typed = |port| format!("## MANUAL\nThe port is {port}\n");
-    assert_eq!(merged("notepad.md", &typed(1), &typed(2), &typed(3)).conflicts.len(), 1);
 }
 
 #[test]
@@ -131,20 +190,36 @@ fn a_typed_entry_that_has_gained_an_id_is_still_the_same_entry() {
     let typed = |text: &str| format!("\n### 2026-01-01 10:00\n{text}\n");
     let [base, ours, theirs] =
         [typed("old"), entry(0, 7, "one"), typed("two")].map(|it| working(&[&it]));
-    assert_eq!(merged("notepad.md", &base, &ours, &theirs).conflicts.len(), 1);
-    let [base, ours, theirs] = [(7, "the port is 1"), (7, "the port is 2"), (8, "the port is 3")]
-        .map(|(id, text)| working(&[&entry(0, id, text)]));
-    assert_eq!(merged("notepad.md", &base, &ours, &theirs).conflicts.len(), 1);
+    assert_eq!(
+        merged("notepad.md", &base, &ours, &theirs).conflicts.len(),
+        1
+    );
+    let [base, ours, theirs] = [
+        (7, "the port is 1"),
+        (7, "the port is 2"),
+        (8, "the port is 3"),
+    ]
+    .map(|(id, text)| working(&[&entry(0, id, text)]));
+    assert_eq!(
+        merged("notepad.md", &base, &ours, &theirs).conflicts.len(),
+        1
+    );
 }
 
 #[test]
 fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
     let base = "{\n  \"build\": {\n    \"test\": \"a\",\n    \"lint\": \"a\"\n  },\n  \"techStack\": [\"x\", \"y\"]\n}\n";
     let reformatted = r#"{"techStack": ["x", "z"], "build": {"lint": "b", "test": "a"}}"#;
-    let ours = base.replace("\"test\": \"a\"", "\"test\": \"c\"").replace("\"y\"", "\"y\", \"w\"");
-    let expected =
-        ours.replace("\"lint\": \"a\"", "\"lint\": \"b\"").replace("\"y\", \"w\"", "\"w\", \"z\"");
-    assert_eq!(clean("project-memory.json", base, &ours, reformatted), expected);
+    let ours = base
+        .replace("\"test\": \"a\"", "\"test\": \"c\"")
+        .replace("\"y\"", "\"y\", \"w\"");
+    let expected = ours
+        .replace("\"lint\": \"a\"", "\"lint\": \"b\"")
+        .replace("\"y\", \"w\"", "\"w\", \"z\"");
+    assert_eq!(
+        clean("project-memory.json", base, &ours, reformatted),
+        expected
+    );
 
     let result = merged(
         "project-memory.json",
@@ -154,7 +229,10 @@ fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
     );
     assert_eq!(result.conflicts[0].subject, "build.test");
     let sides = unmark(&result.source.text).unwrap().sides;
-    assert_eq!((&sides.ours, sides.theirs), (&expected, expected.replace("\"c\"", "\"d\"")));
+    assert_eq!(
+        (&sides.ours, sides.theirs),
+        (&expected, expected.replace("\"c\"", "\"d\""))
+    );
     assert_eq!(sides.base.lines().count(), expected.lines().count() - 1);
 }
 
@@ -162,10 +240,22 @@ fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
 fn a_comma_alone_does_not_draw_a_neighbour_into_the_markers() {
     let notes = |last: &str| format!("{{\n  \"notes\": [\n    \"calm\"{last}\n  ]\n}}\n");
     let last = |text| notes(&format!(",\n    {{\"id\": 1, \"content\": \"{text}\"}}"));
-    let text = merged("project-memory.json", &last("old"), &last("new"), &notes("")).source.text;
-    assert!(text.contains("\"calm\",\n<<<<<<< ours changed it to `new`\n"), "{text}");
+    let text = merged(
+        "project-memory.json",
+        &last("old"),
+        &last("new"),
+        &notes(""),
+    )
+    .source
+    .text;
+    assert!(
+        text.contains("\"calm\",\n<<<<<<< ours changed it to `new`\n"),
+        "{text}"
+    );
     assert_eq!(
-        open("project-memory.json", &unmark(&text).unwrap().sides.theirs).entries().len(),
+        open("project-memory.json", &unmark(&text).unwrap().sides.theirs)
+            .entries()
+            .len(),
         1
     );
 }
@@ -175,7 +265,14 @@ fn nor_does_a_list_that_one_side_emptied() {
     let notes = |items: &str| format!("{{\n  \"notes\": [{items}\n  ]\n}}\n");
     let item = |text| format!("\n    {{\"id\": 1, \"content\": \"{text}\"}}");
     let theirs = notes(&format!("\n    \"calm\",{}", item("new")));
-    let text = merged("project-memory.json", &notes(&item("old")), &notes(""), &theirs).source.text;
+    let text = merged(
+        "project-memory.json",
+        &notes(&item("old")),
+        &notes(""),
+        &theirs,
+    )
+    .source
+    .text;
     assert!(unmark(&text).unwrap().sides.base.contains("calm"), "{text}");
 }
 
@@ -197,8 +294,16 @@ fn front_matter_is_merged_key_by_key() {
     let base = "---\nid: 1\nstatus: active\ntags: [a]\n---\n\nText\n";
     let ours = base.replace("active", "retracted");
     let theirs = base.replace("[a]", "[a, b]").replace("Text", "Better");
-    assert_eq!(clean("memories/m.md", base, &ours, &theirs), theirs.replace("active", "retracted"));
-    let result = merged("memories/m.md", base, &ours.replace("Text", "Other"), &theirs);
+    assert_eq!(
+        clean("memories/m.md", base, &ours, &theirs),
+        theirs.replace("active", "retracted")
+    );
+    let result = merged(
+        "memories/m.md",
+        base,
+        &ours.replace("Text", "Other"),
+        &theirs,
+    );
     assert_eq!(result.conflicts[0].subject, "its text");
     assert_eq!(
         unmark(&result.source.text).unwrap().sides.theirs,
@@ -209,7 +314,12 @@ fn front_matter_is_merged_key_by_key() {
 #[test]
 fn a_broken_side_gets_the_ordinary_merge() {
     assert_eq!(
-        clean("project-memory.json", "{\na\n\nb\n", "{\nA\n\nb\n", "{\na\n\nB\n"),
+        clean(
+            "project-memory.json",
+            "{\na\n\nb\n",
+            "{\nA\n\nb\n",
+            "{\na\n\nB\n"
+        ),
         "{\nA\n\nB\n"
     );
     assert!(

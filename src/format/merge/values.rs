@@ -30,10 +30,18 @@ pub struct Merger<'a> {
 impl Merger<'_> {
     pub fn objects(&mut self, path: &str, objects: Sides<&Object>) -> Object {
         let keys = objects.map(|object| Vec::from_iter(object.keys()));
-        let merged =
-            union(keys.as_ref().map(|it| &it[..]), |_, _| false).into_iter().filter_map(|key| {
-                let below = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-                Some((key.clone(), self.values(&below, objects.map(|object| object.get(key)))?))
+        let merged = union(keys.as_ref().map(|it| &it[..]), |_, _| false)
+            .into_iter()
+            .filter_map(|key| {
+                let below = if path.is_empty() {
+                    key.clone()
+                } else {
+                    format!("{path}.{key}")
+                };
+                Some((
+                    key.clone(),
+                    self.values(&below, objects.map(|object| object.get(key)))?,
+                ))
             });
         merged.collect()
     }
@@ -43,8 +51,9 @@ impl Merger<'_> {
             return changed.cloned();
         }
         let Sides { base, ours, theirs } = values;
-        let holds_entries =
-            [self.listed.ours, self.listed.theirs].iter().any(|it| it.contains_key(path));
+        let holds_entries = [self.listed.ours, self.listed.theirs]
+            .iter()
+            .any(|it| it.contains_key(path));
         let both = |is: fn(&Value) -> bool| ours.is_some_and(is) && theirs.is_some_and(is);
         if holds_entries || both(Value::is_array) {
             return Some(self.lists(path, values.map(items)).into());
@@ -64,7 +73,10 @@ impl Merger<'_> {
             return ours.filter(|ours| !ours.is_null()).or(theirs).cloned();
         }
         let shown = values.map(|value| value.map(in_words));
-        self.conflicts.push(Conflict::new(path.into(), shown.as_ref().map(Option::as_deref)));
+        self.conflicts.push(Conflict::new(
+            path.into(),
+            shown.as_ref().map(Option::as_deref),
+        ));
         match self.winner {
             Winner::Base => base,
             Winner::Ours => ours,
@@ -77,14 +89,21 @@ impl Merger<'_> {
         let base = Items::new(lists.base, self.listed.base.get(path), None);
         let ours = Items::new(lists.ours, self.listed.ours.get(path), Some(&base));
         let theirs = Items::new(lists.theirs, self.listed.theirs.get(path), Some(&base));
-        let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
+        let sides = Sides {
+            base: &base,
+            ours: &ours,
+            theirs: &theirs,
+        };
         let time = |key: &Key| ours.get(key).or(theirs.get(key))?.1?.time;
         let precedes = |one: &Key, other: &Key| {
-            time(one).zip(time(other)).is_some_and(|(one, other)| one < other)
+            time(one)
+                .zip(time(other))
+                .is_some_and(|(one, other)| one < other)
         };
         let keys = sides.map(|side| Vec::from_iter(&side.keys));
-        let merged =
-            union(keys.as_ref().map(|it| &it[..]), precedes).into_iter().filter_map(|key| {
+        let merged = union(keys.as_ref().map(|it| &it[..]), precedes)
+            .into_iter()
+            .filter_map(|key| {
                 let found = sides.map(|side| side.get(key));
                 let ids = found.map(|item| item.and_then(|(_, entry)| entry).map(|entry| entry.id));
                 match (found.ours, found.theirs) {
@@ -106,8 +125,12 @@ impl Merger<'_> {
 
 /// A note or directive goes by its text, which its id and time would crowd out of an excerpt.
 fn in_words(value: &Value) -> String {
-    let text = ["content", "directive"].iter().find_map(|key| value.get(key)).unwrap_or(value);
-    text.as_str().map_or_else(|| value.to_string(), String::from)
+    let text = ["content", "directive"]
+        .iter()
+        .find_map(|key| value.get(key))
+        .unwrap_or(value);
+    text.as_str()
+        .map_or_else(|| value.to_string(), String::from)
 }
 
 /// A value that is no list counts as a list of one.
@@ -132,14 +155,23 @@ impl<'a> Items<'a> {
         base: Option<&Self>,
     ) -> Self {
         let entry_at = |place: usize| *entries?.get(place)?;
-        let items: Vec<_> =
-            values.iter().enumerate().map(|(place, it)| (it, entry_at(place))).collect();
+        let items: Vec<_> = values
+            .iter()
+            .enumerate()
+            .map(|(place, it)| (it, entry_at(place)))
+            .collect();
         let keys =
             numbered(items.iter().map(|(value, entry)| {
                 entry.map_or_else(|| name_of(value), |it| it.id.to_string())
             }));
-        let mut own = Self { keys, items, places: HashMap::new() };
-        for (place, key) in base.map(|base| edited(&base.pairs(), &own.pairs())).unwrap_or_default()
+        let mut own = Self {
+            keys,
+            items,
+            places: HashMap::new(),
+        };
+        for (place, key) in base
+            .map(|base| edited(&base.pairs(), &own.pairs()))
+            .unwrap_or_default()
         {
             own.keys[place] = key;
         }
@@ -148,7 +180,10 @@ impl<'a> Items<'a> {
     }
 
     fn pairs(&self) -> Vec<(&Key, Option<&Entry>)> {
-        self.keys.iter().zip(self.items.iter().map(|(_, entry)| *entry)).collect()
+        self.keys
+            .iter()
+            .zip(self.items.iter().map(|(_, entry)| *entry))
+            .collect()
     }
 
     fn get(&self, key: &Key) -> Option<(&'a Value, Option<&'a Entry>)> {
@@ -158,8 +193,11 @@ impl<'a> Items<'a> {
 
 /// An object goes by its name, if it has one, and anything else by its value.
 fn name_of(item: &Value) -> String {
-    let mut name =
-        ["id", "name", "path"].iter().find_map(|key| item.get(key)).unwrap_or(item).clone();
+    let mut name = ["id", "name", "path"]
+        .iter()
+        .find_map(|key| item.get(key))
+        .unwrap_or(item)
+        .clone();
     name.sort_all_objects();
     name.to_string()
 }

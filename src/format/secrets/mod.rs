@@ -17,7 +17,12 @@ struct Rule {
 }
 
 const fn token(kind: &'static str, clues: &'static [&'static str], pattern: &'static str) -> Rule {
-    Rule { kind, clues, pattern, is_real: is_real_token }
+    Rule {
+        kind,
+        clues,
+        pattern,
+        is_real: is_real_token,
+    }
 }
 
 const RULES: &[Rule] = &[
@@ -27,14 +32,26 @@ const RULES: &[Rule] = &[
         pattern: r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[A-Za-z-]+: .*)*([A-Za-z0-9+/=]{12,})",
         is_real: |_| true,
     },
-    token("an AWS access key", &["akia", "asia"], r"(?-u:\b)((?:AKIA|ASIA)[A-Z0-9]{16})(?-u:\b)"),
+    token(
+        "an AWS access key",
+        &["akia", "asia"],
+        r"(?-u:\b)((?:AKIA|ASIA)[A-Z0-9]{16})(?-u:\b)",
+    ),
     token(
         "a GitHub token",
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_]{30,})",
     ),
-    token("a GitLab token", &["glpat-", "glrt-", "gldt-"], r"(gl(?:pat|rt|dt)-[A-Za-z0-9_-]{20,})"),
-    token("a Slack token", &["xox", "xapp-"], r"((?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,})"),
+    token(
+        "a GitLab token",
+        &["glpat-", "glrt-", "gldt-"],
+        r"(gl(?:pat|rt|dt)-[A-Za-z0-9_-]{20,})",
+    ),
+    token(
+        "a Slack token",
+        &["xox", "xapp-"],
+        r"((?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,})",
+    ),
     token(
         "a Slack webhook",
         &["hooks.slack.com"],
@@ -69,17 +86,31 @@ const RULES: &[Rule] = &[
     ),
     token(
         "a service's access token",
-        &["shpat_", "shpss_", "dop_v1_", "sbp_", "lin_api_", "ntn_", "hvs.", "ya29."],
+        &[
+            "shpat_", "shpss_", "dop_v1_", "sbp_", "lin_api_", "ntn_", "hvs.", "ya29.",
+        ],
         r"(?-u:\b)((?:shpat|shpss|dop_v1|sbp|lin_api|ntn)_[A-Za-z0-9]{32,}|(?:hvs|ya29)\.[A-Za-z0-9_-]{24,})",
     ),
-    token("a private key", &["age-secret-key-1"], r"(AGE-SECRET-KEY-1[A-Z0-9]{58})"),
-    token("a Telegram bot token", &[":aa"], r"([0-9]{8,10}:AA[A-Za-z0-9_-]{33})"),
+    token(
+        "a private key",
+        &["age-secret-key-1"],
+        r"(AGE-SECRET-KEY-1[A-Z0-9]{58})",
+    ),
+    token(
+        "a Telegram bot token",
+        &[":aa"],
+        r"([0-9]{8,10}:AA[A-Za-z0-9_-]{33})",
+    ),
     token(
         "a Discord webhook",
         &["/api/webhooks/"],
         r"discord(?:app)?\.com/api/webhooks/[0-9]+/([A-Za-z0-9_-]{40,})",
     ),
-    token("a SendGrid key", &["sg."], r"(SG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{40,})"),
+    token(
+        "a SendGrid key",
+        &["sg."],
+        r"(SG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{40,})",
+    ),
     token(
         "a JSON Web Token",
         &["eyj"],
@@ -149,11 +180,16 @@ pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Se
         rule.clues.iter().any(|clue| lower.contains(clue))
             && (!rule.kind.ends_with("assignment") || lower.contains([':', '=']))
     };
-    RULES.iter().zip(&COMPILED).filter(move |(rule, _)| may_match(rule)).flat_map(
-        move |(rule, regex)| {
+    RULES
+        .iter()
+        .zip(&COMPILED)
+        .filter(move |(rule, _)| may_match(rule))
+        .flat_map(move |(rule, regex)| {
             let regex = regex.get_or_init(|| Regex::new(rule.pattern).ok());
-            let values =
-                regex.iter().flat_map(|it| it.captures_iter(text)).filter_map(|it| it.get(1));
+            let values = regex
+                .iter()
+                .flat_map(|it| it.captures_iter(text))
+                .filter_map(|it| it.get(1));
             values
                 .filter(|value| (rule.is_real)(value.as_str()))
                 .filter(|value| !allowed.iter().any(|it| it == unquoted(value.as_str())))
@@ -161,15 +197,18 @@ pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Se
                     kind: rule.kind,
                     line: super::source::line_at(text, value.start()),
                 })
-        },
-    )
+        })
 }
 
 /// The first credential in a JSON string, which with its key may be an assignment too.
 pub fn under_key(key: &str, text: &str, allowed: &[String]) -> Option<Secret> {
     find(text, allowed).next().or_else(|| {
         let is_word = !text.contains(char::is_whitespace);
-        find(&is_word.then(|| format!("{key}: {}", serde_json::Value::from(text)))?, allowed).next()
+        find(
+            &is_word.then(|| format!("{key}: {}", serde_json::Value::from(text)))?,
+            allowed,
+        )
+        .next()
     })
 }
 
@@ -216,35 +255,48 @@ fn is_placeholder(value: &str) -> bool {
 
 /// Whether what follows a `$` is a shell's variable or command, or a hash such as `$2b$12$…`.
 fn is_expanded_or_hashed(rest: &str) -> bool {
-    let is_hash = rest.split_once('$').is_some_and(|(scheme, _)| scheme.len() <= 2);
+    let is_hash = rest
+        .split_once('$')
+        .is_some_and(|(scheme, _)| scheme.len() <= 2);
     is_hash || !rest.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Whether a value names where the credential is: a variable, a call or a path.
 fn is_reference(value: &str) -> bool {
-    let is_member =
-        value.contains('.') && value.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c));
+    let is_member = value.contains('.')
+        && value
+            .chars()
+            .all(|c| c.is_ascii_alphabetic() || "._".contains(c));
     let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, _)| {
         let is_name = |c: char| c.is_ascii_alphabetic() || "._:&".contains(c);
-        name.chars().all(|c| is_name(c) || (c.is_ascii_digit() && value.ends_with('(')))
+        name.chars()
+            .all(|c| is_name(c) || (c.is_ascii_digit() && value.ends_with('(')))
     });
-    let is_path =
-        ["/", "./", "~/"].iter().any(|start| value.starts_with(start)) || value.contains("://");
+    let is_path = ["/", "./", "~/"]
+        .iter()
+        .any(|start| value.starts_with(start))
+        || value.contains("://");
     is_variable(value) || is_member || is_call || is_path || is_compound_name(value)
 }
 
 fn is_variable(value: &str) -> bool {
     value.contains('_')
-        && value.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+        && value
+            .chars()
+            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
 }
 
 /// A relative path, a file or a member, such as `src/auth/oauth2.ts` or `user.password_hash2`.
 fn is_compound_name(value: &str) -> bool {
     let is_extension =
         |it: &str| (2..=4).contains(&it.len()) && it.chars().all(|c| c.is_ascii_lowercase());
-    let is_file = value.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
+    let is_file = value
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| is_extension(end));
     let is_lower = !value.contains(char::is_uppercase);
-    value.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c))
+    value
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c))
         && (is_file
             || (is_lower && (value.contains('/') || (value.contains('.') && value.contains('_')))))
         && !looks_random(value)
@@ -260,11 +312,21 @@ fn looks_random(value: &str) -> bool {
 
 /// What notes say about a password: how it is hashed, where it is kept, a date or a count.
 fn is_description(value: &str) -> bool {
-    const TERMS: [&str; 8] =
-        ["argon2", "pbkdf2", "bcrypt", "scrypt", "sha256", "sha-256", "1password", "todo"];
+    const TERMS: [&str; 8] = [
+        "argon2",
+        "pbkdf2",
+        "bcrypt",
+        "scrypt",
+        "sha256",
+        "sha-256",
+        "1password",
+        "todo",
+    ];
     let lower = value.to_lowercase();
     let is_figure = value.contains(['-', '/', '.', '%'])
-        && value.chars().all(|c| c.is_ascii_digit() || "-/.%".contains(c));
+        && value
+            .chars()
+            .all(|c| c.is_ascii_digit() || "-/.%".contains(c));
     is_figure || (TERMS.iter().any(|term| lower.contains(term)) && !looks_random(value))
 }
 
@@ -272,7 +334,9 @@ fn is_real_password(value: &str) -> bool {
     let is_quoted = value.starts_with(['"', '\'']);
     let value = unquoted(value).trim_end_matches(['.', ')', '`']);
     // After "password:", a plain word is the start of a sentence.
-    let is_word = value.chars().all(|c| c.is_alphabetic() || "-_ :".contains(c));
+    let is_word = value
+        .chars()
+        .all(|c| c.is_alphabetic() || "-_ :".contains(c));
     let is_prose = !value.is_ascii() || value.contains(' ') || (is_word && !is_quoted);
     !is_prose && !is_description(value) && !is_placeholder(value) && !is_reference(value)
 }

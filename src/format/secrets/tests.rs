@@ -17,39 +17,105 @@ fn credentials_are_found_and_named() {
     let noise = "q7Rw2ZpL9vXk4Tn8Bc1Md6Hs3Jf5Gy0AeUiOq7Rw";
     for (text, expected) in [
         (format!("use ghp_{}", &noise[..36]), "a GitHub token"),
-        (format!("AKIA{}", noise[..16].to_uppercase()), "an AWS access key"),
+        (
+            format!("AKIA{}", noise[..16].to_uppercase()),
+            "an AWS access key",
+        ),
         (format!("sk-ant-api03-{noise}"), "an AI provider's API key"),
         (format!("xoxb-1234567890-{noise}"), "a Slack token"),
         (format!("sk_live_{noise}"), "a Stripe key"),
         (format!("AIza{}", &noise[..35]), "a Google API key"),
         (format!("eyJ{noise}.eyJ{noise}.{noise}"), "a JSON Web Token"),
-        (format!("-----BEGIN RSA {}-----\n{noise}", "PRIVATE KEY"), "a private key"),
-        (format!("Authorization: Bearer {noise}"), "an authorization header"),
-        ("postgres://app:hunter2x@db.internal/app".into(), "a password in a URL"),
+        (
+            format!("-----BEGIN RSA {}-----\n{noise}", "PRIVATE KEY"),
+            "a private key",
+        ),
+        (
+            format!("Authorization: Bearer {noise}"),
+            "an authorization header",
+        ),
+        (
+            "postgres://app:hunter2x@db.internal/app".into(),
+            "a password in a URL",
+        ),
         (format!("gsk_{noise}"), "an AI provider's API key"),
         (format!("glrt-{noise}"), "a GitLab token"),
         (format!("hvs.{noise}"), "a service's access token"),
         (format!("shpat_{noise}"), "a service's access token"),
         (format!("123456789:AA{noise}"), "a Telegram bot token"),
-        (format!("discord.com/api/webhooks/12/{noise}"), "a Discord webhook"),
-        (format!("Authorization: token {noise}"), "an authorization header"),
-        (format!("**API key**: {noise}"), "a key or token in an assignment"),
-        (format!("SECRET_KEY_BASE={}", noise.to_lowercase()), "a key or token in an assignment"),
-        (format!("the API key is {noise}"), "a key or token in a sentence"),
-        ("**Password:** Xk4Tn8Bc1".into(), "a password in an assignment"),
-        ("Server=db;Uid=sa;Pwd=Summer2026;".into(), "a password in an assignment"),
-        ("the password is Xk4Tn8Bc1!".into(), "a password in a command or sentence"),
-        ("curl -u admin:Xk4Tn8Bc1 host".into(), "a password in a command or sentence"),
-        ("mysql -u root -pXk4Tn8Bc1 app".into(), "a password in a command or sentence"),
-        ("sshpass -p Xk4Tn8Bc1 ssh host".into(), "a password in a command or sentence"),
-        ("docker login -u me -p Xk4Tn8Bc1".into(), "a password in a command or sentence"),
-        ("redis-cli -h db -a 'Xk4Tn8Bc1'".into(), "a password in a command or sentence"),
-        ("DB_PASSWORD=my_dog_rex1".into(), "a password in an assignment"),
-        ("JWT_SECRET=bluewhale2026".into(), "a key or token in an assignment"),
+        (
+            format!("discord.com/api/webhooks/12/{noise}"),
+            "a Discord webhook",
+        ),
+        (
+            format!("Authorization: token {noise}"),
+            "an authorization header",
+        ),
+        (
+            format!("**API key**: {noise}"),
+            "a key or token in an assignment",
+        ),
+        (
+            format!("SECRET_KEY_BASE={}", noise.to_lowercase()),
+            "a key or token in an assignment",
+        ),
+        (
+            format!("the API key is {noise}"),
+            "a key or token in a sentence",
+        ),
+        (
+            "**Password:** Xk4Tn8Bc1".into(),
+            "a password in an assignment",
+        ),
+        (
+            "Server=db;Uid=sa;Pwd=Summer2026;".into(),
+            "a password in an assignment",
+        ),
+        (
+            "the password is Xk4Tn8Bc1!".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "curl -u admin:Xk4Tn8Bc1 host".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "mysql -u root -pXk4Tn8Bc1 app".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "sshpass -p Xk4Tn8Bc1 ssh host".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "docker login -u me -p Xk4Tn8Bc1".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "redis-cli -h db -a 'Xk4Tn8Bc1'".into(),
+            "a password in a command or sentence",
+        ),
+        (
+            "DB_PASSWORD=my_dog_rex1".into(),
+            "a password in an assignment",
+        ),
+        (
+            "JWT_SECRET=bluewhale2026".into(),
+            "a key or token in an assignment",
+        ),
         ("password=$2xK9mQ7!".into(), "a password in an assignment"),
-        ("DB_PASSWORD=tr0ub4dor&3".into(), "a password in an assignment"),
-        (r#"{"password": "correcthorse"}"#.into(), "a password in an assignment"),
-        (format!("aws_secret_access_key = {noise}"), "a key or token in an assignment"),
+        (
+            "DB_PASSWORD=tr0ub4dor&3".into(),
+            "a password in an assignment",
+        ),
+        (
+            r#"{"password": "correcthorse"}"#.into(),
+            "a password in an assignment",
+        ),
+        (
+            format!("aws_secret_access_key = {noise}"),
+            "a key or token in an assignment",
+        ),
     ] {
         assert_eq!(kind(&text), Some(expected), "{text}");
     }

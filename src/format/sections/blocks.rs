@@ -23,7 +23,11 @@ pub struct Block<'a> {
 impl Sections {
     pub fn blocks<'a>(self, text: &'a str, entries: &'a [Arc<Entry>]) -> Vec<Block<'a>> {
         let mut entries = entries.iter().peekable();
-        let mut sections = self.outline(text, self.default_kind()).sections.into_iter().peekable();
+        let mut sections = self
+            .outline(text, self.default_kind())
+            .sections
+            .into_iter()
+            .peekable();
         let (mut blocks, mut done) = (Vec::new(), 0);
         for line in lines(text) {
             let role = self.role(line.text, "");

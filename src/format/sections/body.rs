@@ -32,7 +32,10 @@ impl Sections {
                 value.push('\n');
                 value.push_str(more.text.strip_prefix("  ").unwrap_or(more.text));
             }
-            fields.set_raw(spec.key, read_value(spec, &value, |it| unescape(it, &is_structure)));
+            fields.set_raw(
+                spec.key,
+                read_value(spec, &value, |it| unescape(it, &is_structure)),
+            );
         }
         let text = &body[..lines.get(first).map_or(body.len(), |line| line.start)];
         (unescape(text, &is_structure), fields)
@@ -83,8 +86,13 @@ fn first_field_line(kind: Kind, lines: &[Line]) -> usize {
 
 fn field_line(kind: Kind, line: &str) -> Option<(Spec, &str)> {
     // A Markdown formatter may change the bullet.
-    let (key, value) = line.strip_prefix(['-', '*'])?.strip_prefix(' ')?.split_once(':')?;
-    let spec = kind.spec(&key.trim().replace("\\_", "_")).filter(|spec| spec.key != TITLE.key)?;
+    let (key, value) = line
+        .strip_prefix(['-', '*'])?
+        .strip_prefix(' ')?
+        .split_once(':')?;
+    let spec = kind
+        .spec(&key.trim().replace("\\_", "_"))
+        .filter(|spec| spec.key != TITLE.key)?;
     Some((spec, value.trim_start()))
 }
 
@@ -99,5 +107,7 @@ fn read_value(spec: Spec, spelled: &str, unescape: impl Fn(&str) -> String) -> V
 fn indent(text: &str) -> String {
     let mut lines = text.split('\n');
     let first = lines.next().unwrap_or_default().to_owned();
-    lines.fold(first, |all, line| all + if line.is_empty() { "\n" } else { "\n  " } + line)
+    lines.fold(first, |all, line| {
+        all + if line.is_empty() { "\n" } else { "\n  " } + line
+    })
 }

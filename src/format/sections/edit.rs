@@ -23,7 +23,11 @@ impl Sections {
             self == Self::Journal && (stamp.is_some() || !title.as_ref().is_some_and(is_whole));
         let kind = names_kind.then(|| entry.kind.to_string());
         let parts: Vec<String> = [stamp, kind, title].into_iter().flatten().collect();
-        if parts.is_empty() { String::new() } else { format!("### {}\n", parts.join(" - ")) }
+        if parts.is_empty() {
+            String::new()
+        } else {
+            format!("### {}\n", parts.join(" - "))
+        }
     }
 
     fn body_and_id(self, entry: &Entry) -> String {
@@ -31,7 +35,11 @@ impl Sections {
     }
 
     pub(super) fn add(self, text: &str, new: &[Entry], mark_end: bool) -> Splice {
-        let mut block = new.iter().map(|entry| self.render(entry)).collect::<Vec<_>>().join("\n");
+        let mut block = new
+            .iter()
+            .map(|entry| self.render(entry))
+            .collect::<Vec<_>>()
+            .join("\n");
         if mark_end {
             block = format!("{END_MARK}\n\n{block}");
         }
@@ -43,7 +51,10 @@ impl Sections {
         if let Some(section) = sections.iter().rfind(|section| section.kind == kind) {
             return insert_block(text, section.range.end, &block);
         }
-        let at = sections.iter().find(|it| it.kind > kind).map_or(text.len(), |it| it.range.start);
+        let at = sections
+            .iter()
+            .find(|it| it.kind > kind)
+            .map_or(text.len(), |it| it.range.start);
         let section = match block.strip_prefix(END_MARK).filter(|_| mark_end) {
             Some(entries) => format!("{END_MARK}\n\n## {name}{entries}"),
             None => format!("## {name}\n\n{block}"),
@@ -59,7 +70,11 @@ impl Sections {
             .next()
             .filter(|line| same_heading && matches!(self.role(line.text, ""), Role::Heading(_)));
         let heading = heading.map_or_else(|| self.heading_line(new), |it| format!("{}\n", it.text));
-        let mark = if mark_end { format!("{END_MARK}\n\n") } else { String::new() };
+        let mark = if mark_end {
+            format!("{END_MARK}\n\n")
+        } else {
+            String::new()
+        };
         Splice::new(range, mark + &heading + &self.body_and_id(new))
     }
 }
@@ -69,15 +84,25 @@ pub fn remove(text: &str, old: &[Arc<Entry>], mark_end: bool) -> Vec<Splice> {
     let mut splices: Vec<Splice> = Vec::new();
     for entry in old {
         let mut range = entry.location.range.clone();
-        let above = line_start(text, text[..range.start].strip_suffix('\n').map_or(0, str::len));
+        let above = line_start(
+            text,
+            text[..range.start].strip_suffix('\n').map_or(0, str::len),
+        );
         if text[above..range.start].trim().is_empty() {
             range.start = above;
         }
-        match splices.last_mut().filter(|previous| previous.range.end >= range.start) {
+        match splices
+            .last_mut()
+            .filter(|previous| previous.range.end >= range.start)
+        {
             Some(previous) => previous.range.end = range.end,
             None => splices.push(Splice::new(
                 range,
-                if mark_end { format!("{END_MARK}\n") } else { String::new() },
+                if mark_end {
+                    format!("{END_MARK}\n")
+                } else {
+                    String::new()
+                },
             )),
         }
     }
@@ -93,6 +118,11 @@ pub fn insert_block(text: &str, at: usize, block: &str) -> Splice {
         Some(_) => "\n",
         None => "\n\n",
     };
-    let is_crowded = lines(&text[at..]).next().is_some_and(|line| !line.is_blank());
-    Splice::insert(at, format!("{gap}{block}{}", if is_crowded { "\n" } else { "" }))
+    let is_crowded = lines(&text[at..])
+        .next()
+        .is_some_and(|line| !line.is_blank());
+    Splice::insert(
+        at,
+        format!("{gap}{block}{}", if is_crowded { "\n" } else { "" }),
+    )
 }

@@ -46,24 +46,41 @@ impl Sections {
         let heading = heading_text(line);
         let is_escaped = line.starts_with('\\');
         let name = heading.or_else(|| (is_underline(next) && !is_escaped).then_some(line));
-        match name.filter(|_| self == Self::Notepad).and_then(section_kind) {
+        match name
+            .filter(|_| self == Self::Notepad)
+            .and_then(section_kind)
+        {
             Some(kind) => Role::Section(kind),
-            None => heading.and_then(|text| self.heading(text)).map_or(Role::Text, Role::Heading),
+            None => heading
+                .and_then(|text| self.heading(text))
+                .map_or(Role::Text, Role::Heading),
         }
     }
 
     fn heading(self, text: &str) -> Option<Heading<'_>> {
         let stamped = leading_stamp(text.trim_start_matches(['[', '(', '*', '_']));
-        let rest = stamped.map_or(text, |(_, rest)| rest.trim_start_matches([']', ')', '*', '_']));
-        let mut heading =
-            Heading { stamp: stamped.map(|(stamp, _)| stamp), kind: None, title: after_dash(rest) };
+        let rest = stamped.map_or(text, |(_, rest)| {
+            rest.trim_start_matches([']', ')', '*', '_'])
+        });
+        let mut heading = Heading {
+            stamp: stamped.map(|(stamp, _)| stamp),
+            kind: None,
+            title: after_dash(rest),
+        };
         if self == Self::Journal {
             let title = heading.title;
             let (word, tail) = title.split_at(title.find([' ', ':']).unwrap_or(title.len()));
-            let kind = word.parse::<Kind>().ok().filter(|kind| kind.home() == Home::Journal);
+            let kind = word
+                .parse::<Kind>()
+                .ok()
+                .filter(|kind| kind.home() == Home::Journal);
             // "Command line flags" is a title; "Command: flags" names the kind.
             if kind.is_some() && (tail.is_empty() || after_dash(tail) != tail.trim()) {
-                heading = Heading { kind, title: after_dash(tail), ..heading };
+                heading = Heading {
+                    kind,
+                    title: after_dash(tail),
+                    ..heading
+                };
             }
         }
         if heading.stamp == Some(Stamp::Unclear) {
@@ -127,8 +144,12 @@ pub fn opens_comment(line: &str) -> bool {
 /// How many lines the comment that opens at the first of `lines` takes, if it closes. Another
 /// comment shows that it was left open, and words behind its end make it part of their text.
 fn comment_length(lines: &[Line]) -> Option<usize> {
-    let (_, rest) = lines.split_first().filter(|(first, _)| opens_comment(first.text))?;
-    let place = rest.iter().position(|it| it.text.contains("<!--") || it.text.contains("-->"))?;
+    let (_, rest) = lines
+        .split_first()
+        .filter(|(first, _)| opens_comment(first.text))?;
+    let place = rest
+        .iter()
+        .position(|it| it.text.contains("<!--") || it.text.contains("-->"))?;
     let (inside, behind) = rest[place].text.split_once("-->")?;
     (!inside.contains("<!--") && behind.trim().is_empty()).then_some(place + 2)
 }
@@ -136,7 +157,10 @@ fn comment_length(lines: &[Line]) -> Option<usize> {
 /// A fence's run of backticks or tildes, and what follows it.
 fn fence(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
-    let first = line.chars().next().filter(|first| matches!(first, '`' | '~'))?;
+    let first = line
+        .chars()
+        .next()
+        .filter(|first| matches!(first, '`' | '~'))?;
     let (run, info) = line.split_at(line.len() - line.trim_start_matches(first).len());
     (run.len() >= 3 && !info.contains('`')).then_some((run, info))
 }
@@ -153,7 +177,10 @@ pub fn heading_text(line: &str) -> Option<&str> {
 
 fn is_underline(line: &str) -> bool {
     let line = line.trim_end();
-    line.len() >= 3 && ['=', '-'].iter().any(|mark| line.chars().all(|c| c == *mark))
+    line.len() >= 3
+        && ['=', '-']
+            .iter()
+            .any(|mark| line.chars().all(|c| c == *mark))
 }
 
 fn comment_text(line: &str) -> Option<&str> {
@@ -170,7 +197,12 @@ fn section_kind(name: &str) -> Option<Kind> {
     if name.len() > 24 || name.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    match name.to_lowercase().replace(['-', '_'], " ").split_whitespace().collect::<Vec<_>>()[..] {
+    match name
+        .to_lowercase()
+        .replace(['-', '_'], " ")
+        .split_whitespace()
+        .collect::<Vec<_>>()[..]
+    {
         // "Priority (high)" is a heading within someone's note.
         ["priority" | "working"] if remark.is_some() => None,
         ["priority"] | ["priority", "context"] => Some(Kind::Priority),
@@ -182,5 +214,7 @@ fn section_kind(name: &str) -> Option<Kind> {
 
 fn after_dash(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix(['-', '–', '—', '·', ':', '|']).unwrap_or(text).trim_start()
+    text.strip_prefix(['-', '–', '—', '·', ':', '|'])
+        .unwrap_or(text)
+        .trim_start()
 }

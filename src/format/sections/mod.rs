@@ -28,13 +28,19 @@ pub enum Sections {
 /// Whether these whole lines of a notepad may open a Priority Context. It is far quicker than parsing.
 pub fn may_open_priority(text: &str) -> bool {
     let opens_it = |at: usize| {
-        let line = lines(&text[line_start(text, at)..]).next().map_or("", |line| line.text);
+        let line = lines(&text[line_start(text, at)..])
+            .next()
+            .map_or("", |line| line.text);
         // The line below may be out of sight, so it is taken for an underline.
         Sections::Notepad.role(line, "---") == Role::Section(Kind::Priority)
     };
     // `contains` uses vector instructions, and `match_indices` does not.
-    let words = ["riority", "RIORITY"].into_iter().filter(|word| text.contains(word));
-    words.flat_map(|word| text.match_indices(word)).any(|(at, _)| opens_it(at))
+    let words = ["riority", "RIORITY"]
+        .into_iter()
+        .filter(|word| text.contains(word));
+    words
+        .flat_map(|word| text.match_indices(word))
+        .any(|(at, _)| opens_it(at))
 }
 
 impl Codec for Sections {
@@ -67,7 +73,16 @@ impl Codec for Sections {
             return None;
         }
         let added = line_ends(&format!("\n{}", self.render(new)));
-        let [entry] = self.outline(&added, last.kind).parsed.entries.try_into().ok()?;
-        Some(Appended { at, text: added, entry })
+        let [entry] = self
+            .outline(&added, last.kind)
+            .parsed
+            .entries
+            .try_into()
+            .ok()?;
+        Some(Appended {
+            at,
+            text: added,
+            entry,
+        })
     }
 }

@@ -33,7 +33,10 @@ impl Sections {
             let length = match roles[place] {
                 Role::Section(named) => {
                     kind = named;
-                    outline.sections.push(Section { kind, range: line.start..line.end });
+                    outline.sections.push(Section {
+                        kind,
+                        range: line.start..line.end,
+                    });
                     1
                 }
                 Role::Heading(_) | Role::Text if !line.is_blank() => {
@@ -42,7 +45,11 @@ impl Sections {
                         Role::Heading(heading) => Some(heading),
                         _ => None,
                     };
-                    let block = Block { lines: &lines[place..place + length], heading, id };
+                    let block = Block {
+                        lines: &lines[place..place + length],
+                        heading,
+                        id,
+                    };
                     self.read_block(text, &block, kind, place + 1, &mut outline.parsed);
                     length
                 }
@@ -58,7 +65,11 @@ impl Sections {
 
     /// The lines up to and with a first heading that only names the file.
     fn title_length(self, lines: &[Line]) -> usize {
-        let name = if self == Self::Notepad { "notepad" } else { "journal" };
+        let name = if self == Self::Notepad {
+            "notepad"
+        } else {
+            "journal"
+        };
         let names_file = |line: &Line| {
             line.text.starts_with("# ")
                 && line.text.len() < 40
@@ -66,7 +77,9 @@ impl Sections {
                 && heading_text(line.text).is_some_and(|text| text.to_lowercase().contains(name))
         };
         let first = lines.iter().position(|line| !line.is_blank());
-        first.filter(|place| names_file(&lines[*place])).map_or(0, |place| place + 1)
+        first
+            .filter(|place| names_file(&lines[*place]))
+            .map_or(0, |place| place + 1)
     }
 
     fn read_block(self, text: &str, block: &Block, kind: Kind, line: usize, parsed: &mut Parsed) {
@@ -81,7 +94,9 @@ impl Sections {
                 let heading = excerpt(lines[0].text, 40);
                 let message =
                     format!("`{heading}` is not one certain date, so its entry counts as undated");
-                parsed.notices.push(Diagnostic::new(line, message, "Write it as year-month-day"));
+                parsed
+                    .notices
+                    .push(Diagnostic::new(line, message, "Write it as year-month-day"));
                 None
             }
             None => None,
@@ -90,7 +105,15 @@ impl Sections {
             parsed.notices.extend(slips(kind, block, line));
         }
         let range = span(lines);
-        parsed.entries.push(Found { id, kind, time, text: body_text, fields, line, range });
+        parsed.entries.push(Found {
+            id,
+            kind,
+            time,
+            text: body_text,
+            fields,
+            line,
+            range,
+        });
     }
 
     /// Whether nothing but blank lines stands before the next section or the end of the file.
@@ -110,15 +133,26 @@ struct Block<'a> {
 /// What a typed journal entry seems to mean, and does not say. To read it as meant would change
 /// its derived id, to which other entries may link.
 fn slips(kind: Kind, block: &Block, line: usize) -> Vec<Diagnostic> {
-    let title = block.heading.filter(|it| it.kind.is_none()).map_or("", |it| it.title);
-    let bracketed = title.strip_prefix(['(', '[']).and_then(|it| it.strip_suffix([')', ']']));
+    let title = block
+        .heading
+        .filter(|it| it.kind.is_none())
+        .map_or("", |it| it.title);
+    let bracketed = title
+        .strip_prefix(['(', '['])
+        .and_then(|it| it.strip_suffix([')', ']']));
     let meant = bracketed.and_then(|it| it.parse::<Kind>().ok());
-    let as_title = meant.filter(|it| it.home() == Home::Journal && *it != kind).map(|meant| {
-        let message = format!("`{title}` is read as a title, and not as the entry's kind");
-        Diagnostic::new(line, message, format!("Write ` - {meant}` behind the date"))
-    });
+    let as_title = meant
+        .filter(|it| it.home() == Home::Journal && *it != kind)
+        .map(|meant| {
+            let message = format!("`{title}` is read as a title, and not as the entry's kind");
+            Diagnostic::new(line, message, format!("Write ` - {meant}` behind the date"))
+        });
     let as_text = (line..).zip(block.lines).filter_map(|(line, it)| {
-        let (name, id) = it.text.trim_start().strip_prefix(['-', '*'])?.split_once("Id:")?;
+        let (name, id) = it
+            .text
+            .trim_start()
+            .strip_prefix(['-', '*'])?
+            .split_once("Id:")?;
         let key = kind.spec(&format!("{}_id", name.trim()))?.key;
         let message = format!("`{}Id` is read as text, and links to nothing", name.trim());
         id.trim()
@@ -145,5 +179,8 @@ fn extent(lines: &[Line], roles: &[Role]) -> (usize, Option<Id>) {
 }
 
 fn span(lines: &[Line]) -> Range<usize> {
-    lines.first().zip(lines.last()).map_or(0..0, |(first, last)| first.start..last.end)
+    lines
+        .first()
+        .zip(lines.last())
+        .map_or(0..0, |(first, last)| first.start..last.end)
 }

@@ -8,7 +8,10 @@ pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8000";
 /// Without a host it is loopback. No name is looked up, so what is checked is what is bound.
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let lower = text.to_ascii_lowercase();
-    let port = lower.strip_prefix("localhost:").or(lower.strip_prefix(':')).unwrap_or(&lower);
+    let port = lower
+        .strip_prefix("localhost:")
+        .or(lower.strip_prefix(':'))
+        .unwrap_or(&lower);
     let on_loopback = port.parse().map(|port| (Ipv4Addr::LOCALHOST, port).into());
     on_loopback.or_else(|_| text.parse()).map_err(|_| {
         "give a port (8000), localhost:8000, or an IP address and a port (127.0.0.1:8000, [::1]:8000)"
@@ -26,13 +29,33 @@ mod tests {
 
     #[test]
     fn an_address_without_a_host_is_loopback() {
-        for text in ["8000", ":8000", "localhost:8000", "LocalHost:8000", DEFAULT_ADDRESS] {
-            assert_eq!(parse_address(text), Ok(([127, 0, 0, 1], 8000).into()), "{text}");
+        for text in [
+            "8000",
+            ":8000",
+            "localhost:8000",
+            "LocalHost:8000",
+            DEFAULT_ADDRESS,
+        ] {
+            assert_eq!(
+                parse_address(text),
+                Ok(([127, 0, 0, 1], 8000).into()),
+                "{text}"
+            );
         }
         for text in ["[::1]:0", "0.0.0.0:80"] {
-            assert_eq!(parse_address(text).map(|it| it.to_string()).as_deref(), Ok(text));
+            assert_eq!(
+                parse_address(text).map(|it| it.to_string()).as_deref(),
+                Ok(text)
+            );
         }
-        for text in ["", "65536", "localhost", "example.com:80", "127.0.0.1", "::1"] {
+        for text in [
+            "",
+            "65536",
+            "localhost",
+            "example.com:80",
+            "127.0.0.1",
+            "::1",
+        ] {
             assert!(parse_address(text).is_err(), "{text}");
         }
     }

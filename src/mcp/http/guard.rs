@@ -24,7 +24,10 @@ impl Guard {
     pub fn new(address: IpAddr, token: Option<OsString>) -> Result<Self> {
         let is_on_loopback = is_loopback(address);
         match token.as_ref().map(|token| token.as_encoded_bytes()) {
-            None if is_on_loopback => Ok(Self { is_on_loopback, token: None }),
+            None if is_on_loopback => Ok(Self {
+                is_on_loopback,
+                token: None,
+            }),
             None => Err(Error::denied(format!(
                 "Other machines could reach {address}. Set {TOKEN_VARIABLE} to a long random \
                  token for clients to send, or listen on 127.0.0.1."
@@ -35,7 +38,10 @@ impl Guard {
                      Set it to a long random token, or unset it."
                 )))
             }
-            Some(token) => Ok(Self { is_on_loopback, token: Some(Sha256::digest(token).into()) }),
+            Some(token) => Ok(Self {
+                is_on_loopback,
+                token: Some(Sha256::digest(token).into()),
+            }),
         }
     }
 
@@ -64,7 +70,11 @@ impl Guard {
 /// A header that is there exactly once.
 fn only(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     let mut values = headers.get_all(name).iter();
-    values.next().filter(|_| values.next().is_none())?.to_str().ok()
+    values
+        .next()
+        .filter(|_| values.next().is_none())?
+        .to_str()
+        .ok()
 }
 
 /// Any port will do, since a tunnel changes it.
@@ -97,8 +107,12 @@ mod tests {
     }
 
     fn status(guard: &Guard, headers: &[(HeaderName, &str)]) -> u16 {
-        let parsed = headers.iter().map(|(name, it)| (name.clone(), it.parse().expect("a value")));
-        guard.admit(&parsed.collect()).map_or_else(|refused| refused.status.as_u16(), |()| 200)
+        let parsed = headers
+            .iter()
+            .map(|(name, it)| (name.clone(), it.parse().expect("a value")));
+        guard
+            .admit(&parsed.collect())
+            .map_or_else(|refused| refused.status.as_u16(), |()| 200)
     }
 
     #[test]
@@ -119,11 +133,20 @@ mod tests {
         for host in ["localhost", "LOCALHOST:1", "127.0.0.1:8000", "[::1]:8000"] {
             assert_eq!(status(&guard, &[(HOST, host)]), 200, "{host}");
         }
-        for host in ["", "localhost.example", "127.0.0.1.example", "a@localhost", "0.0.0.0:1"] {
+        for host in [
+            "",
+            "localhost.example",
+            "127.0.0.1.example",
+            "a@localhost",
+            "0.0.0.0:1",
+        ] {
             assert_eq!(status(&guard, &[(HOST, host)]), 403, "{host}");
         }
         assert_eq!(status(&guard, &[]), 403);
-        assert_eq!(status(&guard, &[(HOST, "localhost"), (HOST, "a.example")]), 403);
+        assert_eq!(
+            status(&guard, &[(HOST, "localhost"), (HOST, "a.example")]),
+            403
+        );
         Ok(())
     }
 
@@ -131,11 +154,24 @@ mod tests {
     fn elsewhere_any_host_will_do_with_the_token_and_no_foreign_origin() -> Result<()> {
         let guard = guard("0.0.0.0", Some("sesame"))?;
         let ask = |authorization, origin| {
-            status(&guard, &[(HOST, "a.example"), (AUTHORIZATION, authorization), (ORIGIN, origin)])
+            status(
+                &guard,
+                &[
+                    (HOST, "a.example"),
+                    (AUTHORIZATION, authorization),
+                    (ORIGIN, origin),
+                ],
+            )
         };
         assert_eq!(ask("bearer sesame", "https://a.example"), 200);
         assert_eq!(ask("Bearer sesame", "https://b.example"), 403);
-        for wrong in ["Bearer sesam", "Bearer sesame2", "Bearer ", "Basic sesame", "sesame"] {
+        for wrong in [
+            "Bearer sesam",
+            "Bearer sesame2",
+            "Bearer ",
+            "Basic sesame",
+            "sesame",
+        ] {
             assert_eq!(ask(wrong, "https://a.example"), 401, "{wrong}");
         }
         assert_eq!(status(&guard, &[(HOST, "localhost")]), 401);

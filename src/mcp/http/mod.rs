@@ -50,7 +50,10 @@ pub fn serve_http(offer: Offer, address: SocketAddr, announce: impl FnOnce(&str)
     super::run(async {
         let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
         let stop = stop_signal().map_err(Error::internal)?;
-        announce(&format!("http://{}/mcp", listener.local_addr().map_err(cannot_listen)?));
+        announce(&format!(
+            "http://{}/mcp",
+            listener.local_addr().map_err(cannot_listen)?
+        ));
 
         let endpoint = Arc::new(Endpoint::new(Arc::new(offer), guard));
         let respond = move |request| async move { endpoint.respond(request).await };
@@ -104,7 +107,12 @@ impl Endpoint {
             .with_max_request_body_bytes(MAX_BODY_BYTES);
         let handler = move || Ok(Handler::new(offered.clone()));
         let mcp = StreamableHttpService::new(handler, sessions.clone(), config);
-        Self { offer, guard, sessions, mcp }
+        Self {
+            offer,
+            guard,
+            sessions,
+            mcp,
+        }
     }
 
     async fn respond(&self, request: Request) -> Result<Response, Refused> {
@@ -133,7 +141,11 @@ impl Endpoint {
             }
             body = bytes.into();
         }
-        Ok(self.mcp.handle(Request::from_parts(head, body)).await.into_response())
+        Ok(self
+            .mcp
+            .handle(Request::from_parts(head, body))
+            .await
+            .into_response())
     }
 
     async fn respond_plainly(
@@ -148,10 +160,15 @@ impl Endpoint {
         };
         // All that is held for a client is its connection, and its MCP session if it began one.
         if message["method"] == plain::SHUTDOWN {
-            if let Some(id) = headers.get("mcp-session-id").and_then(|id| id.to_str().ok()) {
+            if let Some(id) = headers
+                .get("mcp-session-id")
+                .and_then(|id| id.to_str().ok())
+            {
                 let _ = self.sessions.close_session(&id.into()).await;
             }
-            response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            response
+                .headers_mut()
+                .insert(CONNECTION, HeaderValue::from_static("close"));
         }
         response
     }
@@ -164,7 +181,10 @@ async fn read_body(mut body: Body) -> Result<Vec<u8>, Refused> {
         && let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
     {
         let frame = frame.map_err(|cause| {
-            Refused::new(StatusCode::BAD_REQUEST, format!("The body broke off: {cause}."))
+            Refused::new(
+                StatusCode::BAD_REQUEST,
+                format!("The body broke off: {cause}."),
+            )
         })?;
         let data = frame.into_data().unwrap_or_default();
         received += data.len();
@@ -183,16 +203,27 @@ async fn read_body(mut body: Body) -> Result<Vec<u8>, Refused> {
 /// A call of either protocol without its arguments, and the reply that it is to get.
 fn salvaged(body: &[u8], Unread { cause, refusal }: Unread) -> Result<(Value, Refusal), Refused> {
     let outline: Outline = serde_json::from_slice(body).unwrap_or_default();
-    let bare = [CALL_TOOL, plain::QUERY].iter().find_map(|method| outline.bare_request(method));
+    let bare = [CALL_TOOL, plain::QUERY]
+        .iter()
+        .find_map(|method| outline.bare_request(method));
     bare.zip(refusal).ok_or_else(|| {
         let message = format!("The body is no JSON: {}.", cause.trim_end_matches('.'));
         let refused = Refused::new(StatusCode::BAD_REQUEST, message);
-        Refused { id: outline.id, code: plain::PARSE_ERROR, ..refused }
+        Refused {
+            id: outline.id,
+            code: plain::PARSE_ERROR,
+            ..refused
+        }
     })
 }
 
 fn json_response(status: StatusCode, body: &Value) -> Response {
-    (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+    (
+        status,
+        [(CONTENT_TYPE, "application/json")],
+        body.to_string(),
+    )
+        .into_response()
 }
 
 /// A request that neither protocol gets to see.
@@ -205,17 +236,26 @@ struct Refused {
 
 impl Refused {
     fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, id: None, code: plain::INVALID_REQUEST, message: message.into() }
+        Self {
+            status,
+            id: None,
+            code: plain::INVALID_REQUEST,
+            message: message.into(),
+        }
     }
 }
 
 impl IntoResponse for Refused {
     fn into_response(self) -> Response {
         let error = json!({"code": self.code, "message": self.message});
-        let mut response =
-            json_response(self.status, &json!({"jsonrpc": "2.0", "id": self.id, "error": error}));
+        let mut response = json_response(
+            self.status,
+            &json!({"jsonrpc": "2.0", "id": self.id, "error": error}),
+        );
         if self.status == StatusCode::UNAUTHORIZED {
-            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            response
+                .headers_mut()
+                .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }

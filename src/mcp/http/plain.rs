@@ -39,8 +39,11 @@ pub fn is_plain(message: &Value, headers: &HeaderMap) -> bool {
         .iter()
         .any(|name| message["params"].get(name).is_some());
     let has_mcp_headers = headers.keys().any(|name| name.as_str().starts_with("mcp-"));
-    let takes_streams = (headers.get_all(ACCEPT).iter())
-        .any(|value| value.to_str().is_ok_and(|it| it.contains("text/event-stream")));
+    let takes_streams = (headers.get_all(ACCEPT).iter()).any(|value| {
+        value
+            .to_str()
+            .is_ok_and(|it| it.contains("text/event-stream"))
+    });
     match message["method"].as_str() {
         Some(QUERY | SHUTDOWN) => true,
         Some(INITIALIZE) => !has_mcp_params,
@@ -57,7 +60,11 @@ struct Failure {
 impl Failure {
     fn new(code: i32, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { code, details: message.as_str().into(), message }
+        Self {
+            code,
+            details: message.as_str().into(),
+            message,
+        }
     }
 
     /// From the `error` of a tool's reply.
@@ -70,7 +77,11 @@ impl Failure {
         } else {
             QUERY_FAILED
         };
-        Self { code, message: error["message"].as_str().unwrap_or_default().into(), details: error }
+        Self {
+            code,
+            message: error["message"].as_str().unwrap_or_default().into(),
+            details: error,
+        }
     }
 }
 
@@ -82,7 +93,10 @@ pub async fn answer(
 ) -> Option<Value> {
     let id = &message["id"];
     let is_id = id.is_null() || id.is_string() || id.is_number();
-    let is_request = is_id && message.get("jsonrpc").is_none_or(|version| version == "2.0");
+    let is_request = is_id
+        && message
+            .get("jsonrpc")
+            .is_none_or(|version| version == "2.0");
     let method = message["method"].as_str().filter(|_| is_request);
     let done = match (method, refusal) {
         (Some(_), Some(refusal)) => Err(Failure::of_tool(refusal.outcome().body["error"].take())),
@@ -98,7 +112,11 @@ pub async fn answer(
     let mut response = json!({"jsonrpc": "2.0", "id": is_id.then_some(id)});
     match done {
         Ok(result) => response["result"] = result,
-        Err(Failure { code, message, details }) => {
+        Err(Failure {
+            code,
+            message,
+            details,
+        }) => {
             let data = json!({"details": details, "method": method.map(|it| excerpt(it, 60))});
             response["error"] = json!({"code": code, "message": message, "data": data});
         }
@@ -140,7 +158,14 @@ async fn query(offer: Arc<Offer>, params: Map<String, Value>) -> Result<Value, F
             .map_err(|error| Failure::new(INTERNAL_ERROR, error.message))?;
     if is_error {
         let failure = Failure::of_tool(body["error"].take());
-        return Err(if is_offered { failure } else { Failure { code: NO_PROCESSOR, ..failure } });
+        return Err(if is_offered {
+            failure
+        } else {
+            Failure {
+                code: NO_PROCESSOR,
+                ..failure
+            }
+        });
     }
     let warnings = body.get("warnings").map(|_| "warnings");
     let names = REPLY_FIELDS.into_iter().chain(warnings);

@@ -22,7 +22,10 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(project: &Project) -> Self {
-        Self { root: project.root.clone(), read: RefCell::default() }
+        Self {
+            root: project.root.clone(),
+            read: RefCell::default(),
+        }
     }
 
     /// The anchors that no longer hold.
@@ -31,10 +34,12 @@ impl Checker {
         let applies =
             entry.location.file.scope != Scope::User && entry.kind.spec(FILES.key).is_some();
         let files = entry.get(FILES).filter(|_| applies).unwrap_or_default();
-        let stale = files.iter().filter_map(|file| match Anchor::within(&self.root, file) {
-            Ok(anchor) => self.follow(entry, &anchor).err().map(|why| (anchor, why)),
-            Err(_) => Some((Anchor::parse(file), Staleness::Missing)),
-        });
+        let stale = files
+            .iter()
+            .filter_map(|file| match Anchor::within(&self.root, file) {
+                Ok(anchor) => self.follow(entry, &anchor).err().map(|why| (anchor, why)),
+                Err(_) => Some((Anchor::parse(file), Staleness::Missing)),
+            });
         stale.collect()
     }
 
@@ -48,19 +53,25 @@ impl Checker {
         let seals = Seal::stored(entry, anchor);
         match &*self.content(anchor) {
             Content::Absent | Content::Outside => Err(Staleness::Missing),
-            Content::Text(file) if seals.is_empty() => {
-                file.hash(anchor.lines.as_ref()).map(|_| anchor.clone()).ok_or(Staleness::Missing)
-            }
+            Content::Text(file) if seals.is_empty() => file
+                .hash(anchor.lines.as_ref())
+                .map(|_| anchor.clone())
+                .ok_or(Staleness::Missing),
             _ if seals.is_empty() => Ok(anchor.clone()),
-            Content::Text(file) | Content::Binary(file) => {
-                seals.iter().find_map(|seal| seal.follow(file)).ok_or(Staleness::Changed)
-            }
+            Content::Text(file) | Content::Binary(file) => seals
+                .iter()
+                .find_map(|seal| seal.follow(file))
+                .ok_or(Staleness::Changed),
             Content::Folder | Content::Unread => Err(Staleness::Changed),
         }
     }
 
     pub(super) fn content(&self, anchor: &Anchor) -> Rc<Content> {
         let read = || Rc::new(Content::read(&self.root, &anchor.path));
-        self.read.borrow_mut().entry(anchor.path.clone()).or_insert_with(read).clone()
+        self.read
+            .borrow_mut()
+            .entry(anchor.path.clone())
+            .or_insert_with(read)
+            .clone()
     }
 }

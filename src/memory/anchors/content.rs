@@ -76,7 +76,9 @@ impl Lines {
             *start = start.wrapping_add(line ^ (line >> 32)).wrapping_mul(BASE);
             Some(*start)
         });
-        Self { starts: [0].into_iter().chain(starts).collect() }
+        Self {
+            starts: [0].into_iter().chain(starts).collect(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -96,7 +98,10 @@ impl Lines {
         hash: u64,
     ) -> impl Iterator<Item = RangeInclusive<usize>> + use<'_> {
         let length = lines.end() - lines.start() + 1;
-        let found = self.runs(length).enumerate().filter(move |(_, run)| *run == hash);
+        let found = self
+            .runs(length)
+            .enumerate()
+            .filter(move |(_, run)| *run == hash);
         found.map(move |(before, _)| before + 1..=before + length)
     }
 
@@ -104,7 +109,10 @@ impl Lines {
         let shift = BASE.wrapping_pow(length as u32);
         let ends = self.starts.get(length..).unwrap_or_default();
         let hash = move |(start, end): (&u64, &u64)| end.wrapping_sub(start.wrapping_mul(shift));
-        self.starts.iter().zip(ends).map(move |run| hash(run) >> (u64::BITS - HASH_BITS))
+        self.starts
+            .iter()
+            .zip(ends)
+            .map(move |run| hash(run) >> (u64::BITS - HASH_BITS))
     }
 }
 
@@ -113,7 +121,9 @@ mod tests {
     use super::*;
 
     fn lines(text: &str) -> Lines {
-        let Content::Text(lines) = Content::of(text.as_bytes()) else { panic!("binary") };
+        let Content::Text(lines) = Content::of(text.as_bytes()) else {
+            panic!("binary")
+        };
         lines
     }
 
@@ -121,14 +131,22 @@ mod tests {
     fn two_runs_have_one_hash_only_if_they_have_the_same_lines() {
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..200 {
-            let words: Vec<_> = (0..40).map(|_| ["a", "b", "ab", ""][random.usize(..4)]).collect();
+            let words: Vec<_> = (0..40)
+                .map(|_| ["a", "b", "ab", ""][random.usize(..4)])
+                .collect();
             let file = lines(&(words.join("\r\n") + "\r\n"));
             let (before, length) = (random.usize(..35), random.usize(1..6));
             let run = &words[before..before + length];
             let hash = lines(&(run.join("\n") + "\n")).hash(None).unwrap();
-            let same = words.windows(length).zip(1..).filter(|(other, _)| *other == run);
+            let same = words
+                .windows(length)
+                .zip(1..)
+                .filter(|(other, _)| *other == run);
             let found = file.find(&(1..=length), hash).map(|run| *run.start());
-            assert_eq!(Vec::from_iter(found), Vec::from_iter(same.map(|(_, first)| first)));
+            assert_eq!(
+                Vec::from_iter(found),
+                Vec::from_iter(same.map(|(_, first)| first))
+            );
         }
     }
 }

@@ -33,7 +33,10 @@ impl Anchor {
             Some((path, first.parse().ok()?..=last.parse().ok()?))
         });
         let (path, lines) = ranged.map_or((&*text, None), |(path, lines)| (path, Some(lines)));
-        Self { path: path.trim_start_matches("./").trim_end_matches('/').into(), lines }
+        Self {
+            path: path.trim_start_matches("./").trim_end_matches('/').into(),
+            lines,
+        }
     }
 
     /// An argument as it is stored: relative to the project, and within it.
@@ -43,7 +46,9 @@ impl Anchor {
 
     fn within(root: &Path, text: &str) -> Result<Self> {
         let Self { path, lines } = Self::parse(text);
-        let relative = Path::new(&path).strip_prefix(root).unwrap_or(Path::new(&path));
+        let relative = Path::new(&path)
+            .strip_prefix(root)
+            .unwrap_or(Path::new(&path));
         let names: Option<Vec<_>> = (relative.components())
             .map(|step| {
                 matches!(step, Component::Normal(_)).then(|| step.as_os_str().to_string_lossy())
@@ -51,8 +56,13 @@ impl Anchor {
             .collect();
         let wrong = |why: &str| wrong_file(text, why);
         let names = names.filter(|names| !names.is_empty());
-        let path = names.ok_or_else(|| wrong("must be a path within the project"))?.join("/");
-        if lines.as_ref().is_some_and(|lines| *lines.start() == 0 || lines.is_empty()) {
+        let path = names
+            .ok_or_else(|| wrong("must be a path within the project"))?
+            .join("/");
+        if lines
+            .as_ref()
+            .is_some_and(|lines| *lines.start() == 0 || lines.is_empty())
+        {
             return Err(wrong("must give its lines as first-last, counted from 1"));
         }
         Ok(Self { path, lines })
@@ -80,7 +90,12 @@ impl fmt::Display for Anchor {
 /// Ties an entry to `files` as they are now, in place of those that it had.
 pub fn anchored(project: &Project, entry: Entry, files: &[String]) -> Result<Entry> {
     let anchors = files.iter().map(|file| Anchor::checked(project, file));
-    sealed(project, &Checker::new(project), entry, anchors.collect::<Result<_>>()?)
+    sealed(
+        project,
+        &Checker::new(project),
+        entry,
+        anchors.collect::<Result<_>>()?,
+    )
 }
 
 /// Ties an entry anew to the files that it has. Lines that moved get their new numbers.
@@ -92,7 +107,10 @@ pub fn verified(project: &Project, entry: Entry) -> Result<Entry> {
     });
     let anchors: Vec<_> = anchors.collect::<Result<_>>()?;
     if anchors.is_empty() {
-        project.warn(format!("{} has no files, so there was nothing to verify.", entry.id));
+        project.warn(format!(
+            "{} has no files, so there was nothing to verify.",
+            entry.id
+        ));
     }
     sealed(project, &checker, entry, anchors)
 }
@@ -115,7 +133,9 @@ fn sealed(
         match &*checker.content(anchor) {
             Content::Outside => return Err(wrong("is a link that leads out of the project")),
             Content::Folder | Content::Binary(_) if has_lines => {
-                return Err(wrong("is not a text file, so it has no lines. Give the path alone"));
+                return Err(wrong(
+                    "is not a text file, so it has no lines. Give the path alone",
+                ));
             }
             Content::Text(file) | Content::Binary(file) => {
                 let last = file.count();
@@ -141,7 +161,9 @@ fn sealed(
         }
     }
     let files = Vec::from_iter(anchors.iter().map(Anchor::to_string));
-    Ok(entry.with(FILES, files).with(HASHES, Vec::from_iter(seals.iter().map(Seal::to_string))))
+    Ok(entry
+        .with(FILES, files)
+        .with(HASHES, Vec::from_iter(seals.iter().map(Seal::to_string))))
 }
 
 pub(super) fn no_files_for_the_user() -> Error {

@@ -22,22 +22,39 @@ impl Seal {
     /// `None` for lines past the end.
     pub fn of(anchor: &Anchor, file: &Lines) -> Option<Self> {
         let hash = file.hash(anchor.lines.as_ref())?;
-        let copies = anchor.lines.as_ref().map_or(1, |lines| file.find(lines, hash).count());
-        Some(Self { anchor: anchor.clone(), hash, copies })
+        let copies = anchor
+            .lines
+            .as_ref()
+            .map_or(1, |lines| file.find(lines, hash).count());
+        Some(Self {
+            anchor: anchor.clone(),
+            hash,
+            copies,
+        })
     }
 
     /// An anchor has several after two branches each verified it.
     pub fn stored(entry: &Entry, anchor: &Anchor) -> Vec<Self> {
-        let all = entry.get(HASHES).into_iter().flatten().filter_map(|text| Self::parse(&text));
+        let all = entry
+            .get(HASHES)
+            .into_iter()
+            .flatten()
+            .filter_map(|text| Self::parse(&text));
         all.filter(|seal| seal.anchor == *anchor).collect()
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let counted = text.rsplit_once(" x").and_then(|(rest, n)| Some((rest, n.parse().ok()?)));
+        let counted = text
+            .rsplit_once(" x")
+            .and_then(|(rest, n)| Some((rest, n.parse().ok()?)));
         let (text, copies) = counted.unwrap_or((text, 1));
         let (anchor, hash) = text.rsplit_once(' ')?;
         let hash = u64::from_str_radix(hash, 16).ok()?;
-        Some(Self { anchor: Anchor::parse(anchor), hash, copies })
+        Some(Self {
+            anchor: Anchor::parse(anchor),
+            hash,
+            copies,
+        })
     }
 
     /// Where the same content is now, if it is still in the file.
@@ -47,15 +64,24 @@ impl Seal {
         }
         let old = self.anchor.lines.as_ref()?;
         let found: Vec<RangeInclusive<usize>> = file.find(old, self.hash).collect();
-        let nearest = found.iter().min_by_key(|lines| lines.start().abs_diff(*old.start()));
+        let nearest = found
+            .iter()
+            .min_by_key(|lines| lines.start().abs_diff(*old.start()));
         let lines = nearest.filter(|_| found.len() >= self.copies)?.clone();
-        Some(Anchor { path: self.anchor.path.clone(), lines: Some(lines) })
+        Some(Anchor {
+            path: self.anchor.path.clone(),
+            lines: Some(lines),
+        })
     }
 }
 
 impl fmt::Display for Seal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {:012x}", self.anchor, self.hash)?;
-        if self.copies > 1 { write!(f, " x{}", self.copies) } else { Ok(()) }
+        if self.copies > 1 {
+            write!(f, " x{}", self.copies)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -46,13 +46,26 @@ struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     fn new(part: &'a Part) -> Self {
-        let costs = part.items.iter().map(|item| item.text.chars().count()).collect();
-        Self { part, costs, is_shown: vec![false; part.items.len()], used: 0 }
+        let costs = part
+            .items
+            .iter()
+            .map(|item| item.text.chars().count())
+            .collect();
+        Self {
+            part,
+            costs,
+            is_shown: vec![false; part.items.len()],
+            used: 0,
+        }
     }
 
     /// The first waiting item of this need that fits, and its cost with the heading if that is due.
     fn next(&self, need: Need, room: usize, largest: usize) -> Option<(usize, usize)> {
-        let heading = if self.used == 0 { heading_of(self.part).chars().count() } else { 0 };
+        let heading = if self.used == 0 {
+            heading_of(self.part).chars().count()
+        } else {
+            0
+        };
         let waiting = (0..self.costs.len())
             .filter(|at| !self.is_shown[*at] && self.part.items[*at].need <= need);
         waiting
@@ -72,7 +85,10 @@ pub fn fit(parts: Vec<Part>, max_chars: usize) -> Briefing {
     }
     // The last line may have to name every kind, so it gets the room for that.
     let longest = footer(&choose(&parts, 0).omitted).chars().count();
-    let always = parts.iter().flat_map(|part| &part.items).filter(|item| item.need == Need::Always);
+    let always = parts
+        .iter()
+        .flat_map(|part| &part.items)
+        .filter(|item| item.need == Need::Always);
     let short = choose(&parts, max_chars.saturating_sub(longest));
     let keeps_the_first = always
         .into_iter()
@@ -80,14 +96,26 @@ pub fn fit(parts: Vec<Part>, max_chars: usize) -> Briefing {
     if !keeps_the_first || longest > max_chars / 3 {
         return whole;
     }
-    let title =
-        if short.text.is_empty() && TITLE.len() + longest <= max_chars { TITLE } else { "" };
-    Briefing { text: format!("{title}{}{}", short.text, footer(&short.omitted)), ..short }
+    let title = if short.text.is_empty() && TITLE.len() + longest <= max_chars {
+        TITLE
+    } else {
+        ""
+    };
+    Briefing {
+        text: format!("{title}{}{}", short.text, footer(&short.omitted)),
+        ..short
+    }
 }
 
 fn footer(omitted: &BTreeMap<&str, usize>) -> String {
-    let counts: Vec<_> = omitted.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-    format!("\nLeft out (search_memory finds more): {}\n", counts.join(", "))
+    let counts: Vec<_> = omitted
+        .iter()
+        .map(|(kind, count)| format!("{kind} {count}"))
+        .collect();
+    format!(
+        "\nLeft out (search_memory finds more): {}\n",
+        counts.join(", ")
+    )
 }
 
 fn choose(parts: &[Part], max_chars: usize) -> Briefing {
@@ -105,17 +133,33 @@ fn choose(parts: &[Part], max_chars: usize) -> Briefing {
         loop {
             let offers = queues.iter_mut().filter_map(|queue| {
                 let (place, cost) = queue.next(need, limit - spent, largest)?;
-                Some(((queue.used + cost) * 1_000 / queue.part.weight, queue, place, cost))
+                Some((
+                    (queue.used + cost) * 1_000 / queue.part.weight,
+                    queue,
+                    place,
+                    cost,
+                ))
             });
-            let Some((_, queue, place, cost)) = offers.min_by_key(|offer| offer.0) else { break };
+            let Some((_, queue, place, cost)) = offers.min_by_key(|offer| offer.0) else {
+                break;
+            };
             queue.is_shown[place] = true;
             queue.used += cost;
             spent += cost;
         }
     }
 
-    let mut briefing = Briefing { text: String::new(), omitted: BTreeMap::new() };
-    for Queue { part, is_shown, used, .. } in queues {
+    let mut briefing = Briefing {
+        text: String::new(),
+        omitted: BTreeMap::new(),
+    };
+    for Queue {
+        part,
+        is_shown,
+        used,
+        ..
+    } in queues
+    {
         if used > 0 {
             let title = if briefing.text.is_empty() { TITLE } else { "" };
             let _ = write!(briefing.text, "{title}{}", heading_of(part));
@@ -126,7 +170,9 @@ fn choose(parts: &[Part], max_chars: usize) -> Briefing {
                 false => *briefing.omitted.entry(item.kind).or_default() += 1,
             }
         }
-        part.beyond.iter().for_each(|kind| *briefing.omitted.entry(kind).or_default() += 1);
+        part.beyond
+            .iter()
+            .for_each(|kind| *briefing.omitted.entry(kind).or_default() += 1);
     }
     briefing
 }
@@ -154,12 +200,17 @@ mod tests {
                 }
             };
             let parts = Vec::from(["One", "Two", "Three"].map(&mut part));
-            let (count, max_chars) =
-                (parts.iter().map(|it| it.items.len()).sum::<usize>(), random.usize(..4_000));
+            let (count, max_chars) = (
+                parts.iter().map(|it| it.items.len()).sum::<usize>(),
+                random.usize(..4_000),
+            );
             let Briefing { text, omitted } = fit(parts, max_chars);
             assert!(text.chars().count() <= max_chars);
             assert_eq!(text.matches('<').count(), text.matches('>').count());
-            assert_eq!(text.matches('<').count() + omitted.values().sum::<usize>(), count);
+            assert_eq!(
+                text.matches('<').count() + omitted.values().sum::<usize>(),
+                count
+            );
         }
     }
 }

@@ -32,13 +32,19 @@ pub struct FromGit {
 impl FromGit {
     /// Asks git while `meanwhile` runs.
     pub fn beside<T>(project: &Project, meanwhile: impl FnOnce() -> T) -> (Self, T) {
-        let Some(past) = Past::of(project) else { return (Self::default(), meanwhile()) };
+        let Some(past) = Past::of(project) else {
+            return (Self::default(), meanwhile());
+        };
         scope(|scope| {
             let modified = scope.spawn(|| past.git.modified(FOLDER).unwrap_or_default());
             let (news, unmerged) = (scope.spawn(|| past.news()), scope.spawn(|| past.unmerged()));
             let result = meanwhile();
             (
-                Self { modified: joined(modified), news: joined(news), unmerged: joined(unmerged) },
+                Self {
+                    modified: joined(modified),
+                    news: joined(news),
+                    unmerged: joined(unmerged),
+                },
                 result,
             )
         })
@@ -52,28 +58,47 @@ impl FromGit {
 }
 
 fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// For each broken file, its last committed version that can be read.
 pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document>> {
-    let Some(past) = Past::of(project) else { return Vec::new() };
+    let Some(past) = Past::of(project) else {
+        return Vec::new();
+    };
     // What git holds of a link is the path that it leads to.
-    let is_file =
-        |path: &&str| project.root.join(path).symlink_metadata().is_ok_and(|it| it.is_file());
+    let is_file = |path: &&str| {
+        project
+            .root
+            .join(path)
+            .symlink_metadata()
+            .is_ok_and(|it| it.is_file())
+    };
     let broken = contents.problems().map(|problem| problem.path.as_str());
-    let broken = broken.filter(|path| within_store(path).is_some()).filter(is_file);
+    let broken = broken
+        .filter(|path| within_store(path).is_some())
+        .filter(is_file);
     let broken = Vec::from_iter(broken.take(MOST_BROKEN));
     let names = Vec::from_iter(broken.iter().map(|path| format!("HEAD:./{path}")));
     let mut traces = 0..MOST_TRACED;
-    let found = broken.iter().zip(past.git.blobs(&names)).filter_map(|(path, bytes)| {
-        past.parse(path, &bytes?).or_else(|| {
-            traces.next()?;
-            let commits = past.git.commits_of(path, VERSIONS_TRIED);
-            let names = Vec::from_iter(commits.iter().map(|commit| format!("{commit}:./{path}")));
-            past.git.blobs(&names).iter().flatten().find_map(|bytes| past.parse(path, bytes))
-        })
-    });
+    let found = broken
+        .iter()
+        .zip(past.git.blobs(&names))
+        .filter_map(|(path, bytes)| {
+            past.parse(path, &bytes?).or_else(|| {
+                traces.next()?;
+                let commits = past.git.commits_of(path, VERSIONS_TRIED);
+                let names =
+                    Vec::from_iter(commits.iter().map(|commit| format!("{commit}:./{path}")));
+                past.git
+                    .blobs(&names)
+                    .iter()
+                    .flatten()
+                    .find_map(|bytes| past.parse(path, bytes))
+            })
+        });
     found.map(Arc::new).collect()
 }
 
@@ -94,25 +119,37 @@ impl<'a> Past<'a> {
 
     /// Empty for a file that is not there, and `None` for one that cannot be understood.
     fn entries(&self, path: &str, bytes: Option<&[u8]>) -> Option<Vec<Arc<Entry>>> {
-        bytes.map_or(Some(Vec::new()), |bytes| Some(self.parse(path, bytes)?.entries().to_vec()))
+        bytes.map_or(Some(Vec::new()), |bytes| {
+            Some(self.parse(path, bytes)?.entries().to_vec())
+        })
     }
 
     fn news(&self) -> HashMap<Id, (Arc<Entry>, String)> {
-        let commits =
-            self.git.commits_by_others(FOLDER, RECENT_DAYS, MOST_COMMITS).unwrap_or_default();
-        let all = commits.iter().flat_map(|it| it.files.iter().map(|file| (&it.author, file)));
+        let commits = self
+            .git
+            .commits_by_others(FOLDER, RECENT_DAYS, MOST_COMMITS)
+            .unwrap_or_default();
+        let all = commits
+            .iter()
+            .flat_map(|it| it.files.iter().map(|file| (&it.author, file)));
         let newest = |most: usize, is_wanted: fn(Layout) -> bool| {
             let is_wanted = move |path| within_store(path).map(Layout::of).is_some_and(is_wanted);
-            all.clone().filter(move |(_, file)| is_wanted(&file.path)).take(most)
+            all.clone()
+                .filter(move |(_, file)| is_wanted(&file.path))
+                .take(most)
         };
         // One large import must not crowd out the rest. The files that can be large come last.
         let changes: Vec<(&Person, &FileChange)> =
             newest(100, |it| matches!(it, Layout::Single(_)))
                 .chain(newest(20, |it| it == Layout::Journal))
-                .chain(newest(20, |it| matches!(it, Layout::Notepad | Layout::ProjectMemory)))
+                .chain(newest(20, |it| {
+                    matches!(it, Layout::Notepad | Layout::ProjectMemory)
+                }))
                 .collect();
         // The old version comes first, so that output which is cut short never lacks only that.
-        let names = changes.iter().flat_map(|(_, file)| [file.old.clone(), file.new.clone()]);
+        let names = changes
+            .iter()
+            .flat_map(|(_, file)| [file.old.clone(), file.new.clone()]);
         let blobs = self.git.blobs(&Vec::from_iter(names));
         let mut news = HashMap::new();
         for ((author, file), versions) in changes.iter().zip(blobs.chunks_exact(2)) {
@@ -121,11 +158,17 @@ impl<'a> Past<'a> {
             if versions[1].is_none() || (versions[0].is_none() && !is_new_file) {
                 continue;
             }
-            let (Some(old), Some(new)) = (entries(0), entries(1)) else { continue };
+            let (Some(old), Some(new)) = (entries(0), entries(1)) else {
+                continue;
+            };
             let old: HashMap<Id, &Entry> = old.iter().map(|it| (it.id, &**it)).collect();
             for entry in new {
-                if !old.get(&entry.id).is_some_and(|old| old.same_content(&entry)) {
-                    news.entry(entry.id).or_insert_with(|| (entry, excerpt(&author.name, 40)));
+                if !old
+                    .get(&entry.id)
+                    .is_some_and(|old| old.same_content(&entry))
+                {
+                    news.entry(entry.id)
+                        .or_insert_with(|| (entry, excerpt(&author.name, 40)));
                 }
             }
         }
@@ -137,14 +180,22 @@ impl<'a> Past<'a> {
         let Some((own, default)) = self.git.departure_from_default(&path) else {
             return HashSet::new();
         };
-        let blobs = self.git.blobs(&Vec::from_iter([own].into_iter().chain(default)));
+        let blobs = self
+            .git
+            .blobs(&Vec::from_iter([own].into_iter().chain(default)));
         // A version that cannot be read vouches for no directive.
         let directives = |at: usize| {
             let entries = self.entries(&path, blobs.get(at).and_then(Option::as_deref));
-            entries.into_iter().flatten().filter(|entry| entry.kind == Kind::Directive)
+            entries
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.kind == Kind::Directive)
         };
         let meaning = |it: &Entry| (it.text.clone(), urgency_of(it), it.get(CONTEXT));
         let agreed: HashSet<_> = directives(1).map(|it| meaning(&it)).collect();
-        directives(0).filter(|it| !agreed.contains(&meaning(it))).map(|it| it.id).collect()
+        directives(0)
+            .filter(|it| !agreed.contains(&meaning(it)))
+            .map(|it| it.id)
+            .collect()
     }
 }

@@ -34,8 +34,19 @@ pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
         false => Standing::among(project, &contents),
     };
     let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
-    let remarks = Remarks { standing, checker, verdicts, git, recovered };
-    let mut source = Source { project, contents: &contents, remarks, placed: HashSet::new() };
+    let remarks = Remarks {
+        standing,
+        checker,
+        verdicts,
+        git,
+        recovered,
+    };
+    let mut source = Source {
+        project,
+        contents: &contents,
+        remarks,
+        placed: HashSet::new(),
+    };
     // An entry stands in the first part that wants it.
     let mut parts = vec![
         source.problems(),
@@ -61,7 +72,9 @@ impl Source<'_> {
     fn live(&self, wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Arc<Entry>> {
         let is_live =
             |entry: &Entry| self.remarks.standing.is_live(entry) && !journal::is_scaffolding(entry);
-        self.contents.entries().filter(move |entry| wanted(entry) && is_live(entry))
+        self.contents
+            .entries()
+            .filter(move |entry| wanted(entry) && is_live(entry))
     }
 
     fn newest_first(&self, wanted: impl Fn(&Entry) -> bool) -> Vec<Arc<Entry>> {
@@ -70,10 +83,21 @@ impl Source<'_> {
 
     fn part(&mut self, heading: &'static str, weight: usize, mut entries: Vec<Arc<Entry>>) -> Part {
         entries.retain(|entry| self.placed.insert(entry.id));
-        let beyond = entries.iter().skip(MOST_ITEMS).map(|entry| entry.kind.name()).collect();
+        let beyond = entries
+            .iter()
+            .skip(MOST_ITEMS)
+            .map(|entry| entry.kind.name())
+            .collect();
         let shown = entries.iter().take(MOST_ITEMS);
-        let items = shown.map(|entry| entry_item(entry, self.remarks.on(entry))).collect();
-        Part { heading, weight, items, beyond }
+        let items = shown
+            .map(|entry| entry_item(entry, self.remarks.on(entry)))
+            .collect();
+        Part {
+            heading,
+            weight,
+            items,
+            beyond,
+        }
     }
 
     fn problems(&mut self) -> Part {
@@ -81,7 +105,13 @@ impl Source<'_> {
             self.newest_first(|it| !self.remarks.standing.disputed_with(it.id).is_empty());
         // Rivals stand together.
         disputed.sort_by_key(|it| {
-            self.remarks.standing.disputed_with(it.id).iter().chain([&it.id]).min().copied()
+            self.remarks
+                .standing
+                .disputed_with(it.id)
+                .iter()
+                .chain([&it.id])
+                .min()
+                .copied()
         });
         let mut part = self.part("Problems and disputes", 3, disputed);
         let config = self.project.config().err().map(|problem| problem.message);
@@ -94,7 +124,8 @@ impl Source<'_> {
             }
         });
         let broken = config.into_iter().chain(files);
-        part.items.splice(..0, broken.map(|problem| bullet("problem", &problem)));
+        part.items
+            .splice(..0, broken.map(|problem| bullet("problem", &problem)));
         essential(part, 2)
     }
 
@@ -109,7 +140,10 @@ impl Source<'_> {
     fn directives(&mut self) -> Part {
         let mut directives = self.newest_first(|it| it.kind == Kind::Directive);
         directives.sort_by_key(|directive| urgency_of(directive));
-        let high = directives.iter().filter(|it| urgency_of(it) == Urgency::High).count();
+        let high = directives
+            .iter()
+            .filter(|it| urgency_of(it) == Urgency::High)
+            .count();
         essential(self.part("Directives", 5, directives), high)
     }
 
@@ -131,37 +165,64 @@ impl Source<'_> {
         let runs = self.newest_first(|it| it.kind == Kind::Task && is_open(it));
         let mut part = self.part("In progress", 2, runs);
         let states = state::stored(self.project, None).inspect_err(|it| self.project.warn(it));
-        for (slot, state) in states.into_iter().flatten().filter(|(_, state)| state.is_active()) {
-            let facts =
-                ["current_phase", "iteration", "max_iterations", "task_description"].map(|key| {
-                    let value = state.values.get(key).filter(|value| !value.is_null())?;
-                    Some(format!(
-                        "{key} {}",
-                        value.as_str().map_or_else(|| value.to_string(), String::from)
-                    ))
-                });
+        for (slot, state) in states
+            .into_iter()
+            .flatten()
+            .filter(|(_, state)| state.is_active())
+        {
+            let facts = [
+                "current_phase",
+                "iteration",
+                "max_iterations",
+                "task_description",
+            ]
+            .map(|key| {
+                let value = state.values.get(key).filter(|value| !value.is_null())?;
+                Some(format!(
+                    "{key} {}",
+                    value
+                        .as_str()
+                        .map_or_else(|| value.to_string(), String::from)
+                ))
+            });
             let session = slot.session.map(|session| format!("session {session}"));
-            let stale =
-                state.is_stale().then(|| format!("stale: last written {}", state.updated.date()));
+            let stale = state
+                .is_stale()
+                .then(|| format!("stale: last written {}", state.updated.date()));
             let facts = facts.into_iter().chain([session, stale]).flatten();
             let line: String = facts.map(|fact| format!(", {fact}")).collect();
-            part.items.push(bullet("mode", &format!("Mode {} is active{line}", slot.mode)));
+            part.items.push(bullet(
+                "mode",
+                &format!("Mode {} is active{line}", slot.mode),
+            ));
         }
         part
     }
 
     fn project_facts(&self) -> Part {
-        let document = self.contents.shared.iter().find(|it| it.layout == Layout::ProjectMemory);
-        let memory = document.and_then(|document| document.json().ok()).unwrap_or_default();
+        let document = self
+            .contents
+            .shared
+            .iter()
+            .find(|it| it.layout == Layout::ProjectMemory);
+        let memory = document
+            .and_then(|document| document.json().ok())
+            .unwrap_or_default();
         let sections = ["build", "techStack", "conventions", "structure"].into_iter();
-        let items =
-            sections.filter_map(|name| Some(section_items(name, memory.get(name)?))).flatten();
+        let items = sections
+            .filter_map(|name| Some(section_items(name, memory.get(name)?)))
+            .flatten();
         let heading =
             match document.is_some_and(|it| self.remarks.recovered.contains(&it.file.shown)) {
                 true => "Build and stack, from an earlier commit",
                 false => "Build and stack",
             };
-        Part { heading, weight: 2, items: items.collect(), beyond: Vec::new() }
+        Part {
+            heading,
+            weight: 2,
+            items: items.collect(),
+            beyond: Vec::new(),
+        }
     }
 
     /// What others committed lately, and then what fits the work. With no task, the newest come
@@ -187,13 +248,19 @@ impl Source<'_> {
                 self.newest_first(|it| it.kind.home() == Home::Journal && it.time >= since),
             );
         }
-        let heading = if task.is_some() { "Relevant to this task" } else { "Memories and notes" };
+        let heading = if task.is_some() {
+            "Relevant to this task"
+        } else {
+            "Memories and notes"
+        };
         Ok([news, essential(self.part(heading, 5, entries), essentials)])
     }
 
     /// What is anchored to the files and what search finds, turn about, and how many are essential.
     fn fitting(&self, task: Option<&str>, files: &[String]) -> Result<(Vec<Arc<Entry>>, usize)> {
-        let named = files.iter().map(|file| Ok(Anchor::checked(self.project, file)?.path));
+        let named = files
+            .iter()
+            .map(|file| Ok(Anchor::checked(self.project, file)?.path));
         let mut anchored = self.anchored_to(&named.collect::<Result<Vec<_>>>()?);
         anchored.extend(self.anchored_to(&self.remarks.git.modified));
         let words = Vec::from_iter(task.into_iter().chain(files.iter().map(String::as_str)));
@@ -201,7 +268,10 @@ impl Source<'_> {
         found.retain(|entry| self.remarks.standing.is_live(entry));
         let turns =
             (0..anchored.len().max(found.len())).flat_map(|at| [anchored.get(at), found.get(at)]);
-        Ok((turns.flatten().cloned().collect(), if anchored.is_empty() { 1 } else { 2 }))
+        Ok((
+            turns.flatten().cloned().collect(),
+            if anchored.is_empty() { 1 } else { 2 },
+        ))
     }
 
     /// Those that name one of `paths` or a file within it, and then those that name a folder above.
@@ -210,8 +280,10 @@ impl Source<'_> {
             return Vec::new();
         }
         let named: HashSet<&Path> = paths.iter().map(Path::new).collect();
-        let above: HashSet<&Path> =
-            named.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let above: HashSet<&Path> = named
+            .iter()
+            .flat_map(|path| path.ancestors().skip(1))
+            .collect();
         let with_anchor = |is_wanted: &dyn Fn(&Path) -> bool| {
             self.newest_first(|entry| {
                 let mut files = entry.get(FILES).into_iter().flatten();
@@ -228,13 +300,26 @@ impl Source<'_> {
             return Ok(Vec::new());
         }
         let has_own_part = [Kind::Priority, Kind::Working, Kind::Directive, Kind::Goal];
-        let kinds = Kind::ALL.iter().filter(|kind| !has_own_part.contains(kind)).copied().collect();
-        let query = Query { kinds, ..Query::prose(words, HITS) };
-        Ok(search(self.project, &query)?.into_iter().map(|hit| hit.entry).collect())
+        let kinds = Kind::ALL
+            .iter()
+            .filter(|kind| !has_own_part.contains(kind))
+            .copied()
+            .collect();
+        let query = Query {
+            kinds,
+            ..Query::prose(words, HITS)
+        };
+        Ok(search(self.project, &query)?
+            .into_iter()
+            .map(|hit| hit.entry)
+            .collect())
     }
 }
 
 fn essential(mut part: Part, count: usize) -> Part {
-    part.items.iter_mut().take(count).for_each(|item| item.need = item.need.min(Need::Essential));
+    part.items
+        .iter_mut()
+        .take(count)
+        .for_each(|item| item.need = item.need.min(Need::Essential));
     part
 }

@@ -33,7 +33,11 @@ impl Remarks {
         remarks.extend(
             stale.map(|(at, why)| format!("stale: {} {why}", excerpt(&at.to_string(), 100))),
         );
-        remarks.extend(self.git.author_of(entry).map(|author| format!("by {author}")));
+        remarks.extend(
+            self.git
+                .author_of(entry)
+                .map(|author| format!("by {author}")),
+        );
         if self.git.unmerged.contains(&entry.id) {
             remarks.push("not yet on the default branch".into());
         }

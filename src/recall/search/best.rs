@@ -13,9 +13,11 @@ struct Ranked<'a>(f32, &'a Arc<Entry>);
 impl Ord for Ranked<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         let [one, another] = [self.1, other.1];
-        (self.0.total_cmp(&other.0)).then_with(|| one.time.cmp(&another.time)).then_with(|| {
-            (one.file(), one.location.line).cmp(&(another.file(), another.location.line))
-        })
+        (self.0.total_cmp(&other.0))
+            .then_with(|| one.time.cmp(&another.time))
+            .then_with(|| {
+                (one.file(), one.location.line).cmp(&(another.file(), another.location.line))
+            })
     }
 }
 
@@ -51,5 +53,10 @@ pub fn best<'a>(
         }
     });
     let sorted = kept.into_sorted_vec().into_iter();
-    sorted.map(|Reverse(Ranked(score, entry))| Hit { entry: entry.clone(), score }).collect()
+    sorted
+        .map(|Reverse(Ranked(score, entry))| Hit {
+            entry: entry.clone(),
+            score,
+        })
+        .collect()
 }

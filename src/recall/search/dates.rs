@@ -13,7 +13,11 @@ pub struct Day {
 impl Day {
     pub fn of(time: Time) -> Self {
         let (year, month, day) = time.civil();
-        Self { year: year as u16, month: month as u8, day: day as u8 }
+        Self {
+            year: year as u16,
+            month: month as u8,
+            day: day as u8,
+        }
     }
 
     pub fn is_within(self, period: Self) -> bool {
@@ -36,19 +40,21 @@ pub fn periods(text: &str) -> Vec<Day> {
     for (at, word) in words.iter().enumerate() {
         let beside = |step: isize| words.get(at.checked_add_signed(step)?).copied();
         years.extend(year(word));
-        let period =
-            numeric(word).or_else(|| {
-                let month = month(word)?;
-                let day = [1, -1].into_iter().find_map(|step| day(beside(step)?));
-                let year = [1, 2].into_iter().find_map(|step| year(beside(step)?));
-                // "may", "march" and "dec" are other words too.
-                let is_plain = word.len() > 3 && month != 3;
-                let follows_in = beside(-1).is_some_and(|it| it.eq_ignore_ascii_case("in"));
-                let is_verb = *word == "may"
-                    && beside(1).is_some_and(|it| it.starts_with(char::is_alphabetic));
-                (is_plain || follows_in || year.is_some() || (day.is_some() && !is_verb))
-                    .then(|| Day { year: year.unwrap_or(0), month, day: day.unwrap_or(0) })
-            });
+        let period = numeric(word).or_else(|| {
+            let month = month(word)?;
+            let day = [1, -1].into_iter().find_map(|step| day(beside(step)?));
+            let year = [1, 2].into_iter().find_map(|step| year(beside(step)?));
+            // "may", "march" and "dec" are other words too.
+            let is_plain = word.len() > 3 && month != 3;
+            let follows_in = beside(-1).is_some_and(|it| it.eq_ignore_ascii_case("in"));
+            let is_verb =
+                *word == "may" && beside(1).is_some_and(|it| it.starts_with(char::is_alphabetic));
+            (is_plain || follows_in || year.is_some() || (day.is_some() && !is_verb)).then(|| Day {
+                year: year.unwrap_or(0),
+                month,
+                day: day.unwrap_or(0),
+            })
+        });
         for period in period.into_iter().flat_map(|it| [Day { day: 0, ..it }, it]) {
             if !periods.contains(&period) {
                 periods.push(period);
@@ -57,7 +63,10 @@ pub fn periods(text: &str) -> Vec<Day> {
     }
     for year in years {
         if periods.iter().all(|it| it.year != year) {
-            periods.push(Day { year, ..Day::default() });
+            periods.push(Day {
+                year,
+                ..Day::default()
+            });
         }
     }
     periods
@@ -67,8 +76,16 @@ pub fn periods(text: &str) -> Vec<Day> {
 fn numeric(word: &str) -> Option<Day> {
     let mut numbers = word.split('T').next()?.split('-');
     let year = year(numbers.next()?)?;
-    let month = numbers.next()?.parse().ok().filter(|month| (1..=12).contains(month))?;
-    Some(Day { year, month, day: numbers.next().map_or(Some(0), day)? })
+    let month = numbers
+        .next()?
+        .parse()
+        .ok()
+        .filter(|month| (1..=12).contains(month))?;
+    Some(Day {
+        year,
+        month,
+        day: numbers.next().map_or(Some(0), day)?,
+    })
 }
 
 fn year(word: &str) -> Option<u16> {
@@ -76,13 +93,25 @@ fn year(word: &str) -> Option<u16> {
 }
 
 fn month(word: &str) -> Option<u8> {
-    let is_named = |name: &str| [name, &name[..3]].iter().any(|it| it.eq_ignore_ascii_case(word));
-    (1..).zip(MONTHS).find_map(|(number, name)| is_named(name).then_some(number))
+    let is_named = |name: &str| {
+        [name, &name[..3]]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(word))
+    };
+    (1..)
+        .zip(MONTHS)
+        .find_map(|(number, name)| is_named(name).then_some(number))
 }
 
 fn day(word: &str) -> Option<u8> {
-    let ordinal = ["st", "nd", "rd", "th"].into_iter().find_map(|end| word.strip_suffix(end));
-    ordinal.unwrap_or(word).parse().ok().filter(|day| (1..=31).contains(day))
+    let ordinal = ["st", "nd", "rd", "th"]
+        .into_iter()
+        .find_map(|end| word.strip_suffix(end));
+    ordinal
+        .unwrap_or(word)
+        .parse()
+        .ok()
+        .filter(|day| (1..=31).contains(day))
 }
 
 #[cfg(test)]
@@ -90,12 +119,20 @@ mod tests {
     use super::*;
 
     fn named(text: &str) -> Vec<(u16, u8, u8)> {
-        periods(text).iter().map(|it| (it.year, it.month, it.day)).collect()
+        periods(text)
+            .iter()
+            .map(|it| (it.year, it.month, it.day))
+            .collect()
     }
 
     #[test]
     fn dates_are_read_in_their_usual_spellings() {
-        for text in ["on 8 May, 2023", "May 8th 2023", "the 8th of may 2023", "2023-05-08"] {
+        for text in [
+            "on 8 May, 2023",
+            "May 8th 2023",
+            "the 8th of may 2023",
+            "2023-05-08",
+        ] {
             assert_eq!(named(text), [(2023, 5, 0), (2023, 5, 8)], "{text}");
         }
         assert_eq!(named("in May or October"), [(0, 5, 0), (0, 10, 0)]);

@@ -16,7 +16,11 @@ pub struct Filter<'a> {
 
 impl<'a> Filter<'a> {
     pub fn new(project: &Project, query: &'a Query) -> Self {
-        let tags = query.tags.iter().flat_map(|tags| tags.split(',')).map(tag_key);
+        let tags = query
+            .tags
+            .iter()
+            .flat_map(|tags| tags.split(','))
+            .map(tag_key);
         // A path outside the project is no error here: it is just not any entry's.
         let anchor = |file| Anchor::checked(project, file).unwrap_or_else(|_| Anchor::parse(file));
         Self {
@@ -28,22 +32,36 @@ impl<'a> Filter<'a> {
     }
 
     pub fn admits(&self, entry: &Entry) -> bool {
-        let Query { kinds, since, until, .. } = self.query;
+        let Query {
+            kinds,
+            since,
+            until,
+            ..
+        } = self.query;
         (kinds.is_empty() || kinds.contains(&entry.kind))
             && since.is_none_or(|since| entry.time.is_some_and(|time| time >= since))
             && until.is_none_or(|until| entry.time.is_some_and(|time| time <= until))
             && (self.tags.is_empty() || self.has_every_tag(entry))
             && (self.files.is_empty() || self.is_about_some_file(entry))
-            && self.standing.as_ref().is_none_or(|standing| standing.is_live(entry))
+            && self
+                .standing
+                .as_ref()
+                .is_none_or(|standing| standing.is_live(entry))
     }
 
     fn has_every_tag(&self, entry: &Entry) -> bool {
         let own = entry.get(TAGS).unwrap_or_default();
-        self.tags.iter().all(|tag| own.iter().any(|it| tag_key(it) == *tag))
+        self.tags
+            .iter()
+            .all(|tag| own.iter().any(|it| tag_key(it) == *tag))
     }
 
     fn is_about_some_file(&self, entry: &Entry) -> bool {
-        let mut own = entry.get(FILES).into_iter().flatten().map(|file| Anchor::parse(&file));
+        let mut own = entry
+            .get(FILES)
+            .into_iter()
+            .flatten()
+            .map(|file| Anchor::parse(&file));
         own.any(|anchor| self.files.iter().any(|file| file.overlaps(&anchor)))
     }
 }

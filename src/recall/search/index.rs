@@ -18,12 +18,18 @@ struct Key(Option<PathBuf>, String);
 
 impl Key {
     fn of_file(root: &Path, file: &FileRef) -> Self {
-        Self((file.scope != Scope::User).then(|| root.into()), file.shown.clone())
+        Self(
+            (file.scope != Scope::User).then(|| root.into()),
+            file.shown.clone(),
+        )
     }
 
     fn of_folder_with(root: &Path, file: &FileRef) -> Self {
         let Self(root, mut shown) = Self::of_file(root, file);
-        let below = file.path.split_once('/').map_or(0, |(_, below)| below.len());
+        let below = file
+            .path
+            .split_once('/')
+            .map_or(0, |(_, below)| below.len());
         shown.truncate(shown.len() - below);
         Self(root, shown)
     }
@@ -50,7 +56,11 @@ pub fn with_parts<T>(
         tantivy::Result::Ok(())
     };
     for document in &contents.shared {
-        take(Key::of_file(root, &document.file), None, &mut [document].into_iter())?;
+        take(
+            Key::of_file(root, &document.file),
+            None,
+            &mut [document].into_iter(),
+        )?;
     }
     for folder in &contents.folders {
         if let Some(first) = folder.documents().next() {

@@ -33,8 +33,15 @@ impl<'a> Meaning<'a> {
             return None;
         }
         let engine = Engine::for_search(project)?;
-        let vector = engine.meaning_of(&query.text).inspect_err(|it| project.warn(it)).ok()??;
-        Some(Self { project, engine, vector })
+        let vector = engine
+            .meaning_of(&query.text)
+            .inspect_err(|it| project.warn(it))
+            .ok()??;
+        Some(Self {
+            project,
+            engine,
+            vector,
+        })
     }
 
     /// Each score becomes the mean of two, for words and for meaning. Each is scaled so that the
@@ -48,9 +55,14 @@ impl<'a> Meaning<'a> {
     ) -> Vec<Vec<Tally>> {
         let cosines = self.cosines(parts);
         let entries = || parts.iter().flat_map(|part| &part.entries);
-        let near = cosines.iter().zip(entries()).filter_map(|(it, entry)| it.zip(entry.as_ref()));
+        let near = cosines
+            .iter()
+            .zip(entries())
+            .filter_map(|(it, entry)| it.zip(entry.as_ref()));
         let tops = [
-            best(scored(parts, &tallies, |it| it.score > 0.0), 1, |it| filter.admits(it)),
+            best(scored(parts, &tallies, |it| it.score > 0.0), 1, |it| {
+                filter.admits(it)
+            }),
             best(near, 1, |it| filter.admits(it)),
         ];
         let [top_score, top_cosine] = tops.map(|top| top.first().map_or(0.0, |hit| hit.score));
@@ -70,12 +82,21 @@ impl<'a> Meaning<'a> {
     /// For each slot of each part in turn.
     fn cosines(&self, parts: &[&Part]) -> Vec<Option<f32>> {
         let mut known = Vec::from_iter(parts.iter().map(|part| locked(&part.vectors.0)));
-        let new = parts.iter().zip(&known).flat_map(|(part, it)| &part.entries[it.len()..]);
-        let mut promised = self.engine.promise(new.flatten().map(|it| text_of(it))).into_iter();
+        let new = parts
+            .iter()
+            .zip(&known)
+            .flat_map(|(part, it)| &part.entries[it.len()..]);
+        let mut promised = self
+            .engine
+            .promise(new.flatten().map(|it| text_of(it)))
+            .into_iter();
         let (mut cosines, mut lacking) = (Vec::new(), 0);
         for (part, known) in parts.iter().zip(&mut known) {
             let new = &part.entries[known.len()..];
-            known.extend(new.iter().map(|entry| entry.as_ref().and_then(|_| promised.next())));
+            known.extend(
+                new.iter()
+                    .map(|entry| entry.as_ref().and_then(|_| promised.next())),
+            );
             for (promise, entry) in known.iter_mut().zip(&part.entries) {
                 promise.take_if(|_| entry.is_none());
                 let vector = promise.as_ref().and_then(|it| it.get());

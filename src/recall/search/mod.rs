@@ -53,7 +53,11 @@ pub struct Query {
 
 impl Query {
     pub fn new(text: impl Into<String>, limit: usize) -> Self {
-        Self { text: text.into(), limit, ..Self::default() }
+        Self {
+            text: text.into(),
+            limit,
+            ..Self::default()
+        }
     }
 
     /// For text that was not written as a query, in which quotation marks ask for no phrase.
@@ -71,15 +75,25 @@ pub struct Hit {
 
 /// Best first. Each file that could not be read costs one warning.
 pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
-    let contents = project.contents(if query.kinds.is_empty() { Kind::ALL } else { &query.kinds });
-    contents.problems().for_each(|problem| project.warn(problem));
+    let contents = project.contents(if query.kinds.is_empty() {
+        Kind::ALL
+    } else {
+        &query.kinds
+    });
+    contents
+        .problems()
+        .for_each(|problem| project.warn(problem));
     let filter = Filter::new(project, query);
     #[cfg(feature = "semantic")]
     let meaning = meaning::Meaning::of(project, query);
     let hits = index::with_parts(&project.root, &contents, |parts| match query.text.trim() {
         "" | "*" => {
-            let entries = parts.iter().flat_map(|part| part.entries.iter().rev().flatten());
-            Ok(best(entries.map(|entry| (0.0, entry)), query.limit, |it| filter.admits(it)))
+            let entries = parts
+                .iter()
+                .flat_map(|part| part.entries.iter().rev().flatten());
+            Ok(best(entries.map(|entry| (0.0, entry)), query.limit, |it| {
+                filter.admits(it)
+            }))
         }
         text => {
             let wanted = Wanted::parse(text);
@@ -107,12 +121,16 @@ fn matches(
     if wanted.has_phrases() {
         let needed = wanted.terms.iter().filter(|term| term.is_in_phrase).count();
         let candidates = scored(parts, tallies, |it| usize::from(it.phrase_terms) == needed);
-        hits = best(candidates, limit, |it| filter.admits(it) && wanted.has_its_phrases_in(it));
+        hits = best(candidates, limit, |it| {
+            filter.admits(it) && wanted.has_its_phrases_in(it)
+        });
     }
     let shown: HashSet<_> = hits.iter().map(|hit| Arc::as_ptr(&hit.entry)).collect();
-    let others = best(scored(parts, tallies, |it| it.is_found), limit - hits.len(), |it| {
-        filter.admits(it) && !shown.contains(&std::ptr::from_ref(it))
-    });
+    let others = best(
+        scored(parts, tallies, |it| it.is_found),
+        limit - hits.len(),
+        |it| filter.admits(it) && !shown.contains(&std::ptr::from_ref(it)),
+    );
     // So that scores fall all the way down the list.
     let lead = others.first().map_or(0.0, |hit| hit.score);
     hits.iter_mut().for_each(|hit| hit.score += lead);
@@ -126,7 +144,10 @@ fn scored<'a>(
     tallies: &'a [Vec<Tally>],
     is_candidate: impl Fn(&Tally) -> bool,
 ) -> impl Iterator<Item = (f32, &'a Arc<Entry>)> {
-    let slots = parts.iter().zip(tallies).flat_map(|(part, it)| it.iter().zip(&part.entries).rev());
+    let slots = parts
+        .iter()
+        .zip(tallies)
+        .flat_map(|(part, it)| it.iter().zip(&part.entries).rev());
     slots
         .filter(move |(tally, _)| is_candidate(tally))
         .filter_map(|(tally, entry)| Some((tally.score, entry.as_ref()?)))

@@ -83,7 +83,9 @@ impl Part {
             || self.postings.segment_count() > MOST_SEGMENTS
         {
             let files = std::mem::take(self).files;
-            files.iter().for_each(|file| self.add_file(&file.document, Vec::new()));
+            files
+                .iter()
+                .for_each(|file| self.add_file(&file.document, Vec::new()));
         }
         self.index_new_slots()
     }
@@ -106,18 +108,26 @@ impl Part {
         let searched = document.entries().iter().filter(|it| !is_scaffolding(it));
         let entries: Vec<_> = searched.collect();
         let holds = |part: &Self, slot: u32, entry: &Arc<Entry>| {
-            part.entry(slot).is_some_and(|it| Arc::ptr_eq(it, entry) || it.same_content(entry))
+            part.entry(slot)
+                .is_some_and(|it| Arc::ptr_eq(it, entry) || it.same_content(entry))
         };
         // Most changes add to the end, and need no map.
-        let kept =
-            old.iter().zip(&entries).take_while(|(slot, it)| holds(self, **slot, it)).count();
+        let kept = old
+            .iter()
+            .zip(&entries)
+            .take_while(|(slot, it)| holds(self, **slot, it))
+            .count();
         let (mut slots, mut by_id) = (old[..kept].to_vec(), HashMap::new());
         for &slot in &old[kept..] {
-            let twin = self.entry(slot).and_then(|entry| by_id.insert(entry.id, slot));
+            let twin = self
+                .entry(slot)
+                .and_then(|entry| by_id.insert(entry.id, slot));
             self.free(twin);
         }
         for entry in &entries[kept..] {
-            let same = by_id.get(&entry.id).is_some_and(|slot| holds(self, *slot, entry));
+            let same = by_id
+                .get(&entry.id)
+                .is_some_and(|slot| holds(self, *slot, entry));
             let reused = same.then(|| by_id.remove(&entry.id)).flatten();
             slots.push(reused.unwrap_or_else(|| self.new_slot(entry)));
         }
@@ -127,19 +137,34 @@ impl Part {
         for (&slot, entry) in slots.iter().zip(entries) {
             self.entries[slot as usize] = Some(entry.clone());
             let is_close = |time: Option<Time>| {
-                let gap = entry.time.zip(time).map(|(this, above)| this.seconds_since(above));
+                let gap = entry
+                    .time
+                    .zip(time)
+                    .map(|(this, above)| this.seconds_since(above));
                 document.layout == Layout::Journal
                     && gap.is_some_and(|gap| gap.abs() <= RUN_GAP_SECONDS)
             };
-            self.link(above.filter(|(_, time)| is_close(*time)).map(|(slot, _)| slot), slot);
+            self.link(
+                above
+                    .filter(|(_, time)| is_close(*time))
+                    .map(|(slot, _)| slot),
+                slot,
+            );
             above = Some((slot, entry.time));
         }
-        self.files.push(File { document: document.clone(), slots });
+        self.files.push(File {
+            document: document.clone(),
+            slots,
+        });
     }
 
     fn new_slot(&mut self, entry: &Entry) -> u32 {
         let day = entry.time.map(Day::of).unwrap_or_default();
-        self.slots.push(Slot { day, is_question: ends_in_question(entry), ..Slot::default() });
+        self.slots.push(Slot {
+            day,
+            is_question: ends_in_question(entry),
+            ..Slot::default()
+        });
         self.entries.push(None);
         self.live_count += 1;
         (self.slots.len() - 1) as u32
@@ -166,9 +191,18 @@ impl Part {
     }
 
     fn index_new_slots(&mut self) -> tantivy::Result<()> {
-        let Self { vocabulary, slots, entries, total_length, postings, .. } = self;
+        let Self {
+            vocabulary,
+            slots,
+            entries,
+            total_length,
+            postings,
+            ..
+        } = self;
         postings.extend_to(slots.len() as u32, |slot| {
-            let Some(entry) = &entries[slot as usize] else { return String::new() };
+            let Some(entry) = &entries[slot as usize] else {
+                return String::new();
+            };
             let (terms, length) = terms_and_length(entry, vocabulary);
             let counted = std::mem::replace(&mut slots[slot as usize].length, length);
             *total_length += u64::from(length - counted);
@@ -204,7 +238,9 @@ fn adds_length(word: &str, role: Role) -> bool {
 /// A whole number, so that it can be indexed as repeats and costs a search nothing.
 fn heading_weight(heading: &str) -> u32 {
     let mut length = 0;
-    each_word(heading, |word, role| length += u32::from(adds_length(word, role)));
+    each_word(heading, |word, role| {
+        length += u32::from(adds_length(word, role))
+    });
     let damping = 1.0 - HEADING_B + HEADING_B * length.max(1) as f32 / USUAL_HEADING_WORDS;
     ((HEADING_WEIGHT / damping).round() as u32).max(2)
 }

@@ -40,7 +40,8 @@ impl Postings {
     ) -> tantivy::Result<()> {
         if end - self.first_waiting > MOST_WAITING {
             let segment = segment((self.first_waiting..end).map(terms_of))?;
-            self.segments.extend(segment.map(|segment| (self.first_waiting, segment)));
+            self.segments
+                .extend(segment.map(|segment| (self.first_waiting, segment)));
             (self.waiting, self.first_waiting) = (HashMap::new(), end);
         } else {
             (self.end..end).for_each(|slot| self.add_waiting(slot, &terms_of(slot)));
@@ -72,7 +73,10 @@ impl Postings {
             found.reserve(blocks.doc_freq() as usize);
             while !blocks.docs().is_empty() {
                 let block = blocks.docs().iter().zip(blocks.freqs());
-                found.extend(block.map(|(doc, &count)| Posting { slot: first + doc, count }));
+                found.extend(block.map(|(doc, &count)| Posting {
+                    slot: first + doc,
+                    count,
+                }));
                 blocks.advance();
             }
         }
@@ -88,9 +92,14 @@ fn segment(
         .set_tokenizer("whitespace")
         .set_index_option(IndexRecordOption::WithFreqs);
     let mut schema = Schema::builder();
-    schema.add_text_field("terms", TextOptions::default().set_indexing_options(indexing));
-    let settings =
-        IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
+    schema.add_text_field(
+        "terms",
+        TextOptions::default().set_indexing_options(indexing),
+    );
+    let settings = IndexSettings {
+        docstore_compress_dedicated_thread: false,
+        ..Default::default()
+    };
     let mut writer = (Index::builder().schema(schema.build()).settings(settings))
         .single_segment_index_writer(RamDirectory::create(), WRITER_BYTES)?;
     for terms in slots {
@@ -99,5 +108,8 @@ fn segment(
         writer.add_document(document)?;
     }
     let segments = writer.finalize()?.searchable_segments()?;
-    segments.first().map(|it| SegmentReader::open(it)?.inverted_index(TERMS)).transpose()
+    segments
+        .first()
+        .map(|it| SegmentReader::open(it)?.inverted_index(TERMS))
+        .transpose()
 }

@@ -24,7 +24,10 @@ const SEARCHED: [&str; 10] = [
 /// Its text, then each value of its searched fields.
 pub fn passages(entry: &Entry) -> Vec<Cow<'_, str>> {
     let mut passages = vec![Cow::Borrowed(&*entry.text)];
-    let searched = entry.fields.iter().filter(|(key, _)| SEARCHED.contains(key));
+    let searched = entry
+        .fields
+        .iter()
+        .filter(|(key, _)| SEARCHED.contains(key));
     searched.for_each(|(_, value)| push_leaves(value, &mut passages));
     passages
 }
@@ -33,7 +36,10 @@ pub fn passages(entry: &Entry) -> Vec<Cow<'_, str>> {
 pub fn headings(entry: &Entry) -> impl Iterator<Item = &str> {
     let first_line = entry.text.split_once('\n').map(|(line, _)| line);
     let named = [TITLE.key, TOPIC.key].map(|key| entry.fields.raw(key)?.as_str());
-    named.into_iter().flatten().chain(first_line.filter(|it| it.chars().count() <= HEADING_CHARS))
+    named
+        .into_iter()
+        .flatten()
+        .chain(first_line.filter(|it| it.chars().count() <= HEADING_CHARS))
 }
 
 pub fn ends_in_question(entry: &Entry) -> bool {

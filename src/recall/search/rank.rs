@@ -51,18 +51,40 @@ struct Clue {
 
 impl Clue {
     fn of_term(parts: &[&Part], text: &str, term: &Term) -> tantivy::Result<Self> {
-        let postings = parts.iter().map(|part| part.postings(text)).collect::<Result<_, _>>()?;
-        let Term { weight, finds, is_in_phrase, .. } = *term;
-        Ok(Self { postings, weight, finds, is_in_phrase, is_date: false })
+        let postings = parts
+            .iter()
+            .map(|part| part.postings(text))
+            .collect::<Result<_, _>>()?;
+        let Term {
+            weight,
+            finds,
+            is_in_phrase,
+            ..
+        } = *term;
+        Ok(Self {
+            postings,
+            weight,
+            finds,
+            is_in_phrase,
+            is_date: false,
+        })
     }
 
     fn of_period(parts: &[&Part], period: Day, finds: bool) -> Self {
         let within = |part: &&Part| {
-            let slots = (0..).zip(&part.slots).filter(|(_, it)| it.day.is_within(period));
+            let slots = (0..)
+                .zip(&part.slots)
+                .filter(|(_, it)| it.day.is_within(period));
             slots.map(|(slot, _)| Posting { slot, count: 1 }).collect()
         };
         let postings = parts.iter().map(within).collect();
-        Self { postings, weight: 1.0, finds, is_in_phrase: false, is_date: true }
+        Self {
+            postings,
+            weight: 1.0,
+            finds,
+            is_in_phrase: false,
+            is_date: true,
+        }
     }
 
     fn entry_count(&self) -> usize {
@@ -75,8 +97,10 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
     let count = parts.iter().map(|part| part.live_count).sum::<usize>() as f32;
     let length = parts.iter().map(|part| part.total_length).sum::<u64>() as f32;
     let per_word = K1 * B * count / length.max(1.0);
-    let mut tallies: Vec<_> =
-        parts.iter().map(|it| vec![Tally::default(); it.slots.len()]).collect();
+    let mut tallies: Vec<_> = parts
+        .iter()
+        .map(|it| vec![Tally::default(); it.slots.len()])
+        .collect();
     let mut number = 0;
     each_clue(parts, wanted, |clue| {
         number += 1;
@@ -85,10 +109,19 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
         let lends = !clue.is_date && wanted.terms.len() > 1;
         for ((part, tallies), postings) in parts.iter().zip(&mut tallies).zip(&clue.postings) {
             for &Posting { slot, count } in postings {
-                let Slot { length, neighbours, is_question, .. } = part.slots[slot as usize];
+                let Slot {
+                    length,
+                    neighbours,
+                    is_question,
+                    ..
+                } = part.slots[slot as usize];
                 let damping = K1 * (1.0 - B) + per_word * length as f32;
                 let strength = count as f32 * (K1 + 1.0) / (count as f32 + damping);
-                let gain = if clue.is_date { weight } else { weight * strength };
+                let gain = if clue.is_date {
+                    weight
+                } else {
+                    weight * strength
+                };
                 let tally = &mut tallies[slot as usize];
                 tally.offer(number, gain);
                 tally.phrase_terms += u16::from(clue.is_in_phrase);
@@ -114,20 +147,31 @@ fn each_clue(parts: &[&Part], wanted: &Wanted, mut take: impl FnMut(Clue)) -> ta
         }
     }
     for term in unknown.into_iter().take(MOST_RESPELT_WORDS) {
-        respellings(parts, term, wanted)?.into_iter().for_each(&mut take);
+        respellings(parts, term, wanted)?
+            .into_iter()
+            .for_each(&mut take);
     }
     // A day finds entries, and the month around it then only ranks them.
     for &period in &wanted.periods {
-        let has_narrower = wanted.periods.iter().any(|it| *it != period && it.is_within(period));
-        take(Clue::of_period(parts, period, period.is_surely_a_date() && !has_narrower));
+        let has_narrower = wanted
+            .periods
+            .iter()
+            .any(|it| *it != period && it.is_within(period));
+        take(Clue::of_period(
+            parts,
+            period,
+            period.is_surely_a_date() && !has_narrower,
+        ));
     }
     Ok(())
 }
 
 /// The second try for a word that no entry holds: the nearest words that some entry does hold.
 fn respellings(parts: &[&Part], term: &Term, wanted: &Wanted) -> tantivy::Result<Vec<Clue>> {
-    let mut near: Vec<_> =
-        parts.iter().flat_map(|it| it.vocabulary.respellings(&term.word)).collect();
+    let mut near: Vec<_> = parts
+        .iter()
+        .flat_map(|it| it.vocabulary.respellings(&term.word))
+        .collect();
     near.sort_unstable_by_key(|&(slips, text)| (slips, text.len(), text));
     near.dedup();
     let (mut clues, mut fewest) = (Vec::new(), None);
@@ -138,7 +182,10 @@ fn respellings(parts: &[&Part], term: &Term, wanted: &Wanted) -> tantivy::Result
         let clue = Clue::of_term(parts, text, term)?;
         if clue.entry_count() > 0 && wanted.terms.iter().all(|it| it.text != text) {
             fewest = Some(slips);
-            clues.push(Clue { weight: clue.weight * RESPELT_WEIGHT, ..clue });
+            clues.push(Clue {
+                weight: clue.weight * RESPELT_WEIGHT,
+                ..clue
+            });
         }
     }
     Ok(clues)

@@ -47,13 +47,23 @@ struct Spelling {
 
 impl Spelling {
     fn of(word: Arc<str>) -> Self {
-        let letters = word.chars().fold(0, |set, letter| set | 1 << (u32::from(letter) % 32));
-        Self { length: word.chars().count(), letters, word }
+        let letters = word
+            .chars()
+            .fold(0, |set, letter| set | 1 << (u32::from(letter) % 32));
+        Self {
+            length: word.chars().count(),
+            letters,
+            word,
+        }
     }
 
     /// How many slips turn `meant` into this, if few enough. Stopping early counts as the worst.
     fn slips_from(&self, meant: &Self) -> Option<usize> {
-        let allowed = if self.length < SHORTEST_FOR_TWO_SLIPS { 1 } else { 2 };
+        let allowed = if self.length < SHORTEST_FOR_TWO_SLIPS {
+            1
+        } else {
+            2
+        };
         let differing = (self.letters ^ meant.letters).count_ones() as usize;
         // In a short word, another letter makes another word. Two that swapped places do not.
         let is_near = match self.length < SHORTEST_FOR_ONE_SLIP {
@@ -63,16 +73,25 @@ impl Spelling {
         let slips = (is_near && self.length.abs_diff(meant.length) <= allowed)
             .then(|| strsim::osa_distance(&self.word, &meant.word));
         let is_start = || self.letters & !meant.letters == 0 && meant.word.starts_with(&*self.word);
-        slips.filter(|slips| *slips <= allowed).or_else(|| is_start().then_some(3))
+        slips
+            .filter(|slips| *slips <= allowed)
+            .or_else(|| is_start().then_some(3))
     }
 }
 
 impl Default for Vocabulary {
     fn default() -> Self {
         let [english, russian] = [Language::English, Language::Russian].map(|language| {
-            TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(language)).build()
+            TextAnalyzer::builder(RawTokenizer::default())
+                .filter(Stemmer::new(language))
+                .build()
         });
-        Self { english, russian, stems: HashMap::new(), spellings: Vec::new() }
+        Self {
+            english,
+            russian,
+            stems: HashMap::new(),
+            spellings: Vec::new(),
+        }
     }
 }
 
@@ -91,7 +110,11 @@ impl Vocabulary {
         let stem = tokens.next().map_or(word, |token| &token.text);
         into.push_str(stem);
         let word = Arc::<str>::from(word);
-        let stem = if *stem == *word { word.clone() } else { stem.into() };
+        let stem = if *stem == *word {
+            word.clone()
+        } else {
+            stem.into()
+        };
         self.spellings.push(Spelling::of(word.clone()));
         self.stems.insert(word, stem);
     }
@@ -108,7 +131,10 @@ impl Vocabulary {
         if typed.length < SHORTEST_TO_RESPELL || !word.chars().all(char::is_alphabetic) {
             return Vec::new();
         }
-        let near = self.spellings.iter().filter_map(|it| Some((typed.slips_from(it)?, &it.word)));
+        let near = self
+            .spellings
+            .iter()
+            .filter_map(|it| Some((typed.slips_from(it)?, &it.word)));
         near.filter(|(_, word)| !is_stop_word(word))
             .filter_map(|(slips, word)| Some((slips, &**self.stems.get(word)?)))
             .collect()

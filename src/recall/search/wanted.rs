@@ -38,7 +38,12 @@ impl Wanted {
         let mut periods = periods(text);
         periods.truncate(MOST_PERIODS);
         let (terms, phrases, vocabulary) = Default::default();
-        let mut wanted = Self { terms, periods, phrases, vocabulary };
+        let mut wanted = Self {
+            terms,
+            periods,
+            phrases,
+            vocabulary,
+        };
         let pieces: Vec<_> = text.split(QUOTES).collect();
         for (place, piece) in pieces.iter().enumerate() {
             // A quote that is never closed is only punctuation.
@@ -48,7 +53,10 @@ impl Wanted {
             wanted.terms.retain(|term| !is_stop_word(&term.word));
         }
         if wanted.terms.iter().any(|term| !is_negation(&term.word)) {
-            wanted.terms.iter_mut().for_each(|term| term.finds &= !is_negation(&term.word));
+            wanted
+                .terms
+                .iter_mut()
+                .for_each(|term| term.finds &= !is_negation(&term.word));
         }
         wanted
     }
@@ -74,7 +82,13 @@ impl Wanted {
                     known.is_in_phrase |= is_in_phrase;
                 }
                 None if has_room => {
-                    self.terms.push(Term { text, word: word.into(), weight, finds, is_in_phrase });
+                    self.terms.push(Term {
+                        text,
+                        word: word.into(),
+                        weight,
+                        finds,
+                        is_in_phrase,
+                    });
                 }
                 None => {}
             }
@@ -92,7 +106,10 @@ impl Wanted {
     /// Word order is not indexed. It is checked here, for the few entries that could be shown.
     pub fn has_its_phrases_in(&mut self, entry: &Entry) -> bool {
         let passages = passages(entry);
-        let text: String = passages.iter().map(|it| sequence(it, &mut self.vocabulary)).collect();
+        let text: String = passages
+            .iter()
+            .map(|it| sequence(it, &mut self.vocabulary))
+            .collect();
         self.phrases.iter().all(|phrase| text.contains(phrase))
     }
 }

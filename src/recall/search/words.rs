@@ -34,7 +34,11 @@ impl Role {
 /// Gives each word in lower case and without accents.
 pub fn each_word(text: &str, mut take: impl FnMut(&str, Role)) {
     let is_normal = text.is_ascii() || is_nfkc(text);
-    let text = if is_normal { Cow::Borrowed(text) } else { text.nfkc().collect() };
+    let text = if is_normal {
+        Cow::Borrowed(text)
+    } else {
+        text.nfkc().collect()
+    };
     let mut folded = String::new();
     let mut give = |word: &str, role| {
         fold(word, &mut folded);
@@ -78,12 +82,19 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
         before = this;
     }
     if let Some((verb, length)) = negated(text, end).filter(|_| !has_parts) {
-        [verb, "not"].into_iter().for_each(|word| give(word, Role::Word));
+        [verb, "not"]
+            .into_iter()
+            .for_each(|word| give(word, Role::Word));
         return length;
     }
-    give(&text[start..end], if has_parts { Role::Part } else { Role::Word });
+    give(
+        &text[start..end],
+        if has_parts { Role::Part } else { Role::Word },
+    );
     // C, C++ and C# are three languages.
-    let sign = ["++", "#"].into_iter().find(|sign| end == 1 && text[end..].starts_with(sign));
+    let sign = ["++", "#"]
+        .into_iter()
+        .find(|sign| end == 1 && text[end..].starts_with(sign));
     // Version 20.11.1 is also a 20.11.
     for (dot, _) in text[..end].match_indices('.').skip(1).take(2) {
         give(&text[..dot], Role::Series);
@@ -123,7 +134,14 @@ fn characters(run: &str, give: &mut impl FnMut(&str, Role)) {
     let mut previous = None;
     for (at, this) in run.char_indices() {
         let end = at + this.len_utf8();
-        give(&run[at..end], if end - at == run.len() { Role::Word } else { Role::Character });
+        give(
+            &run[at..end],
+            if end - at == run.len() {
+                Role::Word
+            } else {
+                Role::Character
+            },
+        );
         if let Some(start) = previous.replace(at) {
             give(&run[start..end], Role::Pair);
         }
@@ -148,11 +166,17 @@ fn is_unspaced(letter: char) -> bool {
 
 fn fold(word: &str, into: &mut String) {
     into.clear();
-    for letter in word.chars().filter(|it| !matches!(it, '_' | '-')).take(WORD_CHARS) {
+    for letter in word
+        .chars()
+        .filter(|it| !matches!(it, '_' | '-'))
+        .take(WORD_CHARS)
+    {
         if letter.is_ascii() {
             into.push(letter.to_ascii_lowercase());
         } else {
-            letter.to_lowercase().for_each(|letter| push_without_accent(letter, into));
+            letter
+                .to_lowercase()
+                .for_each(|letter| push_without_accent(letter, into));
         }
     }
 }
@@ -191,24 +215,39 @@ mod tests {
 
     #[test]
     fn identifiers_give_their_parts_and_the_whole() {
-        assert_eq!(words("parseHTTPHeader"), "parse http header parsehttpheader");
+        assert_eq!(
+            words("parseHTTPHeader"),
+            "parse http header parsehttpheader"
+        );
         assert_eq!(words("__MAX_RETRIES__ URLs"), "max retries maxretries urls");
-        assert_eq!(words("src/auth/jwt-utils.ts"), "src auth jwt utils jwtutils ts");
+        assert_eq!(
+            words("src/auth/jwt-utils.ts"),
+            "src auth jwt utils jwtutils ts"
+        );
         assert_eq!(words("e-mail--now"), "e mail email now");
-        assert_eq!(words("base64Encode 1.20."), "base64 encode base64encode 1 20 1.20");
+        assert_eq!(
+            words("base64Encode 1.20."),
+            "base64 encode base64encode 1 20 1.20"
+        );
         assert_eq!(words("20.11.1"), "20 11 1 20.11 20.11.1");
         assert_eq!(words("C++, C#"), "c c++ c c#");
     }
 
     #[test]
     fn negations_are_spelled_out() {
-        assert_eq!(words("Doesn’t can't cannot won't"), "does not can not can not will not");
+        assert_eq!(
+            words("Doesn’t can't cannot won't"),
+            "does not can not can not will not"
+        );
         assert_eq!(words("in'these Ann's"), "in these ann s");
     }
 
     #[test]
     fn accents_and_widths_are_folded() {
-        assert_eq!(words("Café cafe\u{301} Straße Łódź ＡＰＩ"), "cafe cafe strasse lodz api");
+        assert_eq!(
+            words("Café cafe\u{301} Straße Łódź ＡＰＩ"),
+            "cafe cafe strasse lodz api"
+        );
         assert_eq!(words("Ёлочный"), "елочный");
     }
 

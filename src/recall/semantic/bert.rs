@@ -56,9 +56,13 @@ impl Bert {
         Ok(Self {
             words: table(config.vocab_size, "word_embeddings")?,
             positions: table(config.max_position_embeddings, "position_embeddings")?,
-            segment: table(config.type_vocab_size, "token_type_embeddings")?.embeddings().get(0)?,
+            segment: table(config.type_vocab_size, "token_type_embeddings")?
+                .embeddings()
+                .get(0)?,
             norm: candle_nn::layer_norm(width, config.layer_norm_eps, embeddings.pp("LayerNorm"))?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            layers: (0..config.num_hidden_layers)
+                .map(layer)
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -71,12 +75,18 @@ impl Bert {
         let mut states = self.norm.forward(&sum.broadcast_add(&self.segment)?)?;
         let spans = Vec::from_iter(texts.iter().scan(0, |end, text| {
             *end += text.len();
-            Some(Span { start: *end - text.len(), length: text.len() })
+            Some(Span {
+                start: *end - text.len(),
+                length: text.len(),
+            })
         }));
         for layer in &self.layers {
             states = layer.forward(&states, &spans)?;
         }
-        spans.iter().map(|span| span.of(&states)?.mean(0)?.to_vec1()).collect()
+        spans
+            .iter()
+            .map(|span| span.of(&states)?.mean(0)?.to_vec1())
+            .collect()
     }
 }
 
@@ -113,7 +123,9 @@ impl Layer {
     fn forward(&self, states: &Tensor, spans: &[Span]) -> Result<Tensor> {
         let attended = self.attended.forward(&self.attention(states, spans)?)?;
         let states = self.attended_norm.forward(&(attended + states)?)?;
-        let fed = self.narrow.forward(&self.widen.forward(&states)?.gelu_erf()?)?;
+        let fed = self
+            .narrow
+            .forward(&self.widen.forward(&states)?.gelu_erf()?)?;
         self.norm.forward(&(fed + states)?)
     }
 
@@ -123,7 +135,9 @@ impl Layer {
         let (keys, values) = (self.key.forward(states)?, self.value.forward(states)?);
         let within = |span: &Span| {
             let by_head = |rows: &Tensor| {
-                let split = span.of(rows)?.reshape((span.length, self.heads, head_width))?;
+                let split = span
+                    .of(rows)?
+                    .reshape((span.length, self.heads, head_width))?;
                 split.transpose(0, 1)?.contiguous()
             };
             let scores = by_head(&queries)?.matmul(&by_head(&keys)?.t()?)?;

@@ -22,12 +22,21 @@ impl Cache {
     /// Creates nothing.
     pub fn of(encoder: &Encoder) -> Result<Self> {
         let folder = places::vectors()?.join(hex(&encoder.fingerprint));
-        Ok(Self { folder, dimensions: encoder.dimensions })
+        Ok(Self {
+            folder,
+            dimensions: encoder.dimensions,
+        })
     }
 
     pub fn get(&self, text: &str) -> Option<Vector> {
         let bytes = fs::read(place(&self.folder, text)).ok()?;
-        let vector: Vector = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        let vector: Vector = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(f32::from_le_bytes)
+            .collect();
         let is_whole = vector.len() == self.dimensions;
         (is_whole && (likeness(&vector, &vector) - 1.0).abs() < 1e-4).then_some(vector)
     }
@@ -37,7 +46,9 @@ impl Cache {
             fs::create_dir_all(&self.folder)?;
             // Only its owner can read such a file.
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(&Vec::from_iter(vector.iter().flat_map(|it| it.to_le_bytes())))?;
+            file.write_all(&Vec::from_iter(
+                vector.iter().flat_map(|it| it.to_le_bytes()),
+            ))?;
             Ok(file.persist(place(&self.folder, text)).map(drop)?)
         };
         write().map_err(|cause| Error::io("save a vector in", self.folder.display(), &cause))
@@ -46,8 +57,15 @@ impl Cache {
 
 /// Deletes the vectors that any model has made of `texts`.
 pub fn erase(texts: &[String]) -> Result<()> {
-    let models = places::vectors().ok().and_then(|folder| fs::read_dir(folder).ok());
-    for model in models.into_iter().flatten().flatten().filter(|it| it.path().is_dir()) {
+    let models = places::vectors()
+        .ok()
+        .and_then(|folder| fs::read_dir(folder).ok());
+    for model in models
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|it| it.path().is_dir())
+    {
         for file in texts.iter().map(|text| place(&model.path(), text)) {
             if let Err(cause) = fs::remove_file(&file)
                 && cause.kind() != ErrorKind::NotFound

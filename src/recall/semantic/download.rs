@@ -50,11 +50,15 @@ pub fn download(bar: &ProgressBar) -> Result<PathBuf> {
     let _lock = lock(&folder).map_err(|cause| Error::io("write to", folder.display(), &cause))?;
     let is_there = |file: &&Wanted| {
         let found = File::open(folder.join(file.name));
-        found.and_then(|it| file.is_copied(it, &mut io::sink())).unwrap_or(false)
+        found
+            .and_then(|it| file.is_copied(it, &mut io::sink()))
+            .unwrap_or(false)
     };
     let missing = Vec::from_iter(FILES.iter().filter(|file| !is_there(file)));
     bar.set_length(missing.iter().map(|file| file.bytes).sum());
-    let hub = std::env::var("HF_ENDPOINT").ok().filter(|it| !it.is_empty());
+    let hub = std::env::var("HF_ENDPOINT")
+        .ok()
+        .filter(|it| !it.is_empty());
     let hub = hub.as_deref().unwrap_or(HUB).trim_end_matches('/');
     for file in missing {
         let address = format!("{hub}/{REPOSITORY}/resolve/main/{}", file.name);
@@ -109,7 +113,9 @@ impl Wanted {
 fn agent() -> io::Result<Agent> {
     #[allow(deprecated, reason = "the provider that the AgentAPI client uses")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).root_certs(roots()?);
+    let tls = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(crypto)
+        .root_certs(roots()?);
     let config = Agent::config_builder()
         .tls_config(tls.build())
         .timeout_connect(Some(PATIENCE))
@@ -118,7 +124,9 @@ fn agent() -> io::Result<Agent> {
 }
 
 fn roots() -> io::Result<RootCerts> {
-    let Some(bundle) = path_from("SSL_CERT_FILE") else { return Ok(RootCerts::WebPki) };
+    let Some(bundle) = path_from("SSL_CERT_FILE") else {
+        return Ok(RootCerts::WebPki);
+    };
     let pem = fs::read(bundle).map_err(|it| io::Error::other(format!("SSL_CERT_FILE: {it}")))?;
     let certificates = parse_pem(&pem).filter_map(|item| match item {
         Ok(PemItem::Certificate(certificate)) => Some(certificate),

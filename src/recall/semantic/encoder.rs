@@ -56,11 +56,21 @@ impl Encoder {
         let config: Config = serde_json::from_slice(&config)?;
         let mut tokenizer = Tokenizer::from_bytes(tokenizer)?;
         let max_length = MOST_TOKENS.min(config.max_position_embeddings);
-        let truncation = TruncationParams { max_length, ..TruncationParams::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation))?;
+        let truncation = TruncationParams {
+            max_length,
+            ..TruncationParams::default()
+        };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))?;
         let weights = VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?;
         let bert = Bert::load(&config, &weights)?;
-        Ok(Self { tokenizer, bert, dimensions: config.hidden_size, fingerprint })
+        Ok(Self {
+            tokenizer,
+            bert,
+            dimensions: config.hidden_size,
+            fingerprint,
+        })
     }
 
     /// Whether `text` is mostly in Latin letters and has a word that the model knows. To the model,
@@ -71,20 +81,31 @@ impl Encoder {
             token.len() >= KNOWN_WORD_LETTERS && token.bytes().all(|it| it.is_ascii_alphabetic())
         };
         2 * letters().filter(char::is_ascii).count() > letters().count()
-            && self.split(text).is_ok_and(|split| split.get_tokens().iter().any(is_known))
+            && self
+                .split(text)
+                .is_ok_and(|split| split.get_tokens().iter().any(is_known))
     }
 
     pub fn encode(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vector>> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
-        let split = texts.iter().map(|it| self.split(it.as_ref())).collect::<Result<Vec<_>>>()?;
-        let means = self.bert.mean_states(&Vec::from_iter(split.iter().map(Encoding::get_ids)));
+        let split = texts
+            .iter()
+            .map(|it| self.split(it.as_ref()))
+            .collect::<Result<Vec<_>>>()?;
+        let means = self
+            .bert
+            .mean_states(&Vec::from_iter(split.iter().map(Encoding::get_ids)));
         let unit = |mean: Vec<f32>| {
             let length = likeness(&mean, &mean).sqrt().max(f32::EPSILON);
             mean.iter().map(|value| value / length).collect()
         };
-        Ok(means.map_err(Error::internal)?.into_iter().map(unit).collect())
+        Ok(means
+            .map_err(Error::internal)?
+            .into_iter()
+            .map(unit)
+            .collect())
     }
 
     fn split(&self, text: &str) -> Result<Encoding> {
@@ -103,5 +124,10 @@ pub fn likeness(one: &[f32], other: &[f32]) -> f32 {
     for (one, other) in ones.iter().zip(others) {
         (0..LANES).for_each(|lane| sums[lane] += one[lane] * other[lane]);
     }
-    one_rest.iter().zip(other_rest).map(|(one, other)| one * other).chain(sums).sum()
+    one_rest
+        .iter()
+        .zip(other_rest)
+        .map(|(one, other)| one * other)
+        .chain(sums)
+        .sum()
 }

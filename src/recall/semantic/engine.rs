@@ -59,7 +59,12 @@ impl Engine {
         let engine = ENGINE.get_or_init(|| {
             let encoder = Encoder::load(&folder)?;
             let (cache, (queue, trouble)) = (Cache::of(&encoder)?, Default::default());
-            Ok(Self { encoder, cache, queue, trouble })
+            Ok(Self {
+                encoder,
+                cache,
+                queue,
+                trouble,
+            })
         });
         engine.as_ref().map_err(Error::clone)
     }
@@ -107,7 +112,9 @@ impl Engine {
         }));
         if IS_SERVER.load(Ordering::Relaxed) {
             // The later ones tend to be the newer. If the worker has died, searches go on warning.
-            jobs.into_iter().rev().for_each(|job| drop(self.queue().send(job)));
+            jobs.into_iter()
+                .rev()
+                .for_each(|job| drop(self.queue().send(job)));
         } else if jobs.len() <= BATCH {
             self.work(jobs);
         }
@@ -116,7 +123,10 @@ impl Engine {
 
     /// Tells of the vectors that a search lacked, and of any failure to make or save them.
     pub fn report(&self, project: &Project, lacking: usize) {
-        locked(&self.trouble).take().iter().for_each(|trouble| project.warn(trouble));
+        locked(&self.trouble)
+            .take()
+            .iter()
+            .for_each(|trouble| project.warn(trouble));
         let remedy = match IS_SERVER.load(Ordering::Relaxed) {
             true => "They are being computed.",
             false => "Run `agi-mcp model index`.",
@@ -134,7 +144,10 @@ impl Engine {
 
     pub(super) fn compute_and_save(&self, texts: &[String]) -> Result<()> {
         let vectors = self.encoder.encode(texts)?;
-        texts.iter().zip(vectors).try_for_each(|(text, vector)| self.cache.put(text, &vector))
+        texts
+            .iter()
+            .zip(vectors)
+            .try_for_each(|(text, vector)| self.cache.put(text, &vector))
     }
 
     fn queue(&'static self) -> &'static Sender<Job> {
@@ -152,7 +165,9 @@ impl Engine {
     fn work(&self, jobs: impl IntoIterator<Item = Job>) {
         let (mut texts, mut promises) = (Vec::new(), Vec::new());
         for (text, promise) in jobs {
-            let Some(promise) = promise.upgrade() else { continue };
+            let Some(promise) = promise.upgrade() else {
+                continue;
+            };
             // Another process may have got to it first.
             if let Some(vector) = self.cache.get(&text) {
                 promise.get_or_init(|| vector);
@@ -162,7 +177,11 @@ impl Engine {
             }
         }
         let note = |trouble| *locked(&self.trouble) = Some(trouble);
-        let vectors = self.encoder.encode(&texts).map_err(note).unwrap_or_default();
+        let vectors = self
+            .encoder
+            .encode(&texts)
+            .map_err(note)
+            .unwrap_or_default();
         for ((text, promise), vector) in texts.iter().zip(promises).zip(vectors) {
             self.cache.put(text, &vector).unwrap_or_else(note);
             promise.get_or_init(|| vector);

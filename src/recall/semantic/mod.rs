@@ -33,7 +33,9 @@ pub struct Indexed {
 pub fn index(project: &Project, bar: &ProgressBar) -> Result<Indexed> {
     let engine = Engine::loaded()?;
     let contents = project.contents(Kind::ALL);
-    contents.problems().for_each(|problem| project.warn(problem));
+    contents
+        .problems()
+        .for_each(|problem| project.warn(problem));
     let searched = contents.entries().filter(|it| !is_scaffolding(it));
     let mut texts = Vec::from_iter(searched.map(|entry| text_of(entry)));
     texts.sort_unstable();
@@ -45,21 +47,34 @@ pub fn index(project: &Project, bar: &ProgressBar) -> Result<Indexed> {
         engine.compute_and_save(batch)?;
         bar.inc(batch.len() as u64);
     }
-    Ok(Indexed { computed: texts.len(), already_there: count - texts.len() })
+    Ok(Indexed {
+        computed: texts.len(),
+        already_there: count - texts.len(),
+    })
 }
 
 /// Runs `purge`, and then deletes the vectors of the entry and of its versions in history. A vector
 /// is no text, but much of a short text can be guessed from it.
 pub fn purging<T>(project: &Project, id: Id, purge: impl FnOnce() -> Result<T>) -> Result<T> {
     let contents = project.contents(Kind::ALL);
-    let mut texts =
-        Vec::from_iter(contents.entries().filter(|it| it.id == id).map(|it| text_of(it)));
+    let mut texts = Vec::from_iter(
+        contents
+            .entries()
+            .filter(|it| it.id == id)
+            .map(|it| text_of(it)),
+    );
     for store in [&project.store].into_iter().chain(&project.user) {
         // History that cannot be read fails the purge itself.
-        texts.extend(store.history().into_iter().flatten().filter_map(|it| match it.kept {
-            Kept::Entry(entry) if entry.id == id => Some(text_of(&entry)),
-            _ => None,
-        }));
+        texts.extend(
+            store
+                .history()
+                .into_iter()
+                .flatten()
+                .filter_map(|it| match it.kept {
+                    Kept::Entry(entry) if entry.id == id => Some(text_of(&entry)),
+                    _ => None,
+                }),
+        );
     }
     let done = purge()?;
     cache::erase(&texts).unwrap_or_else(|problem| project.warn(problem));

@@ -22,7 +22,11 @@ pub fn source() -> Source {
         Some(named) if named.as_os_str() == "off" => Source::Off,
         Some(named) => Source::Folder(named),
         None => (downloaded_model().ok())
-            .filter(|folder| [CONFIG, TOKENIZER, WEIGHTS].iter().all(|it| folder.join(it).exists()))
+            .filter(|folder| {
+                [CONFIG, TOKENIZER, WEIGHTS]
+                    .iter()
+                    .all(|it| folder.join(it).exists())
+            })
             .map_or(Source::NotDownloaded, Source::Folder),
     }
 }
@@ -41,7 +45,9 @@ fn cache() -> Result<PathBuf> {
         "macos" => Some(env::home_dir()?.join("Library/Caches")),
         _ => Some(env::home_dir()?.join(".cache")),
     };
-    let shared = path_from("XDG_CACHE_HOME").filter(|it| it.is_absolute()).or_else(of_platform);
+    let shared = path_from("XDG_CACHE_HOME")
+        .filter(|it| it.is_absolute())
+        .or_else(of_platform);
     (path_from("AGI_MCP_CACHE").or_else(|| Some(shared?.join("agi-mcp"))))
         .ok_or_else(|| Error::invalid("There is no cache folder. Set AGI_MCP_CACHE."))
 }

@@ -66,7 +66,10 @@ pub fn ask_for_json<T>(
 
 fn is_about_the_answer(error: &Error) -> bool {
     use Code::*;
-    matches!(error.code, InvalidParams | SecretDetected | PermissionDenied | LimitExceeded)
+    matches!(
+        error.code,
+        InvalidParams | SecretDetected | PermissionDenied | LimitExceeded
+    )
 }
 
 /// The last object that stands within no other, in a code fence or not.
@@ -75,8 +78,15 @@ fn last_json(mut text: &str) -> Option<Value> {
     while let Some(start) = text.find('{') {
         let mut values = Deserializer::from_str(&text[start..]).into_iter::<Value>();
         let found = values.next().and_then(Result::ok);
-        text = &text[start + if found.is_some() { values.byte_offset() } else { 1 }..];
-        last = found.filter(|it| it.as_object().is_some_and(|it| !it.is_empty())).or(last);
+        text = &text[start
+            + if found.is_some() {
+                values.byte_offset()
+            } else {
+                1
+            }..];
+        last = found
+            .filter(|it| it.as_object().is_some_and(|it| !it.is_empty()))
+            .or(last);
     }
     last
 }

@@ -41,7 +41,11 @@ pub struct Objection {
 
 impl Objection {
     pub fn describe(&self) -> String {
-        let data = self.data.as_ref().map(|data| format!(" {data}")).unwrap_or_default();
+        let data = self
+            .data
+            .as_ref()
+            .map(|data| format!(" {data}"))
+            .unwrap_or_default();
         excerpt(&without_secrets(&format!("{}{data}", self.message)), 500)
     }
 }
@@ -70,7 +74,10 @@ impl<'a> Link<'a> {
                 ErrorCode::AuthRequired => format!(
                     "The agent needs a login ({said}). Log in with its own command, then try again."
                 ),
-                _ => format!("The agent answered {} with an error: {said}", request.method()),
+                _ => format!(
+                    "The agent answered {} with an error: {said}",
+                    request.method()
+                ),
             })
         })
     }
@@ -87,7 +94,9 @@ impl<'a> Link<'a> {
         );
         let mut response = self.response(method)?;
         let read = match response["error"].take() {
-            Value::Null => R::Response::from_json(method, response["result"].take()).ok().map(Ok),
+            Value::Null => R::Response::from_json(method, response["result"].take())
+                .ok()
+                .map(Ok),
             error => Objection::deserialize(error).ok().map(Err),
         };
         read.ok_or_else(|| self.fail(&format!("The agent's answer to {method} is not valid ACP.")))
@@ -110,7 +119,9 @@ impl<'a> Link<'a> {
                     let how = self
                         .pipes
                         .close()
-                        .map_or("closed its stdout".into(), |status| format!("ended ({status})"));
+                        .map_or("closed its stdout".into(), |status| {
+                            format!("ended ({status})")
+                        });
                     return Err(self.fail(&format!("The agent {how} before it answered {method}.")));
                 }
             }
@@ -131,10 +142,13 @@ impl<'a> Link<'a> {
 
     /// Asks the agent to stop, and gives it a moment to.
     fn cancel(&mut self) {
-        let Some(session) = self.session.clone() else { return };
+        let Some(session) = self.session.clone() else {
+            return;
+        };
         let (notice, asked) = (CancelNotification::new(session), Instant::now());
         self.is_stopping = true;
-        self.pipes.send(json!({"jsonrpc": "2.0", "method": notice.method(), "params": notice}));
+        self.pipes
+            .send(json!({"jsonrpc": "2.0", "method": notice.method(), "params": notice}));
         while asked.elapsed() < GRACE && matches!(self.hear(), Heard::Nothing) {}
     }
 
@@ -148,16 +162,19 @@ impl<'a> Link<'a> {
             (None, Some(id)) if *id == self.last_id => return Heard::Message(message),
             (None, _) => {}
             (Some(method), Some(id)) => {
-                self.pipes.send(match self.answer(method, &message["params"]) {
-                    Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
-                    Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
-                });
+                self.pipes
+                    .send(match self.answer(method, &message["params"]) {
+                        Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
+                        Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+                    });
             }
             (Some(method), None) => {
                 let notice = SessionNotification::parse_message(method, &message["params"]).ok();
                 let own = notice.filter(|it| Some(&it.session_id) == self.session.as_ref());
                 if let Some(title) = own.and_then(|it| self.transcript.note(it.update)) {
-                    self.project.pace.report_progress(&excerpt(&without_secrets(&title), 120));
+                    self.project
+                        .pace
+                        .report_progress(&excerpt(&without_secrets(&title), 120));
                 }
             }
         }

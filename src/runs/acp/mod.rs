@@ -27,12 +27,17 @@ const DEPTH: &str = "AGI_MCP_DEPTH";
 const SERVER: &str = "agi-mcp";
 
 fn depth() -> usize {
-    std::env::var(DEPTH).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0)
+    std::env::var(DEPTH)
+        .ok()
+        .and_then(|depth| depth.parse().ok())
+        .unwrap_or(0)
 }
 
 /// The user's agent, if there is one. Fails if it may not be started from here.
 pub fn configured(project: &Project) -> Result<Option<&Agent>> {
-    let Some(agent) = &project.config()?.agent else { return Ok(None) };
+    let Some(agent) = &project.config()?.agent else {
+        return Ok(None);
+    };
     if depth() >= MAX_DEPTH {
         return Err(Error::limit(format!(
             "Spawned agents nest at most {MAX_DEPTH} deep. Do this task yourself."
@@ -43,13 +48,15 @@ pub fn configured(project: &Project) -> Result<Option<&Agent>> {
 
 /// For tasks and the built-in subagents, whose mode nobody else has chosen.
 fn mode_of(agent: &Agent) -> Result<PermissionMode> {
-    agent.permission_mode.as_deref().map_or(Ok(PermissionMode::Default), str::parse).map_err(
-        |why| {
+    agent
+        .permission_mode
+        .as_deref()
+        .map_or(Ok(PermissionMode::Default), str::parse)
+        .map_err(|why| {
             Error::invalid(format!(
                 "worker.permissionMode in the user's config.json is wrong: {why}."
             ))
-        },
-    )
+        })
 }
 
 fn failure(message: impl Into<String>) -> Error {
@@ -61,10 +68,18 @@ pub fn without_secrets(text: &str) -> String {
     const LEFT_OUT: &str = "[left out: it holds a credential]";
     let found: Vec<_> = secrets::find(text, &[]).collect();
     // A key's body is on lines of its own, which no rule knows.
-    let key = found.iter().filter(|it| it.kind.contains("private key")).map(|it| it.line).min();
+    let key = found
+        .iter()
+        .filter(|it| it.kind.contains("private key"))
+        .map(|it| it.line)
+        .min();
     let lines = text.lines().zip(1..=key.unwrap_or(usize::MAX));
-    let kept = lines.map(
-        |(line, number)| if found.iter().any(|it| it.line == number) { LEFT_OUT } else { line },
-    );
+    let kept = lines.map(|(line, number)| {
+        if found.iter().any(|it| it.line == number) {
+            LEFT_OUT
+        } else {
+            line
+        }
+    });
     kept.collect::<Vec<_>>().join("\n")
 }

@@ -27,8 +27,10 @@ impl Policy {
     /// apply. To some agents `dontAsk` means refusing.
     pub fn agent_mode(&self) -> PermissionMode {
         let has_limits = self.definitions.iter().any(|it| {
-            let lists_all =
-                it.tools.as_ref().is_none_or(|tools| tools.iter().any(|it| it == "all"));
+            let lists_all = it
+                .tools
+                .as_ref()
+                .is_none_or(|tools| tools.iter().any(|it| it == "all"));
             !lists_all || !it.disallowed_tools.is_empty() || !it.hooks.is_empty()
         });
         match self.modes.iter().min() {
@@ -51,7 +53,11 @@ impl Policy {
                 .ok_or("it could not be allowed just once".into())
         });
         let chosen = granted.map(Some).unwrap_or_else(|why| {
-            let title = call.title.as_deref().or(call.name.as_deref()).unwrap_or("a tool call");
+            let title = call
+                .title
+                .as_deref()
+                .or(call.name.as_deref())
+                .unwrap_or("a tool call");
             let title = excerpt(&without_secrets(title), 80);
             project.warn(format!("The agent was refused `{title}`: {why}."));
             offered(PermissionOptionKind::RejectOnce)
@@ -75,18 +81,32 @@ impl Policy {
             ),
         };
         if let Some(definition) = self.definitions.iter().find(|it| !is_listed(it)) {
-            return Err(format!("the tool lists of `{}` do not allow it", definition.name));
+            return Err(format!(
+                "the tool lists of `{}` do not allow it",
+                definition.name
+            ));
         }
         // The server that gets the call runs the hooks for it.
         if own_tool.is_some() {
             return Ok(());
         }
-        if let Some(mode) = self.modes.iter().find(|it| !mode_allows(**it, call, &project.root)) {
+        if let Some(mode) = self
+            .modes
+            .iter()
+            .find(|it| !mode_allows(**it, call, &project.root))
+        {
             return Err(format!("the permissionMode {mode} does not allow it"));
         }
-        let Some(instance) = &self.instance else { return Ok(()) };
-        let name = call.name.as_deref().filter(|name| usual_names(kind).contains(name));
-        let name = name.or(usual_names(kind).first().copied()).or(call.name.as_deref());
+        let Some(instance) = &self.instance else {
+            return Ok(());
+        };
+        let name = call
+            .name
+            .as_deref()
+            .filter(|name| usual_names(kind).contains(name));
+        let name = name
+            .or(usual_names(kind).first().copied())
+            .or(call.name.as_deref());
         let input = call.raw_input.clone().unwrap_or_default();
         let verdict = instance.ask_hooks(project, name.unwrap_or("unknown"), &input);
         verdict.map_err(|objection| objection.message)
@@ -97,8 +117,15 @@ impl Policy {
 /// their own ways. A command's title is the model's text, and so proves nothing.
 fn own_tool(call: &ToolCallUpdateFields) -> Option<&str> {
     let is_untyped = call.kind.unwrap_or_default() == ToolKind::Other;
-    let name = call.name.as_deref().or(call.title.as_deref().filter(|_| is_untyped))?;
-    let prefixes = [format!("mcp__{SERVER}__"), format!("mcp.{SERVER}."), format!("{SERVER}/")];
+    let name = call
+        .name
+        .as_deref()
+        .or(call.title.as_deref().filter(|_| is_untyped))?;
+    let prefixes = [
+        format!("mcp__{SERVER}__"),
+        format!("mcp.{SERVER}."),
+        format!("{SERVER}/"),
+    ];
     let tool = prefixes.iter().find_map(|prefix| name.strip_prefix(prefix));
     let tool = tool.or_else(|| name.strip_suffix(&format!(" ({SERVER} MCP Server)")))?;
     let is_word = tool.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
@@ -130,11 +157,19 @@ fn lists_allow(
     let usual = usual_names(kind);
     let is_known_by_name = name.is_some_and(|name| usual.contains(&name));
     // A tool that an agent names in its own way goes by all the usual names of its kind.
-    let aliases = usual.iter().copied().filter(|it| !is_known_by_name || *it == "execute_command");
+    let aliases = usual
+        .iter()
+        .copied()
+        .filter(|it| !is_known_by_name || *it == "execute_command");
     let names: Vec<_> = aliases.chain(name).map(str::to_lowercase).collect();
     let means_it = |listed: &str| listed == "all" || names.contains(&listed.to_lowercase());
     let forbids = |listed: &String| {
-        let tool = listed.split(['(', '*']).next().unwrap_or_default().trim().to_lowercase();
+        let tool = listed
+            .split(['(', '*'])
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase();
         let is_prefix = listed.contains('*') || tool.starts_with("mcp__");
         names.is_empty()
             || means_it(&tool)
@@ -191,7 +226,12 @@ mod tests {
     #[test]
     fn lists_cover_an_agents_own_tools_by_name_or_kind() {
         use ToolKind::*;
-        let list = |names: &str| names.split_whitespace().map(String::from).collect::<Vec<_>>();
+        let list = |names: &str| {
+            names
+                .split_whitespace()
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
         for (tools, disallowed, kind, name, is_allowed) in [
             ("Bash", "", Execute, Some("run_shell_command"), true),
             ("execute_command", "", Execute, Some("Bash"), true),
@@ -207,7 +247,10 @@ mod tests {
             ("all", "Bash", Edit, None, true),
         ] {
             let verdict = lists_allow(Some(&list(tools)), &list(disallowed), kind, name);
-            assert_eq!(verdict, is_allowed, "{tools} but {disallowed}: {kind:?} {name:?}");
+            assert_eq!(
+                verdict, is_allowed,
+                "{tools} but {disallowed}: {kind:?} {name:?}"
+            );
         }
     }
 }

@@ -39,7 +39,10 @@ pub enum Heard {
 
 impl Pipes {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
         let child = &mut group.child;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -51,7 +54,9 @@ impl Pipes {
         let chatter = Arc::<Mutex<VecDeque<u8>>>::default();
         let (stray, logged) = (chatter.clone(), chatter.clone());
         thread::Builder::new().spawn(move || {
-            unsent.iter().try_for_each(|it| stdin.write_all(format!("{it}\n").as_bytes()))
+            unsent
+                .iter()
+                .try_for_each(|it| stdin.write_all(format!("{it}\n").as_bytes()))
         })?;
         thread::Builder::new().spawn(move || {
             for line in lines(stdout) {
@@ -63,7 +68,13 @@ impl Pipes {
         })?;
         let stderr_reader = thread::Builder::new()
             .spawn(move || lines(stderr).for_each(|line| keep(&logged, &line)))?;
-        Ok(Self { group, input: Some(input), messages, chatter, stderr_reader })
+        Ok(Self {
+            group,
+            input: Some(input),
+            messages,
+            chatter,
+            stderr_reader,
+        })
     }
 
     /// If the agent has gone, `listen` says so.
@@ -100,7 +111,11 @@ impl Pipes {
     pub fn last_words(&self) -> String {
         let text = String::from_utf8_lossy(locked(&self.chatter).make_contiguous()).into_owned();
         let text = without_secrets(text.trim());
-        let start = text.char_indices().rev().nth(SHOWN_CHARS).map_or(0, |(at, _)| at);
+        let start = text
+            .char_indices()
+            .rev()
+            .nth(SHOWN_CHARS)
+            .map_or(0, |(at, _)| at);
         text[start..].replace(|it: char| it.is_control() && it != '\n', " ")
     }
 }
@@ -125,7 +140,11 @@ fn lines(pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
     let mut pipe = BufReader::new(pipe);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        let length = pipe.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).ok()?;
+        let length = pipe
+            .by_ref()
+            .take(LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .ok()?;
         (length > 0).then_some(line)
     })
 }

@@ -42,9 +42,14 @@ impl<'a> Session<'a> {
             .ok_or_else(|| failure("The user's config.json names no acp worker any more."))?;
         let instance = match assignment.subagent {
             Some(instance) => Some(instance.clone()),
-            None => project.instance_id().map(|id| Instance::find(project, id)).transpose()?,
+            None => project
+                .instance_id()
+                .map(|id| Instance::find(project, id))
+                .transpose()?,
         };
-        let definitions = instance.as_ref().map_or(Ok(Vec::new()), |it| it.definitions(project))?;
+        let definitions = instance
+            .as_ref()
+            .map_or(Ok(Vec::new()), |it| it.definitions(project))?;
         let own = assignment.subagent.and(definitions.last().cloned());
         let users_mode = mode_of(agent)?;
         let modes = definitions.iter().map(|it| match find(project, &it.name) {
@@ -53,7 +58,11 @@ impl<'a> Session<'a> {
         });
         let modes = modes.chain(own.is_none().then_some(users_mode)).collect();
         let server = this_server(project, instance.as_ref().map(|it| it.id), assignment)?;
-        let policy = Policy { instance, definitions, modes };
+        let policy = Policy {
+            instance,
+            definitions,
+            modes,
+        };
         let mode = policy.agent_mode();
 
         let pipes = spawn(project, &agent.command)?;
@@ -63,23 +72,40 @@ impl<'a> Session<'a> {
             link.request(&InitializeRequest::new(ProtocolVersion::V1).client_info(identity))?;
         if hello.protocol_version != ProtocolVersion::V1 {
             let version = hello.protocol_version;
-            return Err(
-                link.fail(&format!("The agent speaks ACP {version}, and agi-mcp speaks 1."))
-            );
+            return Err(link.fail(&format!(
+                "The agent speaks ACP {version}, and agi-mcp speaks 1."
+            )));
         }
-        let mut preamble = own.as_ref().map(|it| it.prompt.clone()).filter(|it| !it.is_empty());
-        let takes_prompt = hello.agent_capabilities.session_capabilities.system_prompt.is_some();
-        let system_prompt =
-            preamble.take_if(|_| takes_prompt).map(|prompt| SystemPrompt::new(vec![prompt.into()]));
+        let mut preamble = own
+            .as_ref()
+            .map(|it| it.prompt.clone())
+            .filter(|it| !it.is_empty());
+        let takes_prompt = hello
+            .agent_capabilities
+            .session_capabilities
+            .system_prompt
+            .is_some();
+        let system_prompt = preamble
+            .take_if(|_| takes_prompt)
+            .map(|prompt| SystemPrompt::new(vec![prompt.into()]));
         let request = NewSessionRequest::new(&project.root).mcp_servers(vec![server]);
         let opened = link.request(&request.system_prompt(system_prompt))?;
         link.session = Some(opened.session_id.clone());
 
-        let mut session = Self { link, id: opened.session_id.clone(), preamble };
-        if let Some(model) = own.as_ref().map(|it| &it.model).filter(|it| *it != "inherit")
+        let mut session = Self {
+            link,
+            id: opened.session_id.clone(),
+            preamble,
+        };
+        if let Some(model) = own
+            .as_ref()
+            .map(|it| &it.model)
+            .filter(|it| *it != "inherit")
             && !session.choose(&opened, &Category::Model, model)?
         {
-            project.warn(format!("The agent did not take the model `{model}`, and used its own."));
+            project.warn(format!(
+                "The agent did not take the model `{model}`, and used its own."
+            ));
         }
         session.set_mode(&opened, mode)?;
         Ok(session)
@@ -87,7 +113,11 @@ impl<'a> Session<'a> {
 
     /// The agent's final message.
     pub fn ask(&mut self, prompt: &str) -> Result<String> {
-        let preamble = self.preamble.take().map(|it| it + "\n\n").unwrap_or_default();
+        let preamble = self
+            .preamble
+            .take()
+            .map(|it| it + "\n\n")
+            .unwrap_or_default();
         let prompt = PromptRequest::new(self.id.clone(), vec![(preamble + prompt).into()]);
         let stop = self.link.request(&prompt)?.stop_reason;
         let message = std::mem::take(&mut self.link.transcript).message;
@@ -117,7 +147,9 @@ impl<'a> Session<'a> {
         let Some(option) = options.find(|it| it.category.as_ref() == Some(what)) else {
             return Ok(false);
         };
-        let SessionConfigKind::Select(select) = &option.kind else { return Ok(false) };
+        let SessionConfigKind::Select(select) = &option.kind else {
+            return Ok(false);
+        };
         let values: Vec<_> = match &select.options {
             SessionConfigSelectOptions::Ungrouped(values) => values.iter().collect(),
             SessionConfigSelectOptions::Grouped(groups) => {
@@ -127,12 +159,20 @@ impl<'a> Session<'a> {
         };
         let exact = values.iter().find(|it| is_same_name(&it.value.0, wanted));
         // A family such as `haiku` is a word of a model's id or name.
-        let of_family = values.iter().filter(|_| *what == Category::Model).find(|it| {
-            let words =
-                [&*it.value.0, &it.name].map(|it| it.split(|it: char| !it.is_alphanumeric()));
-            words.into_iter().flatten().any(|word| word.eq_ignore_ascii_case(wanted))
-        });
-        let Some(chosen) = exact.or(of_family).map(|it| it.value.clone()) else { return Ok(false) };
+        let of_family = values
+            .iter()
+            .filter(|_| *what == Category::Model)
+            .find(|it| {
+                let words =
+                    [&*it.value.0, &it.name].map(|it| it.split(|it: char| !it.is_alphanumeric()));
+                words
+                    .into_iter()
+                    .flatten()
+                    .any(|word| word.eq_ignore_ascii_case(wanted))
+            });
+        let Some(chosen) = exact.or(of_family).map(|it| it.value.clone()) else {
+            return Ok(false);
+        };
         if chosen == select.current_value {
             return Ok(true);
         }
@@ -168,7 +208,9 @@ fn is_same_name(offered: &str, wanted: &str) -> bool {
 fn spawn(project: &Project, command: &[String]) -> Result<Pipes> {
     let program = command.first().map_or("", String::as_str);
     let mut process = Command::new(program);
-    process.args(command.iter().skip(1)).current_dir(&project.root);
+    process
+        .args(command.iter().skip(1))
+        .current_dir(&project.root);
     process.env(DEPTH, (depth() + 1).to_string());
     Pipes::spawn(&mut process).map_err(|cause| {
         failure(format!(
@@ -186,15 +228,29 @@ fn this_server(
 ) -> Result<McpServer> {
     let program = std::env::current_exe().map_err(Error::internal)?;
     // Linux says so of a program that has been upgraded while it runs.
-    let successor =
-        program.to_str().and_then(|it| it.strip_suffix(" (deleted)")).map(PathBuf::from);
-    let mut args = vec!["serve".into(), "--root".into(), project.root.display().to_string()];
-    args.extend(instance.into_iter().flat_map(|id| ["--instance".into(), id.to_string()]));
+    let successor = program
+        .to_str()
+        .and_then(|it| it.strip_suffix(" (deleted)"))
+        .map(PathBuf::from);
+    let mut args = vec![
+        "serve".into(),
+        "--root".into(),
+        project.root.display().to_string(),
+    ];
+    args.extend(
+        instance
+            .into_iter()
+            .flat_map(|id| ["--instance".into(), id.to_string()]),
+    );
     args.extend_from_slice(assignment.server_flags);
     let mut env = vec![EnvVariable::new(DEPTH, (depth() + 1).to_string())];
     env.extend(user_folder().map(|it| EnvVariable::new("AGI_MCP_HOME", it.display().to_string())));
     for name in ["AGI_MCP_WATCH", "AGENTAPI_BASE_URL"] {
-        env.extend(std::env::var(name).ok().map(|value| EnvVariable::new(name, value)));
+        env.extend(
+            std::env::var(name)
+                .ok()
+                .map(|value| EnvVariable::new(name, value)),
+        );
     }
     let server = McpServerStdio::new(SERVER, successor.unwrap_or(program));
     Ok(McpServer::Stdio(server.args(args).env(env)))

@@ -24,7 +24,9 @@ impl Transcript {
     pub fn note(&mut self, update: SessionUpdate) -> Option<String> {
         match update {
             SessionUpdate::AgentMessageChunk(chunk) => {
-                let ContentBlock::Text(part) = chunk.content else { return None };
+                let ContentBlock::Text(part) = chunk.content else {
+                    return None;
+                };
                 let is_new = self.is_message_over || chunk.message_id != self.message_id;
                 if is_new && !part.text.trim().is_empty() {
                     self.message.clear();
@@ -59,7 +61,11 @@ impl Transcript {
 
     /// An update, a request for permission too, may leave out what was said of the call before.
     pub fn in_full(&self, update: ToolCallUpdate) -> ToolCallUpdateFields {
-        let known = self.open_calls.get(&update.tool_call_id).cloned().unwrap_or_default();
+        let known = self
+            .open_calls
+            .get(&update.tool_call_id)
+            .cloned()
+            .unwrap_or_default();
         let mut call = update.fields;
         call.kind = call.kind.or(known.kind);
         call.title = call.title.or(known.title);

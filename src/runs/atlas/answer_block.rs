@@ -10,13 +10,21 @@ use crate::model::{Error, Result};
 /// A block that names no language is an answer only if it looks like one.
 pub fn find(stage: Stage, lines: &[Line]) -> Result<(String, usize), String> {
     let none = Ok((String::new(), 0));
-    let Some(start) = lines.iter().position(|line| !line.is_blank()) else { return none };
+    let Some(start) = lines.iter().position(|line| !line.is_blank()) else {
+        return none;
+    };
     let opening = lines[start].text;
-    let Some(fence) = ["```", "~~~"].into_iter().find(|it| opening.trim_start().starts_with(it))
+    let Some(fence) = ["```", "~~~"]
+        .into_iter()
+        .find(|it| opening.trim_start().starts_with(it))
     else {
         return none;
     };
-    let language = opening.trim().trim_start_matches(['`', '~']).trim().to_lowercase();
+    let language = opening
+        .trim()
+        .trim_start_matches(['`', '~'])
+        .trim()
+        .to_lowercase();
     if !["yaml", "yml", "json", ""].contains(&&*language) {
         return none;
     }
@@ -33,11 +41,19 @@ pub fn find(stage: Stage, lines: &[Line]) -> Result<(String, usize), String> {
         {
             let is_answer =
                 !language.is_empty() || read(stage, &yaml).is_ok_and(|it| it.is_object());
-            return if is_answer { Ok((yaml, place + 1)) } else { none };
+            return if is_answer {
+                Ok((yaml, place + 1))
+            } else {
+                none
+            };
         }
         yaml.extend([text, "\n"]);
     }
-    if language.is_empty() { none } else { Err("has no closing fence".into()) }
+    if language.is_empty() {
+        none
+    } else {
+        Err("has no closing fence".into())
+    }
 }
 
 /// An empty object if it says nothing.
@@ -55,8 +71,9 @@ fn with_sentences_quoted(stage: Stage, yaml: &str) -> String {
     let mut lines = yaml.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {
         if line.starts_with(|first: char| !first.is_whitespace() && !"-#".contains(first)) {
-            is_in_list =
-                line.split_once(':').is_some_and(|it| stage.lists_of_text().contains(&it.0));
+            is_in_list = line
+                .split_once(':')
+                .is_some_and(|it| stage.lists_of_text().contains(&it.0));
         }
         let mut item = line.to_owned();
         if is_in_list && line.trim_start().starts_with("- ") {
@@ -86,8 +103,17 @@ pub fn write(stage: Stage, answer: &Value) -> Result<String> {
     let reads_back = read(stage, &yaml).is_ok_and(|read| read == *answer)
         && !yaml.contains(['\u{85}', '\u{2028}', '\u{2029}']);
     let yaml = if reads_back { yaml } else { answer.to_string() };
-    let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
-    Ok(format!("  ```yaml\n{}  ```\n", String::from_iter(yaml.lines().map(indented))))
+    let indented = |line: &str| {
+        if line.is_empty() {
+            "\n".into()
+        } else {
+            format!("  {line}\n")
+        }
+    };
+    Ok(format!(
+        "  ```yaml\n{}  ```\n",
+        String::from_iter(yaml.lines().map(indented))
+    ))
 }
 
 #[cfg(test)]

@@ -19,8 +19,17 @@ pub fn for_stage(project: &Project, task: &Task, stage: Stage) -> Result<String>
     if let Some(context) = task.entry.get(SETTING) {
         let _ = writeln!(text, "\n## Context\n{}", cut(&context.to_string()));
     }
-    for item in task.items.iter().filter(|item| item.progress == Progress::Completed) {
-        let _ = writeln!(text, "\n## Done: {}\n{}", item.stage, cut(&item.answer.to_string()));
+    for item in task
+        .items
+        .iter()
+        .filter(|item| item.progress == Progress::Completed)
+    {
+        let _ = writeln!(
+            text,
+            "\n## Done: {}\n{}",
+            item.stage,
+            cut(&item.answer.to_string())
+        );
     }
     let (subjects, most) = match stage {
         Stage::Analyze | Stage::Breakdown => (vec![task.entry.text.clone()], 5),
@@ -36,8 +45,11 @@ pub fn for_stage(project: &Project, task: &Task, stage: Stage) -> Result<String>
             used += line.len();
             used - line.len() < room
         });
-        let lines =
-            if found.is_empty() { "- Nothing.\n".into() } else { fitting.collect::<String>() };
+        let lines = if found.is_empty() {
+            "- Nothing.\n".into()
+        } else {
+            fitting.collect::<String>()
+        };
         let _ = write!(text, "On \"{}\":\n{lines}", excerpt(subject, 120));
     }
     Ok(text)

@@ -35,8 +35,13 @@ pub struct NewTask {
 
 impl Task {
     fn of(project: &Project, entry: Arc<Entry>) -> Result<Self> {
-        problems::stray_checklist(project, &entry).into_iter().for_each(|it| project.warn(it));
-        Ok(Self { items: problems::read_plan(project, &entry)?, entry })
+        problems::stray_checklist(project, &entry)
+            .into_iter()
+            .for_each(|it| project.warn(it));
+        Ok(Self {
+            items: problems::read_plan(project, &entry)?,
+            entry,
+        })
     }
 
     /// One of the caller's own runs: an instance cannot answer for its parent's.
@@ -51,10 +56,16 @@ impl Task {
     /// The runs of one `task_id`, oldest first.
     pub fn history(project: &Project, task_id: &str) -> Result<Vec<Self>> {
         let contents = project.contents(&[Kind::Task]);
-        contents.problems().for_each(|problem| project.warn(problem));
-        let runs =
-            contents.entries().filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
-        in_order(runs).into_iter().map(|entry| Self::of(project, entry)).collect()
+        contents
+            .problems()
+            .for_each(|problem| project.warn(problem));
+        let runs = contents
+            .entries()
+            .filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
+        in_order(runs)
+            .into_iter()
+            .map(|entry| Self::of(project, entry))
+            .collect()
     }
 
     /// The task's unfinished run, or one that `is_awaited`, or else a new one.
@@ -63,15 +74,23 @@ impl Task {
         new: &NewTask,
         is_awaited: impl Fn(Id) -> bool,
     ) -> Result<Self> {
-        let (task_id, store) = (required_text("task_id", &new.task_id)?, project.journal_store());
+        let (task_id, store) = (
+            required_text("task_id", &new.task_id)?,
+            project.journal_store(),
+        );
         project.write_to(store, |txn| {
             let mut runs = Self::history(project, &task_id)?;
             runs.retain(|run| run.entry.location.file.scope == store.scope());
             let has_run = !runs.is_empty();
-            if let Some(run) =
-                runs.into_iter().rfind(|run| !has_ended(run.status()) || is_awaited(run.entry.id))
+            if let Some(run) = runs
+                .into_iter()
+                .rfind(|run| !has_ended(run.status()) || is_awaited(run.entry.id))
             {
-                if new.description.as_ref().is_some_and(|it| it.trim() != run.entry.text) {
+                if new
+                    .description
+                    .as_ref()
+                    .is_some_and(|it| it.trim() != run.entry.text)
+                {
                     project
                         .warn("This task_id has a run already, which keeps its own description.");
                 }
@@ -91,12 +110,21 @@ impl Task {
             let worker = Worker::configured(project)?;
             let entry = Entry::new(
                 Kind::Task,
-                &required_text("description", new.description.as_deref().unwrap_or_default())?,
+                &required_text(
+                    "description",
+                    new.description.as_deref().unwrap_or_default(),
+                )?,
             )
             .with(STATUS, worker.busy_status())
             .with(TASK, task_id.clone())
             .with(WORKER, worker.to_string())
-            .with(SETTING, new.context.clone().filter(|it| !it.is_empty()).map(Value::from))
+            .with(
+                SETTING,
+                new.context
+                    .clone()
+                    .filter(|it| !it.is_empty())
+                    .map(Value::from),
+            )
             .with(PLAN, plan::blank());
             entry
                 .get(SETTING)
@@ -116,12 +144,17 @@ impl Task {
     }
 
     pub fn worker(&self) -> Worker {
-        self.entry.get(WORKER).and_then(|name| name.parse().ok()).unwrap_or(Worker::Host)
+        self.entry
+            .get(WORKER)
+            .and_then(|name| name.parse().ok())
+            .unwrap_or(Worker::Host)
     }
 
     /// The first step that is not completed.
     pub fn due(&self) -> Option<&Item> {
-        self.items.iter().find(|item| item.progress != Progress::Completed)
+        self.items
+            .iter()
+            .find(|item| item.progress != Progress::Completed)
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -130,7 +163,8 @@ impl Task {
 
     fn answer<T: serde::de::DeserializeOwned + Default>(&self, stage: Stage) -> T {
         let item = self.items.iter().find(|item| item.stage == stage);
-        item.and_then(|item| T::deserialize(&item.answer).ok()).unwrap_or_default()
+        item.and_then(|item| T::deserialize(&item.answer).ok())
+            .unwrap_or_default()
     }
 
     fn subtasks(&self) -> Vec<String> {
@@ -147,9 +181,15 @@ impl Task {
     }
 
     pub fn next_step(&self, project: &Project) -> Result<Option<Step>> {
-        let Some(Item { stage, .. }) = self.due() else { return Ok(None) };
+        let Some(Item { stage, .. }) = self.due() else {
+            return Ok(None);
+        };
         let instructions = instructions::for_stage(project, self, *stage)?;
-        Ok(Some(Step { name: stage.name(), instructions, schema: stage.schema(&self.subtasks()) }))
+        Ok(Some(Step {
+            name: stage.name(),
+            instructions,
+            schema: stage.schema(&self.subtasks()),
+        }))
     }
 
     /// All the answers are recorded, or none.
@@ -157,7 +197,10 @@ impl Task {
         project.write_to(project.journal_store(), |txn| {
             let mut task = Self::find(project, self.entry.id)?;
             let stored = task.entry.clone();
-            let Some(due) = task.due().filter(|_| !has_ended(task.status())).map(|due| due.stage)
+            let Some(due) = task
+                .due()
+                .filter(|_| !has_ended(task.status()))
+                .map(|due| due.stage)
             else {
                 return Err(ended_already(stored.id, task.status()));
             };
@@ -168,7 +211,10 @@ impl Task {
             for (stage, mut value) in answers {
                 let item = task.due().filter(|due| due.stage == stage).ok_or_else(|| {
                     let due = task.due().map_or("none", |due| due.stage.key());
-                    misses_schema(stage.name(), &format!("it is not due: the next step is `{due}`"))
+                    misses_schema(
+                        stage.name(),
+                        &format!("it is not due: the next step is `{due}`"),
+                    )
                 })?;
                 if progress == Progress::Completed {
                     value = stage.checked(value, &task.subtasks())?;
@@ -180,7 +226,10 @@ impl Task {
                     progress,
                     &value,
                 )?;
-                task = Self::of(project, Arc::new(Entry::clone(&task.entry).with(PLAN, plan)))?;
+                task = Self::of(
+                    project,
+                    Arc::new(Entry::clone(&task.entry).with(PLAN, plan)),
+                )?;
                 if (stage, progress) == (Stage::Synthesize, Progress::Completed) {
                     txn.add(task.assessment(read_answer(stage.name(), value)?))?;
                 }
@@ -198,19 +247,26 @@ impl Task {
         )
         .with(SCORE, synthesis.performance_score.map(Fraction))
         .with(LEARNINGS, synthesis.insights)
-        .with(SOURCE, format!("ATLAS task {}", self.entry.get(TASK).unwrap_or_default()))
+        .with(
+            SOURCE,
+            format!("ATLAS task {}", self.entry.get(TASK).unwrap_or_default()),
+        )
     }
 }
 
 /// An answer holds one step, or several under their keys.
 fn by_stage(due: Stage, answer: &Value) -> Vec<(Stage, Value)> {
     let has_only_stages = answer.as_object().is_some_and(|keys| {
-        !keys.is_empty() && keys.keys().all(|key| Stage::ALL.iter().any(|stage| stage.key() == key))
+        !keys.is_empty()
+            && keys
+                .keys()
+                .all(|key| Stage::ALL.iter().any(|stage| stage.key() == key))
     });
     match has_only_stages {
-        true => {
-            Stage::ALL.iter().filter_map(|it| Some((*it, answer.get(it.key())?.clone()))).collect()
-        }
+        true => Stage::ALL
+            .iter()
+            .filter_map(|it| Some((*it, answer.get(it.key())?.clone())))
+            .collect(),
         false => vec![(due, answer.clone())],
     }
 }

@@ -42,7 +42,10 @@ pub struct Flaw {
 }
 
 pub fn blank() -> String {
-    Stage::ALL.iter().map(|stage| format!("- [ ] {stage} (pending)\n")).collect()
+    Stage::ALL
+        .iter()
+        .map(|stage| format!("- [ ] {stage} (pending)\n"))
+        .collect()
 }
 
 /// One item for each stage, in their order.
@@ -56,18 +59,40 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
     };
     let mut items = Vec::from_iter(Stage::ALL.iter().map(pending));
     let lines: Vec<Line> = lines(plan).collect();
-    let steps = (1..).zip(&lines).filter_map(|(place, line)| Some((place, checkbox(line.text)?)));
+    let steps = (1..)
+        .zip(&lines)
+        .filter_map(|(place, line)| Some((place, checkbox(line.text)?)));
     let steps = Vec::from_iter(steps);
     // A fence that was left open must not take the next step's for its end.
-    let ends = steps.iter().skip(1).map(|(next, _)| next - 1).chain([lines.len()]);
+    let ends = steps
+        .iter()
+        .skip(1)
+        .map(|(next, _)| next - 1)
+        .chain([lines.len()]);
     let mut steps = Vec::from_iter(steps.iter().zip(ends));
     // A person's own list may name the steps too, and must not hide the record.
     steps.sort_by_key(|((_, step), _)| !step.is_as_written);
-    for (&(place, Checkbox { stage, is_ticked, remark, .. }), end) in steps {
+    for (
+        &(
+            place,
+            Checkbox {
+                stage,
+                is_ticked,
+                remark,
+                ..
+            },
+        ),
+        end,
+    ) in steps
+    {
         let is_unread = |it: &&mut Item| it.stage == stage && it.range.is_none();
-        let Some(item) = items.iter_mut().find(is_unread) else { continue };
-        let flaw =
-            |why: String| Flaw { line: place, message: format!("the answer to {stage} {why}") };
+        let Some(item) = items.iter_mut().find(is_unread) else {
+            continue;
+        };
+        let flaw = |why: String| Flaw {
+            line: place,
+            message: format!("the answer to {stage} {why}"),
+        };
         let was_done = is_ticked || remark.starts_with("completed") || remark.starts_with("failed");
         // A block below a step that was never done is a person's, and no answer to replace.
         let below = if was_done { &lines[place..end] } else { &[] };
@@ -78,7 +103,9 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
             false if remark.starts_with("failed") => Progress::Failed,
             false => continue,
         };
-        item.time = remark.split_once(' ').and_then(|(_, time)| Time::parse(time));
+        item.time = remark
+            .split_once(' ')
+            .and_then(|(_, time)| Time::parse(time));
         item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
         let is_text = |list: &Value| Option::<Vec<String>>::deserialize(list).is_ok();
         if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
@@ -90,7 +117,9 @@ pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
 
 /// The number of the first line that is a step of the checklist.
 pub fn first_step(text: &str) -> Option<usize> {
-    lines(text).position(|line| checkbox(line.text).is_some()).map(|place| place + 1)
+    lines(text)
+        .position(|line| checkbox(line.text).is_some())
+        .map(|place| place + 1)
 }
 
 struct Checkbox<'a> {
@@ -103,16 +132,21 @@ struct Checkbox<'a> {
 }
 
 fn checkbox(line: &str) -> Option<Checkbox<'_>> {
-    let item =
-        line.strip_prefix(' ').unwrap_or(line).trim_start_matches(|it: char| it.is_ascii_digit());
+    let item = line
+        .strip_prefix(' ')
+        .unwrap_or(line)
+        .trim_start_matches(|it: char| it.is_ascii_digit());
     let (tick, rest) = (item.strip_prefix(['-', '*', '+', '.', ')'])?.trim_start())
         .strip_prefix('[')?
         .split_once(']')?;
     let (name, remark) = rest.split_once('(').unwrap_or((rest, ""));
     let is_as_written = line.starts_with(['-', '*', '+']) && name.parse::<Stage>().is_ok();
     let name = name.trim_matches(|it: char| it.is_whitespace() || "*_:".contains(it));
-    let is_named =
-        |it: &&Stage| [it.name(), it.key()].iter().any(|it| it.eq_ignore_ascii_case(name));
+    let is_named = |it: &&Stage| {
+        [it.name(), it.key()]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name))
+    };
     Some(Checkbox {
         stage: *Stage::ALL.iter().find(is_named)?,
         is_as_written,
@@ -123,7 +157,14 @@ fn checkbox(line: &str) -> Option<Checkbox<'_>> {
 
 /// `plan` with one item recorded as of now.
 pub fn record(plan: &str, item: &Item, progress: Progress, answer: &Value) -> Result<String> {
-    let (tick, now) = (if progress == Progress::Completed { 'x' } else { ' ' }, Time::now());
+    let (tick, now) = (
+        if progress == Progress::Completed {
+            'x'
+        } else {
+            ' '
+        },
+        Time::now(),
+    );
     let block = format!(
         "- [{tick}] {} ({progress} {now})\n{}",
         item.stage,
@@ -158,7 +199,13 @@ mod tests {
             let plan = record(&plan, &items[1], Progress::Completed, &answer).unwrap();
             let items = read(&plan).ok().unwrap();
             assert_eq!(items[1].answer, answer, "{plan}");
-            assert_eq!(items.iter().filter(|item| item.progress == Progress::Pending).count(), 4);
+            assert_eq!(
+                items
+                    .iter()
+                    .filter(|item| item.progress == Progress::Pending)
+                    .count(),
+                4
+            );
             assert!(
                 plan.starts_with("Typed above\n\n- [ ] Analyze")
                     && plan.ends_with("(pending)\n\nTyped below")
@@ -167,7 +214,9 @@ mod tests {
     }
 
     fn breakdown(plan: &str) -> Result<Value, String> {
-        read(plan).map(|items| items[1].answer["subtasks"].clone()).map_err(|flaw| flaw.message)
+        read(plan)
+            .map(|items| items[1].answer["subtasks"].clone())
+            .map_err(|flaw| flaw.message)
     }
 
     #[test]
@@ -199,8 +248,9 @@ mod tests {
             ">50ms needs an index",
             "Fix: wrap at the margin",
         ];
-        let items =
-            typed.map(|it| format!("    - {}\n", it.replace(" at ", "\n      at "))).concat();
+        let items = typed
+            .map(|it| format!("    - {}\n", it.replace(" at ", "\n      at ")))
+            .concat();
         let plan = format!("- [x] Breakdown\n  ```yaml\n  subtasks: # mine\n{items}  ```\n");
         assert_eq!(breakdown(&plan), Ok(json!(typed)));
         assert!(breakdown("- [x] Breakdown\n  ```yaml\n  subtasks:\n  ```").is_ok());

@@ -25,10 +25,15 @@ pub fn stray_checklist(project: &Project, task: &Entry) -> Option<Diagnostic> {
 /// For `check`. A file with a `known` error is passed over, as a message may quote its credential.
 pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
     let contents = Contents::of(&project.store, &[Kind::Task]);
-    let tasks = contents.entries().filter(|it| !known.iter().any(|one| one.is_error_in(it.file())));
+    let tasks = contents
+        .entries()
+        .filter(|it| !known.iter().any(|one| one.is_error_in(it.file())));
     let findings = tasks.filter_map(|task| match read_plan(project, task) {
         Err(problem) => Some(Finding::error(Rule::Syntax, problem)),
-        Ok(_) => Some(Finding::warning(Rule::Ignored, stray_checklist(project, task)?)),
+        Ok(_) => Some(Finding::warning(
+            Rule::Ignored,
+            stray_checklist(project, task)?,
+        )),
     });
     findings.collect()
 }
@@ -36,8 +41,10 @@ pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
 /// How many lines of the entry's file stand above `tail`, which ends it.
 fn lines_above(project: &Project, entry: &Entry, tail: &str) -> usize {
     let file = &entry.location.file;
-    let document =
-        project.store_of(file.scope).ok().and_then(|store| store.read(&file.path).ok()?);
+    let document = project
+        .store_of(file.scope)
+        .ok()
+        .and_then(|store| store.read(&file.path).ok()?);
     let all = document.map_or(0, |document| document.text().trim_end().lines().count());
     all.saturating_sub(tail.lines().count())
 }

@@ -152,8 +152,13 @@ impl Stage {
             _ => answer,
         };
         let name = self.name();
-        let require =
-            |holds: bool, why: &str| if holds { Ok(()) } else { Err(misses_schema(name, why)) };
+        let require = |holds: bool, why: &str| {
+            if holds {
+                Ok(())
+            } else {
+                Err(misses_schema(name, why))
+            }
+        };
         let is_said = |text: &String| !text.trim().is_empty();
         Ok(match self {
             Self::Analyze => json!(read_answer::<Analysis>(name, answer)?),
@@ -188,8 +193,9 @@ impl Stage {
             Self::Synthesize => {
                 let synthesis: Synthesis = read_answer(name, answer)?;
                 require(is_said(&synthesis.results), "results is blank")?;
-                let is_fraction =
-                    synthesis.performance_score.is_none_or(|it| (0.0..=1.0).contains(&it));
+                let is_fraction = synthesis
+                    .performance_score
+                    .is_none_or(|it| (0.0..=1.0).contains(&it));
                 require(is_fraction, "performanceScore must be between 0 and 1")?;
                 json!(synthesis)
             }
@@ -211,5 +217,9 @@ fn name_outcomes(outcomes: &mut [Outcome], subtasks: &[String]) {
         .into_iter()
         .zip(open)
         .for_each(|(outcome, subtask)| outcome.subtask.clone_from(subtask));
-    outcomes.sort_by_key(|outcome| subtasks.iter().position(|subtask| *subtask == outcome.subtask));
+    outcomes.sort_by_key(|outcome| {
+        subtasks
+            .iter()
+            .position(|subtask| *subtask == outcome.subtask)
+    });
 }

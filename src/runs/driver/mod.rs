@@ -41,7 +41,9 @@ pub fn wait(
     loop {
         let lock = project.store.try_lock(&ticket::lock_path(id))?;
         if let Some(driver) = driver.take_if(|_| lock.is_some()) {
-            driver.join().map_err(|_| Error::internal("A run's driver panicked"))??;
+            driver
+                .join()
+                .map_err(|_| Error::internal("A run's driver panicked"))??;
         }
         let run = Run::find(project, id)?;
         let is_over = has_ended(run.status()) || run.worker() == Worker::Host;
@@ -73,7 +75,9 @@ pub fn wait(
                 }
                 return Ok(run);
             }
-            let doing = work::doing(id).map(|it| format!(": {it}")).unwrap_or_default();
+            let doing = work::doing(id)
+                .map(|it| format!(": {it}"))
+                .unwrap_or_default();
             let progress = format!("Run {id}, {}{doing}", run.due_step().unwrap_or_default());
             if progress != reported.0 || reported.1.elapsed() >= HEARTBEAT {
                 pace.report_progress(&progress);

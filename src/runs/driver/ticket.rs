@@ -39,8 +39,13 @@ impl Ticket {
     }
 
     pub fn collect(project: &Project, id: Id) -> Result<()> {
-        let Some(ticket) = Self::read(project, id) else { return Ok(()) };
-        ticket.warnings.iter().for_each(|warning| project.warn(warning));
+        let Some(ticket) = Self::read(project, id) else {
+            return Ok(());
+        };
+        ticket
+            .warnings
+            .iter()
+            .for_each(|warning| project.warn(warning));
         project.write(|txn| txn.delete(&path(id)).map(drop))
     }
 }

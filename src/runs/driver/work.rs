@@ -52,20 +52,35 @@ pub fn start(
 ) -> Result<JoinHandle<Result<()>>> {
     let reopen = || -> Result<Project> {
         let mut project = Project::open(&caller.root)?;
-        caller.instance_id().into_iter().for_each(|instance| project.enter(instance));
+        caller
+            .instance_id()
+            .into_iter()
+            .for_each(|instance| project.enter(instance));
         Ok(project)
     };
     let mut project = reopen()?;
-    project.pace = Arc::new(RunPace { project: reopen()?, id });
+    project.pace = Arc::new(RunPace {
+        project: reopen()?,
+        id,
+    });
     let work = move || {
         let _lock = lock;
         let ended =
             do_steps(&project, id, &server_flags).or_else(|cause| fail(&project, id, &cause));
         locked(&DOINGS).remove(&id);
         let warnings = project.take_warnings();
-        let kept = || warnings.iter().take(MOST_WARNINGS).map(|it| without_secrets(it)).collect();
+        let kept = || {
+            warnings
+                .iter()
+                .take(MOST_WARNINGS)
+                .map(|it| without_secrets(it))
+                .collect()
+        };
         ended.and(Ticket::change(&project, id, |it| {
-            *it = Ticket { cancelled: false, warnings: kept() }
+            *it = Ticket {
+                cancelled: false,
+                warnings: kept(),
+            }
         }))
     };
     thread::Builder::new().spawn(work).map_err(Error::internal)
@@ -74,14 +89,26 @@ pub fn start(
 fn do_steps(project: &Project, id: Id, server_flags: &[String]) -> Result<()> {
     let mut run = Run::find(project, id)?;
     if let Run::Instance(instance) = &run {
-        let mut session =
-            Session::start(project, &Assignment { subagent: Some(instance), server_flags })?;
+        let mut session = Session::start(
+            project,
+            &Assignment {
+                subagent: Some(instance),
+                server_flags,
+            },
+        )?;
         let prompt = instance.assignment(project)?;
         return ask_until_taken(&mut session, &prompt, |report| {
-            run.submit(project, &Answer::Done(Value::from(report))).map(drop)
+            run.submit(project, &Answer::Done(Value::from(report)))
+                .map(drop)
         });
     }
-    let mut session = Session::start(project, &Assignment { subagent: None, server_flags })?;
+    let mut session = Session::start(
+        project,
+        &Assignment {
+            subagent: None,
+            server_flags,
+        },
+    )?;
     while let Some(step) = run.next_step(project)? {
         run = ask_for_json(&mut session, &step, |answer| {
             // Someone may have unticked a step meanwhile, and this is no answer to that one.

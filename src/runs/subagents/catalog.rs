@@ -37,13 +37,22 @@ pub struct Defined {
 
 impl Defined {
     fn read(origin: Origin, file: &str, text: &str) -> Self {
-        let Parsed { name, definition, notices } = parse(file, text);
+        let Parsed {
+            name,
+            definition,
+            notices,
+        } = parse(file, text);
         Self {
             name,
             origin,
             file: file.into(),
-            definition: definition.map(Arc::new).map_err(|problem| problem.in_file(file)),
-            notices: notices.into_iter().map(|notice| notice.in_file(file)).collect(),
+            definition: definition
+                .map(Arc::new)
+                .map_err(|problem| problem.in_file(file)),
+            notices: notices
+                .into_iter()
+                .map(|notice| notice.in_file(file))
+                .collect(),
             digest: digest(text.replace("\r\n", "\n")),
         }
     }
@@ -61,22 +70,35 @@ pub fn defined_in(store: &Store, origin: Origin) -> Layer {
     static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (u64, Layer)>>> = LazyLock::new(Mutex::default);
     let folder = store.folder(FOLDER);
     let mut known = locked(&KNOWN);
-    if let Some((_, layer)) = known.get(&store.dir()).filter(|it| it.0 == folder.revision()) {
+    if let Some((_, layer)) = known
+        .get(&store.dir())
+        .filter(|it| it.0 == folder.revision())
+    {
         return layer.clone();
     }
-    let documents = folder.documents().filter(|it| !is_readme(&it.file.path, it.text()));
+    let documents = folder
+        .documents()
+        .filter(|it| !is_readme(&it.file.path, it.text()));
     let read = documents.map(|it| Defined::read(origin, &it.file.shown, it.text()));
     let unread = folder.problems().map(|problem| {
         // A file with a bad byte in it still says which definition it was to replace.
         let path = problem.path.strip_prefix(&store.shown(""));
-        let bytes = path.and_then(|path| store.read_bytes(path).ok()?).unwrap_or_default();
+        let bytes = path
+            .and_then(|path| store.read_bytes(path).ok()?)
+            .unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes).replace(['\0', '\u{FEFF}', '\u{FFFD}'], "");
-        Defined { definition: Err(problem.clone()), ..Defined::read(origin, &problem.path, &text) }
+        Defined {
+            definition: Err(problem.clone()),
+            ..Defined::read(origin, &problem.path, &text)
+        }
     });
     let mut all: Vec<Defined> = read.chain(unread).collect();
     all.sort_by(|one, other| one.name.cmp(&other.name));
     // To pick one of two would be to guess at its limits.
-    for twins in all.chunk_by_mut(|one, other| one.name == other.name).filter(|it| it.len() > 1) {
+    for twins in all
+        .chunk_by_mut(|one, other| one.name == other.name)
+        .filter(|it| it.len() > 1)
+    {
         let files = [twins[0].file.clone(), twins[1].file.clone()];
         for twin in twins.iter_mut().filter(|twin| twin.definition.is_ok()) {
             let other = &files[usize::from(files[0] == twin.file)];
@@ -122,13 +144,20 @@ impl Subagent {
 
 fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Subagent> {
     static BUILT: LazyLock<Layer> = LazyLock::new(|| {
-        BUILT_IN.map(|text| Arc::new(Defined::read(Origin::BuiltIn, "", text))).into()
+        BUILT_IN
+            .map(|text| Arc::new(Defined::read(Origin::BuiltIn, "", text)))
+            .into()
     });
     let stores = [(user, Origin::User), (project, Origin::Project)];
-    let layers = stores.into_iter().filter_map(|(store, origin)| Some(defined_in(store?, origin)));
+    let layers = stores
+        .into_iter()
+        .filter_map(|(store, origin)| Some(defined_in(store?, origin)));
     let mut all = BTreeMap::<_, Subagent>::new();
     for layer in [BUILT.clone()].into_iter().chain(layers) {
-        for defined in layer.chunk_by(|one, other| one.name == other.name).map(|it| it[0].clone()) {
+        for defined in layer
+            .chunk_by(|one, other| one.name == other.name)
+            .map(|it| it[0].clone())
+        {
             let replaced = all.remove(&defined.name).map(|earlier| earlier.defined);
             all.insert(defined.name.clone(), Subagent { defined, replaced });
         }
@@ -138,14 +167,19 @@ fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Su
 
 /// By name.
 pub fn all(project: &Project) -> Vec<Subagent> {
-    layered(project.user.as_deref(), Some(&project.store)).into_values().collect()
+    layered(project.user.as_deref(), Some(&project.store))
+        .into_values()
+        .collect()
 }
 
 pub fn find(project: &Project, name: &str) -> Result<Subagent> {
     let mut all = layered(project.user.as_deref(), Some(&project.store));
     // A file or folder that could not be opened may hold a definition of any name.
     for store in project.user.iter().chain([&project.store]) {
-        store.folder(FOLDER).problems().for_each(|problem| project.warn(problem));
+        store
+            .folder(FOLDER)
+            .problems()
+            .for_each(|problem| project.warn(problem));
     }
     all.remove(&slug(name)).ok_or_else(|| {
         let names = excerpt(&Vec::from_iter(all.into_keys()).join(", "), 600);
@@ -166,7 +200,12 @@ pub fn all_runnable(project: Option<&Project>) -> Vec<Arc<Definition>> {
     let Some(project) = project else {
         let user = user_folder().map(|folder| Store::of_user(&folder));
         let all = layered(user.as_deref(), None).into_values();
-        return all.filter_map(|it| it.defined.definition.clone().ok()).collect();
+        return all
+            .filter_map(|it| it.defined.definition.clone().ok())
+            .collect();
     };
-    all(project).iter().filter_map(|subagent| subagent.runnable(project).ok()).collect()
+    all(project)
+        .iter()
+        .filter_map(|subagent| subagent.runnable(project).ok())
+        .collect()
 }

@@ -25,16 +25,32 @@ struct Fit {
 /// The best fit among those that may run, and why it is.
 pub fn choose(project: &Project, task: &str) -> Result<(Arc<Definition>, String)> {
     let mut seen = HashSet::new();
-    let words = task.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words = words.take(2_000).filter_map(|word| Some((word, terms(word).into_iter().next()?)));
-    let words: Vec<(&str, String)> = words.filter(|(_, term)| seen.insert(term.clone())).collect();
-    let fits = all_runnable(Some(project)).into_iter().map(|definition| fit(definition, &words));
+    let words = task
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let words = words
+        .take(2_000)
+        .filter_map(|word| Some((word, terms(word).into_iter().next()?)));
+    let words: Vec<(&str, String)> = words
+        .filter(|(_, term)| seen.insert(term.clone()))
+        .collect();
+    let fits = all_runnable(Some(project))
+        .into_iter()
+        .map(|definition| fit(definition, &words));
     let best = fits
         .filter(|fit| fit.score >= ENOUGH)
         .min_by(|one, other| other.score.total_cmp(&one.score));
     Ok(match best {
-        Some(Fit { definition, grounds, .. }) => {
-            let why = format!("`{}` fits the task best: {}.", definition.name, grounds.join("; "));
+        Some(Fit {
+            definition,
+            grounds,
+            ..
+        }) => {
+            let why = format!(
+                "`{}` fits the task best: {}.",
+                definition.name,
+                grounds.join("; ")
+            );
             (definition, why)
         }
         None => (
@@ -52,20 +68,40 @@ fn fit(definition: Arc<Definition>, words: &[(&str, String)]) -> Fit {
     // A long description would otherwise match every task.
     let by_description = (20.0 / described.len().max(20) as f64).sqrt();
     for (part, own, weight) in [
-        ("skills", terms(&definition.skills.join(" ")).into_iter().collect(), SKILL),
-        ("name", terms(&definition.name.replace(['-', '_'], " ")).into_iter().collect(), NAME),
+        (
+            "skills",
+            terms(&definition.skills.join(" ")).into_iter().collect(),
+            SKILL,
+        ),
+        (
+            "name",
+            terms(&definition.name.replace(['-', '_'], " "))
+                .into_iter()
+                .collect(),
+            NAME,
+        ),
         ("description", described, by_description),
     ] {
         let own: HashSet<String> = own;
-        let shared: Vec<_> = words.iter().filter(|(_, term)| own.contains(term)).collect();
+        let shared: Vec<_> = words
+            .iter()
+            .filter(|(_, term)| own.contains(term))
+            .collect();
         // A task's first word is mostly what is to be done: "find the tests" is no test run.
         let leads =
             part == "skills" && !shared.is_empty() && shared.first().copied() == words.first();
         score += weight * (shared.len() + usize::from(leads)) as f64;
         if !shared.is_empty() {
             let shared: Vec<_> = shared.iter().map(|(word, _)| word.to_lowercase()).collect();
-            grounds.push(format!("{} in its {part}", excerpt(&shared.join(", "), 200)));
+            grounds.push(format!(
+                "{} in its {part}",
+                excerpt(&shared.join(", "), 200)
+            ));
         }
     }
-    Fit { score, definition, grounds }
+    Fit {
+        score,
+        definition,
+        grounds,
+    }
 }

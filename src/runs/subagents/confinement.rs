@@ -18,17 +18,24 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn of(project: &Project, id: Id) -> Result<Self> {
-        Ok(Self { id, definitions: Instance::find(project, id)?.definitions(project)? })
+        Ok(Self {
+            id,
+            definitions: Instance::find(project, id)?.definitions(project)?,
+        })
     }
 
     pub fn allows(&self, tool: &str) -> bool {
-        self.definitions.iter().all(|definition| definition.allows(tool))
+        self.definitions
+            .iter()
+            .all(|definition| definition.allows(tool))
     }
 
     /// Fails unless the lists and the PreToolUse hooks all let the call through.
     pub fn admit(&self, project: &Project, tool: &str, input: &Value) -> Result<()> {
-        if let Some(definition) =
-            self.definitions.iter().find(|definition| !definition.allows(tool))
+        if let Some(definition) = self
+            .definitions
+            .iter()
+            .find(|definition| !definition.allows(tool))
         {
             return Err(Error::denied(format!(
                 "The subagent `{}` may not use {tool}. list_subagents shows its tools.",
@@ -49,7 +56,11 @@ impl Confinement {
         input: &Value,
         response: &Value,
     ) -> Vec<String> {
-        let event = Event::PostToolUse { tool, input, response };
+        let event = Event::PostToolUse {
+            tool,
+            input,
+            response,
+        };
         // A script may have changed while the call ran, so its approval is checked anew.
         let fire = |name| hooks::fire(project, &*runnable(project, name)?, self.id, &event);
         let hooked = self.definitions.iter().filter(|it| !it.hooks.is_empty());

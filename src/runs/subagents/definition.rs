@@ -33,7 +33,9 @@ pub struct Definition {
 impl Definition {
     /// For one of this server's tools.
     pub fn allows(&self, tool: &str) -> bool {
-        self.tools.as_deref().is_none_or(|names| tool_list::grants(names, tool))
+        self.tools
+            .as_deref()
+            .is_none_or(|names| tool_list::grants(names, tool))
             && !tool_list::bars(&self.disallowed_tools, tool)
     }
 }

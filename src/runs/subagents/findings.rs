@@ -15,10 +15,24 @@ pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
         }
         let text = within_store(&defined.file).and_then(|path| project.store.read(path).ok()?);
         let is_empty = text.is_some_and(|it| it.text().trim().is_empty());
-        let finding = if is_empty { Finding::warning } else { Finding::error };
-        findings.extend(defined.definition.clone().err().map(|it| finding(Rule::Subagent, it)));
-        findings
-            .extend(defined.notices.iter().map(|it| Finding::warning(Rule::Subagent, it.clone())));
+        let finding = if is_empty {
+            Finding::warning
+        } else {
+            Finding::error
+        };
+        findings.extend(
+            defined
+                .definition
+                .clone()
+                .err()
+                .map(|it| finding(Rule::Subagent, it)),
+        );
+        findings.extend(
+            defined
+                .notices
+                .iter()
+                .map(|it| Finding::warning(Rule::Subagent, it.clone())),
+        );
     }
     findings
 }

@@ -38,13 +38,18 @@ const SPELLINGS: [(&str, Key); 13] = [
 ];
 
 fn folded(written: &str) -> String {
-    written.to_lowercase().replace(['-', '_', ' ', '"', '\''], "")
+    written
+        .to_lowercase()
+        .replace(['-', '_', ' ', '"', '\''], "")
 }
 
 impl Key {
     fn of(written: &str) -> Option<Self> {
         let folded = folded(written);
-        SPELLINGS.iter().find(|(spelling, _)| *spelling == folded).map(|(_, key)| *key)
+        SPELLINGS
+            .iter()
+            .find(|(spelling, _)| *spelling == folded)
+            .map(|(_, key)| *key)
     }
 
     fn starting(line: &str) -> Option<Self> {
@@ -53,7 +58,10 @@ impl Key {
 
     /// Whether passing over it could let the subagent do more.
     fn is_limit(self) -> bool {
-        matches!(self, Self::Tools | Self::DisallowedTools | Self::PermissionMode | Self::Hooks)
+        matches!(
+            self,
+            Self::Tools | Self::DisallowedTools | Self::PermissionMode | Self::Hooks
+        )
     }
 }
 
@@ -83,7 +91,11 @@ impl Field {
     }
 
     pub fn problem(&self, what: &str, fix: &str) -> Diagnostic {
-        Diagnostic::new(self.line, format!("`{}` {what}", excerpt(&self.written, 40)), fix)
+        Diagnostic::new(
+            self.line,
+            format!("`{}` {what}", excerpt(&self.written, 40)),
+            fix,
+        )
     }
 
     /// Fails on what is probably a limit, but would not be read as one.
@@ -133,7 +145,10 @@ fn prose<'a>(all: &[&'a str]) -> Vec<(usize, &'a str)> {
 
 pub fn read(text: &str) -> Result<Header, Diagnostic> {
     let all: Vec<&str> = lines(text).map(|line| line.text).collect();
-    let first = all.iter().position(|line| !line.trim().is_empty()).unwrap_or_default();
+    let first = all
+        .iter()
+        .position(|line| !line.trim().is_empty())
+        .unwrap_or_default();
     let opens = |(place, line): &(usize, &str)| {
         let mut block = all[place + 1..].iter().take_while(|line| !is_fence(line));
         let is_key = |line: &&str| match *place == first {
@@ -159,30 +174,47 @@ pub fn read(text: &str) -> Result<Header, Diagnostic> {
     }
     fields.iter().try_for_each(Field::check)?;
     let is_stray = |(place, line): &(usize, &str)| {
-        let paragraph = || all[*place..].iter().take_while(|line| !line.trim().is_empty());
+        let paragraph = || {
+            all[*place..]
+                .iter()
+                .take_while(|line| !line.trim().is_empty())
+        };
         let is_unread = |key: Key| key.is_limit() && fields.iter().all(|it| it.key != Some(key));
         !block.contains(place)
-            && line.trim_start().starts_with(|c: char| c.is_lowercase() || c == '"')
+            && line
+                .trim_start()
+                .starts_with(|c: char| c.is_lowercase() || c == '"')
             && Key::starting(line).is_some_and(is_unread)
             && (block.is_empty() || paragraph().any(|line| is_fence(line)))
     };
     if let Some((place, _)) = prose(&all).into_iter().find(is_stray) {
         let fix = "Put all keys between one pair of `---` lines";
-        return Err(Diagnostic::new(place + 1, "this limit is outside the front matter", fix));
+        return Err(Diagnostic::new(
+            place + 1,
+            "this limit is outside the front matter",
+            fix,
+        ));
     }
     let body = [&all[..block.start], &all[block.end..]].concat().join("\n");
-    Ok(Header { fields, body: body.trim().into() })
+    Ok(Header {
+        fields,
+        body: body.trim().into(),
+    })
 }
 
 fn split(block: &[&str], first_line: usize) -> Result<Vec<Field>, Diagnostic> {
     let is_content = |line: &&&str| !line.trim().is_empty() && !line.trim().starts_with('#');
-    let margin =
-        block.iter().find(is_content).map_or("", |it| &it[..it.len() - it.trim_start().len()]);
+    let margin = block
+        .iter()
+        .find(is_content)
+        .map_or("", |it| &it[..it.len() - it.trim_start().len()]);
     let mut fields: Vec<Field> = Vec::new();
     for (line, text) in (first_line..).zip(block) {
         let text = text.strip_prefix(margin).unwrap_or(text);
         let key = Key::starting(text).filter(|_| !text.starts_with(char::is_whitespace));
-        let in_description = fields.last().is_some_and(|it| it.key == Some(Key::Description));
+        let in_description = fields
+            .last()
+            .is_some_and(|it| it.key == Some(Key::Description));
         // The lines of an example block look like keys.
         let is_dialogue = |word: &str| {
             in_description
@@ -192,11 +224,20 @@ fn split(block: &[&str], first_line: usize) -> Result<Vec<Field>, Diagnostic> {
         let starts = key.is_some() || key_of(text).is_some_and(|word| !is_dialogue(word));
         match (text.split_once(':').filter(|_| starts), fields.last_mut()) {
             (Some((written, raw)), _) => {
-                fields.push(Field { key, written: written.trim().into(), line, raw: raw.into() });
+                fields.push(Field {
+                    key,
+                    written: written.trim().into(),
+                    line,
+                    raw: raw.into(),
+                });
             }
             (None, Some(field)) => field.raw.extend(["\n", text]),
             (None, None) if Key::starting(text).is_some_and(Key::is_limit) => {
-                return Err(Diagnostic::new(line, "this is no key", "Write `key: value`"));
+                return Err(Diagnostic::new(
+                    line,
+                    "this is no key",
+                    "Write `key: value`",
+                ));
             }
             (None, None) => {}
         }
@@ -206,6 +247,8 @@ fn split(block: &[&str], first_line: usize) -> Result<Vec<Field>, Diagnostic> {
 
 /// The name that a file which cannot be read probably means to have.
 pub fn intended_name(text: &str) -> Option<&str> {
-    let line = text.lines().find(|line| Key::starting(line) == Some(Key::Name))?;
+    let line = text
+        .lines()
+        .find(|line| Key::starting(line) == Some(Key::Name))?;
     line.split_once(':')?.1.split(" #").next()
 }

@@ -38,28 +38,48 @@ pub struct Hook {
 }
 
 pub enum Event<'a> {
-    PreToolUse { tool: &'a str, input: &'a Value },
-    PostToolUse { tool: &'a str, input: &'a Value, response: &'a Value },
-    SubagentStart { task: &'a str },
-    SubagentStop { report: &'a str },
+    PreToolUse {
+        tool: &'a str,
+        input: &'a Value,
+    },
+    PostToolUse {
+        tool: &'a str,
+        input: &'a Value,
+        response: &'a Value,
+    },
+    SubagentStart {
+        task: &'a str,
+    },
+    SubagentStop {
+        report: &'a str,
+    },
 }
 
 /// Fails with `PERMISSION_DENIED` if a hook blocks the event.
 pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Event) -> Result<()> {
     let (occasion, mut input) = match event {
-        Event::PreToolUse { tool, input } => {
-            (Occasion::PreToolUse, json!({"tool_name": tool, "tool_input": input}))
-        }
-        Event::PostToolUse { tool, input, response } => (
+        Event::PreToolUse { tool, input } => (
+            Occasion::PreToolUse,
+            json!({"tool_name": tool, "tool_input": input}),
+        ),
+        Event::PostToolUse {
+            tool,
+            input,
+            response,
+        } => (
             Occasion::PostToolUse,
             json!({"tool_name": tool, "tool_input": input, "tool_response": response}),
         ),
         Event::SubagentStart { task } => (Occasion::SubagentStart, json!({"task": task})),
-        Event::SubagentStop { report } => {
-            (Occasion::SubagentStop, json!({"last_assistant_message": report}))
-        }
+        Event::SubagentStop { report } => (
+            Occasion::SubagentStop,
+            json!({"last_assistant_message": report}),
+        ),
     };
-    let subject = input["tool_name"].as_str().unwrap_or(&definition.name).to_owned();
+    let subject = input["tool_name"]
+        .as_str()
+        .unwrap_or(&definition.name)
+        .to_owned();
     for (key, value) in [
         ("hook_event_name", occasion.name()),
         ("session_id", &instance.to_string()),
@@ -82,7 +102,11 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
         let trouble = match run(project, hook, &input) {
             Ok((Some(status), _)) if status.success() => continue,
             Ok((Some(status), reason)) => {
-                let reason = if reason.is_empty() { ".".into() } else { format!(": {reason}") };
+                let reason = if reason.is_empty() {
+                    ".".into()
+                } else {
+                    format!(": {reason}")
+                };
                 if status.code() == Some(BLOCKS) {
                     return Err(Error::denied(format!("{named} objects{reason}")));
                 }
@@ -90,7 +114,10 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
                 continue;
             }
             Ok((None, _)) => {
-                format!("{named} was stopped after {:?} without a verdict.", hook.time_limit)
+                format!(
+                    "{named} was stopped after {:?} without a verdict.",
+                    hook.time_limit
+                )
             }
             Err(cause) => format!("{named} could not be run: {cause}"),
         };
@@ -113,12 +140,22 @@ fn run(
     let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     writeln!(stdin, "{input}")?;
     stdin.rewind()?;
-    let [shell, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+    let [shell, flag] = if cfg!(windows) {
+        ["cmd", "/C"]
+    } else {
+        ["sh", "-c"]
+    };
     let mut command = Command::new(shell);
-    command.args([flag, &hook.command]).current_dir(&project.root);
+    command
+        .args([flag, &hook.command])
+        .current_dir(&project.root);
     command.envs(ROOT_VARIABLES.map(|name| (name, &project.root)));
-    let mut group =
-        Group::spawn(command.stdin(stdin).stdout(Stdio::null()).stderr(stderr.try_clone()?))?;
+    let mut group = Group::spawn(
+        command
+            .stdin(stdin)
+            .stdout(Stdio::null())
+            .stderr(stderr.try_clone()?),
+    )?;
     let started = Instant::now();
     let status = loop {
         match group.child.try_wait()? {

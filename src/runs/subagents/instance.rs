@@ -55,7 +55,12 @@ impl Turn {
     fn new(name: &str, task: &str) -> Result<Self> {
         let task = required_text(name, task)?;
         check_length(name, &task)?;
-        Ok(Self { started: Time::now(), task, result: None, error: None })
+        Ok(Self {
+            started: Time::now(),
+            task,
+            result: None,
+            error: None,
+        })
     }
 }
 
@@ -74,8 +79,12 @@ impl Instance {
             ))
         })?;
         let read = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
-            Diagnostic::new(1, format!("this is no record of a run: {cause}"), "Delete its folder")
-                .in_file(&document.file.shown)
+            Diagnostic::new(
+                1,
+                format!("this is no record of a run: {cause}"),
+                "Delete its folder",
+            )
+            .in_file(&document.file.shown)
         });
         Ok(Self { id, ..read? })
     }
@@ -84,9 +93,9 @@ impl Instance {
     pub fn find(project: &Project, id: Id) -> Result<Self> {
         let instance = Self::read(project, id)?;
         match project.instance_id() {
-            Some(caller) if caller != id && !instance.ancestors.contains(&caller) => {
-                Err(Error::denied(format!("Instance {id} is not this instance's.")))
-            }
+            Some(caller) if caller != id && !instance.ancestors.contains(&caller) => Err(
+                Error::denied(format!("Instance {id} is not this instance's.")),
+            ),
             _ => Ok(instance),
         }
     }
@@ -94,7 +103,9 @@ impl Instance {
     /// The definitions that bind it: its ancestors', and last its own.
     pub fn definitions(&self, project: &Project) -> Result<Vec<Arc<Definition>>> {
         let chain = self.ancestors.iter().chain([&self.id]);
-        chain.map(|id| super::runnable(project, &Self::read(project, *id)?.subagent)).collect()
+        chain
+            .map(|id| super::runnable(project, &Self::read(project, *id)?.subagent))
+            .collect()
     }
 
     /// Fails if a PreToolUse hook objects to one of a spawned agent's own tools.
@@ -111,22 +122,35 @@ impl Instance {
         task: &str,
         context: Option<Value>,
     ) -> Result<Self> {
-        let parent = project.instance_id().map(|id| Self::read(project, id)).transpose()?;
-        let ancestors: Vec<Id> =
-            parent.into_iter().flat_map(|it| it.ancestors.into_iter().chain([it.id])).collect();
+        let parent = project
+            .instance_id()
+            .map(|id| Self::read(project, id))
+            .transpose()?;
+        let ancestors: Vec<Id> = parent
+            .into_iter()
+            .flat_map(|it| it.ancestors.into_iter().chain([it.id]))
+            .collect();
         if ancestors.len() >= MAX_DEPTH {
             return Err(Error::limit(format!(
                 "Subagents nest at most {MAX_DEPTH} deep. Do this task yourself."
             )));
         }
-        context.iter().try_for_each(|context| check_length("context", &context.to_string()))?;
+        context
+            .iter()
+            .try_for_each(|context| check_length("context", &context.to_string()))?;
         let (id, worker, turns) = (
             project.store.unused_id(),
             Worker::configured(project)?,
             vec![Turn::new("task", task)?],
         );
-        let instance =
-            Self { id, subagent: definition.name.clone(), worker, ancestors, context, turns };
+        let instance = Self {
+            id,
+            subagent: definition.name.clone(),
+            worker,
+            ancestors,
+            context,
+            turns,
+        };
         hooks::fire(project, definition, id, &Event::SubagentStart { task })?;
         project.write(|txn| instance.save(txn))?;
         Ok(instance)
@@ -135,7 +159,10 @@ impl Instance {
     /// Goes on with `more`. Without it, a turn that failed is tried again, and any other is left as it is.
     pub fn resume(&self, project: &Project, more: Option<&str>) -> Result<Self> {
         let definition = super::runnable(project, &self.subagent)?;
-        let turn = match (more.filter(|more| !more.trim().is_empty()), self.turns.last()) {
+        let turn = match (
+            more.filter(|more| !more.trim().is_empty()),
+            self.turns.last(),
+        ) {
             (Some(_), _) if self.status() == Status::Running => {
                 return Err(Error::invalid(
                     "This instance is still running. Call again without additional_context to wait for it.",
@@ -146,7 +173,12 @@ impl Instance {
             (None, _) => return Ok(self.clone()),
         };
         if has_ended(self.status()) {
-            hooks::fire(project, &definition, self.id, &Event::SubagentStart { task: &turn.task })?;
+            hooks::fire(
+                project,
+                &definition,
+                self.id,
+                &Event::SubagentStart { task: &turn.task },
+            )?;
         }
         self.change(project, |instance| {
             if has_ended(instance.status()) {
@@ -159,7 +191,9 @@ impl Instance {
 
     pub fn status(&self) -> Status {
         match self.turns.last() {
-            Some(Turn { result: Some(_), .. }) => Status::Completed,
+            Some(Turn {
+                result: Some(_), ..
+            }) => Status::Completed,
             Some(Turn { error: None, .. }) => self.worker.busy_status(),
             _ => Status::Failed,
         }
@@ -183,14 +217,18 @@ impl Instance {
             ),
             Worker::Acp => "Nobody can answer questions. Your last message is your report, and all that your caller sees.\n".into(),
         };
-        let answered =
-            self.turns.iter().rposition(|turn| turn.result.is_some() || turn.error.is_some());
+        let answered = self
+            .turns
+            .iter()
+            .rposition(|turn| turn.result.is_some() || turn.error.is_some());
         let (earlier, open) = self.turns.split_at(answered.map_or(0, |last| last + 1));
         let mut room = RETOLD_CHARS;
         let mut retold: Vec<String> = (earlier.iter().rev())
             .map_while(|turn| {
-                let outcome =
-                    turn.result.as_ref().map(|it| format!("You reported: {}", it.content));
+                let outcome = turn
+                    .result
+                    .as_ref()
+                    .map(|it| format!("You reported: {}", it.content));
                 let outcome = outcome
                     .or_else(|| turn.error.as_ref().map(|why| format!("It failed: {why}")))
                     .unwrap_or_default();
@@ -204,11 +242,24 @@ impl Instance {
             })
             .collect();
         retold.reverse();
-        let task = open.iter().map(|turn| &*turn.task).collect::<Vec<_>>().join("\n\n");
+        let task = open
+            .iter()
+            .map(|turn| &*turn.task)
+            .collect::<Vec<_>>()
+            .join("\n\n");
         for (heading, part) in [
             ("Your earlier work", retold.join("\n")),
-            ("Context", self.context.as_ref().map(Value::to_string).unwrap_or_default()),
-            ("What the project's memory holds", recall_lines(project, &task, 5, self.id)?),
+            (
+                "Context",
+                self.context
+                    .as_ref()
+                    .map(Value::to_string)
+                    .unwrap_or_default(),
+            ),
+            (
+                "What the project's memory holds",
+                recall_lines(project, &task, 5, self.id)?,
+            ),
             ("Your task", task),
         ] {
             if !part.is_empty() {
@@ -223,10 +274,17 @@ impl Instance {
             return Err(ended_already(self.id, self.status()));
         }
         let (result, error) = match answer {
-            Answer::Done(Value::String(content)) => {
-                (Some(Report { content: content.clone(), more: Map::new() }), None)
-            }
-            Answer::Done(value) => (Some(read_answer::<Report>(Self::STEP, value.clone())?), None),
+            Answer::Done(Value::String(content)) => (
+                Some(Report {
+                    content: content.clone(),
+                    more: Map::new(),
+                }),
+                None,
+            ),
+            Answer::Done(value) => (
+                Some(read_answer::<Report>(Self::STEP, value.clone())?),
+                None,
+            ),
             Answer::Failed(why) => (None, Some(excerpt(why, 4_000))),
         };
         if let Some(report) = &result {
@@ -239,7 +297,9 @@ impl Instance {
                 project,
                 &definition,
                 self.id,
-                &Event::SubagentStop { report: &report.content },
+                &Event::SubagentStop {
+                    report: &report.content,
+                },
             )?;
         }
         self.change(project, |instance| {

@@ -22,8 +22,16 @@ pub struct Parsed {
 
 /// A name as it is listed and compared: `SEO Expert` is `seo-expert`.
 pub fn slug(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
-    words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(NAME_CHARS).collect()
+    let words = name
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|it| !it.is_empty());
+    words
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase()
+        .chars()
+        .take(NAME_CHARS)
+        .collect()
 }
 
 pub fn name_of_file(path: &str) -> String {
@@ -38,9 +46,15 @@ pub fn parse(path: &str, text: &str) -> Parsed {
         .and_then(|header| define(name_of_file(path), header, &mut notices));
     let name = match &definition {
         Ok(definition) => Some(definition.name.clone()),
-        Err(_) => header::intended_name(text).map(slug).filter(|name| !name.is_empty()),
+        Err(_) => header::intended_name(text)
+            .map(slug)
+            .filter(|name| !name.is_empty()),
     };
-    Parsed { name: name.unwrap_or_else(|| name_of_file(path)), definition, notices }
+    Parsed {
+        name: name.unwrap_or_else(|| name_of_file(path)),
+        definition,
+        notices,
+    }
 }
 
 fn define(
@@ -62,12 +76,17 @@ fn define(
     };
     let mut modes = Vec::new();
     for field in &fields {
-        let (Some(key), text) = (field.key, field.text()) else { continue };
+        let (Some(key), text) = (field.key, field.text()) else {
+            continue;
+        };
         let mut doubt = |what: &str, fix| notices.push(field.problem(what, fix));
         let names = || tool_list::names(field).filter(|names| names.len() <= MOST_ITEMS);
         match key {
             Key::Name if text.starts_with(['[', '{', '<']) || slug(&text).is_empty() => {
-                doubt("is no name, so the file's is used", "Write a name such as `api-tester`");
+                doubt(
+                    "is no name, so the file's is used",
+                    "Write a name such as `api-tester`",
+                );
             }
             Key::Name => it.name = slug(&text),
             Key::Description => it.description = text,
@@ -90,15 +109,21 @@ fn define(
                 });
             }
             Key::DisallowedTools => {
-                it.disallowed_tools.extend(names().ok_or(field.problem("cannot be read", LIST))?);
+                it.disallowed_tools
+                    .extend(names().ok_or(field.problem("cannot be read", LIST))?);
             }
             Key::PermissionMode if text.is_empty() => {}
             Key::PermissionMode => {
-                modes.push(text.replace(['-', '_', ' '], "").parse().unwrap_or_else(|_| {
-                    let fix = "Use plan, default, acceptEdits, dontAsk or bypassPermissions";
-                    doubt("is no mode, so `plan` is used", fix);
-                    PermissionMode::Plan
-                }));
+                modes.push(
+                    text.replace(['-', '_', ' '], "")
+                        .parse()
+                        .unwrap_or_else(|_| {
+                            let fix =
+                                "Use plan, default, acceptEdits, dontAsk or bypassPermissions";
+                            doubt("is no mode, so `plan` is used", fix);
+                            PermissionMode::Plan
+                        }),
+                );
             }
             Key::Hooks => it.hooks.extend(hook_list::read(field, notices)?),
         }
@@ -106,8 +131,10 @@ fn define(
     it.permission_mode = modes.into_iter().min().unwrap_or(PermissionMode::Default);
     let on_tools = |it: &&Field| it.key.is_none() && it.written.to_lowercase().contains("tool");
     if let Some(field) = fields.iter().find(on_tools).filter(|_| it.tools.is_none()) {
-        notices
-            .push(field.problem("is not read, so no tool is allowed", "List them under `tools`"));
+        notices.push(field.problem(
+            "is not read, so no tool is allowed",
+            "List them under `tools`",
+        ));
         it.tools = Some(Vec::new());
     }
     completed(it)
@@ -118,18 +145,27 @@ fn completed(mut it: Definition) -> Result<Definition, Diagnostic> {
         it.prompt.clone_from(&it.description);
     }
     if it.description.is_empty() {
-        let mut lines = it.prompt.lines().map(|line| line.trim_start_matches('#').trim());
+        let mut lines = it
+            .prompt
+            .lines()
+            .map(|line| line.trim_start_matches('#').trim());
         it.description = excerpt(lines.find(|line| !line.is_empty()).unwrap_or_default(), 200);
     }
     let (message, fix) = if it.prompt.is_empty() {
-        ("it has no prompt".into(), "Write what the subagent is to do")
+        (
+            "it has no prompt".into(),
+            "Write what the subagent is to do",
+        )
     } else if it.prompt.chars().count() > ENTRY_CHARS {
         (
             format!("its prompt has over {ENTRY_CHARS} characters"),
             "Move some to a file that it names",
         )
     } else if it.name.is_empty() || it.name == AUTO {
-        (format!("`{}` cannot be a subagent's name", it.name), "Give it another `name`")
+        (
+            format!("`{}` cannot be a subagent's name", it.name),
+            "Give it another `name`",
+        )
     } else {
         return Ok(it);
     };
@@ -143,8 +179,14 @@ fn model(field: &Field, notices: &mut Vec<Diagnostic>) -> String {
     }
     let is_id = text.len() <= 200
         && text.starts_with(char::is_alphanumeric)
-        && text.chars().all(|c| c.is_alphanumeric() || "-_.:/@[]".contains(c));
-    if is_id && MODELS.iter().all(|known| strsim::damerau_levenshtein(known, &lower) > 1) {
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.:/@[]".contains(c));
+    if is_id
+        && MODELS
+            .iter()
+            .all(|known| strsim::damerau_levenshtein(known, &lower) > 1)
+    {
         return text;
     }
     if !text.is_empty() {

@@ -23,9 +23,15 @@ pub fn named_by<'a>(
 ) -> BTreeMap<String, String> {
     let mut found = BTreeMap::new();
     for command in commands {
-        let words: Vec<PathBuf> = words(command).iter().map(|word| expanded(root, word)).collect();
+        let words: Vec<PathBuf> = words(command)
+            .iter()
+            .map(|word| expanded(root, word))
+            .collect();
         // The command may `cd` to any folder that it names.
-        let folders = words.iter().map(|word| root.join(word)).filter(|place| place.is_dir());
+        let folders = words
+            .iter()
+            .map(|word| root.join(word))
+            .filter(|place| place.is_dir());
         for folder in folders.chain([root.into()]).collect::<BTreeSet<_>>() {
             for place in words.iter().flat_map(|word| matches(&folder, word)) {
                 let inside = place.strip_prefix(root).ok();
@@ -38,8 +44,9 @@ pub fn named_by<'a>(
 }
 
 fn words(command: &str) -> BTreeSet<String> {
-    let mut command =
-        command.replace("$(git rev-parse --show-toplevel)", ROOT).replace("$(pwd)", ROOT);
+    let mut command = command
+        .replace("$(git rev-parse --show-toplevel)", ROOT)
+        .replace("$(pwd)", ROOT);
     for name in ROOT_VARIABLES.iter().chain(&["PWD"]) {
         for form in ["${_}", "${_:-.}", "$_", "%_%"] {
             command = command.replace(&form.replace('_', name), ROOT);
@@ -51,8 +58,9 @@ fn words(command: &str) -> BTreeSet<String> {
         if all.insert(word.clone()) {
             pending.extend(split(&word));
             // Whatever a variable before it holds, the rest may be a path in the project.
-            let rest =
-                word.split_once('/').filter(|(start, _)| start.is_empty() || start.contains('$'));
+            let rest = word
+                .split_once('/')
+                .filter(|(start, _)| start.is_empty() || start.contains('$'));
             pending.extend(rest.map(|(_, rest)| rest.to_owned()));
         }
     }
@@ -89,7 +97,9 @@ fn split(command: &str) -> Vec<String> {
 }
 
 fn expanded(root: &Path, word: &str) -> PathBuf {
-    let in_home = ["~/", "$HOME/", "${HOME}/"].iter().find_map(|start| word.strip_prefix(start));
+    let in_home = ["~/", "$HOME/", "${HOME}/"]
+        .iter()
+        .find_map(|start| word.strip_prefix(start));
     match in_home.zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),
         None => word.replace(ROOT, &root.to_string_lossy()).into(),
@@ -99,14 +109,21 @@ fn expanded(root: &Path, word: &str) -> PathBuf {
 /// The places that a word means, with any `*` in it filled in.
 fn matches(folder: &Path, word: &Path) -> Vec<PathBuf> {
     let mut places = vec![folder.to_path_buf()];
-    for step in word.components().filter(|step| *step != std::path::Component::CurDir) {
+    for step in word
+        .components()
+        .filter(|step| *step != std::path::Component::CurDir)
+    {
         let pattern = step.as_os_str().to_string_lossy();
         // A lone `*` is far more often a pattern for `case` or `grep`.
         if !pattern.contains('*') || word == Path::new("*") || word == Path::new(".*") {
             places.iter_mut().for_each(|place| place.push(step));
             continue;
         }
-        let listed = places.iter().filter_map(|place| fs::read_dir(place).ok()).flatten().flatten();
+        let listed = places
+            .iter()
+            .filter_map(|place| fs::read_dir(place).ok())
+            .flatten()
+            .flatten();
         let fitting = listed.filter(|item| glob(&pattern, &item.file_name().to_string_lossy()));
         places = fitting.map(|item| item.path()).collect();
     }
@@ -120,7 +137,10 @@ fn content(place: &Path, is_inside: bool) -> Option<String> {
         return None;
     }
     let mut bytes = Vec::new();
-    if File::open(place).and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes)).is_err() {
+    if File::open(place)
+        .and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes))
+        .is_err()
+    {
         return Some("unreadable".into());
     }
     Some(match std::str::from_utf8(&bytes) {

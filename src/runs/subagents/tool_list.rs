@@ -13,17 +13,24 @@ pub fn items(field: &Field) -> Option<Vec<String>> {
     let texts = match field.value() {
         Some(Value::Null) => Vec::new(),
         Some(Value::String(text)) => vec![text],
-        Some(Value::Array(items)) => {
-            items.iter().map(|item| item.as_str().map(String::from)).collect::<Option<_>>()?
-        }
+        Some(Value::Array(items)) => items
+            .iter()
+            .map(|item| item.as_str().map(String::from))
+            .collect::<Option<_>>()?,
         Some(_) => return None,
         None => {
             let lines = field.text();
-            let lines = lines.lines().map(|line| line.split('#').next().unwrap_or_default());
-            lines.map(|line| line.trim().trim_start_matches("- ").into()).collect()
+            let lines = lines
+                .lines()
+                .map(|line| line.split('#').next().unwrap_or_default());
+            lines
+                .map(|line| line.trim().trim_start_matches("- ").into())
+                .collect()
         }
     };
-    let items = texts.iter().flat_map(|text| split(text, |c| matches!(c, ',' | ';' | '\n')));
+    let items = texts
+        .iter()
+        .flat_map(|text| split(text, |c| matches!(c, ',' | ';' | '\n')));
     Some(items.collect())
 }
 
@@ -36,7 +43,10 @@ fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<String> {
     });
     let parts =
         parts.map(|it| it.trim_matches(|c: char| c.is_whitespace() || "[]\"'`".contains(c)));
-    parts.filter(|part| !part.is_empty()).map(String::from).collect()
+    parts
+        .filter(|part| !part.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// The tools that a list names. `None` for a sentence, such as "all except Bash".
@@ -49,9 +59,22 @@ pub fn names(field: &Field) -> Option<Vec<String>> {
         }
         for word in split(&item, char::is_whitespace) {
             let name = word.split('(').next().unwrap_or_default().to_lowercase();
-            let is_prose =
-                ["*", ALL, "except", "excluding", "but", "no", "not", "without"].contains(&&*name);
-            if is_prose || !name.chars().all(|c| c.is_alphanumeric() || "_-*./".contains(c)) {
+            let is_prose = [
+                "*",
+                ALL,
+                "except",
+                "excluding",
+                "but",
+                "no",
+                "not",
+                "without",
+            ]
+            .contains(&&*name);
+            if is_prose
+                || !name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_-*./".contains(c))
+            {
                 return None;
             }
             names.push(word);
@@ -63,10 +86,16 @@ pub fn names(field: &Field) -> Option<Vec<String>> {
 /// Whether `pattern`, in which `*` stands for anything, is `text`.
 pub fn glob(pattern: &str, text: &str) -> bool {
     let mut parts = pattern.split('*');
-    let Some(mut rest) = text.strip_prefix(parts.next().unwrap_or_default()) else { return false };
-    let Some(last) = parts.next_back() else { return rest.is_empty() };
+    let Some(mut rest) = text.strip_prefix(parts.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = parts.next_back() else {
+        return rest.is_empty();
+    };
     for part in parts {
-        let Some((_, after)) = rest.split_once(part) else { return false };
+        let Some((_, after)) = rest.split_once(part) else {
+            return false;
+        };
         rest = after;
     }
     rest.ends_with(last)
@@ -106,13 +135,19 @@ pub fn bars(names: &[String], tool: &str) -> bool {
 
 /// Whether the list takes in all that `name` does.
 pub fn covers(names: &[String], name: &str) -> bool {
-    names.iter().any(|wide| shared(wide, name).as_deref() == Some(name))
+    names
+        .iter()
+        .any(|wide| shared(wide, name).as_deref() == Some(name))
 }
 
 pub fn intersection(one: &[String], other: &[String]) -> Vec<String> {
     let mut both = Vec::new();
     for (a, b) in one.iter().flat_map(|a| other.iter().map(move |b| (a, b))) {
-        both.extend(shared(b, a).or_else(|| shared(a, b)).filter(|it| !both.contains(it)));
+        both.extend(
+            shared(b, a)
+                .or_else(|| shared(a, b))
+                .filter(|it| !both.contains(it)),
+        );
     }
     both
 }

@@ -22,23 +22,36 @@ pub fn find(path: &Path) -> Option<PathBuf> {
         return Some(path.join("agents"))
             .filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_dir()));
     }
-    whole.ancestors().any(|folder| folder.ends_with(".claude/agents")).then(|| path.into())
+    whole
+        .ancestors()
+        .any(|folder| folder.ends_with(".claude/agents"))
+        .then(|| path.into())
 }
 
 pub fn read(path: &Path) -> Haul {
     let mut haul = Haul::default();
     for file in source::files(path, &mut haul.report) {
-        let (place, path) = (file.place.display().to_string(), format!("{FOLDER}/{}", file.name));
+        let (place, path) = (
+            file.place.display().to_string(),
+            format!("{FOLDER}/{}", file.name),
+        );
         if !markdown::is_note(&file.place) {
             haul.report.leave_out(place, "not Markdown");
             continue;
         }
-        let Some(document) = file.parse(&path, &mut haul.report) else { continue };
+        let Some(document) = file.parse(&path, &mut haul.report) else {
+            continue;
+        };
         let (text, parsed) = (document.text().to_owned(), parse(&path, document.text()));
         match parsed.definition {
             _ if is_readme(&path, &text) => haul.report.leave_out(place, "a README"),
             Err(problem) => haul.report.skip_file(problem.in_file(place)),
-            Ok(_) => haul.agents.push(Agent { place, name: parsed.name, path, text }),
+            Ok(_) => haul.agents.push(Agent {
+                place,
+                name: parsed.name,
+                path,
+                text,
+            }),
         }
     }
     haul
@@ -51,18 +64,30 @@ pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut Report) -> Result<(
         return Ok(());
     }
     let here = defined_in(&project.store, Origin::Project);
-    let mut taken: Vec<_> = here.iter().map(|it| (it.name.clone(), it.file.clone())).collect();
-    for Agent { place, name, path, text } in agents {
+    let mut taken: Vec<_> = here
+        .iter()
+        .map(|it| (it.name.clone(), it.file.clone()))
+        .collect();
+    for Agent {
+        place,
+        name,
+        path,
+        text,
+    } in agents
+    {
         let shown = project.store.shown(&path);
-        let holder = taken.iter().find(|it| it.0 == name && it.1 != shown).map(|it| &it.1);
+        let holder = taken
+            .iter()
+            .find(|it| it.0 == name && it.1 != shown)
+            .map(|it| &it.1);
         let is_new = writer.write(|txn| match (txn.read(&path)?, holder) {
             (Some(old), _) if old.text().lines().eq(text.lines()) => Ok(false),
-            (Some(_), _) => {
-                Err(Error::invalid(format!("{shown} differs. Delete it to import this.")))
-            }
-            (None, Some(file)) => {
-                Err(Error::invalid(format!("{file} has the name `{name}`. Rename one.")))
-            }
+            (Some(_), _) => Err(Error::invalid(format!(
+                "{shown} differs. Delete it to import this."
+            ))),
+            (None, Some(file)) => Err(Error::invalid(format!(
+                "{file} has the name `{name}`. Rename one."
+            ))),
             (None, None) => txn.put(&path, &text).map(|()| true),
         });
         match is_new {

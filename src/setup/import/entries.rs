@@ -23,25 +23,33 @@ pub fn add(
     bar: &ProgressBar,
 ) -> Result<()> {
     bar.set_length(items.len() as u64);
-    let (journal, others): (Vec<_>, Vec<_>) =
-        items.into_iter().partition(|item| item.entry.kind.home() == Home::Journal);
-    let (single, shared): (Vec<_>, Vec<_>) =
-        others.into_iter().partition(|item| matches!(item.entry.kind.home(), Home::Folder(_)));
+    let (journal, others): (Vec<_>, Vec<_>) = items
+        .into_iter()
+        .partition(|item| item.entry.kind.home() == Home::Journal);
+    let (single, shared): (Vec<_>, Vec<_>) = others
+        .into_iter()
+        .partition(|item| matches!(item.entry.kind.home(), Home::Folder(_)));
     let journal = by_time(journal);
     let is_local = writer.project.config_or_defaults().working_memory == Sharing::Local;
     let stage = |txn: &mut Txn, items: &[&Item]| {
         let (local, rest): (Vec<_>, Vec<_>) = (items.iter().map(|item| item.entry.clone()))
             .partition(|entry| is_local && entry.kind == Kind::Working);
-        local.iter().try_for_each(|entry| txn.add_at(LOCAL_NOTEPAD, entry).map(drop))?;
+        local
+            .iter()
+            .try_for_each(|entry| txn.add_at(LOCAL_NOTEPAD, entry).map(drop))?;
         txn.add_all(rest)?;
         Ok(Vec::from_iter(items.iter().map(|item| item.entry.kind)))
     };
-    let batches = single.chunks(BATCH_FILES).chain(shared.chunks(BATCH_ENTRIES));
+    let batches = single
+        .chunks(BATCH_FILES)
+        .chain(shared.chunks(BATCH_ENTRIES));
     for batch in batches.chain(journal_batches(&journal)) {
         let added = writer.write_each(batch, stage, |item, error| {
             report.skip(&item.place, reason(error));
         })?;
-        added.into_iter().for_each(|kind| *report.added.entry(kind).or_default() += 1);
+        added
+            .into_iter()
+            .for_each(|kind| *report.added.entry(kind).or_default() += 1);
         bar.inc(batch.len() as u64);
         if !writer.dry_run {
             std::thread::sleep(PAUSE);
@@ -75,7 +83,11 @@ fn by_time(items: Vec<Item>) -> Vec<Item> {
 /// A batch runs on over undated entries, which take their place from the one above them.
 fn journal_batches(mut items: &[Item]) -> impl Iterator<Item = &[Item]> {
     std::iter::from_fn(move || {
-        let most = if items.first()?.entry.time.is_some() { BATCH_ENTRIES } else { 0 };
+        let most = if items.first()?.entry.time.is_some() {
+            BATCH_ENTRIES
+        } else {
+            0
+        };
         let behind = items.iter().skip(BATCH_ENTRIES).take(most);
         let length = BATCH_ENTRIES + behind.take_while(|item| item.entry.time.is_none()).count();
         items.split_off(..length.min(items.len()))

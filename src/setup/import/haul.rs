@@ -43,7 +43,11 @@ impl Item {
     /// Without an id of its own, the entry gets one that every import of it will give again.
     pub fn new(place: String, entry: Entry, own_id: Option<Id>) -> Self {
         let id = own_id.unwrap_or_else(|| Id::derive(&["import", &fingerprint(&entry)]));
-        Self { place, entry: Entry { id, ..entry }, has_own_id: own_id.is_some() }
+        Self {
+            place,
+            entry: Entry { id, ..entry },
+            has_own_id: own_id.is_some(),
+        }
     }
 }
 

@@ -17,10 +17,13 @@ const OTHER_TIME_KEYS: [&str; 3] = ["timestamp", "date", "created"];
 pub fn read(name: &str, bytes: &[u8]) -> Result<Haul> {
     let decoded = Source::decode(bytes);
     // Bytes that are not text cost only their own line.
-    let bytes = decoded.as_ref().map_or(bytes, |source| source.text.as_bytes());
+    let bytes = decoded
+        .as_ref()
+        .map_or(bytes, |source| source.text.as_bytes());
     let values = values(name, bytes);
-    if let Some((place, Err(why))) =
-        values.first().filter(|_| values.iter().all(|it| it.1.is_err()))
+    if let Some((place, Err(why))) = values
+        .first()
+        .filter(|_| values.iter().all(|it| it.1.is_err()))
     {
         return Err(Error::invalid(format!(
             "{place}: {why}. `import` reads JSON Lines (one object a line), a memory.jsonl, \
@@ -44,22 +47,33 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Haul> {
 
 /// Each value with its place. What `jq` prints is read too: one array, or indented objects.
 fn values(name: &str, bytes: &[u8]) -> Vec<(String, Result<Value, String>)> {
-    let lines = bytes.split(|byte| *byte == b'\n').zip(1..).filter_map(|(line, number)| {
-        // Files that were joined with `cat` have a byte order mark each.
-        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii_end();
-        let value = serde_json::from_slice(line).map_err(|cause| {
-            let why = cause.to_string();
-            let why = why.split(" at line ").next().unwrap_or_default();
-            format!("invalid JSON at column {}: {why}", cause.column())
+    let lines = bytes
+        .split(|byte| *byte == b'\n')
+        .zip(1..)
+        .filter_map(|(line, number)| {
+            // Files that were joined with `cat` have a byte order mark each.
+            let line = line
+                .strip_prefix("\u{FEFF}".as_bytes())
+                .unwrap_or(line)
+                .trim_ascii_end();
+            let value = serde_json::from_slice(line).map_err(|cause| {
+                let why = cause.to_string();
+                let why = why.split(" at line ").next().unwrap_or_default();
+                format!("invalid JSON at column {}: {why}", cause.column())
+            });
+            (!line.is_empty()).then(|| (format!("{name}:{number}"), value))
         });
-        (!line.is_empty()).then(|| (format!("{name}:{number}"), value))
-    });
     let lines: Vec<(String, Result<Value, String>)> = lines.collect();
-    if lines.first().is_none_or(|(_, first)| first.as_ref().is_ok_and(Value::is_object)) {
+    if lines
+        .first()
+        .is_none_or(|(_, first)| first.as_ref().is_ok_and(Value::is_object))
+    {
         return lines;
     }
     let whole = serde_json::Deserializer::from_slice(bytes).into_iter::<Value>();
-    let Ok(mut whole) = whole.collect::<Result<Vec<_>, _>>() else { return lines };
+    let Ok(mut whole) = whole.collect::<Result<Vec<_>, _>>() else {
+        return lines;
+    };
     match &mut whole[..] {
         [Value::Array(items)] => whole = std::mem::take(items),
         [Value::Object(_), ..] => {}
@@ -74,7 +88,8 @@ fn values(name: &str, bytes: &[u8]) -> Vec<(String, Result<Value, String>)> {
 
 fn take(line: &mut Object, key: &str) -> Option<Value> {
     let spelled = line.keys().find(|it| it.eq_ignore_ascii_case(key))?.clone();
-    line.shift_remove(&spelled).filter(|value| !value.is_null() && (key == "text" || value != ""))
+    line.shift_remove(&spelled)
+        .filter(|value| !value.is_null() && (key == "text" || value != ""))
 }
 
 fn item(place: &str, mut line: Object, report: &mut Report) -> Result<Item, String> {
@@ -85,7 +100,10 @@ fn item(place: &str, mut line: Object, report: &mut Report) -> Result<Item, Stri
     };
     let id = take(&mut line, "id");
     let own_id = id.as_ref().and_then(Id::from_json);
-    line.extend(id.filter(|_| own_id.is_none()).map(|foreign| ("original_id".into(), foreign)));
+    line.extend(
+        id.filter(|_| own_id.is_none())
+            .map(|foreign| ("original_id".into(), foreign)),
+    );
     let mut entry = match take(&mut line, "text") {
         // A person may have typed a heading or front matter alone, and an export keeps that.
         Some(Value::String(text)) if own_id.is_some() || !text.trim().is_empty() => {
@@ -110,10 +128,14 @@ fn item(place: &str, mut line: Object, report: &mut Report) -> Result<Item, Stri
         line.extend(nested);
     }
     for key in set_fields(&mut entry, line) {
-        report.leave_out(place, format!("the field `{key}`, which a {kind} entry cannot hold"));
+        report.leave_out(
+            place,
+            format!("the field `{key}`, which a {kind} entry cannot hold"),
+        );
     }
     let misfit = entry.fields.iter().find_map(|(key, value)| {
-        kind.spec(key).filter(|spec| !is_exported && !(spec.accepts)(value))
+        kind.spec(key)
+            .filter(|spec| !is_exported && !(spec.accepts)(value))
     });
     match misfit {
         Some(spec) => Err(format!("`{}` must be {}", spec.key, spec.expected)),
@@ -130,7 +152,11 @@ fn set_fields(entry: &mut Entry, fields: Object) -> Vec<String> {
             (Home::Folder(_), Some(spec)) => entry.fields.set_raw(spec.key, value),
             (_, Some(spec)) if spec.is_prose => {
                 let text = value.as_str().map_or_else(|| value.to_string(), clean_text);
-                let text = if spec.key == TITLE.key { text.replace('\n', " ") } else { text };
+                let text = if spec.key == TITLE.key {
+                    text.replace('\n', " ")
+                } else {
+                    text
+                };
                 entry.fields.set_raw(spec.key, text.into());
             }
             (_, Some(spec)) => entry.fields.set_raw(spec.key, value),

@@ -10,7 +10,10 @@ use super::Report;
 /// A drive, a share, or a folder that people keep projects in. `/api/users` is no such path.
 static ABSOLUTE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let unix = "/(home|Users|root|tmp|private|var/folders|mnt|Volumes|workspaces?)/";
-    Regex::new(&format!(r#"(^|[\s"'`=(,]|file://)({unix}|[A-Za-z]:[\\/]\w|\\\\\w+\\)"#)).ok()
+    Regex::new(&format!(
+        r#"(^|[\s"'`=(,]|file://)({unix}|[A-Za-z]:[\\/]\w|\\\\\w+\\)"#
+    ))
+    .ok()
 });
 
 #[derive(Default)]
@@ -21,17 +24,24 @@ pub struct Machine {
 
 impl Machine {
     pub fn with_root(root: &str) -> Self {
-        let steps: Vec<_> = root.trim_end_matches(['/', '\\']).split(['/', '\\']).collect();
+        let steps: Vec<_> = root
+            .trim_end_matches(['/', '\\'])
+            .split(['/', '\\'])
+            .collect();
         // A root such as `/app` is as likely to be a route.
         let is_telling = steps.len() > 2 || (steps.len() == 2 && steps[0].ends_with(':'));
         let folder = Vec::from_iter(steps.into_iter().map(regex::escape)).join(r"[/\\]");
         let pattern = format!(r"(^|[^\w/\\.]){folder}(?:[/\\](\w|\.\w)|([^\w.-]|\.\s|\.?$))");
-        Self { root: Regex::new(&pattern).ok().filter(|_| is_telling) }
+        Self {
+            root: Regex::new(&pattern).ok().filter(|_| is_telling),
+        }
     }
 
     /// Prose is never dropped for a path in it, but those within the project become relative.
     pub fn relative(&self, text: &str) -> String {
-        let Some(root) = &self.root else { return text.into() };
+        let Some(root) = &self.root else {
+            return text.into();
+        };
         let shortened = root.replace_all(text, |found: &regex::Captures| match found.get(2) {
             Some(inside) => format!("{}{}", &found[1], inside.as_str()),
             None => format!("{}.{}", &found[1], &found[3]),
@@ -40,7 +50,10 @@ impl Machine {
     }
 
     fn is_in(&self, text: &str) -> bool {
-        self.root.iter().chain(&*ABSOLUTE).any(|path| path.is_match(text))
+        self.root
+            .iter()
+            .chain(&*ABSOLUTE)
+            .any(|path| path.is_match(text))
     }
 
     /// Takes out, at any depth, each key and list item that has such a path.
@@ -78,17 +91,33 @@ mod tests {
             "See src/a.rs, .env and /srv/me/app2/b."
         );
         assert_eq!(machine.relative("cd /srv/me/app && make"), "cd . && make");
-        assert_eq!(Machine::with_root(r"C:\dev\app").relative("C:/dev/app/go.mod"), "go.mod");
-        assert_eq!(Machine::with_root("/app").relative("GET /app/home"), "GET /app/home");
+        assert_eq!(
+            Machine::with_root(r"C:\dev\app").relative("C:/dev/app/go.mod"),
+            "go.mod"
+        );
+        assert_eq!(
+            Machine::with_root("/app").relative("GET /app/home"),
+            "GET /app/home"
+        );
     }
 
     #[test]
     fn routes_commands_and_addresses_are_not_paths() {
         let machine = Machine::default();
-        for path in ["/home/me/x", r"D:\work", "cd /Users/me && make", "file:///tmp/a"] {
+        for path in [
+            "/home/me/x",
+            r"D:\work",
+            "cd /Users/me && make",
+            "file:///tmp/a",
+        ] {
             assert!(machine.is_in(path), "{path}");
         }
-        for other in ["/api/users", "/review:all now", "https://example.com/home/x", "src/tmp/a"] {
+        for other in [
+            "/api/users",
+            "/review:all now",
+            "https://example.com/home/x",
+            "src/tmp/a",
+        ] {
             assert!(!machine.is_in(other), "{other}");
         }
     }

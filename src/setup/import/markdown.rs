@@ -10,29 +10,45 @@ use crate::model::{Entry, Error, Result};
 
 pub fn is_note(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["md", "markdown"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    ["md", "markdown"]
+        .iter()
+        .any(|it| extension.eq_ignore_ascii_case(it))
 }
 
 pub fn read(path: &Path) -> Result<Haul> {
     let mut haul = Haul::default();
-    let (notes, others): (Vec<_>, Vec<_>) =
-        source::files(path, &mut haul.report).into_iter().partition(|file| is_note(&file.place));
+    let (notes, others): (Vec<_>, Vec<_>) = source::files(path, &mut haul.report)
+        .into_iter()
+        .partition(|file| is_note(&file.place));
     if notes.is_empty() && haul.report.skipped.is_empty() {
         return Err(Error::invalid(format!(
             "{} holds no Markdown notes and no .omc folder. For JSON Lines, name the file.",
             path.display()
         )));
     }
-    others.iter().for_each(|file| haul.report.leave_out(file.place.display(), "not Markdown"));
+    others
+        .iter()
+        .for_each(|file| haul.report.leave_out(file.place.display(), "not Markdown"));
     for file in notes {
-        let Some(note) = file.parse("memories/note.md", &mut haul.report) else { continue };
+        let Some(note) = file.parse("memories/note.md", &mut haul.report) else {
+            continue;
+        };
         let place = note.file.shown.clone();
-        let Some(entry) = note.entries().first().filter(|entry| !entry.text.is_empty()) else {
+        let Some(entry) = note
+            .entries()
+            .first()
+            .filter(|entry| !entry.text.is_empty())
+        else {
             haul.report.leave_out(place, "it has no text");
             continue;
         };
-        for doubt in note.notices().iter().filter(|it| it.message == UNCLEAR_TIME) {
-            haul.report.leave_out(format!("{place}:{}", doubt.line), &doubt.message);
+        for doubt in note
+            .notices()
+            .iter()
+            .filter(|it| it.message == UNCLEAR_TIME)
+        {
+            haul.report
+                .leave_out(format!("{place}:{}", doubt.line), &doubt.message);
         }
         let own_id = entry.location.has_written_id.then_some(entry.id);
         // The id is derived before the file's name is added, so a moved note is still the same one.
@@ -48,8 +64,21 @@ pub fn read(path: &Path) -> Result<Haul> {
 /// `status: draft` means nothing here, and under that key it would be warned of for ever.
 fn with_foreign_fields_renamed(entry: &Entry) -> Entry {
     let fields = entry.fields.iter().map(|(key, value)| {
-        let is_foreign = entry.kind.spec(key).is_some_and(|spec| !(spec.accepts)(value));
-        (if is_foreign { format!("original_{key}") } else { key.into() }, value.clone())
+        let is_foreign = entry
+            .kind
+            .spec(key)
+            .is_some_and(|spec| !(spec.accepts)(value));
+        (
+            if is_foreign {
+                format!("original_{key}")
+            } else {
+                key.into()
+            },
+            value.clone(),
+        )
     });
-    Entry { fields: fields.collect(), ..entry.clone() }
+    Entry {
+        fields: fields.collect(),
+        ..entry.clone()
+    }
 }

@@ -31,14 +31,22 @@ const LOCK: &str = "local/import-lock";
 /// A failure after writing has begun is in the report, beside what was written by then.
 pub fn run(project: &Project, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<Report> {
     let source = Source::recognise(path)?;
-    let Haul { items, sections, states, agents, mut report } = source.read(project)?;
+    let Haul {
+        items,
+        sections,
+        states,
+        agents,
+        mut report,
+    } = source.read(project)?;
     report.source = source.name();
     if items.is_empty() && sections.is_empty() && states.is_empty() && agents.is_empty() {
         return Ok(report);
     }
     // Two imports of one source would each find its entries missing.
     let busy = || Error::invalid("Another import is running in this project. Wait for it to end.");
-    let _lock = (!dry_run).then(|| project.store.try_lock(LOCK)?.ok_or_else(busy)).transpose()?;
+    let _lock = (!dry_run)
+        .then(|| project.store.try_lock(LOCK)?.ok_or_else(busy))
+        .transpose()?;
     let new = novelty::new_items(project, items, &mut report)?;
     let writer = Writer { project, dry_run };
     let written = entries::add(&writer, new, &mut report, bar)

@@ -13,33 +13,55 @@ use crate::store::{Event, Kept};
 
 pub fn new_items(project: &Project, items: Vec<Item>, report: &mut Report) -> Result<Vec<Item>> {
     // A broken file may hold the very entries that would be added again.
-    let kinds = Vec::from_iter(HashSet::<Kind>::from_iter(items.iter().map(|it| it.entry.kind)));
+    let kinds = Vec::from_iter(HashSet::<Kind>::from_iter(
+        items.iter().map(|it| it.entry.kind),
+    ));
     refuse_broken_files(&Contents::of(&project.store, &kinds), "imported")?;
     let contents = Contents::of(&project.store, Kind::ALL);
-    contents.problems().for_each(|problem| project.warn(problem));
+    contents
+        .problems()
+        .for_each(|problem| project.warn(problem));
     let mut stored: HashMap<Id, Vec<&Entry>> = HashMap::new();
-    contents.entries().for_each(|entry| stored.entry(entry.id).or_default().push(entry));
+    contents
+        .entries()
+        .for_each(|entry| stored.entry(entry.id).or_default().push(entry));
 
     let items = without_repeats(items, report);
     let twins = twins(&items, &stored);
     let removed = removed(project)?;
-    let priority = contents.entries().filter(|entry| entry.kind == Kind::Priority);
+    let priority = contents
+        .entries()
+        .filter(|entry| entry.kind == Kind::Priority);
     let mut priority_chars: usize = priority.map(|entry| entry.text.chars().count()).sum();
     let mut new = Vec::new();
     for mut item in items {
         follow_twins(&mut item.entry, &twins);
-        let Item { place, entry, has_own_id } = &item;
-        let length = if entry.kind == Kind::Priority { entry.text.chars().count() } else { 0 };
+        let Item {
+            place,
+            entry,
+            has_own_id,
+        } = &item;
+        let length = if entry.kind == Kind::Priority {
+            entry.text.chars().count()
+        } else {
+            0
+        };
         match stored.get(&entry.id) {
             Some(same_id) if *has_own_id && !same_id.iter().any(|it| it.same_content(entry)) => {
                 let (id, other) = (entry.id, same_id[0].place());
-                report.skip(place, format!("the id {id} is taken by different content at {other}"));
+                report.skip(
+                    place,
+                    format!("the id {id} is taken by different content at {other}"),
+                );
             }
             // Under a derived id, different content is the same entry, edited since.
             Some(_) => report.already_there += 1,
             None if twins.contains_key(&entry.id) => report.already_there += 1,
             None if removed.contains(&(entry.id, entry.kind)) => {
-                let why = format!("removed here; `agi-mcp restore {}` brings it back", entry.id);
+                let why = format!(
+                    "removed here; `agi-mcp restore {}` brings it back",
+                    entry.id
+                );
                 report.leave_out(place, why);
             }
             None if length > 0 && priority_chars + length > PRIORITY_CHARS => {
@@ -80,15 +102,35 @@ fn without_repeats(items: Vec<Item>, report: &mut Report) -> Vec<Item> {
 fn twins(items: &[Item], stored: &HashMap<Id, Vec<&Entry>>) -> HashMap<Id, Id> {
     let claimed: HashSet<Id> = items.iter().map(|item| item.entry.id).collect();
     let mut by_content: HashMap<String, Vec<Id>> = HashMap::new();
-    for entry in stored.values().flatten().filter(|entry| !claimed.contains(&entry.id)) {
-        by_content.entry(fingerprint(entry)).or_default().push(entry.id);
+    for entry in stored
+        .values()
+        .flatten()
+        .filter(|entry| !claimed.contains(&entry.id))
+    {
+        by_content
+            .entry(fingerprint(entry))
+            .or_default()
+            .push(entry.id);
     }
     by_content.values_mut().for_each(|ids| ids.sort());
-    let unknown = items.iter().filter(|item| !stored.contains_key(&item.entry.id));
-    let twins = unknown.filter_map(|Item { entry, has_own_id, .. }| {
-        let ids = by_content.get_mut(&fingerprint(entry))?;
-        Some((entry.id, if *has_own_id { ids.pop()? } else { *ids.last()? }))
-    });
+    let unknown = items
+        .iter()
+        .filter(|item| !stored.contains_key(&item.entry.id));
+    let twins = unknown.filter_map(
+        |Item {
+             entry, has_own_id, ..
+         }| {
+            let ids = by_content.get_mut(&fingerprint(entry))?;
+            Some((
+                entry.id,
+                if *has_own_id {
+                    ids.pop()?
+                } else {
+                    *ids.last()?
+                },
+            ))
+        },
+    );
     twins.collect()
 }
 
@@ -100,7 +142,9 @@ fn follow_twins(entry: &mut Entry, twins: &HashMap<Id, Id>) {
             entry.fields.set_raw(key, (*twin).into());
         }
     }
-    if let Some(ids) = entry.get(REPLACES).filter(|ids| ids.iter().any(|id| twins.contains_key(id)))
+    if let Some(ids) = entry
+        .get(REPLACES)
+        .filter(|ids| ids.iter().any(|id| twins.contains_key(id)))
     {
         let here = ids.iter().map(|id| *twins.get(id).unwrap_or(id));
         entry.fields.set(REPLACES, Some(here.collect()));
@@ -109,7 +153,9 @@ fn follow_twins(entry: &mut Entry, twins: &HashMap<Id, Id>) {
 
 /// What a tool took out of the files on purpose. An import does not undo that.
 fn removed(project: &Project) -> Result<HashSet<(Id, Kind)>> {
-    let gone = history::list(project)?.into_iter().filter(|it| it.record.event != Event::Added);
+    let gone = history::list(project)?
+        .into_iter()
+        .filter(|it| it.record.event != Event::Added);
     let entries = gone.filter_map(|gone| match &gone.record.kept {
         Kept::Entry(entry) => Some((entry.id, entry.kind)),
         Kept::Keys(_) => None,

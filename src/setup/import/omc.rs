@@ -18,29 +18,47 @@ use crate::model::{Entry, Kind, Time};
 use crate::store::{NOTEPAD, PROJECT_MEMORY};
 
 const FOLDER: &str = ".omc";
-const MACHINE_KEYS: [&str; 6] =
-    ["$schema", "version", "lastScanned", "projectRoot", "hotPaths", "directoryMap"];
+const MACHINE_KEYS: [&str; 6] = [
+    "$schema",
+    "version",
+    "lastScanned",
+    "projectRoot",
+    "hotPaths",
+    "directoryMap",
+];
 
 /// The folder at or in `path`, under its own name or another, or one of its two main files.
 pub fn find(path: &Path) -> Option<PathBuf> {
     let is_notepad = |file: &Path| {
-        let place = SourceFile { place: file.into(), name: String::new() };
+        let place = SourceFile {
+            place: file.into(),
+            name: String::new(),
+        };
         let read = || place.parse(NOTEPAD, &mut Report::default());
         let has_sections = |it: Document| it.text().to_lowercase().contains("## working");
         file.ends_with(NOTEPAD) && file.is_file() && read().is_some_and(has_sections)
     };
-    let is_one = path.canonicalize().is_ok_and(|whole| whole.ends_with(FOLDER))
+    let is_one = path
+        .canonicalize()
+        .is_ok_and(|whole| whole.ends_with(FOLDER))
         || path.ends_with(PROJECT_MEMORY)
         || path.join(PROJECT_MEMORY).is_file()
         || is_notepad(path)
         || is_notepad(&path.join(NOTEPAD));
     let inner = path.join(FOLDER);
     let has_inner = inner.symlink_metadata().is_ok_and(|it| it.is_dir());
-    if has_inner { Some(inner) } else { is_one.then(|| path.into()) }
+    if has_inner {
+        Some(inner)
+    } else {
+        is_one.then(|| path.into())
+    }
 }
 
 pub fn read(path: &Path, config: &Config) -> Haul {
-    let mut reader = Reader { haul: Haul::default(), machine: Machine::default() };
+    let mut reader = Reader {
+        haul: Haul::default(),
+        machine: Machine::default(),
+    };
     let mut files = source::files(path, &mut reader.haul.report);
     // It names the project's folder, which the other files may mention.
     files.sort_by_key(|file| file.name != PROJECT_MEMORY);
@@ -67,12 +85,19 @@ struct Reader {
 
 impl Reader {
     fn item(&self, found: &Entry) -> Item {
-        let fields = found.fields.iter().map(|(key, value)| match value.as_str() {
-            Some(text) => (key.to_owned(), self.machine.relative(text).into()),
-            None => (key.to_owned(), value.clone()),
-        });
+        let fields = found
+            .fields
+            .iter()
+            .map(|(key, value)| match value.as_str() {
+                Some(text) => (key.to_owned(), self.machine.relative(text).into()),
+                None => (key.to_owned(), value.clone()),
+            });
         let text = self.machine.relative(&found.text);
-        let entry = Entry { text, fields: fields.collect(), ..found.clone() };
+        let entry = Entry {
+            text,
+            fields: fields.collect(),
+            ..found.clone()
+        };
         Item::new(found.place(), entry, None)
     }
 
@@ -103,7 +128,9 @@ impl Reader {
             // It keeps the id that it had while it was fresh, so a later import knows it.
             if is_older(entry, expiry) {
                 item.entry.kind = Kind::Observation;
-                item.entry.fields.set(SOURCE, Some(format!("{FOLDER}/{NOTEPAD}")));
+                item.entry
+                    .fields
+                    .set(SOURCE, Some(format!("{FOLDER}/{NOTEPAD}")));
             }
             self.haul.items.push(item);
         }
@@ -115,11 +142,17 @@ impl Reader {
         if let Some(root) = sections.get("projectRoot").and_then(Value::as_str) {
             self.machine = Machine::with_root(root);
         }
-        for key in MACHINE_KEYS.iter().filter(|key| sections.shift_remove(**key).is_some()) {
-            self.haul.report.leave_out(format!("{place}, {key}"), "a machine field");
+        for key in MACHINE_KEYS
+            .iter()
+            .filter(|key| sections.shift_remove(**key).is_some())
+        {
+            self.haul
+                .report
+                .leave_out(format!("{place}, {key}"), "a machine field");
         }
         sections.retain(|key, _| kind_of_key(key).is_none());
-        self.machine.strip(&mut sections, place, &mut self.haul.report);
+        self.machine
+            .strip(&mut sections, place, &mut self.haul.report);
         add_leaves(place, Vec::new(), sections.into(), &mut self.haul.sections);
         for entry in document.entries() {
             let item = self.item(entry);
@@ -128,10 +161,17 @@ impl Reader {
     }
 
     fn state(&mut self, slot: Slot, document: &Document) {
-        let (place, mut values) =
-            (document.file.shown.clone(), document.json().unwrap_or_default());
-        self.machine.strip(&mut values, &place, &mut self.haul.report);
-        self.haul.states.push(State { place, slot, values });
+        let (place, mut values) = (
+            document.file.shown.clone(),
+            document.json().unwrap_or_default(),
+        );
+        self.machine
+            .strip(&mut values, &place, &mut self.haul.report);
+        self.haul.states.push(State {
+            place,
+            slot,
+            values,
+        });
     }
 }
 
@@ -143,6 +183,10 @@ fn add_leaves(file: &str, keys: Vec<String>, value: Value, leaves: &mut Vec<Leaf
         }),
         Value::Null => {}
         Value::Array(items) if items.is_empty() => {}
-        value => leaves.push(Leaf { place: format!("{file}, {}", keys.join(".")), keys, value }),
+        value => leaves.push(Leaf {
+            place: format!("{file}, {}", keys.join(".")),
+            keys,
+            value,
+        }),
     }
 }

@@ -36,14 +36,29 @@ pub struct Skip {
 
 impl Report {
     pub(super) fn skip(&mut self, place: impl Display, reason: impl Display) {
-        self.skipped.push(Skip { place: place.to_string(), reason: reason.to_string() });
+        self.skipped.push(Skip {
+            place: place.to_string(),
+            reason: reason.to_string(),
+        });
     }
 
-    pub(super) fn skip_file(&mut self, Diagnostic { path, line, message, fix, .. }: Diagnostic) {
+    pub(super) fn skip_file(
+        &mut self,
+        Diagnostic {
+            path,
+            line,
+            message,
+            fix,
+            ..
+        }: Diagnostic,
+    ) {
         self.skip(format!("{path}:{line}"), format!("{message}. {fix}."));
     }
 
     pub(super) fn leave_out(&mut self, place: impl Display, reason: impl Display) {
-        self.left_out.push(Skip { place: place.to_string(), reason: reason.to_string() });
+        self.left_out.push(Skip {
+            place: place.to_string(),
+            reason: reason.to_string(),
+        });
     }
 }

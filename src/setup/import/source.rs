@@ -30,7 +30,10 @@ impl Source {
             return Ok(Self::Stdin);
         }
         let metadata = path.metadata().map_err(|cause| cannot_read(path, &cause))?;
-        if path.canonicalize().is_ok_and(|whole| whole.ends_with(FOLDER)) {
+        if path
+            .canonicalize()
+            .is_ok_and(|whole| whole.ends_with(FOLDER))
+        {
             return Err(Error::invalid(format!(
                 "{} is a store. Run `agi-mcp export` in its project, and import what that prints.",
                 path.display()
@@ -93,13 +96,20 @@ impl SourceFile {
             File::open(&self.place).and_then(|it| it.take(FILE_BYTES + 1).read_to_end(&mut bytes));
         let refused = |message: String, fix| Diagnostic::new(1, message, fix).in_file(&shown);
         let parsed = match read {
-            Err(cause) => Err(refused(format!("it cannot be read: {cause}"), "Check permissions")),
-            Ok(length) if length as u64 > FILE_BYTES => {
-                Err(refused(format!("it has more than {} MiB", FILE_BYTES >> 20), "Split it"))
-            }
+            Err(cause) => Err(refused(
+                format!("it cannot be read: {cause}"),
+                "Check permissions",
+            )),
+            Ok(length) if length as u64 > FILE_BYTES => Err(refused(
+                format!("it has more than {} MiB", FILE_BYTES >> 20),
+                "Split it",
+            )),
             Ok(_) => {
-                let file =
-                    FileRef { path: like.into(), shown: shown.clone(), ..FileRef::default() };
+                let file = FileRef {
+                    path: like.into(),
+                    shown: shown.clone(),
+                    ..FileRef::default()
+                };
                 Document::parse(Arc::new(file), &bytes)
             }
         };
@@ -113,8 +123,15 @@ pub fn files(path: &Path, report: &mut Report) -> Vec<SourceFile> {
     if path.is_dir() {
         walk(path, "", &mut files, report);
     } else {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        files.push(SourceFile { place: path.into(), name });
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        files.push(SourceFile {
+            place: path.into(),
+            name,
+        });
     }
     files
 }
@@ -136,7 +153,10 @@ fn walk(folder: &Path, prefix: &str, files: &mut Vec<SourceFile>, report: &mut R
             Ok(kind) if kind.is_dir() => walk(&place, &format!("{name}/"), files, report),
             Ok(kind) if kind.is_file() => files.push(SourceFile { place, name }),
             // A link in a cloned repo could copy any file of this machine into shared memory.
-            _ => report.leave_out(place.display(), "a link or special file, which is not followed"),
+            _ => report.leave_out(
+                place.display(),
+                "a link or special file, which is not followed",
+            ),
         }
     }
 }

@@ -21,7 +21,11 @@ enum Outcome {
 
 impl Outcome {
     fn beside(stored: &Value, new: &Value) -> Self {
-        if stored == new { Self::Same } else { Self::Taken }
+        if stored == new {
+            Self::Same
+        } else {
+            Self::Taken
+        }
     }
 
     /// Gives the number of things added.
@@ -42,9 +46,17 @@ pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut Report) -> 
     let stage = |txn: &mut Txn, leaves: &[&Leaf]| {
         let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
         let outcomes: Vec<_> = (leaves.iter())
-            .map(|leaf| (leaf.place.clone(), fill(&mut memory, &leaf.keys, &leaf.value)))
+            .map(|leaf| {
+                (
+                    leaf.place.clone(),
+                    fill(&mut memory, &leaf.keys, &leaf.value),
+                )
+            })
             .collect();
-        if outcomes.iter().any(|(_, outcome)| *outcome == Outcome::Added) {
+        if outcomes
+            .iter()
+            .any(|(_, outcome)| *outcome == Outcome::Added)
+        {
             txn.set_json(PROJECT_MEMORY, &memory)?;
         }
         Ok(outcomes)
@@ -58,7 +70,9 @@ pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut Report) -> 
 
 /// Sets a value only where there is none, or just the empty placeholder of a new store.
 fn fill(target: &mut Object, keys: &[String], value: &Value) -> Outcome {
-    let Some((key, deeper)) = keys.split_first() else { return Outcome::Taken };
+    let Some((key, deeper)) = keys.split_first() else {
+        return Outcome::Taken;
+    };
     let stored = target.entry(key).or_insert(Value::Null);
     let is_blank = stored.is_null()
         || stored.as_object().is_some_and(Map::is_empty)
@@ -78,11 +92,21 @@ fn fill(target: &mut Object, keys: &[String], value: &Value) -> Outcome {
 }
 
 pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> Result<()> {
-    for State { place, slot, values } in states {
+    for State {
+        place,
+        slot,
+        values,
+    } in states
+    {
         let mut modes = writer.project.config()?.modes.iter().chain(&report.modes);
-        let known = modes.find(|mode| mode.eq_ignore_ascii_case(&slot.mode)).cloned();
+        let known = modes
+            .find(|mode| mode.eq_ignore_ascii_case(&slot.mode))
+            .cloned();
         let is_known = known.is_some();
-        let slot = Slot { mode: known.unwrap_or(slot.mode), ..slot };
+        let slot = Slot {
+            mode: known.unwrap_or(slot.mode),
+            ..slot
+        };
         let written = writer.write(|txn| {
             if !is_known {
                 register(txn, &slot.mode)?;
@@ -106,7 +130,11 @@ pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> R
 
 fn register(txn: &mut Txn, mode: &str) -> Result<()> {
     let mut settings = txn.json(config::FILE)?.unwrap_or_default();
-    let mut modes = settings.get("modes").and_then(Value::as_array).cloned().unwrap_or_default();
+    let mut modes = settings
+        .get("modes")
+        .and_then(Value::as_array)
+        .cloned()
+        .unwrap_or_default();
     modes.push(mode.into());
     settings.insert("modes".into(), modes.into());
     txn.set_json(config::FILE, &settings)

@@ -29,7 +29,11 @@ impl Writer<'_> {
     }
 
     pub fn write<R>(&self, change: impl FnMut(&mut Txn) -> Result<R>) -> Result<R> {
-        if self.dry_run { self.rehearse(change) } else { self.project.write(change) }
+        if self.dry_run {
+            self.rehearse(change)
+        } else {
+            self.project.write(change)
+        }
     }
 
     fn rehearse<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {

@@ -17,10 +17,19 @@ pub fn member<'a>(object: &'a mut Map<String, Value>, key: &str, empty: Value) -
 
 /// For a key of a JSON file that holds something other than `expected`.
 pub fn misshapen(config: &Source, key: &str, expected: &str) -> Diagnostic {
-    misshapen_at(config, config.text.find(&format!("\"{key}\"")), key, expected)
+    misshapen_at(
+        config,
+        config.text.find(&format!("\"{key}\"")),
+        key,
+        expected,
+    )
 }
 
 pub fn misshapen_at(config: &Source, at: Option<usize>, key: &str, expected: &str) -> Diagnostic {
     let line = line_at(&config.text, at.unwrap_or(0));
-    Diagnostic::new(line, format!("`{key}` does not hold {expected}"), "Correct or remove it")
+    Diagnostic::new(
+        line,
+        format!("`{key}` does not hold {expected}"),
+        "Correct or remove it",
+    )
 }

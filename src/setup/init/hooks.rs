@@ -29,7 +29,11 @@ impl Client {
     /// It has no matcher, so it runs for every kind of start, compaction included.
     fn hook(self) -> Value {
         let hook = json!({"type": "command", "command": COMMAND});
-        if self == Self::VsCode { hook } else { json!({"hooks": [hook]}) }
+        if self == Self::VsCode {
+            hook
+        } else {
+            json!({"hooks": [hook]})
+        }
     }
 }
 
@@ -54,9 +58,13 @@ pub fn install_hooks(init: &mut Init) {
 
 /// The client's file with the hook added, unless it has the hook or takes none.
 fn edit(init: &Init, client: Client) -> Result<Option<(ProjectFile, Source)>> {
-    let Some(path) = client.hooks_path() else { return Ok(None) };
+    let Some(path) = client.hooks_path() else {
+        return Ok(None);
+    };
     let file = ProjectFile::read(init.root(), path)?;
-    Ok(file.parse(|config| with_hook(&config, client.hook()))?.map(|edited| (file, edited)))
+    Ok(file
+        .parse(|config| with_hook(&config, client.hook()))?
+        .map(|edited| (file, edited)))
 }
 
 fn is_installed(init: &Init, client: Client) -> bool {
@@ -64,8 +72,11 @@ fn is_installed(init: &Init, client: Client) -> bool {
 }
 
 fn install(init: &Init, client: Client) -> Result<Option<Change>> {
-    let Some((file, edited)) = edit(init, client)? else { return Ok(None) };
-    init.replace(file, &edited, format!("hook for {client}")).map(Some)
+    let Some((file, edited)) = edit(init, client)? else {
+        return Ok(None);
+    };
+    init.replace(file, &edited, format!("hook for {client}"))
+        .map(Some)
 }
 
 fn with_hook(config: &Source, hook: Value) -> Result<Option<Source>, Diagnostic> {
@@ -83,9 +94,14 @@ fn with_hook(config: &Source, hook: Value) -> Result<Option<Source>, Diagnostic>
 
 /// A person's own spelling counts too, such as one with a path or with `--root`.
 fn runs_ours(hook: &Value) -> bool {
-    let words = hook["command"].as_str().unwrap_or_default().split([' ', '"', '\'', ';', '\\']);
+    let words = hook["command"]
+        .as_str()
+        .unwrap_or_default()
+        .split([' ', '"', '\'', ';', '\\']);
     let mut from_program =
         words.skip_while(|word| Path::new(word).file_stem() != Some(NAME.as_ref()));
     from_program.any(|word| word == "hook")
-        || hook["hooks"].as_array().is_some_and(|group| group.iter().any(runs_ours))
+        || hook["hooks"]
+            .as_array()
+            .is_some_and(|group| group.iter().any(runs_ours))
 }

@@ -16,7 +16,13 @@ const DRIVEN: &str = "\
 
 pub fn name_driver(init: &mut Init) {
     add_attributes(init, "merge=agi-mcp", DRIVEN, "merge driver");
-    let bytes = init.project.store.read_bytes(ATTRIBUTES).ok().flatten().unwrap_or_default();
+    let bytes = init
+        .project
+        .store
+        .read_bytes(ATTRIBUTES)
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     if has_attribute(&String::from_utf8_lossy(&bytes), "merge=union") {
         let file = init.project.store.shown(ATTRIBUTES);
         let warning = format!("{file} has merge=union, which damages entries unseen. Remove it.");
@@ -41,7 +47,8 @@ pub fn add_attributes(init: &mut Init, attribute: &str, lines: &str, what: &'sta
 
 /// Also one that a person switched off, as `-name` or `name=false`.
 fn has_attribute(text: &str, attribute: &str) -> bool {
-    text.lines().any(|line| !line.trim_start().starts_with('#') && line.contains(attribute))
+    text.lines()
+        .any(|line| !line.trim_start().starts_with('#') && line.contains(attribute))
 }
 
 pub fn configure_driver(init: &mut Init) {
@@ -71,7 +78,11 @@ fn configure(git: &Git, path: String, dry_run: bool) -> Result<Option<Change>> {
             "git could not set {key} in {path}. Check that the file is writable and not locked."
         )));
     }
-    Ok((!missing.is_empty()).then(|| Change { path, is_new: false, what: "merge driver".into() }))
+    Ok((!missing.is_empty()).then(|| Change {
+        path,
+        is_new: false,
+        what: "merge driver".into(),
+    }))
 }
 
 /// A command that is not found would leave our side alone in the file, with no markers. Falling

@@ -53,11 +53,17 @@ pub struct Change {
 }
 
 pub fn run(project: &Project, options: &Options) -> Report {
-    let mut init = Init { project, options, report: Report::default() };
+    let mut init = Init {
+        project,
+        options,
+        report: Report::default(),
+    };
     STEPS.iter().for_each(|step| step(&mut init));
     // A broken config.json is a failure here, and need not be a warning as well.
     let is_news = |warning: &String| init.report.failures.iter().all(|it| it.message != *warning);
-    init.report.warnings.extend(project.take_warnings().into_iter().filter(is_news));
+    init.report
+        .warnings
+        .extend(project.take_warnings().into_iter().filter(is_news));
     init.report
 }
 
@@ -77,7 +83,11 @@ impl Init<'_> {
         if !self.options.dry_run {
             file.replace(edited)?;
         }
-        Ok(Change { is_new: !file.exists(), path: file.path, what })
+        Ok(Change {
+            is_new: !file.exists(),
+            path: file.path,
+            what,
+        })
     }
 
     /// Notes what became of one file. A cause that several files share is told once.
@@ -85,13 +95,23 @@ impl Init<'_> {
         match outcome {
             Ok(None) => {}
             Ok(Some(change)) => {
-                match self.report.changes.iter_mut().find(|it| it.path == change.path) {
+                match self
+                    .report
+                    .changes
+                    .iter_mut()
+                    .find(|it| it.path == change.path)
+                {
                     Some(earlier) if earlier.what.is_empty() => earlier.what = change.what,
                     Some(earlier) => earlier.what += &format!(", {}", change.what),
                     None => self.report.changes.push(change),
                 }
             }
-            Err(cause) if self.report.failures.iter().any(|it| it.message == cause.message) => {}
+            Err(cause)
+                if self
+                    .report
+                    .failures
+                    .iter()
+                    .any(|it| it.message == cause.message) => {}
             Err(cause) => self.report.failures.push(cause),
         }
     }

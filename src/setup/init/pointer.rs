@@ -21,7 +21,9 @@ pub fn add_pointer(init: &mut Init) {
 fn add(init: &Init) -> Result<Option<Change>> {
     let file = ProjectFile::read(init.root(), &real_path(init.root())?)?;
     let edited = file.parse(|source| Ok(with_pointer(&source)))?;
-    edited.map(|edited| init.replace(file, &edited, "pointer to the store".into())).transpose()
+    edited
+        .map(|edited| init.replace(file, &edited, "pointer to the store".into()))
+        .transpose()
 }
 
 /// A block that is there may have been reworded by a person, and stays.
@@ -43,12 +45,23 @@ fn real_path(root: &Path) -> Result<String> {
     }
     let within = || {
         let (target, root) = (link.canonicalize().ok()?, root.canonicalize().ok()?);
-        let names: Option<Vec<_>> =
-            target.strip_prefix(root).ok()?.iter().map(|name| name.to_str()).collect();
-        let is_private =
-            |name: &&str| [".git", FOLDER].iter().any(|it| name.eq_ignore_ascii_case(it));
+        let names: Option<Vec<_>> = target
+            .strip_prefix(root)
+            .ok()?
+            .iter()
+            .map(|name| name.to_str())
+            .collect();
+        let is_private = |name: &&str| {
+            [".git", FOLDER]
+                .iter()
+                .any(|it| name.eq_ignore_ascii_case(it))
+        };
         let is_markdown = target.extension()?.eq_ignore_ascii_case("md");
-        Some(names.filter(|names| is_markdown && !names.iter().any(is_private))?.join("/"))
+        Some(
+            names
+                .filter(|names| is_markdown && !names.iter().any(is_private))?
+                .join("/"),
+        )
     };
     within().ok_or_else(|| {
         Error::denied(format!(

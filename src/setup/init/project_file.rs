@@ -19,7 +19,11 @@ pub struct ProjectFile {
 
 impl ProjectFile {
     pub fn read(root: &Path, path: &str) -> Result<Self> {
-        Ok(Self { root: root.into(), path: path.into(), bytes: read_plain_file(root, path)? })
+        Ok(Self {
+            root: root.into(),
+            path: path.into(),
+            bytes: read_plain_file(root, path)?,
+        })
     }
 
     pub fn exists(&self) -> bool {
@@ -46,14 +50,22 @@ impl ProjectFile {
             if old.permissions().readonly() {
                 return Err(Error::denied(format!("{} is read-only.", self.path)));
             }
-            draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
+            draft
+                .as_file()
+                .set_permissions(old.permissions())
+                .map_err(failed)?;
         }
         draft.write_all(&source.encode()).map_err(failed)?;
         draft.as_file().sync_all().map_err(failed)?;
         if read_plain_file(&self.root, &self.path)? != self.bytes {
-            return Err(Error::denied(format!("{} changed meanwhile. Try again.", self.path)));
+            return Err(Error::denied(format!(
+                "{} changed meanwhile. Try again.",
+                self.path
+            )));
         }
-        draft.persist(&target).map_err(|refused| failed(refused.error))?;
+        draft
+            .persist(&target)
+            .map_err(|refused| failed(refused.error))?;
         // Some file systems cannot sync a folder, and the file is in place either way.
         File::open(folder).and_then(|folder| folder.sync_all()).ok();
         Ok(())
@@ -63,7 +75,11 @@ impl ProjectFile {
 /// A cloned repository can hold links to anywhere, so no part of `path` may be one.
 fn read_plain_file(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     let failed = |cause: io::Error| Error::io("read", path, &cause);
-    for end in path.match_indices('/').map(|(at, _)| at).chain([path.len()]) {
+    for end in path
+        .match_indices('/')
+        .map(|(at, _)| at)
+        .chain([path.len()])
+    {
         let part = &path[..end];
         let found = match fs::symlink_metadata(root.join(part)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
@@ -93,7 +109,10 @@ pub fn gap_after(text: &str) -> &'static str {
 pub fn parse_toml(text: &str) -> Result<toml_edit::Document<String>, Diagnostic> {
     toml_edit::Document::parse(text.to_owned()).map_err(|cause| {
         let line = line_at(text, cause.span().map_or(0, |span| span.start));
-        let message = format!("invalid TOML: {}", cause.message().trim().replace('\n', ", "));
+        let message = format!(
+            "invalid TOML: {}",
+            cause.message().trim().replace('\n', ", ")
+        );
         Diagnostic::new(line, message, "Correct the TOML there")
     })
 }

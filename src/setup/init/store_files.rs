@@ -18,8 +18,14 @@ macro_rules! template {
 const TEMPLATES: [(&str, &str); 4] = [
     ("README.md", template!("store/README.md")),
     (NOTEPAD, template!("store/notepad.md")),
-    ("schemas/config.schema.json", template!("schemas/config.schema.json")),
-    ("schemas/project-memory.schema.json", template!("schemas/project-memory.schema.json")),
+    (
+        "schemas/config.schema.json",
+        template!("schemas/config.schema.json"),
+    ),
+    (
+        "schemas/project-memory.schema.json",
+        template!("schemas/project-memory.schema.json"),
+    ),
 ];
 const SCHEMA_KEY: &str = "$schema";
 
@@ -35,14 +41,18 @@ pub fn write_templates(init: &mut Init) {
 }
 
 pub fn write_config(init: &mut Init) {
-    write(init, config::FILE, |txn| fill(txn, config::FILE, template!("store/config.json"), &[]));
+    write(init, config::FILE, |txn| {
+        fill(txn, config::FILE, template!("store/config.json"), &[])
+    });
 }
 
 pub fn write_project_memory(init: &mut Init) {
     let stack = detect(init.root());
     let (template, sections) = (template!("store/project-memory.json"), stack.sections());
     init.report.warnings.extend(stack.warnings);
-    write(init, PROJECT_MEMORY, |txn| fill(txn, PROJECT_MEMORY, template, &sections));
+    write(init, PROJECT_MEMORY, |txn| {
+        fill(txn, PROJECT_MEMORY, template, &sections)
+    });
 }
 
 /// A write to each file, so that a broken one holds up no other. `edit` names the keys that it set.
@@ -70,7 +80,9 @@ fn fill(
 ) -> Result<Vec<&'static str>> {
     let mut template = json::parse_object(template)?;
     let mut filled = Vec::new();
-    let mut document = txn.read(path)?.map_or_else(|| Ok(template.clone()), |it| it.json())?;
+    let mut document = txn
+        .read(path)?
+        .map_or_else(|| Ok(template.clone()), |it| it.json())?;
     if !document.contains_key(SCHEMA_KEY) {
         document.extend(template.remove_entry(SCHEMA_KEY));
         filled.push(SCHEMA_KEY);

@@ -27,7 +27,12 @@ pub fn prepare_for_team(init: &mut Init) {
         return;
     }
     keep_working_memory_local(init);
-    add_attributes(init, "linguist-generated", COLLAPSED, "journal collapsed in reviews");
+    add_attributes(
+        init,
+        "linguist-generated",
+        COLLAPSED,
+        "journal collapsed in reviews",
+    );
     let way = Git::at(init.root()).way_from_top().unwrap_or_default();
     init.record(hide_from_prettier(init, ""));
     if !way.is_empty() {
@@ -47,7 +52,10 @@ pub fn prepare_for_team(init: &mut Init) {
 fn keep_working_memory_local(init: &mut Init) {
     write(init, config::FILE, |txn| {
         let mut settings = txn.json(config::FILE)?.unwrap_or_default();
-        if settings.get(SHARING_KEY).is_some_and(|value| !value.is_null()) {
+        if settings
+            .get(SHARING_KEY)
+            .is_some_and(|value| !value.is_null())
+        {
             return Ok(Vec::new());
         }
         settings.insert(SHARING_KEY.into(), config::Sharing::Local.name().into());
@@ -61,21 +69,33 @@ fn hide_from_prettier(init: &Init, way: &str) -> Result<Option<Change>> {
     let file = ProjectFile::read(above(init, way), ".prettierignore")?;
     let (source, store) = (file.parse(Ok)?, format!("{way}{FOLDER}"));
     let names_store = |line: &str| {
-        let pattern = line.trim().trim_start_matches(['!', '/', '*']).trim_end_matches(['/', '*']);
+        let pattern = line
+            .trim()
+            .trim_start_matches(['!', '/', '*'])
+            .trim_end_matches(['/', '*']);
         pattern == store || pattern == FOLDER
     };
     if !file.exists() || source.text.lines().any(names_store) {
         return Ok(None);
     }
-    let gap = if source.text.is_empty() || source.text.ends_with('\n') { "" } else { "\n" };
-    let edited =
-        source.spliced(vec![Splice::insert(source.text.len(), format!("{gap}{store}/\n"))]);
+    let gap = if source.text.is_empty() || source.text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let edited = source.spliced(vec![Splice::insert(
+        source.text.len(),
+        format!("{gap}{store}/\n"),
+    )]);
     replace_above(init, way, file, &edited, "the store")
 }
 
 /// GitHub reads workflows only at the top of the repository, where each project needs its own.
 fn add_workflow(init: &Init, way: &str) -> Result<Option<Change>> {
-    let suffix: String = way.split_terminator('/').map(|name| format!("-{name}")).collect();
+    let suffix: String = way
+        .split_terminator('/')
+        .map(|name| format!("-{name}"))
+        .collect();
     let path = format!(".github/workflows/agi-mcp{suffix}.yml");
     let file = ProjectFile::read(above(init, way), &path)?;
     if file.exists() {
@@ -88,7 +108,10 @@ fn add_workflow(init: &Init, way: &str) -> Result<Option<Change>> {
 
 /// The folder from which `way` leads to the project.
 fn above<'a>(init: &'a Init, way: &str) -> &'a Path {
-    init.root().ancestors().nth(way.matches('/').count()).unwrap_or(init.root())
+    init.root()
+        .ancestors()
+        .nth(way.matches('/').count())
+        .unwrap_or(init.root())
 }
 
 fn replace_above(
@@ -99,5 +122,8 @@ fn replace_above(
     what: &str,
 ) -> Result<Option<Change>> {
     let change = init.replace(file, edited, what.into())?;
-    Ok(Some(Change { path: "../".repeat(way.matches('/').count()) + &change.path, ..change }))
+    Ok(Some(Change {
+        path: "../".repeat(way.matches('/').count()) + &change.path,
+        ..change
+    }))
 }

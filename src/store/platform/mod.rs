@@ -71,7 +71,11 @@ mod tests {
         let (spare, target) = (folder.path().join("spare"), folder.path().join("target"));
         fs::write(&spare, "new").unwrap();
         fs::write(&target, "old").unwrap();
-        let scanner = open_options().read(true).share_mode(SHARE_READ_ONLY).open(&target).unwrap();
+        let scanner = open_options()
+            .read(true)
+            .share_mode(SHARE_READ_ONLY)
+            .open(&target)
+            .unwrap();
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 std::thread::sleep(Duration::from_millis(100));

@@ -36,10 +36,12 @@ pub(super) fn is_in_use(_: &io::Error) -> bool {
 
 /// Makes a rename durable. Some file systems cannot, and say so.
 pub fn sync_dir(dir: &Path) -> io::Result<()> {
-    File::open(dir)?.sync_all().or_else(|cause| match cause.kind() {
-        ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
-        _ => Err(cause),
-    })
+    File::open(dir)?
+        .sync_all()
+        .or_else(|cause| match cause.kind() {
+            ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
+            _ => Err(cause),
+        })
 }
 
 /// Exchanges two files, so that what a write displaced can be checked and put back.

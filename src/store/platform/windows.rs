@@ -7,7 +7,9 @@ use std::time::SystemTime;
 pub fn canonical(path: &Path) -> io::Result<PathBuf> {
     let path = path.canonicalize()?;
     let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|text| !text.starts_with("UNC")).map_or_else(|| path.clone(), PathBuf::from))
+    Ok(plain
+        .filter(|text| !text.starts_with("UNC"))
+        .map_or_else(|| path.clone(), PathBuf::from))
 }
 
 pub fn open_options() -> OpenOptions {
@@ -15,7 +17,10 @@ pub fn open_options() -> OpenOptions {
 }
 
 pub fn identity(metadata: &Metadata) -> u64 {
-    let age = metadata.created().ok().and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
+    let age = metadata
+        .created()
+        .ok()
+        .and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
     age.map_or(0, |age| age.as_nanos() as u64)
 }
 
@@ -26,7 +31,10 @@ pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
 pub(super) fn is_in_use(cause: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
-    matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    matches!(
+        cause.raw_os_error(),
+        Some(ACCESS_DENIED | SHARING_VIOLATION)
+    )
 }
 
 /// Windows has no call for it.

@@ -39,15 +39,22 @@ fn disputes(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fi
             continue;
         }
         named.extend(sides().copied());
-        let places =
-            rivals.iter().filter_map(|id| Some(format!("{id} at {}", by_id.get(id)?.place())));
-        let message =
-            format!("memory {} is disputed by {}", entry.id, Vec::from_iter(places).join(" and "));
+        let places = rivals
+            .iter()
+            .filter_map(|id| Some(format!("{id} at {}", by_id.get(id)?.place())));
+        let message = format!(
+            "memory {} is disputed by {}",
+            entry.id,
+            Vec::from_iter(places).join(" and ")
+        );
         let fix = format!(
             "Run `agi-mcp forget ID` on what is wrong, or `agi-mcp remember TEXT --replaces {}`",
             Vec::from_iter(sides().map(Id::to_string)).join(",")
         );
-        findings.push(Finding::warning(Rule::Dispute, entry.diagnostic(message, fix)));
+        findings.push(Finding::warning(
+            Rule::Dispute,
+            entry.diagnostic(message, fix),
+        ));
     }
     findings
 }
@@ -68,7 +75,10 @@ fn circles(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fin
                 standing.replaced_by(id)?
             );
             let fix = "Take `replaces` out of the older one";
-            Some(Finding::warning(Rule::Circle, by_id.get(&id)?.diagnostic(message, fix)))
+            Some(Finding::warning(
+                Rule::Circle,
+                by_id.get(&id)?.diagnostic(message, fix),
+            ))
         }));
     }
     findings
@@ -78,7 +88,9 @@ fn circles(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fin
 fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Standing) -> Vec<Finding> {
     let checker = Checker::new(project);
     let is_claim = |it: &Entry| matches!(it.kind, Kind::Memory | Kind::Note | Kind::Directive);
-    let claims = entries.iter().filter(|entry| is_claim(entry) && standing.is_live(entry));
+    let claims = entries
+        .iter()
+        .filter(|entry| is_claim(entry) && standing.is_live(entry));
     let findings = claims.flat_map(|entry| {
         checker.staleness(entry).into_iter().map(|(anchor, why)| {
             let (id, kind) = (entry.id, entry.kind);
@@ -109,7 +121,14 @@ fn priority_length(entries: &[Arc<Entry>]) -> Option<Finding> {
     let message =
         format!("Priority Context has {length} characters, which every conversation loads");
     let fix = format!("Keep it to {PRIORITY_ADVISED_CHARS}, and move the rest to MANUAL");
-    let finding = if length > PRIORITY_CHARS { Finding::error } else { Finding::warning };
+    let finding = if length > PRIORITY_CHARS {
+        Finding::error
+    } else {
+        Finding::warning
+    };
     let first = parts().next().filter(|_| length > PRIORITY_ADVISED_CHARS)?;
-    Some(finding(Rule::PriorityLength, first.diagnostic(message, fix)))
+    Some(finding(
+        Rule::PriorityLength,
+        first.diagnostic(message, fix),
+    ))
 }

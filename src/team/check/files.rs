@@ -11,8 +11,16 @@ use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
 use crate::store::{ignored_folder, is_litter, within_store};
 use crate::team::leaks;
 
-const NAMES: [&str; 8] =
-    [NOTEPAD, PROJECT_MEMORY, config::FILE, "memories", "goals", "tasks", "subagents", JOURNAL];
+const NAMES: [&str; 8] = [
+    NOTEPAD,
+    PROJECT_MEMORY,
+    config::FILE,
+    "memories",
+    "goals",
+    "tasks",
+    "subagents",
+    JOURNAL,
+];
 /// How alike a name must be to count as a slip for one of those. `memory` is.
 const NEAR_NAME: f64 = 0.88;
 
@@ -20,12 +28,21 @@ const NEAR_NAME: f64 = 0.88;
 pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) {
     let mut paths = match project.store.paths("") {
         Ok(paths) => BTreeSet::from_iter(paths),
-        Err(problem) => return (vec![Finding::error(Rule::File, problem)], Contents::default()),
+        Err(problem) => {
+            return (
+                vec![Finding::error(Rule::File, problem)],
+                Contents::default(),
+            );
+        }
     };
     paths.insert(LOCAL_NOTEPAD.into());
     // The store passes over hidden files, but one that is committed can still leak.
     let tracked = tracked.iter().filter_map(|shown| within_store(shown));
-    paths.extend(tracked.filter(|it| ignored_folder(it).is_none()).map(String::from));
+    paths.extend(
+        tracked
+            .filter(|it| ignored_folder(it).is_none())
+            .map(String::from),
+    );
 
     let (mut findings, mut contents) = (Vec::new(), Contents::default());
     for path in &paths {
@@ -50,7 +67,11 @@ fn check_file(
     let mut secrets = leaks::in_file(layout, bytes, allowed);
     let mut findings = Vec::new();
     if layout == Layout::Plain || is_litter(path) {
-        findings.extend(markers_in_prose(bytes).into_iter().chain(unread_text(path, bytes)));
+        findings.extend(
+            markers_in_prose(bytes)
+                .into_iter()
+                .chain(unread_text(path, bytes)),
+        );
     } else {
         match Document::parse(file.clone(), bytes) {
             Ok(document) => {
@@ -63,13 +84,19 @@ fn check_file(
             Err(problem) => {
                 let is_marked = Source::decode(bytes)
                     .is_ok_and(|source| refuse_conflict_markers(&source.text).is_err());
-                let rule = if is_marked { Rule::Conflict } else { Rule::Syntax };
+                let rule = if is_marked {
+                    Rule::Conflict
+                } else {
+                    Rule::Syntax
+                };
                 findings.push(Finding::error(rule, problem));
             }
         }
     }
     if !secrets.is_empty() {
-        findings.iter_mut().for_each(|it| it.problem.message = unquoted(&it.problem.message));
+        findings
+            .iter_mut()
+            .for_each(|it| it.problem.message = unquoted(&it.problem.message));
     }
     findings.extend(secrets.iter().map(|secret| {
         let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
@@ -77,7 +104,9 @@ fn check_file(
         let message = format!("this holds {}", secret.kind);
         Finding::error(Rule::Secret, Diagnostic::new(secret.line, message, fix))
     }));
-    findings.iter_mut().for_each(|it| it.problem.path.clone_from(&file.shown));
+    findings
+        .iter_mut()
+        .for_each(|it| it.problem.path.clone_from(&file.shown));
     findings
 }
 
@@ -87,7 +116,10 @@ fn doubts(document: &Document) -> Vec<Finding> {
         _ => Ok(document.notices().to_vec()),
     };
     match notices {
-        Ok(notices) => notices.into_iter().map(|it| Finding::warning(Rule::Ignored, it)).collect(),
+        Ok(notices) => notices
+            .into_iter()
+            .map(|it| Finding::warning(Rule::Ignored, it))
+            .collect(),
         Err(problem) => vec![Finding::error(Rule::Syntax, problem)],
     }
 }
@@ -122,18 +154,33 @@ fn unread_text(path: &str, bytes: &[u8]) -> Option<Finding> {
         && Layout::of(&format!("{path}.md")).holds_entries()
         && Source::decode(bytes).is_ok_and(|source| !source.text.trim().is_empty());
     let fix = "End its name in .md, or remove it";
-    is_misnamed
-        .then(|| Finding::warning(Rule::Ignored, Diagnostic::new(1, "this file is not read", fix)))
+    is_misnamed.then(|| {
+        Finding::warning(
+            Rule::Ignored,
+            Diagnostic::new(1, "this file is not read", fix),
+        )
+    })
 }
 
 fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
-    let tops: BTreeSet<&str> = paths.iter().filter_map(|path| path.split('/').next()).collect();
-    let strangers = tops.into_iter().filter(|top| !NAMES.contains(top) && !is_litter(top));
+    let tops: BTreeSet<&str> = paths
+        .iter()
+        .filter_map(|path| path.split('/').next())
+        .collect();
+    let strangers = tops
+        .into_iter()
+        .filter(|top| !NAMES.contains(top) && !is_litter(top));
     let slips = strangers.filter_map(|top| {
         let is_near = |name: &&&str| strsim::jaro_winkler(name, &top.to_lowercase()) >= NEAR_NAME;
-        let fix = format!("Move what it holds to {}, or remove it", NAMES.iter().find(is_near)?);
+        let fix = format!(
+            "Move what it holds to {}, or remove it",
+            NAMES.iter().find(is_near)?
+        );
         let problem = Diagnostic::new(1, "nothing is read under this name", fix);
-        Some(Finding::warning(Rule::Ignored, problem.in_file(project.store.shown(top))))
+        Some(Finding::warning(
+            Rule::Ignored,
+            problem.in_file(project.store.shown(top)),
+        ))
     });
     slips.collect()
 }

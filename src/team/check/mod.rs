@@ -46,11 +46,19 @@ pub struct Finding {
 
 impl Finding {
     pub fn error(rule: Rule, problem: Diagnostic) -> Self {
-        Self { severity: Severity::Error, rule, problem }
+        Self {
+            severity: Severity::Error,
+            rule,
+            problem,
+        }
     }
 
     pub fn warning(rule: Rule, problem: Diagnostic) -> Self {
-        Self { severity: Severity::Warning, rule, problem }
+        Self {
+            severity: Severity::Warning,
+            rule,
+            problem,
+        }
     }
 
     pub fn is_error_in(&self, path: &str) -> bool {
@@ -73,16 +81,26 @@ impl Report {
             (&one.problem.path, one.problem.line).cmp(&(&other.problem.path, other.problem.line))
         });
         findings.dedup();
-        let errors = findings.iter().filter(|it| it.severity == Severity::Error).count();
+        let errors = findings
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+            .count();
         let warnings = findings.len() - errors;
-        Self { success: errors == 0 && !(is_strict && warnings > 0), errors, warnings, findings }
+        Self {
+            success: errors == 0 && !(is_strict && warnings > 0),
+            errors,
+            warnings,
+            findings,
+        }
     }
 }
 
 /// Such a store cannot be opened, and any other verdict on it would be a guess.
 pub fn newer_format(root: &Path) -> Option<Finding> {
     let document = Store::of_project(root).read(config::FILE).ok()??;
-    config::check_format(&document).err().map(|problem| Finding::error(Rule::Format, problem))
+    config::check_format(&document)
+        .err()
+        .map(|problem| Finding::error(Rule::Format, problem))
 }
 
 pub fn check(project: &Project) -> Vec<Finding> {

@@ -41,7 +41,10 @@ impl Shown<'_> {
                 let mut pairs = Vec::from_iter(map);
                 pairs.sort_by_key(|(key, _)| *key);
                 let below = |key: &str| format!("{path}.{}", self.text(key));
-                pairs.into_iter().map(|(key, it)| self.leaves(&below(key), key, it)).collect()
+                pairs
+                    .into_iter()
+                    .map(|(key, it)| self.leaves(&below(key), key, it))
+                    .collect()
             }
             Value::Array(items) if !items.is_empty() => items.iter().map(line).collect(),
             leaf => line(leaf),

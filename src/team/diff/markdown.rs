@@ -44,33 +44,64 @@ impl Change {
 }
 
 pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
-    let page = Page { changes, shown: Shown { allowed_secrets } };
+    let page = Page {
+        changes,
+        shown: Shown { allowed_secrets },
+    };
     let mut parts: BTreeMap<Option<&str>, Vec<&Change>> = BTreeMap::new();
-    changes.entries.iter().for_each(|it| parts.entry(it.collapsed_in()).or_default().push(it));
+    changes
+        .entries
+        .iter()
+        .for_each(|it| parts.entry(it.collapsed_in()).or_default().push(it));
     let mut lasting = parts.remove(&None).unwrap_or_default();
     // Directives bind every agent, so a reviewer sees them first.
     lasting.sort_by_key(|change| {
         let entry = change.fate().1;
-        (entry.kind != Kind::Directive, entry.kind, entry.time, entry.file(), entry.location.line)
+        (
+            entry.kind != Kind::Directive,
+            entry.kind,
+            entry.time,
+            entry.file(),
+            entry.location.line,
+        )
     });
 
-    let mut blocks = titled("Not compared", list(changes.broken.iter().map(|it| page.broken(it))));
+    let mut blocks = titled(
+        "Not compared",
+        list(changes.broken.iter().map(|it| page.broken(it))),
+    );
     for fate in Fate::ALL {
         let own = lasting.iter().filter(|change| change.fate().0 == *fate);
         blocks.extend(titled(fate.name(), own.map(|change| page.change(change))));
     }
-    blocks.extend(titled("Sections", changes.sections.iter().map(|it| page.section(it))));
-    let others = changes.others.iter().map(|(file, fate)| format!("- {} {fate}", page.code(file)));
+    blocks.extend(titled(
+        "Sections",
+        changes.sections.iter().map(|it| page.section(it)),
+    ));
+    let others = changes
+        .others
+        .iter()
+        .map(|(file, fate)| format!("- {} {fate}", page.code(file)));
     blocks.extend(titled("Other files", list(others)));
-    blocks.extend(parts.iter().filter_map(|(name, part)| Some(page.collapsed((*name)?, part))));
+    blocks.extend(
+        parts
+            .iter()
+            .filter_map(|(name, part)| Some(page.collapsed((*name)?, part))),
+    );
 
     let summary = match (blocks.is_empty(), lasting.is_empty()) {
         (true, _) => ": none".into(),
         (false, true) => String::new(),
         (false, false) => format!(": {}", tally(&lasting)),
     };
-    let opening = ["## Memory changes".into(), format!("{}{summary}.", page.range())];
-    [&opening[..], &blocks].concat().join("\n\n").replace(is_hidden, "\u{FFFD}")
+    let opening = [
+        "## Memory changes".into(),
+        format!("{}{summary}.", page.range()),
+    ];
+    [&opening[..], &blocks]
+        .concat()
+        .join("\n\n")
+        .replace(is_hidden, "\u{FFFD}")
 }
 
 struct Page<'a> {
@@ -80,9 +111,17 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn range(&self) -> String {
-        let Range { from, is_from_merge_base, to } = &self.changes.range;
+        let Range {
+            from,
+            is_from_merge_base,
+            to,
+        } = &self.changes.range;
         let name = |it: &Commit| format!("{} ({:.7})", self.code(&it.name), it.object);
-        let base = if *is_from_merge_base { "the merge base with " } else { "" };
+        let base = if *is_from_merge_base {
+            "the merge base with "
+        } else {
+            ""
+        };
         format!(
             "From {base}{} to {}",
             name(from),
@@ -92,14 +131,23 @@ impl Page<'_> {
 
     fn change(&self, change: &Change) -> String {
         let (shown, entry) = (self.shown, change.fate().1);
-        let mut heading = format!("**{}** {} in {}", entry.kind, entry.id, self.code(entry.file()));
+        let mut heading = format!(
+            "**{}** {} in {}",
+            entry.kind,
+            entry.id,
+            self.code(entry.file())
+        );
         let lines = match change {
             Change::Added(new) => signed('+', &shown.entry(new)),
             Change::Retracted(old) | Change::Removed(old) => signed('-', &shown.entry(old)),
             Change::Changed { old, new } => {
                 let is_verified =
                     old.get(FILES) == new.get(FILES) && old.get(HASHES) != new.get(HASHES);
-                let note = if is_verified { "[checked anew against its files]\n" } else { "" };
+                let note = if is_verified {
+                    "[checked anew against its files]\n"
+                } else {
+                    ""
+                };
                 let [old, new] = [(old, new), (new, old)].map(|(it, other)| {
                     let kind = (it.kind != other.kind).then(|| format!("[kind: {}]\n", it.kind));
                     let time = it.time.filter(|_| it.time != other.time);
@@ -111,10 +159,12 @@ impl Page<'_> {
             Change::Replaced { old, new } => {
                 let ids = Vec::from_iter(old.iter().map(ToString::to_string));
                 heading += &format!(" replaces {}", ids.join(", "));
-                let olds = old.iter().flat_map(|id| match self.changes.replaced.get(id) {
-                    Some(old) => signed('-', &shown.text(&old.text)),
-                    None => signed('-', &format!("({id} is not in the store)")),
-                });
+                let olds = old
+                    .iter()
+                    .flat_map(|id| match self.changes.replaced.get(id) {
+                        Some(old) => signed('-', &shown.text(&old.text)),
+                        None => signed('-', &format!("({id} is not in the store)")),
+                    });
                 let new = new.as_ref().clone().with(REPLACES, None);
                 olds.chain(signed('+', &shown.entry(&new))).collect()
             }
@@ -122,13 +172,35 @@ impl Page<'_> {
         format!("{heading}\n\n{}", block(&lines))
     }
 
-    fn section(&self, Section { file, key, old, new }: &Section) -> String {
-        let [old, new] = [old, new]
-            .map(|it| it.as_ref().map_or(String::new(), |it| self.shown.section(key, it)));
-        format!("{} in {}\n\n{}", self.code(key), self.code(file), block(&compared(&old, &new)))
+    fn section(
+        &self,
+        Section {
+            file,
+            key,
+            old,
+            new,
+        }: &Section,
+    ) -> String {
+        let [old, new] = [old, new].map(|it| {
+            it.as_ref()
+                .map_or(String::new(), |it| self.shown.section(key, it))
+        });
+        format!(
+            "{} in {}\n\n{}",
+            self.code(key),
+            self.code(file),
+            block(&compared(&old, &new))
+        )
     }
 
-    fn broken(&self, Broken { file, line, is_new_side }: &Broken) -> String {
+    fn broken(
+        &self,
+        Broken {
+            file,
+            line,
+            is_new_side,
+        }: &Broken,
+    ) -> String {
         let why = match is_new_side {
             true => "cannot be read. `agi-mcp check` says why.",
             false => "could not be read before this change.",
@@ -139,7 +211,9 @@ impl Page<'_> {
     fn collapsed(&self, name: &str, part: &[&Change]) -> String {
         let mut newest = part.to_vec();
         newest.sort_by_key(|change| change.fate().1.time);
-        let left_out = newest.drain(..part.len().saturating_sub(MAX_COLLAPSED)).count();
+        let left_out = newest
+            .drain(..part.len().saturating_sub(MAX_COLLAPSED))
+            .count();
         let earlier = (left_out > 0).then(|| (' ', format!("… {left_out} earlier")));
         let lines = newest.iter().map(|change| {
             let (fate, entry) = change.fate();
@@ -148,16 +222,29 @@ impl Page<'_> {
                 Fate::Removed => '-',
                 _ => '!',
             };
-            (sign, excerpt(&format!("{}: {}", entry.kind, self.shown.text(&entry.text)), WIDTH))
+            (
+                sign,
+                excerpt(
+                    &format!("{}: {}", entry.kind, self.shown.text(&entry.text)),
+                    WIDTH,
+                ),
+            )
         });
         let lines = block(&Vec::from_iter(earlier.into_iter().chain(lines)));
-        format!("<details>\n<summary>{name}: {}</summary>\n\n{lines}\n\n</details>", tally(part))
+        format!(
+            "<details>\n<summary>{name}: {}</summary>\n\n{lines}\n\n</details>",
+            tally(part)
+        )
     }
 
     fn code(&self, text: &str) -> String {
         let text = excerpt(&self.shown.text(text), 200);
         let ticks = "`".repeat(longest_ticks(&text) + 1);
-        let gap = if ticks.len() > 1 || text.is_empty() { " " } else { "" };
+        let gap = if ticks.len() > 1 || text.is_empty() {
+            " "
+        } else {
+            ""
+        };
         format!("{ticks}{gap}{text}{gap}{ticks}")
     }
 }
@@ -176,7 +263,10 @@ fn list(items: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
 /// Such as `2 added, 1 removed`.
 fn tally(changes: &[&Change]) -> String {
     let counts = Fate::ALL.iter().filter_map(|fate| {
-        let count = changes.iter().filter(|change| change.fate().0 == *fate).count();
+        let count = changes
+            .iter()
+            .filter(|change| change.fate().0 == *fate)
+            .count();
         (count > 0).then(|| format!("{count} {}", fate.name().to_lowercase()))
     });
     Vec::from_iter(counts).join(", ")

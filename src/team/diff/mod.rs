@@ -65,19 +65,44 @@ pub fn diff(project: &Project, typed: &str) -> Result<Changes> {
         Some(commit) => Snapshot::of_commit(&git, commit)?,
         None => Snapshot::of_working_tree(&git, store, &before)?,
     };
-    let mut objects = git.objects().map_err(|cause| Error::io("run", "git", &cause))?;
+    let mut objects = git
+        .objects()
+        .map_err(|cause| Error::io("run", "git", &cause))?;
 
     let mut found = Found::default();
     let paths: BTreeSet<&String> = before.files.keys().chain(after.files.keys()).collect();
-    for path in paths.into_iter().filter(|path| !before.has_same(&after, path)) {
-        let sides = [before.read(path, &mut objects)?, after.read(path, &mut objects)?];
+    for path in paths
+        .into_iter()
+        .filter(|path| !before.has_same(&after, path))
+    {
+        let sides = [
+            before.read(path, &mut objects)?,
+            after.read(path, &mut objects)?,
+        ];
         found.add(store.file_ref(path), sides);
     }
-    let Found { old, new, sections, others, broken } = found;
-    let mut replaced = old.iter().chain(&new).map(|it| (it.id, it.clone())).collect();
+    let Found {
+        old,
+        new,
+        sections,
+        others,
+        broken,
+    } = found;
+    let mut replaced = old
+        .iter()
+        .chain(&new)
+        .map(|it| (it.id, it.clone()))
+        .collect();
     let entries = classify(Pairing::of(old, new));
     find_replaced(&entries, &mut replaced, store, &before, &mut objects)?;
-    Ok(Changes { range, entries, replaced, sections, others: without_renames(others), broken })
+    Ok(Changes {
+        range,
+        entries,
+        replaced,
+        sections,
+        others: without_renames(others),
+        broken,
+    })
 }
 
 /// What the files that differ hold.
@@ -97,18 +122,30 @@ impl Found {
     fn add(&mut self, file: Arc<FileRef>, sides: [Content; 2]) {
         let has_sections = [PROJECT_MEMORY, config::FILE].contains(&file.path.as_str());
         let mut broken = |line, is_new_side| {
-            self.broken.push(Broken { file: file.shown.clone(), line, is_new_side });
+            self.broken.push(Broken {
+                file: file.shown.clone(),
+                line,
+                is_new_side,
+            });
         };
         let [old, new] = match sides {
             [_, Content::Unreadable] => return broken(1, true),
             [Content::Unreadable, _] => return broken(1, false),
-            sides => sides.map(|it| if let Content::Bytes(it) = it { Some(it) } else { None }),
+            sides => sides.map(|it| {
+                if let Content::Bytes(it) = it {
+                    Some(it)
+                } else {
+                    None
+                }
+            }),
         };
         if !has_sections && !Layout::of(&file.path).holds_entries() {
             let plain = |bytes: Vec<u8>| {
                 Source::decode(&bytes).map_or(bytes, |it| clean_text(&it.text).into_bytes())
             };
-            return self.others.push((file.shown.clone(), [old.map(plain), new.map(plain)]));
+            return self
+                .others
+                .push((file.shown.clone(), [old.map(plain), new.map(plain)]));
         }
         let parse = |it: Option<Vec<u8>>| Document::parse(file.clone(), &it.unwrap_or_default());
         let (old, new) = match (parse(old), parse(new)) {
@@ -132,16 +169,26 @@ fn changed_sections<'a>(
     let says_something = |it: &&Value| {
         !(it.is_null() || **it == Value::Object(Map::new()) || **it == Value::Array(Vec::new()))
     };
-    let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
-    keys.filter(|key| *key != "$schema" && kind_of_key(key).is_none()).filter_map(move |key| {
-        let [old, new] = [old, new].map(|side| side.get(key).filter(says_something).cloned());
-        (old != new).then(|| Section { file: file.shown.clone(), key: key.clone(), old, new })
-    })
+    let keys = new
+        .keys()
+        .chain(old.keys().filter(|key| !new.contains_key(*key)));
+    keys.filter(|key| *key != "$schema" && kind_of_key(key).is_none())
+        .filter_map(move |key| {
+            let [old, new] = [old, new].map(|side| side.get(key).filter(says_something).cloned());
+            (old != new).then(|| Section {
+                file: file.shown.clone(),
+                key: key.clone(),
+                old,
+                new,
+            })
+        })
 }
 
 fn without_renames(files: Vec<OtherFile>) -> Vec<(String, &'static str)> {
     let has = |sides: [Option<&Vec<u8>>; 2]| {
-        files.iter().any(|(_, other)| other.each_ref().map(Option::as_ref) == sides)
+        files
+            .iter()
+            .any(|(_, other)| other.each_ref().map(Option::as_ref) == sides)
     };
     let fates = files.iter().filter_map(|(file, sides)| {
         let fate = match sides {
@@ -155,10 +202,19 @@ fn without_renames(files: Vec<OtherFile>) -> Vec<(String, &'static str)> {
     fates.collect()
 }
 
-fn classify(Pairing { pairs, removed, added }: Pairing) -> Vec<Change> {
+fn classify(
+    Pairing {
+        pairs,
+        removed,
+        added,
+    }: Pairing,
+) -> Vec<Change> {
     let is_retracted = |entry: &Entry| entry.get(STATUS) == Some(Status::Retracted);
     let replaces = |entry: &Entry| {
-        entry.get(REPLACES).filter(|_| entry.kind == Kind::Memory).unwrap_or_default()
+        entry
+            .get(REPLACES)
+            .filter(|_| entry.kind == Kind::Memory)
+            .unwrap_or_default()
     };
     let superseded: HashSet<Id> = added.iter().flat_map(|new| replaces(new)).collect();
     let mut changes = Vec::new();
@@ -172,7 +228,10 @@ fn classify(Pairing { pairs, removed, added }: Pairing) -> Vec<Change> {
             changes.push(Change::Added(new));
         }
     }
-    for (old, new) in pairs.into_iter().filter(|(old, new)| !old.same_content(new)) {
+    for (old, new) in pairs
+        .into_iter()
+        .filter(|(old, new)| !old.same_content(new))
+    {
         changes.push(match is_retracted(&new) && !is_retracted(&old) {
             true => Change::Retracted(new),
             false => Change::Changed { old, new },
@@ -194,10 +253,17 @@ fn find_replaced(
         Change::Replaced { old, .. } => &old[..],
         _ => &[],
     });
-    let mut wanted: HashSet<Id> = named.copied().filter(|id| !known.contains_key(id)).collect();
-    let memories = before.files.keys().filter(|it| Layout::of(it) == Layout::Single(Kind::Memory));
+    let mut wanted: HashSet<Id> = named
+        .copied()
+        .filter(|id| !known.contains_key(id))
+        .collect();
+    let memories = before
+        .files
+        .keys()
+        .filter(|it| Layout::of(it) == Layout::Single(Kind::Memory));
     let (likely, rest): (Vec<_>, Vec<_>) = memories.partition(|path| {
-        path.split(['/', '-', '.']).any(|part| part.parse().is_ok_and(|id| wanted.contains(&id)))
+        path.split(['/', '-', '.'])
+            .any(|part| part.parse().is_ok_and(|id| wanted.contains(&id)))
     });
     for path in likely.into_iter().chain(rest) {
         if wanted.is_empty() {
@@ -206,7 +272,10 @@ fn find_replaced(
         if let Content::Bytes(bytes) = before.read(path, objects)?
             && let Ok(document) = Document::parse(store.file_ref(path), &bytes)
         {
-            let found = document.entries().iter().filter(|entry| wanted.remove(&entry.id));
+            let found = document
+                .entries()
+                .iter()
+                .filter(|entry| wanted.remove(&entry.id));
             known.extend(found.map(|entry| (entry.id, entry.clone())));
         }
     }

@@ -22,14 +22,23 @@ pub struct Pairing {
 
 impl Pairing {
     pub fn of(old: Vec<Arc<Entry>>, new: Vec<Arc<Entry>>) -> Self {
-        let mut pairing = Self { pairs: Vec::new(), removed: old, added: new };
+        let mut pairing = Self {
+            pairs: Vec::new(),
+            removed: old,
+            added: new,
+        };
         let path = |entry: &Entry| entry.location.file.path.clone();
         pairing.join(|it| Some(it.id), Entry::same_content);
         pairing.join(|it| Some(it.id), |_, _| true);
         let text = |entry: &Entry| Some(entry.text.clone());
-        pairing.join(text, |old, new| may_be_one(old, new) && old.same_content(new));
+        pairing.join(text, |old, new| {
+            may_be_one(old, new) && old.same_content(new)
+        });
         pairing.join(text, may_be_one);
-        pairing.join(|it| matches!(it.kind.home(), Home::Folder(_)).then(|| path(it)), may_be_one);
+        pairing.join(
+            |it| matches!(it.kind.home(), Home::Folder(_)).then(|| path(it)),
+            may_be_one,
+        );
         pairing.join(
             |it| Some((path(it), it.kind, it.time?.millis())),
             |old, new| may_be_one(old, new) && likeness(&words(old), &words(new)) > 0.0,
@@ -47,7 +56,9 @@ impl Pairing {
     ) {
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
         for (place, old) in self.removed.iter().enumerate() {
-            key(old).into_iter().for_each(|key| waiting.entry(key).or_default().push_back(place));
+            key(old)
+                .into_iter()
+                .for_each(|key| waiting.entry(key).or_default().push_back(place));
         }
         let found = self.added.iter().enumerate().filter_map(|(place, new)| {
             let olds = waiting.get_mut(&key(new)?)?;
@@ -71,7 +82,12 @@ impl Pairing {
             candidates.extend(weighed.filter(|(likeness, ..)| *likeness >= LIKENESS));
         }
         candidates.sort_by(|one, other| other.0.total_cmp(&one.0));
-        self.take(candidates.into_iter().map(|(_, from, to)| (from, to)).collect());
+        self.take(
+            candidates
+                .into_iter()
+                .map(|(_, from, to)| (from, to))
+                .collect(),
+        );
     }
 
     /// Moves pairs, given by their places, out of the two lists. An entry's first pair counts.
@@ -95,7 +111,10 @@ fn may_be_one(old: &Entry, new: &Entry) -> bool {
 
 fn words(entry: &Entry) -> HashSet<String> {
     let words = entry.text.split(|it: char| !it.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn likeness(one: &HashSet<String>, other: &HashSet<String>) -> f64 {

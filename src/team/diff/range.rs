@@ -30,7 +30,9 @@ impl Range {
         let mut is_from_merge_base = false;
         // Compared directly, all that `main` has learned since would show as removed here.
         if !is_direct {
-            let newest = git.merge_bases(&from.object, &[&tip.object]).and_then(|mut it| it.pop());
+            let newest = git
+                .merge_bases(&from.object, &[&tip.object])
+                .and_then(|mut it| it.pop());
             let base = newest.ok_or_else(|| {
                 Error::not_found(format!(
                     "{0} and {1} have no common ancestor here. In a shallow clone, run \
@@ -41,7 +43,11 @@ impl Range {
             is_from_merge_base = base != from.object;
             from.object = base;
         }
-        Ok(Self { from, is_from_merge_base, to: to.map(|_| tip) })
+        Ok(Self {
+            from,
+            is_from_merge_base,
+            to: to.map(|_| tip),
+        })
     }
 }
 
@@ -51,7 +57,10 @@ fn commit(git: &Git, name: &str) -> Result<Commit> {
         return Err(no_commit(name));
     }
     match git.commit_named(name) {
-        Some(object) => Ok(Commit { name: name.into(), object }),
+        Some(object) => Ok(Commit {
+            name: name.into(),
+            object,
+        }),
         None if git.commit_named("HEAD").is_none() => Err(Error::not_found(
             "This branch has no commit yet to compare with. `agi-mcp list` shows all entries.",
         )),

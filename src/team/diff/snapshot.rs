@@ -27,13 +27,18 @@ pub enum Content {
 
 impl<'a> Snapshot<'a> {
     pub fn of_commit(git: &Git, commit: &Commit) -> Result<Self> {
-        let listed = git.files_in_commit(&commit.object, FOLDER).ok_or_else(lacking)?;
+        let listed = git
+            .files_in_commit(&commit.object, FOLDER)
+            .ok_or_else(lacking)?;
         let mut files = BTreeMap::new();
         for (shown, file) in listed {
             let object = file.is_regular.then_some(file.object);
             files.extend(shared_path(&shown)?.map(|path| (path, object)));
         }
-        Ok(Self { files, on_disk: None })
+        Ok(Self {
+            files,
+            on_disk: None,
+        })
     }
 
     /// Only files that `base` has too are given a name, as no other can be unchanged.
@@ -47,7 +52,10 @@ impl<'a> Snapshot<'a> {
         }
         if files.is_empty()
             && base.files.is_empty()
-            && store.paths("")?.iter().any(|path| ignored_folder(path).is_none())
+            && store
+                .paths("")?
+                .iter()
+                .any(|path| ignored_folder(path).is_none())
         {
             return Err(Error::invalid(format!(
                 "Git ignores {FOLDER}, so it has no versions to compare. \
@@ -55,7 +63,12 @@ impl<'a> Snapshot<'a> {
             )));
         }
         let is_absent = |path| store.metadata(path).is_none();
-        if git.skipped_files(FOLDER).iter().filter_map(|it| within_store(it)).any(is_absent) {
+        if git
+            .skipped_files(FOLDER)
+            .iter()
+            .filter_map(|it| within_store(it))
+            .any(is_absent)
+        {
             return Err(Error::invalid(format!(
                 "This sparse checkout leaves out files of the store. \
                  Run `git sparse-checkout add {FOLDER}`, or compare two commits with A..B."
@@ -63,16 +76,28 @@ impl<'a> Snapshot<'a> {
         }
         let is_comparable = |path: &String| {
             base.files.contains_key(path)
-                && store.metadata(path).is_some_and(|it| it.is_file() && it.len() <= FILE_BYTES)
+                && store
+                    .metadata(path)
+                    .is_some_and(|it| it.is_file() && it.len() <= FILE_BYTES)
         };
-        let (dir, comparable) = (store.dir(), files.iter_mut().filter(|it| is_comparable(it.0)));
-        let (places, slots): (Vec<_>, Vec<_>) =
-            comparable.map(|(path, slot)| (dir.join(path), slot)).unzip();
+        let (dir, comparable) = (
+            store.dir(),
+            files.iter_mut().filter(|it| is_comparable(it.0)),
+        );
+        let (places, slots): (Vec<_>, Vec<_>) = comparable
+            .map(|(path, slot)| (dir.join(path), slot))
+            .unzip();
         // Without names, every file is read and compared, which is only slower.
-        for (slot, name) in slots.into_iter().zip(git.object_names(&places).unwrap_or_default()) {
+        for (slot, name) in slots
+            .into_iter()
+            .zip(git.object_names(&places).unwrap_or_default())
+        {
             *slot = Some(name);
         }
-        Ok(Self { files, on_disk: Some(store) })
+        Ok(Self {
+            files,
+            on_disk: Some(store),
+        })
     }
 
     pub fn has_same(&self, other: &Self, path: &str) -> bool {
@@ -83,9 +108,9 @@ impl<'a> Snapshot<'a> {
     pub fn read(&self, path: &str, objects: &mut Objects) -> Result<Content> {
         Ok(match (self.files.get(path), self.on_disk) {
             (None, _) => Content::Absent,
-            (Some(_), Some(store)) => store
-                .read_bytes(path)
-                .map_or(Content::Unreadable, |it| it.map_or(Content::Absent, Content::Bytes)),
+            (Some(_), Some(store)) => store.read_bytes(path).map_or(Content::Unreadable, |it| {
+                it.map_or(Content::Absent, Content::Bytes)
+            }),
             (Some(None), None) => Content::Unreadable,
             (Some(Some(object)), None) => {
                 match objects.read(object, FILE_BYTES + 1).ok_or_else(lacking)? {
@@ -99,12 +124,14 @@ impl<'a> Snapshot<'a> {
 
 /// The path within the store, unless the file is one checkout's own or an editor's.
 fn shared_path(shown: &str) -> Result<Option<String>> {
-    let path = within_store(shown).filter(|path| !path.is_empty()).ok_or_else(|| {
-        Error::invalid(format!(
-            "{FOLDER} is a link, a file or a repository of its own, so this repository has no \
+    let path = within_store(shown)
+        .filter(|path| !path.is_empty())
+        .ok_or_else(|| {
+            Error::invalid(format!(
+                "{FOLDER} is a link, a file or a repository of its own, so this repository has no \
              versions of its files. Put the real folder here."
-        ))
-    })?;
+            ))
+        })?;
     Ok((ignored_folder(path).is_none() && !is_litter(path)).then(|| path.into()))
 }
 

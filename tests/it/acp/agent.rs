@@ -25,7 +25,14 @@ const STEPS: [(&str, &str); 6] = [
 pub fn command(manner: &str) -> Value {
     let test = "acp::agent::run_as_agent";
     let program = std::env::current_exe().unwrap();
-    json!([program, "--exact", "--ignored", "--nocapture", test, format!("manner={manner}")])
+    json!([
+        program,
+        "--exact",
+        "--ignored",
+        "--nocapture",
+        test,
+        format!("manner={manner}")
+    ])
 }
 
 #[test]
@@ -38,9 +45,18 @@ fn run_as_agent() {
     let alive = File::create(home.join("alive")).unwrap();
     alive.lock_shared().unwrap();
     #[expect(clippy::zombie_processes, reason = "it is left for the server to end")]
-    let _stray =
-        Command::new("sleep").arg("120").stdin(alive).stderr(Stdio::null()).spawn().unwrap();
-    let mut agent = Agent { home, server: None, script: Vec::new(), results: Vec::new() };
+    let _stray = Command::new("sleep")
+        .arg("120")
+        .stdin(alive)
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut agent = Agent {
+        home,
+        server: None,
+        script: Vec::new(),
+        results: Vec::new(),
+    };
     println!();
     loop {
         let request = agent.hear();
@@ -91,17 +107,28 @@ struct Agent {
 
 impl Agent {
     fn hear(&self) -> Value {
-        let Some(Ok(line)) = stdin().lines().next() else { exit(0) };
-        let log = File::options().append(true).create(true).open(self.home.join("heard.jsonl"));
-        log.unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        let Some(Ok(line)) = stdin().lines().next() else {
+            exit(0)
+        };
+        let log = File::options()
+            .append(true)
+            .create(true)
+            .open(self.home.join("heard.jsonl"));
+        log.unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
         serde_json::from_str(&line).unwrap()
     }
 
     fn open(&mut self, server: &Value, offers_choices: bool) -> Value {
         let mut command = Command::new(text(&server["command"]));
-        command.args(server["args"].as_array().unwrap().iter().map(text)).env_clear();
+        command
+            .args(server["args"].as_array().unwrap().iter().map(text))
+            .env_clear();
         let env = server["env"].as_array().unwrap().iter();
-        command.envs(env.map(|it| (text(&it["name"]), text(&it["value"])))).current_dir("/");
+        command
+            .envs(env.map(|it| (text(&it["name"]), text(&it["value"]))))
+            .current_dir("/");
         self.server = Some(Client::start(command.env("HOME", &self.home), Era::Legacy));
         let models = ["big-1", "claude-haiku-9"].map(|it| json!({"value": it, "name": it}));
         let modes = ["default", "plan", "acceptEdits"].map(|it| json!({"id": it, "name": it}));
@@ -121,8 +148,10 @@ impl Agent {
             self.script = serde_json::from_str(task).unwrap();
         } else if prompt.contains("## Your answer") {
             let schema: Value = serde_json::from_str(prompt.lines().last().unwrap()).unwrap();
-            let (step, _) =
-                STEPS.iter().find(|(_, key)| schema["properties"][key].is_object()).unwrap();
+            let (step, _) = STEPS
+                .iter()
+                .find(|(_, key)| schema["properties"][key].is_object())
+                .unwrap();
             let steps: Value =
                 serde_json::from_slice(&fs::read(self.home.join("steps.json")).unwrap()).unwrap();
             self.script = steps[step].as_array().unwrap().clone();
@@ -147,12 +176,18 @@ impl Agent {
             "call" => {
                 say("Let me see.");
                 update(json!({"sessionUpdate": "tool_call", "toolCallId": "c", "title": first}));
-                self.results.push(self.server.as_mut().unwrap().call(text(first), second.clone()));
+                self.results.push(
+                    self.server
+                        .as_mut()
+                        .unwrap()
+                        .call(text(first), second.clone()),
+                );
             }
             "call-own" => {
                 let args = ["call", text(first), &second.to_string()];
                 let output = Command::new(BINARY).args(args).output().unwrap();
-                self.results.push(serde_json::from_slice(&output.stdout).unwrap());
+                self.results
+                    .push(serde_json::from_slice(&output.stdout).unwrap());
             }
             "ask" => self.ask(first.clone()),
             "touch" => fs::write(file(&self.home), "").unwrap(),
@@ -181,6 +216,7 @@ impl Agent {
         let params = json!({"sessionId": "s", "toolCall": {"toolCallId": call["toolCallId"]}, "options": options});
         update(call);
         send(json!({"id": "p", "method": "session/request_permission", "params": params}));
-        self.results.push(self.hear()["result"]["outcome"]["optionId"].take());
+        self.results
+            .push(self.hear()["result"]["outcome"]["optionId"].take());
     }
 }

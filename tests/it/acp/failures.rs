@@ -11,13 +11,19 @@ fn key() -> String {
 #[test]
 fn an_agent_that_cannot_begin_fails_the_run() {
     for (command, cause) in [
-        (json!(["no-such-agent-program"]), "`no-such-agent-program` could not be started"),
+        (
+            json!(["no-such-agent-program"]),
+            "`no-such-agent-program` could not be started",
+        ),
         (agent::command("logged-out"), "needs a login"),
         (json!(["git", "--version"]), "git version"),
     ] {
         let scratch = Scratch::new();
         set_worker(&scratch, json!({"command": command}));
-        assert_failed(&scratch.call("execute_subagent", subagent("explore", json!([]))), cause);
+        assert_failed(
+            &scratch.call("execute_subagent", subagent("explore", json!([]))),
+            cause,
+        );
         assert_failed(&scratch.call("execute_atlas_task", task()), cause);
     }
 }
@@ -38,7 +44,10 @@ fn a_failure_keeps_the_steps_before_it_and_leaves_no_process() {
         (json!(thrice), "refused 3 times. It holds no JSON"),
     ] {
         let scratch = with_agent();
-        write_file(&scratch.home.join("dying-words"), format!("Using {}\nout of memory", key()));
+        write_file(
+            &scratch.home.join("dying-words"),
+            format!("Using {}\nout of memory", key()),
+        );
         script_steps(&scratch, json!({"breakdown": script}));
         let reply = scratch.call("execute_atlas_task", task());
         assert_failed(&reply, cause);
@@ -61,7 +70,11 @@ fn an_agent_that_hangs_is_ended_at_the_time_limit() {
 fn a_report_with_a_credential_is_sent_back() {
     let scratch = with_agent();
     write_file(&scratch.home.join("leak"), format!("It is {}", key()));
-    let script = json!([["say-file", "leak"], ["end", "end_turn"], ["say", "It is in .env"]]);
+    let script = json!([
+        ["say-file", "leak"],
+        ["end", "end_turn"],
+        ["say", "It is in .env"]
+    ]);
     let reply = scratch.call("execute_subagent", subagent("explore", script));
     assert_eq!(reply["result"]["content"], "It is in .env");
     assert!(prompts(&scratch)[1].contains("so nothing was stored"));
@@ -80,15 +93,24 @@ fn cancelling_a_call_in_any_process_fails_the_run_which_is_reported_before_a_ret
     assert_no_agent_is_left(&scratch);
     assert_eq!(heard(&scratch, "session/cancel").len(), 1);
 
-    assert_failed(&driver.ok("resume_subagent", json!({"subagent_id": id})), "cancelled");
-    let again = driver.ok("resume_subagent", json!({"subagent_id": id, "wait_seconds": 0}));
+    assert_failed(
+        &driver.ok("resume_subagent", json!({"subagent_id": id})),
+        "cancelled",
+    );
+    let again = driver.ok(
+        "resume_subagent",
+        json!({"subagent_id": id, "wait_seconds": 0}),
+    );
     assert_eq!(again["status"], "running");
 }
 
 #[test]
 fn abandoning_a_task_ends_its_agent() {
     let scratch = with_agent();
-    script_steps(&scratch, json!({"analyze": [["touch", "busy"], ["await-cancel"]]}));
+    script_steps(
+        &scratch,
+        json!({"analyze": [["touch", "busy"], ["await-cancel"]]}),
+    );
     let mut server = scratch.serve();
     let call = server.send_call("execute_atlas_task", task());
     await_cue(&scratch, "busy");
@@ -100,7 +122,12 @@ fn abandoning_a_task_ends_its_agent() {
 
 #[test]
 fn however_the_server_ends_its_agent_does_and_the_run_goes_on_at_its_due_step() {
-    for signal in [None, Some(Signal::TERM), Some(Signal::INT), Some(Signal::KILL)] {
+    for signal in [
+        None,
+        Some(Signal::TERM),
+        Some(Signal::INT),
+        Some(Signal::KILL),
+    ] {
         let scratch = with_agent();
         script_steps(&scratch, json!({"learn": [["touch", "busy"], ["hang"]]}));
         let (mut server, mut start) = (scratch.serve(), task());
@@ -116,7 +143,10 @@ fn however_the_server_ends_its_agent_does_and_the_run_goes_on_at_its_due_step() 
 
         script_steps(&scratch, json!({}));
         let last = scratch.call("execute_atlas_task", json!({"task_id": "perf"}));
-        assert!(last["status"] == "completed" && last["runId"] == first["runId"], "{last}");
+        assert!(
+            last["status"] == "completed" && last["runId"] == first["runId"],
+            "{last}"
+        );
         assert_eq!(prompts(&scratch).len(), 6, "only Learn is asked twice");
     }
 }

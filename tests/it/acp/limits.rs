@@ -21,7 +21,9 @@ fn asks() -> Vec<Value> {
 fn verdicts(scratch: &Scratch) -> String {
     let log = fs::read_to_string(scratch.home.join("heard.jsonl")).unwrap();
     let verdict = |line: &str| {
-        [("allow_once", 'y'), ("reject_once", 'n')].into_iter().find(|it| line.contains(it.0))
+        [("allow_once", 'y'), ("reject_once", 'n')]
+            .into_iter()
+            .find(|it| line.contains(it.0))
     };
     log.lines().filter_map(verdict).map(|it| it.1).collect()
 }
@@ -40,19 +42,28 @@ fn a_task_has_the_mode_of_the_users_config() {
         script_steps(&scratch, json!({"act": asks()}));
         let reply = scratch.call("execute_atlas_task", task());
         assert_eq!(verdicts(&scratch), expected, "{mode}");
-        assert!(reply["warnings"].to_string().contains("refused `Stop planning`"), "{reply}");
+        assert!(
+            reply["warnings"]
+                .to_string()
+                .contains("refused `Stop planning`"),
+            "{reply}"
+        );
     }
 }
 
 #[test]
 fn the_users_mode_loosens_only_built_in_subagents_and_never_their_lists() {
-    for (name, expected) in
-        [("explore", "nynnnnn"), ("task-executor", "nynnynn"), ("cloned", "yynnnnn")]
-    {
+    for (name, expected) in [
+        ("explore", "nynnnnn"),
+        ("task-executor", "nynnynn"),
+        ("cloned", "yynnnnn"),
+    ] {
         let scratch = Scratch::new();
         set_worker(&scratch, json!({"permissionMode": "dontAsk"}));
-        scratch
-            .write("subagents/cloned.md", "---\nname: cloned\ndescription: Does all\n---\nDo it.");
+        scratch.write(
+            "subagents/cloned.md",
+            "---\nname: cloned\ndescription: Does all\n---\nDo it.",
+        );
         let script = [asks(), vec![json!(["report"])]].concat();
         scratch.call("execute_subagent", subagent(name, script.into()));
         assert_eq!(verdicts(&scratch), expected, "{name}");
@@ -62,8 +73,10 @@ fn the_users_mode_loosens_only_built_in_subagents_and_never_their_lists() {
 #[test]
 fn the_agents_server_has_no_more_tools_than_this_one() {
     let scratch = with_agent();
-    let mut server =
-        Client::start(&mut scratch.command(&["--tools", "subagents,gotcha"]), Era::Modern);
+    let mut server = Client::start(
+        &mut scratch.command(&["--tools", "subagents,gotcha"]),
+        Era::Modern,
+    );
     let script = json!([["call", "get_memory", {"layer": "thoughts"}], ["call", "notepad_read", {}], ["report"]]);
     let reply = server.ok("execute_subagent", subagent("general-purpose", script));
     assert_eq!(column(&reported(&reply), "success"), [true, false]);
@@ -73,10 +86,15 @@ fn the_agents_server_has_no_more_tools_than_this_one() {
 fn nesting_stops_also_through_a_server_that_the_agent_starts_itself() {
     for verb in ["call", "call-own"] {
         let scratch = with_agent();
-        let start =
-            (0..4).fold(subagent("general-purpose", json!([["say", "Too deep"]])), |inner, _| {
-                subagent("general-purpose", json!([[verb, "execute_subagent", inner], ["report"]]))
-            });
+        let start = (0..4).fold(
+            subagent("general-purpose", json!([["say", "Too deep"]])),
+            |inner, _| {
+                subagent(
+                    "general-purpose",
+                    json!([[verb, "execute_subagent", inner], ["report"]]),
+                )
+            },
+        );
         let mut reply = scratch.call("execute_subagent", start);
         (0..3).for_each(|_| reply = reported(&reply)[0].take());
         assert_eq!(reply["error"]["code"], "LIMIT_EXCEEDED", "{reply}");
@@ -101,8 +119,11 @@ fn only_the_user_chooses_the_worker() {
         json!({"permissionMode": "yes"}),
     ] {
         set_worker(&scratch, wrong);
-        let ran =
-            scratch.run(&["call", "execute_subagent", &subagent("explore", json!([])).to_string()]);
+        let ran = scratch.run(&[
+            "call",
+            "execute_subagent",
+            &subagent("explore", json!([])).to_string(),
+        ]);
         assert!(
             ran.code == 1 && text(&ran.json()["error"]["message"]).contains("worker"),
             "{ran:?}"
@@ -128,7 +149,10 @@ hooks:
 ---
 Run it.
 "#;
-    write_file(&scratch.home.join(".agi-mcp/subagents/runner.md"), definition);
+    write_file(
+        &scratch.home.join(".agi-mcp/subagents/runner.md"),
+        definition,
+    );
     let run = |command: &str| json!({"title": command, "kind": "execute", "rawInput": {"command": command}});
     let script = json!([
         ["ask", run("make test")],

@@ -23,8 +23,14 @@ fn with_agent() -> Scratch {
 
 fn set_worker(scratch: &Scratch, more: Value) {
     let mut worker = json!({"type": "acp", "command": agent::command("full")});
-    worker.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    write_file(&scratch.home.join(".agi-mcp/config.json"), json!({"worker": worker}).to_string());
+    worker
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
+    write_file(
+        &scratch.home.join(".agi-mcp/config.json"),
+        json!({"worker": worker}).to_string(),
+    );
 }
 
 fn subagent(name: &str, script: Value) -> Value {
@@ -36,7 +42,10 @@ fn script_steps(scratch: &Scratch, before: Value) {
     let mut steps = answers();
     for (step, answer) in steps.as_object_mut().unwrap() {
         let mut script = before[step].as_array().cloned().unwrap_or_default();
-        script.push(json!(["say", format!("Here it is:\n```json\n{answer:#}\n```")]));
+        script.push(json!([
+            "say",
+            format!("Here it is:\n```json\n{answer:#}\n```")
+        ]));
         *answer = script.into();
     }
     write_file(&scratch.home.join("steps.json"), steps.to_string());
@@ -49,8 +58,13 @@ fn task() -> Value {
 /// The parameters of each such message that an agent got.
 fn heard(scratch: &Scratch, method: &str) -> Vec<Value> {
     let log = fs::read_to_string(scratch.home.join("heard.jsonl")).unwrap_or_default();
-    let messages = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    messages.filter(|it| it["method"] == method).map(|it| it["params"].clone()).collect()
+    let messages = log
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    messages
+        .filter(|it| it["method"] == method)
+        .map(|it| it["params"].clone())
+        .collect()
 }
 
 fn prompts(scratch: &Scratch) -> Vec<String> {
@@ -69,7 +83,10 @@ fn reported(reply: &Value) -> Value {
 
 #[track_caller]
 fn assert_failed(reply: &Value, cause: &str) {
-    assert!(reply["status"] == "failed" && text(&reply["cause"]).contains(cause), "{reply}");
+    assert!(
+        reply["status"] == "failed" && text(&reply["cause"]).contains(cause),
+        "{reply}"
+    );
 }
 
 fn await_cue(scratch: &Scratch, name: &str) {
@@ -81,7 +98,10 @@ fn give_cue(scratch: &Scratch, name: &str) {
 }
 
 fn has_agents(scratch: &Scratch) -> bool {
-    File::open(scratch.home.join("alive")).unwrap().try_lock().is_err()
+    File::open(scratch.home.join("alive"))
+        .unwrap()
+        .try_lock()
+        .is_err()
 }
 
 #[track_caller]

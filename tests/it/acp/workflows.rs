@@ -27,17 +27,29 @@ fn subagents_in_sequence_get_their_prompt_model_tools_and_journal() {
         let results = reported(&reply);
         assert_eq!(column(&results, "success"), allowed, "{results}");
         assert_eq!(results[2].to_string().contains("Only mine"), allowed[1]);
-        assert_eq!(fs::read_dir(scratch.place("local/runs")).unwrap().count(), 0);
+        assert_eq!(
+            fs::read_dir(scratch.place("local/runs")).unwrap().count(),
+            0
+        );
         assert_no_agent_is_left(&scratch);
     }
     assert!(
-        !server.ok("get_memory", json!({"layer": "thoughts"})).to_string().contains("Only mine")
+        !server
+            .ok("get_memory", json!({"layer": "thoughts"}))
+            .to_string()
+            .contains("Only mine")
     );
     assert_eq!(
-        column(&heard(&scratch, "session/set_config_option").into(), "value"),
+        column(
+            &heard(&scratch, "session/set_config_option").into(),
+            "value"
+        ),
         ["claude-haiku-9"; 2]
     );
-    assert_eq!(column(&heard(&scratch, "session/set_mode").into(), "modeId"), ["default"; 4]);
+    assert_eq!(
+        column(&heard(&scratch, "session/set_mode").into(), "modeId"),
+        ["default"; 4]
+    );
     let opened = &heard(&scratch, "session/new")[3];
     assert_eq!(opened["cwd"], json!(scratch.root));
     assert!(text(&opened["systemPrompt"]["content"][0]["text"]).contains("You review code"));
@@ -48,11 +60,16 @@ fn subagents_in_sequence_get_their_prompt_model_tools_and_journal() {
 fn a_plain_agent_gets_the_prompt_as_a_message_and_the_reply_says_what_it_lacked() {
     let scratch = Scratch::new();
     set_worker(&scratch, json!({"command": agent::command("plain")}));
-    let reply =
-        scratch.call("execute_subagent", subagent("explore", json!([["say", "In src/auth"]])));
+    let reply = scratch.call(
+        "execute_subagent",
+        subagent("explore", json!([["say", "In src/auth"]])),
+    );
     assert_eq!(reply["result"]["content"], "In src/auth");
     let warnings = reply["warnings"].to_string();
-    assert!(warnings.contains("model `haiku`") && warnings.contains("mode `default`"), "{reply}");
+    assert!(
+        warnings.contains("model `haiku`") && warnings.contains("mode `default`"),
+        "{reply}"
+    );
     assert!(prompts(&scratch)[0].starts_with("You answer a question"));
 }
 
@@ -62,7 +79,10 @@ fn two_subagents_run_at_once_while_other_calls_are_answered() {
     let mut server = scratch.serve();
     let calls = ["one", "two"].map(|name| {
         let script = json!([["touch", name], ["await", "go"], ["say", name]]);
-        (name, server.send_call("execute_subagent", subagent("explore", script)))
+        (
+            name,
+            server.send_call("execute_subagent", subagent("explore", script)),
+        )
     });
     calls.iter().for_each(|(name, _)| await_cue(&scratch, name));
     server.ok("notepad_write_working", json!({"content": "Meanwhile"}));
@@ -98,12 +118,23 @@ fn an_atlas_task_goes_through_its_steps_in_one_session() {
         }),
     );
     let reply = scratch.call("execute_atlas_task", task());
-    assert!(reply["status"] == "completed" && reply["worker"] == "acp", "{reply}");
+    assert!(
+        reply["status"] == "completed" && reply["worker"] == "acp",
+        "{reply}"
+    );
     assert_eq!(reply["result"]["analyze"], answers()["analyze"]);
-    assert_eq!(column(&reply["result"]["act"], "status"), ["completed", "failed"]);
+    assert_eq!(
+        column(&reply["result"]["act"], "status"),
+        ["completed", "failed"]
+    );
     assert!(prompts(&scratch)[2].contains("subtasks must have 1 to 20 items"));
     assert_eq!(heard(&scratch, "session/new").len(), 1);
-    assert!(scratch.run(&["search", "night"]).ok().contains("locked at night"));
+    assert!(
+        scratch
+            .run(&["search", "night"])
+            .ok()
+            .contains("locked at night")
+    );
     assert_no_agent_is_left(&scratch);
 }
 
@@ -127,7 +158,9 @@ fn a_long_run_reports_progress_and_is_picked_up_by_any_process_even_once_it_has_
     let params = json!({"name": "execute_atlas_task", "arguments": {"task_id": "perf", "wait_seconds": 0.3}, "_meta": {"progressToken": 1}});
     eventually("progress names the step and the tool", || {
         server.request("tools/call", params.clone());
-        json!(server.take_backlog()).to_string().contains("Learn: get_memory")
+        json!(server.take_backlog())
+            .to_string()
+            .contains("Learn: get_memory")
     });
     let elsewhere = scratch.call("execute_atlas_task", brief.clone());
     assert!(elsewhere["status"] == "running" && elsewhere["runId"] == first["runId"]);
@@ -135,15 +168,25 @@ fn a_long_run_reports_progress_and_is_picked_up_by_any_process_even_once_it_has_
     give_cue(&scratch, "go");
     assert_no_agent_is_left(&scratch);
     let last = scratch.call("execute_atlas_task", task());
-    assert!(last["status"] == "completed" && last["runId"] == first["runId"], "{last}");
+    assert!(
+        last["status"] == "completed" && last["runId"] == first["runId"],
+        "{last}"
+    );
     assert_eq!(heard(&scratch, "initialize").len(), 1);
-    assert_ne!(server.ok("execute_atlas_task", task())["runId"], first["runId"]);
+    assert_ne!(
+        server.ok("execute_atlas_task", task())["runId"],
+        first["runId"]
+    );
 }
 
 #[test]
 fn in_a_graph_the_workers_hypotheses_and_stances_are_labelled_and_weigh_less() {
     let scratch = with_agent();
-    let seen = scratch.call("observe", json!({"observation": "Checkout is slow only at noon"}))["observationId"].take();
+    let seen = scratch.call(
+        "observe",
+        json!({"observation": "Checkout is slow only at noon"}),
+    )["observationId"]
+        .take();
     let opinion = |entry: &serde_json::Value| {
         let stance = json!({"entry": entry, "hypothesis": "Lunch traffic", "stance": "supports"});
         json!(["say", json!({"hypotheses": [{"text": "Lunch traffic", "prediction": "Sundays are fast"}], "stances": [stance]}).to_string()])
@@ -153,7 +196,10 @@ fn in_a_graph_the_workers_hypotheses_and_stances_are_labelled_and_weigh_less() {
     let ask = json!({"query": "Why is checkout slow?", "parameters": {"use_worker": true}, "context": {"shop": "north"}});
     let answer = scratch.call("asr_got_query", ask.clone())["answer"].take();
     // Odds of √3 to 1.
-    assert!(text(&answer).contains("Lunch traffic [the worker's hypothesis H1]: 0.63"), "{answer}");
+    assert!(
+        text(&answer).contains("Lunch traffic [the worker's hypothesis H1]: 0.63"),
+        "{answer}"
+    );
     assert!(text(&answer).contains(&format!("[{seen}, as the worker judges it]")));
     assert!(prompts(&scratch)[0].contains("north") && prompts(&scratch)[1].contains("not listed"));
 

@@ -23,14 +23,21 @@ fn error(message: &str) -> Value {
 }
 
 fn framed(event: &Value) -> String {
-    format!("event: {}\ndata: {}\n\n", text(&event["event"]), event["data"])
+    format!(
+        "event: {}\ndata: {}\n\n",
+        text(&event["event"]),
+        event["data"]
+    )
 }
 
 fn listen(api: &StandIn, timeout: u32) -> Value {
     let scratch = Scratch::new();
     let reply = serve(&scratch, &api.url()).ok("subscribe_events", json!({"timeout": timeout}));
     assert!(reply.to_string().chars().count() <= 40_000);
-    assert_eq!(Vec::from_iter(api.requests().into_iter().map(|it| it.route)), ["GET /events"]);
+    assert_eq!(
+        Vec::from_iter(api.requests().into_iter().map(|it| it.route)),
+        ["GET /events"]
+    );
     reply
 }
 
@@ -47,7 +54,12 @@ fn dropping(stream: String, size: usize) -> StandIn {
 
 #[test]
 fn events_split_at_every_byte_outlast_a_dropped_stream() {
-    let kept = [status("running"), error("Out of quota"), update(1, "né 🦀\nok"), status("stable")];
+    let kept = [
+        status("running"),
+        error("Out of quota"),
+        update(1, "né 🦀\nok"),
+        status("stable"),
+    ];
     let mut stream = framed(&update(1, "n"));
     stream.extend(kept.iter().map(framed));
     stream += ": comment\n\nevent: novel\ndata: {}\n\nevent: status_change\ndata: {\n\n";
@@ -88,7 +100,12 @@ fn a_flood_keeps_the_latest_status_and_the_end_of_the_latest_message() {
     let reply = listen(&dropping(stream, 60_000), 600);
     let events = reply["events"].as_array().unwrap();
     let cut = events[0]["data"]["omittedChars"].as_u64().unwrap() as usize;
-    assert!(text(&events[0]["data"]["message"]).chars().eq(long.chars().skip(cut)) && cut < 50_000);
+    assert!(
+        text(&events[0]["data"]["message"])
+            .chars()
+            .eq(long.chars().skip(cut))
+            && cut < 50_000
+    );
     assert_eq!(events[1], status("stable"));
     assert_eq!(events.last(), Some(&error(&format!("{:0>300}", 99))));
     assert_eq!(reply["truncated"], true);
@@ -97,11 +114,17 @@ fn a_flood_keeps_the_latest_status_and_the_end_of_the_latest_message() {
 
 #[test]
 fn a_bad_timeout_and_an_answer_that_is_no_stream_are_errors() {
-    let (scratch, api) =
-        (Scratch::new(), StandIn::start(|_, wire| wire.send(200, "text/html", "")));
+    let (scratch, api) = (
+        Scratch::new(),
+        StandIn::start(|_, wire| wire.send(200, "text/html", "")),
+    );
     let mut server = serve(&scratch, &api.url());
     for timeout in [0.0, -1.0, 30_000.0, 1e300] {
-        server.fails("INVALID_PARAMS", "subscribe_events", json!({"timeout": timeout}));
+        server.fails(
+            "INVALID_PARAMS",
+            "subscribe_events",
+            json!({"timeout": timeout}),
+        );
     }
     let error = server.fails("UPSTREAM_ERROR", "subscribe_events", json!({}));
     assert!(text(&error["message"]).contains("text/html"));

@@ -40,7 +40,11 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
         Value::from_iter(own.map(|tool| {
             assert_eq!(tool["annotations"]["openWorldHint"], true);
             let takes_project = tool["inputSchema"]["properties"]["workingDirectory"].is_object();
-            json!([tool["name"], tool["annotations"]["readOnlyHint"], takes_project])
+            json!([
+                tool["name"],
+                tool["annotations"]["readOnlyHint"],
+                takes_project
+            ])
         }))
     };
     let all = json!([
@@ -52,7 +56,10 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
     ]);
     assert_eq!(offered(scratch.command(&[])), json!([]));
     assert_eq!(offered(command(&scratch, "", &[])), json!([]));
-    assert_eq!(offered(command(&scratch, &api.url(), &["--tools", "core"])), json!([]));
+    assert_eq!(
+        offered(command(&scratch, &api.url(), &["--tools", "core"])),
+        json!([])
+    );
     assert_eq!(offered(command(&scratch, &api.url(), &[])), all);
     assert_eq!(offered(scratch.command(&["--tools", "agentapi"])), all);
     assert_eq!(offered(scratch.command(&["--tools", "all"])), all);
@@ -62,8 +69,15 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
 
     // With no content, this call could not reach the network even if it were let through.
     let refusal = scratch.run(&["call", "agent_send_message"]).json();
-    assert!(text(&refusal["error"]["message"]).contains("--tools agentapi call"), "{refusal}");
-    let mut named = command(&scratch, &api.url(), &["--tools", "agentapi", "call", "get_status"]);
+    assert!(
+        text(&refusal["error"]["message"]).contains("--tools agentapi call"),
+        "{refusal}"
+    );
+    let mut named = command(
+        &scratch,
+        &api.url(),
+        &["--tools", "agentapi", "call", "get_status"],
+    );
     assert_eq!(Ran::of(&mut named, "").json()["status"], "stable");
 }
 
@@ -71,17 +85,29 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
 fn status_messages_and_sending_work_without_a_project() {
     let conversation = json!([message(0, "Ready"), message(1, "")]);
     let (scratch, api) = (Scratch::new(), StandIn::idle(conversation.clone()));
-    let mut server =
-        Client::start(command(&scratch, &api.url(), &[]).current_dir(&scratch.home), Era::Modern);
+    let mut server = Client::start(
+        command(&scratch, &api.url(), &[]).current_dir(&scratch.home),
+        Era::Modern,
+    );
     assert_eq!(
         server.ok("get_status", json!({})),
         json!({"success": true, "status": "stable", "agent_type": "goose", "transport": "pty"})
     );
-    assert_eq!(server.ok("agent_get_messages", json!({}))["messages"], conversation);
+    assert_eq!(
+        server.ok("agent_get_messages", json!({}))["messages"],
+        conversation
+    );
     let sent = server.ok("agent_send_message", json!({"content": "Fix \"é\"\n"}));
     assert_eq!(sent, json!({"success": true, "ok": true}));
-    server.ok("agent_send_message", json!({"content": "\r", "type": "RAW"}));
-    for bad in [json!({"content": " "}), json!({"content": "x", "type": "loud"}), json!({})] {
+    server.ok(
+        "agent_send_message",
+        json!({"content": "\r", "type": "RAW"}),
+    );
+    for bad in [
+        json!({"content": " "}),
+        json!({"content": "x", "type": "loud"}),
+        json!({}),
+    ] {
         server.fails("INVALID_PARAMS", "agent_send_message", bad);
     }
     assert_eq!(
@@ -101,7 +127,10 @@ fn a_long_conversation_is_paged_and_nothing_is_lost() {
     loop {
         let page = server.ok("agent_get_messages", json!({"cursor": cursor}));
         assert!(page.to_string().chars().count() <= 40_000);
-        assert_eq!(column(&page["messages"], "id").last() == Some(&json!(59)), cursor.is_null());
+        assert_eq!(
+            column(&page["messages"], "id").last() == Some(&json!(59)),
+            cursor.is_null()
+        );
         for message in page["messages"].as_array().unwrap().iter().rev() {
             assert_eq!(message["part"].is_u64(), message["id"] == 30);
             read[message["id"].as_u64().unwrap() as usize].insert_str(0, text(&message["content"]));
@@ -116,8 +145,11 @@ fn a_long_conversation_is_paged_and_nothing_is_lost() {
 
 #[test]
 fn a_base_url_may_have_a_path_and_credentials_and_loopback_takes_no_proxy() {
-    let (scratch, api, proxy) =
-        (Scratch::new(), StandIn::idle(json!([])), StandIn::idle(json!([])));
+    let (scratch, api, proxy) = (
+        Scratch::new(),
+        StandIn::idle(json!([])),
+        StandIn::idle(json!([])),
+    );
     let url = format!("http://me:a%2Fb@{}/@me/app/", api.place);
     let mut call = command(&scratch, &url, &["call", "get_status"]);
     call.envs(["ALL_PROXY", "HTTP_PROXY", "http_proxy"].map(|name| (name, proxy.url())));
@@ -134,9 +166,15 @@ fn an_instance_keeps_to_its_tool_list() {
     let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
     let mut server = serve(&scratch, &api.url());
     for (subagent, is_allowed) in [("explore", false), ("general-purpose", true)] {
-        let begun = server.ok("execute_subagent", json!({"subagent": subagent, "task": "x"}));
+        let begun = server.ok(
+            "execute_subagent",
+            json!({"subagent": subagent, "task": "x"}),
+        );
         let arguments = json!({"content": "x", "instance_id": begun["instance_id"]});
-        assert_eq!(server.call("agent_send_message", arguments)["success"], is_allowed);
+        assert_eq!(
+            server.call("agent_send_message", arguments)["success"],
+            is_allowed
+        );
         assert_eq!(api.requests().len(), usize::from(is_allowed));
     }
 }

@@ -81,14 +81,32 @@ impl StandIn {
 impl Request {
     fn read(stream: &TcpStream) -> io::Result<Self> {
         let mut reader = BufReader::new(stream);
-        let mut head = (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty());
-        let route = head.next().ok_or(io::ErrorKind::UnexpectedEof)?.replace(" HTTP/1.1", "");
+        let mut head = (&mut reader)
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|it| !it.is_empty());
+        let route = head
+            .next()
+            .ok_or(io::ErrorKind::UnexpectedEof)?
+            .replace(" HTTP/1.1", "");
         let headers: HashMap<String, String> = head
-            .filter_map(|it| it.split_once(": ").map(|(key, it)| (key.to_lowercase(), it.into())))
+            .filter_map(|it| {
+                it.split_once(": ")
+                    .map(|(key, it)| (key.to_lowercase(), it.into()))
+            })
             .collect();
-        let mut body = vec![0; headers.get("content-length").map_or(0, |it| it.parse().unwrap())];
+        let mut body = vec![
+            0;
+            headers
+                .get("content-length")
+                .map_or(0, |it| it.parse().unwrap())
+        ];
         reader.read_exact(&mut body)?;
-        Ok(Self { route, headers, body })
+        Ok(Self {
+            route,
+            headers,
+            body,
+        })
     }
 
     pub fn json(&self) -> Value {
@@ -108,8 +126,13 @@ impl Request {
     pub fn file(&self) -> (String, &[u8]) {
         let kind = &self.headers["content-type"];
         let boundary = kind.strip_prefix("multipart/form-data; boundary=").unwrap();
-        let part = self.body.strip_prefix(format!("--{boundary}\r\n").as_bytes()).unwrap();
-        let part = part.strip_suffix(format!("\r\n--{boundary}--\r\n").as_bytes()).unwrap();
+        let part = self
+            .body
+            .strip_prefix(format!("--{boundary}\r\n").as_bytes())
+            .unwrap();
+        let part = part
+            .strip_suffix(format!("\r\n--{boundary}--\r\n").as_bytes())
+            .unwrap();
         let (head, rest) = part.split_at(part.windows(4).position(|it| it == b"\r\n\r\n").unwrap());
         let name = str::from_utf8(head)
             .unwrap()
@@ -123,7 +146,8 @@ impl Wire {
     /// `kind` is the content type, which further header lines may follow.
     pub fn send(&mut self, status: u16, kind: &str, body: &str) -> io::Result<()> {
         let head = format!("Content-Type: {kind}\r\nContent-Length: {}", body.len());
-        self.0.write_all(format!("HTTP/1.1 {status} X\r\n{head}\r\n\r\n{body}").as_bytes())
+        self.0
+            .write_all(format!("HTTP/1.1 {status} X\r\n{head}\r\n\r\n{body}").as_bytes())
     }
 
     pub fn problem(&mut self, status: u16, fault: Value) -> io::Result<()> {
@@ -134,12 +158,14 @@ impl Wire {
 
     pub fn begin_events(&mut self) -> io::Result<()> {
         let head = "Content-Type: text/event-stream\r\nTransfer-Encoding: chunked";
-        self.0.write_all(format!("HTTP/1.1 200 OK\r\n{head}\r\n\r\n").as_bytes())
+        self.0
+            .write_all(format!("HTTP/1.1 200 OK\r\n{head}\r\n\r\n").as_bytes())
     }
 
     pub fn chunk(&mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
         let bytes = bytes.as_ref();
-        self.0.write_all(&[format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat())
+        self.0
+            .write_all(&[format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat())
     }
 
     /// Says nothing until the client hangs up.

@@ -18,7 +18,10 @@ fn a_file_arrives_byte_for_byte_up_to_the_limit() {
     ] {
         write_file(&place, content);
         let reply = server.ok("upload_file", json!({"file_path": path}));
-        assert_eq!(reply, json!({"success": true, "ok": true, "filePath": "/uploads/é.bin"}));
+        assert_eq!(
+            reply,
+            json!({"success": true, "ok": true, "filePath": "/uploads/é.bin"})
+        );
         assert!(api.requests().last().unwrap().file().1 == content);
     }
     full.push(7);
@@ -41,18 +44,40 @@ fn only_regular_files_inside_the_project_are_sent() {
     symlink(outside.join("key"), scratch.root.join("link")).unwrap();
     symlink(&outside, scratch.root.join("door")).unwrap();
     symlink(&scratch.root, scratch.home.join("alias")).unwrap();
-    assert!(scratch.program("mkfifo").arg("pipe").status().unwrap().success());
+    assert!(
+        scratch
+            .program("mkfifo")
+            .arg("pipe")
+            .status()
+            .unwrap()
+            .success()
+    );
 
     let mut server = serve(&scratch, &api.url());
-    let relative = ["../project-two/key", "src/../src/a", "link", "door/key", "pipe", "src", "."];
+    let relative = [
+        "../project-two/key",
+        "src/../src/a",
+        "link",
+        "door/key",
+        "pipe",
+        "src",
+        ".",
+    ];
     let absolute = ["key", "none"].map(|name| json!(outside.join(name)));
     for path in relative.map(|it| json!(it)).into_iter().chain(absolute) {
-        server.fails("PERMISSION_DENIED", "upload_file", json!({"file_path": path}));
+        server.fails(
+            "PERMISSION_DENIED",
+            "upload_file",
+            json!({"file_path": path}),
+        );
     }
     let elsewhere = json!({"file_path": "key", "workingDirectory": outside});
     server.fails("PERMISSION_DENIED", "upload_file", elsewhere);
     assert!(api.requests().is_empty());
-    server.ok("upload_file", json!({"file_path": scratch.home.join("alias/src/a")}));
+    server.ok(
+        "upload_file",
+        json!({"file_path": scratch.home.join("alias/src/a")}),
+    );
 }
 
 #[cfg(unix)]
@@ -62,5 +87,8 @@ fn a_file_name_cannot_break_the_form() {
     let name = "a\"; name=\"b\r\n\r\nc\\";
     write_file(&scratch.root.join(name), "content");
     serve(&scratch, &api.url()).ok("upload_file", json!({"file_path": name}));
-    assert_eq!(api.requests()[0].file(), ("a_; name=_b____c_".into(), &b"content"[..]));
+    assert_eq!(
+        api.requests()[0].file(),
+        ("a_; name=_b____c_".into(), &b"content"[..])
+    );
 }

@@ -28,13 +28,19 @@ pub struct Response {
 
 impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+        self.head
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 
     /// The body, or the last event of a stream.
     #[track_caller]
     pub fn json(&self) -> Value {
-        let event = self.body.lines().rev().find_map(|line| line.strip_prefix("data: "));
+        let event = self
+            .body
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix("data: "));
         serde_json::from_str(event.unwrap_or(&self.body)).unwrap_or_else(|_| panic!("{self:#?}"))
     }
 }
@@ -49,13 +55,28 @@ impl Server {
     }
 
     pub fn of(command: &mut Command) -> Self {
-        let command = command.args(["--http", "0"]).stdin(Stdio::null()).stderr(Stdio::piped());
+        let command = command
+            .args(["--http", "0"])
+            .stdin(Stdio::null())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let address = lines
-            .find_map(|line| Some(line.split_once(" at http://")?.1.strip_suffix("/mcp")?.into()));
+        let mut lines = BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .map_while(Result::ok);
+        let address = lines.find_map(|line| {
+            Some(
+                line.split_once(" at http://")?
+                    .1
+                    .strip_suffix("/mcp")?
+                    .into(),
+            )
+        });
         let log = Some(std::thread::spawn(move || lines.collect()));
-        Self { child, address: address.expect("the server did not start"), log }
+        Self {
+            child,
+            address: address.expect("the server did not start"),
+            log,
+        }
     }
 
     /// Ends the server, and gives what it wrote to stderr once it was up.
@@ -67,7 +88,9 @@ impl Server {
 
     pub fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(90))).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(90)))
+            .unwrap();
         stream
     }
 
@@ -77,7 +100,11 @@ impl Server {
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        Response { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
+        Response {
+            status: head[9..12].parse().unwrap(),
+            head: head.into(),
+            body: body.into(),
+        }
     }
 
     /// In HTTP/1.0, whose replies are never chunked. Each of `headers` ends with a line end.
@@ -106,12 +133,18 @@ impl Server {
                 "clientInfo": {"name": "test", "version": "1"},
             });
             let greeting = self.post(&headers, &message("initialize", hello));
-            headers +=
-                &format!("Mcp-Session-Id: {}\r\n", greeting.header("mcp-session-id").unwrap());
+            headers += &format!(
+                "Mcp-Session-Id: {}\r\n",
+                greeting.header("mcp-session-id").unwrap()
+            );
             let ready = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
             assert_eq!(self.post(&headers, &ready.to_string()).status, 202);
         }
-        Session { server: self, headers, era }
+        Session {
+            server: self,
+            headers,
+            era,
+        }
     }
 }
 

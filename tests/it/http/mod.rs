@@ -16,8 +16,10 @@ fn it_offers_what_stdio_offers() {
     let server = Server::start(&scratch);
     assert!(server.address.starts_with("127.0.0.1:"));
     for era in [Era::Legacy, Era::Modern] {
-        let (http, mut stdio) =
-            (server.mcp(era, ""), Client::start(&mut scratch.command(&[]), era));
+        let (http, mut stdio) = (
+            server.mcp(era, ""),
+            Client::start(&mut scratch.command(&[]), era),
+        );
         for list in ["tools", "resources", "prompts"] {
             let method = format!("{list}/list");
             let expected = &stdio.request(&method, json!({}))["result"][list];
@@ -64,7 +66,15 @@ fn a_working_directory_cannot_leave_the_project() {
     other.write("notepad.md", "## MANUAL\nElsewhere\n");
     std::fs::create_dir_all(scratch.root.join("src/deep")).unwrap();
     std::fs::create_dir_all(scratch.root.join("nested/.agi-mcp")).unwrap();
-    let mut outside = vec!["..", "../project-2", "../missing", "~", "~/project-2", "/", "missing"];
+    let mut outside = vec![
+        "..",
+        "../project-2",
+        "../missing",
+        "~",
+        "~/project-2",
+        "/",
+        "missing",
+    ];
     outside.extend(["src/../../project-2", other.root.to_str().unwrap()]);
     #[cfg(unix)]
     {
@@ -74,7 +84,10 @@ fn a_working_directory_cannot_leave_the_project() {
     let server = Server::start(&scratch);
     let session = server.mcp(Era::Modern, "");
     let write = |folder: &str| {
-        session.call("notepad_write_manual", json!({"content": "Here", "workingDirectory": folder}))
+        session.call(
+            "notepad_write_manual",
+            json!({"content": "Here", "workingDirectory": folder}),
+        )
     };
 
     let refusal = write("..");
@@ -82,17 +95,26 @@ fn a_working_directory_cannot_leave_the_project() {
     for folder in outside {
         assert_eq!(write(folder), refusal, "{folder}");
     }
-    let plain = server.plain("asr_got.query", json!({"query": "Why?", "workingDirectory": ".."}));
+    let plain = server.plain(
+        "asr_got.query",
+        json!({"query": "Why?", "workingDirectory": ".."}),
+    );
     assert_eq!(plain["error"]["data"]["details"], refusal["error"]);
     assert_eq!(other.read("notepad.md"), "## MANUAL\nElsewhere\n");
 
     let root = scratch.root.to_str().unwrap();
     // The last two are alike, whether or not the folder that they pass through exists.
     let through = ["../project-2/../project", "../missing/../project"];
-    for folder in [".", "src/deep", "src/..", "~/project/src", root].iter().chain(&through) {
+    for folder in [".", "src/deep", "src/..", "~/project/src", root]
+        .iter()
+        .chain(&through)
+    {
         assert_eq!(write(folder)["root"], root, "{folder}");
     }
-    assert_eq!(text(&write("nested")["root"]), scratch.root.join("nested").to_str().unwrap());
+    assert_eq!(
+        text(&write("nested")["root"]),
+        scratch.root.join("nested").to_str().unwrap()
+    );
 }
 
 #[test]
@@ -116,7 +138,11 @@ fn a_signal_ends_it_though_a_stream_is_open() {
     let scratch = Scratch::new();
     let mut server = Server::start(&scratch);
     let (headers, mut stream) = (server.mcp(Era::Legacy, "").headers, server.connect());
-    write!(stream, "GET /mcp HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n").unwrap();
+    write!(
+        stream,
+        "GET /mcp HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n"
+    )
+    .unwrap();
     let mut status = [0; 12];
     stream.read_exact(&mut status).unwrap();
     assert_eq!(&status, b"HTTP/1.1 200");

@@ -17,18 +17,29 @@ fn a_client_initializes_queries_and_shuts_down() {
     });
     for (path, params) in [("/mcp", hello), ("/mcp/", Value::Null)] {
         let response = server.exchange(&server.request(path, "", &message("initialize", params)));
-        assert_eq!(response.json(), json!({"jsonrpc": "2.0", "id": 7, "result": greeting}));
+        assert_eq!(
+            response.json(),
+            json!({"jsonrpc": "2.0", "id": 7, "result": greeting})
+        );
     }
 
     let parameters = json!({"hypotheses": ["The cache is cold"]});
     let query = json!({"query": "Why is it slow?", "session_id": "slow", "parameters": parameters});
     let result = server.plain("asr_got.query", query)["result"].take();
-    let fields: Vec<_> = result.as_object().unwrap().keys().map(String::as_str).collect();
+    let fields: Vec<_> = result
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(String::as_str)
+        .collect();
     assert_eq!(
         fields.join(" "),
         "answer reasoning_trace_summary graph_state_full confidence_vector session_id execution_time_ms"
     );
-    assert!(text(&result["answer"]).contains("The cache is cold"), "{result}");
+    assert!(
+        text(&result["answer"]).contains("The cache is cold"),
+        "{result}"
+    );
     assert_eq!(result["session_id"], "slow");
 
     let (leaving, staying) = (server.mcp(Era::Legacy, ""), server.mcp(Era::Legacy, ""));
@@ -53,7 +64,11 @@ fn each_fault_has_its_code() {
         (message("asr_got.query", json!(["Why?"])), -32602),
         (message("asr_got.query", json!({"query": secret})), -32000),
     ] {
-        assert_eq!(server.post("", &body).json()["error"]["code"], code, "{body}");
+        assert_eq!(
+            server.post("", &body).json()["error"]["code"],
+            code,
+            "{body}"
+        );
     }
     let error = &server.plain("asr_got.query", json!({}))["error"];
     assert_eq!(error["data"]["method"], "asr_got.query");

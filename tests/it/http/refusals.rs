@@ -10,7 +10,9 @@ use crate::support::{Era, Ran, Scratch};
 fn status(server: &Server, headers: &str) -> u16 {
     let plain = server.post(headers, &message("asr_got.query", json!({"query": "Why?"})));
     let write = json!({"name": "notepad_write_manual", "arguments": {"content": "Let in"}});
-    let mcp = server.mcp(Era::Modern, headers).request("tools/call", write);
+    let mcp = server
+        .mcp(Era::Modern, headers)
+        .request("tools/call", write);
     assert_eq!(plain.status, mcp.status, "{plain:#?} {mcp:#?}");
     plain.status
 }
@@ -29,7 +31,10 @@ fn a_foreign_origin_or_host_is_refused() {
         assert_eq!(status(&server, headers), 403, "{headers}");
     }
     assert!(!scratch.place("").exists());
-    assert_eq!(status(&server, &format!("Origin: http://{}\r\n", server.address)), 200);
+    assert_eq!(
+        status(&server, &format!("Origin: http://{}\r\n", server.address)),
+        200
+    );
     assert!(scratch.read("notepad.md").contains("Let in"));
 }
 
@@ -41,16 +46,23 @@ fn a_token_that_is_set_is_required_and_never_logged() {
     assert_eq!(status(&server, ""), 401);
     assert_eq!(status(&server, "Authorization: Bearer open\r\n"), 401);
     for method in ["GET", "DELETE"] {
-        let response =
-            server.exchange(&format!("{method} /mcp HTTP/1.0\r\nHost: localhost\r\n\r\n"));
-        assert_eq!((response.status, response.header("www-authenticate")), (401, Some("Bearer")));
+        let response = server.exchange(&format!(
+            "{method} /mcp HTTP/1.0\r\nHost: localhost\r\n\r\n"
+        ));
+        assert_eq!(
+            (response.status, response.header("www-authenticate")),
+            (401, Some("Bearer"))
+        );
     }
     assert!(!scratch.place("").exists());
     let bearer = "Authorization: Bearer open-sesame\r\n";
     assert_eq!(status(&server, bearer), 200);
     server.mcp(Era::Legacy, bearer).result("ping", json!({}));
     let log = server.log();
-    assert!(log.contains("Let in") && !log.contains("open-sesame"), "{log}");
+    assert!(
+        log.contains("Let in") && !log.contains("open-sesame"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -69,7 +81,12 @@ fn an_oversized_body_is_refused() {
     let chunked = format!("{head}Transfer-Encoding: chunked\r\n\r\n{chunks}");
     assert_eq!(server.exchange(&chunked).status, 413);
     // This body never comes, so the answer cannot have waited for it.
-    assert_eq!(server.exchange(&format!("{head}Content-Length: 9000000000\r\n\r\n")).status, 413);
+    assert_eq!(
+        server
+            .exchange(&format!("{head}Content-Length: 9000000000\r\n\r\n"))
+            .status,
+        413
+    );
 }
 
 #[test]
@@ -77,9 +94,14 @@ fn arguments_that_cannot_be_read_fail_the_call_as_on_stdio() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch);
     let deep = "[".repeat(1_000) + &"]".repeat(1_000);
-    for (unreadable, code) in [(r#""cut \ud83d""#, "INVALID_PARAMS"), (&deep, "LIMIT_EXCEEDED")] {
+    for (unreadable, code) in [
+        (r#""cut \ud83d""#, "INVALID_PARAMS"),
+        (&deep, "LIMIT_EXCEEDED"),
+    ] {
         let post = |headers: &str, body: String| {
-            let response = server.post(headers, &body.replace(r#""HERE""#, unreadable)).json();
+            let response = server
+                .post(headers, &body.replace(r#""HERE""#, unreadable))
+                .json();
             assert_eq!(response["id"], 7, "{response}");
             response
         };
@@ -94,7 +116,10 @@ fn arguments_that_cannot_be_read_fail_the_call_as_on_stdio() {
         }
         let plain = post("", message("asr_got.query", json!({"query": "HERE"})));
         assert_eq!(plain["error"]["data"]["details"]["code"], code, "{plain}");
-        assert_eq!(post("", message("shutdown", json!({"why": "HERE"})))["error"]["code"], -32700);
+        assert_eq!(
+            post("", message("shutdown", json!({"why": "HERE"})))["error"]["code"],
+            -32700
+        );
     }
     assert!(!scratch.place("").exists());
 }
@@ -106,11 +131,31 @@ fn it_says_why_it_does_not_start() {
         assert!(ran.code == code && ran.stderr.contains(why), "{ran:#?}");
     };
     // An address reserved for documentation, which could not be bound even without the rule.
-    refused(scratch.run(&["serve", "--http", "192.0.2.1:0"]), 1, "Set AGI_MCP_TOKEN");
-    refused(scratch.run(&["serve", "--http", "nowhere"]), 2, "give a port");
-    refused(scratch.run(&["--http=0", "call", "notepad_read"]), 2, "do not apply");
+    refused(
+        scratch.run(&["serve", "--http", "192.0.2.1:0"]),
+        1,
+        "Set AGI_MCP_TOKEN",
+    );
+    refused(
+        scratch.run(&["serve", "--http", "nowhere"]),
+        2,
+        "give a port",
+    );
+    refused(
+        scratch.run(&["--http=0", "call", "notepad_read"]),
+        2,
+        "do not apply",
+    );
     let mut at_home = scratch.command(&["serve", "--http", "0"]);
-    refused(Ran::of(at_home.current_dir(&scratch.home), ""), 1, "not taken for a project");
+    refused(
+        Ran::of(at_home.current_dir(&scratch.home), ""),
+        1,
+        "not taken for a project",
+    );
     let first = Server::start(&scratch);
-    refused(scratch.run(&["serve", "--http", &first.address]), 1, "Cannot listen on");
+    refused(
+        scratch.run(&["serve", "--http", &first.address]),
+        1,
+        "Cannot listen on",
+    );
 }

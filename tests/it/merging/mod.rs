@@ -12,7 +12,10 @@ use crate::support::{Ran, Scratch, text};
 pub fn keep_ours(text: &str) -> (String, String) {
     let (mut kept, mut enclosed, mut within) = (String::new(), String::new(), None);
     for line in text.split_inclusive('\n') {
-        match ["<<<<<<<", "=======", ">>>>>>>"].iter().position(|it| line.starts_with(it)) {
+        match ["<<<<<<<", "=======", ">>>>>>>"]
+            .iter()
+            .position(|it| line.starts_with(it))
+        {
             Some(marker) => within = Some(marker).filter(|marker| *marker < 2),
             None => {
                 kept += if within == Some(1) { "" } else { line };

@@ -5,8 +5,11 @@ use serde_json::{Value, json};
 use super::{git, texts};
 use crate::support::{Client, Era, Ran, Scratch, column, eventually, text};
 
-const WRITERS: [(&str, &str); 3] =
-    [("remember", "text"), ("set_goal", "goal"), ("observe", "observation")];
+const WRITERS: [(&str, &str); 3] = [
+    ("remember", "text"),
+    ("set_goal", "goal"),
+    ("observe", "observation"),
+];
 
 struct Desk {
     scratch: Scratch,
@@ -17,7 +20,10 @@ impl Desk {
     /// On main, which has `ours`, beside a branch `topic`, which has `theirs`. Each made its own store.
     fn diverged() -> Self {
         let scratch = Scratch::repository();
-        let mut desk = Self { server: scratch.serve(), scratch };
+        let mut desk = Self {
+            server: scratch.serve(),
+            scratch,
+        };
         desk.git("switch -q -c topic", &[]);
         desk.commit("theirs");
         desk.git("switch -q main", &[]);
@@ -43,10 +49,15 @@ impl Desk {
 }
 
 fn found(server: &mut Client, folder: Value) -> Vec<String> {
-    let reply =
-        server.ok("search_memory", json!({"query": "", "limit": 50, "workingDirectory": folder}));
-    let mut found =
-        Vec::from_iter(column(&reply["results"], "text").iter().map(|it| text(it).to_owned()));
+    let reply = server.ok(
+        "search_memory",
+        json!({"query": "", "limit": 50, "workingDirectory": folder}),
+    );
+    let mut found = Vec::from_iter(
+        column(&reply["results"], "text")
+            .iter()
+            .map(|it| text(it).to_owned()),
+    );
     found.sort();
     found
 }
@@ -92,7 +103,10 @@ fn each_linked_worktree_writes_to_its_own_checkout() {
     let linked = desk.scratch.beside("linked");
     git(&desk.scratch, "worktree add -q ../linked topic").ok();
     for (tool, key) in WRITERS {
-        let reply = desk.server.ok(tool, json!({key: "linked", "workingDirectory": linked.root}));
+        let reply = desk.server.ok(
+            tool,
+            json!({key: "linked", "workingDirectory": linked.root}),
+        );
         assert!(linked.root.join(text(&reply["file"])).exists(), "{reply}");
     }
     assert_eq!(git(&desk.scratch, "status --porcelain").ok(), "");
@@ -102,7 +116,10 @@ fn each_linked_worktree_writes_to_its_own_checkout() {
     );
     linked.commit("Linked");
     // The journal file is tracked now, in that worktree's own index.
-    desk.server.ok("observe", json!({"observation": "next", "workingDirectory": linked.root}));
+    desk.server.ok(
+        "observe",
+        json!({"observation": "next", "workingDirectory": linked.root}),
+    );
     assert_eq!(git(&linked, "diff --name-only").ok(), "");
     desk.git("merge topic", &["ours", "theirs", "linked"]);
 }
@@ -110,13 +127,18 @@ fn each_linked_worktree_writes_to_its_own_checkout() {
 #[test]
 fn a_crlf_checkout_changes_no_id() {
     let desk = Desk::diverged();
-    desk.scratch.write("notepad.md", "## MANUAL\ntyped\nin two lines\n");
-    desk.scratch.write("memories/typed.md", "typed\nin two lines\n");
+    desk.scratch
+        .write("notepad.md", "## MANUAL\ntyped\nin two lines\n");
+    desk.scratch
+        .write("memories/typed.md", "typed\nin two lines\n");
     desk.scratch.commit("Type");
     git(&desk.scratch, "clone -q -c core.autocrlf=true . ../crlf").ok();
     let crlf = desk.scratch.beside("crlf");
     assert!(crlf.read("notepad.md").contains("typed\r\n"));
-    assert_eq!(crlf.run(&["export"]).ok(), desk.scratch.run(&["export"]).ok());
+    assert_eq!(
+        crlf.run(&["export"]).ok(),
+        desk.scratch.run(&["export"]).ok()
+    );
 }
 
 #[test]
@@ -128,10 +150,16 @@ fn all_that_needs_no_git_works_without_it() {
             command
         };
         let init = Ran::of(&mut command(&["init", "--team"]), "");
-        assert_eq!(init.stderr.contains("driver is not set up"), !has_git, "{init:#?}");
+        assert_eq!(
+            init.stderr.contains("driver is not set up"),
+            !has_git,
+            "{init:#?}"
+        );
         assert!(!init.ok().contains(".git/config"));
         let mut server = Client::start(&mut command(&[]), Era::Legacy);
-        WRITERS.into_iter().for_each(|(tool, key)| drop(server.ok(tool, json!({key: "kept"}))));
+        WRITERS
+            .into_iter()
+            .for_each(|(tool, key)| drop(server.ok(tool, json!({key: "kept"}))));
         assert_eq!(found(&mut server, Value::Null), ["kept"; 3]);
         assert!(text(&server.ok("get_briefing", json!({}))["briefing"]).contains("kept"));
 

@@ -26,20 +26,34 @@ fn the_driver_serves_a_subfolder_and_is_set_up_from_a_linked_worktree() {
     git(&project, "switch -q main").ok();
     write_file(&main.home.join("linked/.prettierignore"), "dist");
     let listed = project.run(&["init", "--team"]).ok();
-    assert!(listed.contains("../../.github/workflows/agi-mcp-it's an-app.yml"), "{listed}");
+    assert!(
+        listed.contains("../../.github/workflows/agi-mcp-it's an-app.yml"),
+        "{listed}"
+    );
     let top = |path: &str| fs::read_to_string(main.home.join("linked").join(path)).unwrap();
     assert!(
         top(".github/workflows/agi-mcp-it's an-app.yml").contains("directory: \"it's an/app\"\n")
     );
     assert_eq!(top(".prettierignore"), "dist\nit's an/app/.agi-mcp/\n");
-    assert!(project.run(&["init", "--team"]).ok().starts_with("Nothing to change"));
+    assert!(
+        project
+            .run(&["init", "--team"])
+            .ok()
+            .starts_with("Nothing to change")
+    );
 
     add_on_both_sides(&project);
     git(&project, "merge theirs").ok();
     assert_eq!(texts(&project), ["ours", "theirs"]);
     git(&project, "reset -q --hard HEAD^").ok();
-    assert_eq!(git(&project, "-c merge.agi-mcp.driver=false merge theirs").code, 1);
-    assert_eq!(project.run(&["resolve"]).ok(), ".agi-mcp/notepad.md: merged and staged\n");
+    assert_eq!(
+        git(&project, "-c merge.agi-mcp.driver=false merge theirs").code,
+        1
+    );
+    assert_eq!(
+        project.run(&["resolve"]).ok(),
+        ".agi-mcp/notepad.md: merged and staged\n"
+    );
     assert_eq!(texts(&project), ["ours", "theirs"]);
 }
 
@@ -49,10 +63,18 @@ fn without_the_binary_git_merges_as_usual() {
     let scratch = repository(true);
     add_on_both_sides(&scratch);
     let only_git = git(&scratch, "--exec-path").ok();
-    let merged =
-        Ran::of(scratch.program("git").args(["merge", "theirs"]).env("PATH", only_git.trim()), "");
+    let merged = Ran::of(
+        scratch
+            .program("git")
+            .args(["merge", "theirs"])
+            .env("PATH", only_git.trim()),
+        "",
+    );
     let notepad = scratch.read("notepad.md");
-    assert!(merged.code == 1 && notepad.contains("\ntheirs\n"), "{merged:#?}{notepad}");
+    assert!(
+        merged.code == 1 && notepad.contains("\ntheirs\n"),
+        "{merged:#?}{notepad}"
+    );
     assert_eq!(notepad.matches("<<<<<<< ours\n").count(), 1, "{notepad}");
     scratch.run(&["resolve"]).ok();
     assert_eq!(texts(&scratch), ["ours", "theirs"]);
@@ -66,13 +88,28 @@ fn team_set_up_is_planned_done_once_and_seen_by_git() {
     scratch.commit("Add the store");
     let planned = scratch.run(&["init", "--team", "--dry-run"]).ok();
     assert_eq!(git(&scratch, "status --porcelain").ok(), "");
-    assert_eq!(scratch.run(&["init", "--team"]).ok(), planned.replace("Would change", "Changed"));
-    assert!(scratch.run(&["init", "--team"]).ok().starts_with("Nothing to change"));
+    assert_eq!(
+        scratch.run(&["init", "--team"]).ok(),
+        planned.replace("Would change", "Changed")
+    );
+    assert!(
+        scratch
+            .run(&["init", "--team"])
+            .ok()
+            .starts_with("Nothing to change")
+    );
 
-    assert_eq!(fs::read(scratch.root.join(".prettierignore")).unwrap(), b"dist\r\n.agi-mcp/\r\n");
+    assert_eq!(
+        fs::read(scratch.root.join(".prettierignore")).unwrap(),
+        b"dist\r\n.agi-mcp/\r\n"
+    );
     let attributes = |path| git(&scratch, &format!("check-attr -a .agi-mcp/{path}")).ok();
     let journal = attributes("journal/2026-01/a.md");
-    for wanted in ["merge: agi-mcp", "linguist-generated: set", "gitlab-generated: set"] {
+    for wanted in [
+        "merge: agi-mcp",
+        "linguist-generated: set",
+        "gitlab-generated: set",
+    ] {
         assert!(journal.contains(wanted), "{journal}");
     }
     assert!(!attributes("memories/a.md").contains("generated"));
@@ -90,9 +127,16 @@ fn what_a_person_chose_stays() {
     let workflow = scratch.root.join(".github/workflows/agi-mcp.yml");
     write_file(&workflow, "mine");
     let ran = scratch.run(&["init", "--team"]);
-    assert!(ran.code == 0 && ran.stderr.contains("merge=union"), "{ran:#?}");
+    assert!(
+        ran.code == 0 && ran.stderr.contains("merge=union"),
+        "{ran:#?}"
+    );
     assert_eq!(git(&scratch, "config merge.agi-mcp.driver").ok(), "mine\n");
-    assert!(git(&scratch, "check-attr merge .agi-mcp/notepad.md").ok().ends_with("union\n"));
+    assert!(
+        git(&scratch, "check-attr merge .agi-mcp/notepad.md")
+            .ok()
+            .ends_with("union\n")
+    );
     assert!(scratch.read("config.json").contains("\"shared\""));
     assert_eq!(fs::read(workflow).unwrap(), b"mine");
     assert!(!scratch.root.join(".prettierignore").exists());
@@ -106,7 +150,16 @@ fn the_workflow_says_what_it_needs() {
     let workflow = fs::read_to_string(scratch.root.join(".github/workflows/agi-mcp.yml")).unwrap();
     let workflow: serde_json::Value = serde_yaml::from_str(&workflow).unwrap();
     let steps = &workflow["jobs"]["check"]["steps"];
-    assert_eq!(steps[2], json!({"run": "agi-mcp check", "working-directory": "."}));
-    let ran = Ran::of(scratch.program("sh").arg("-e"), steps[0]["run"].as_str().unwrap());
-    assert!(ran.code == 1 && ran.stdout.contains("variable AGI_MCP_GIT_URL"), "{ran:#?}");
+    assert_eq!(
+        steps[2],
+        json!({"run": "agi-mcp check", "working-directory": "."})
+    );
+    let ran = Ran::of(
+        scratch.program("sh").arg("-e"),
+        steps[0]["run"].as_str().unwrap(),
+    );
+    assert!(
+        ran.code == 1 && ran.stdout.contains("variable AGI_MCP_GIT_URL"),
+        "{ran:#?}"
+    );
 }

@@ -12,7 +12,10 @@ const MEMORY: &str = "project-memory.json";
 
 /// The same time and the same lines on both sides, which a merge by line would fuse.
 fn entry(id: u8, word: &str) -> String {
-    format!("\n### 2026-01-01 10:00:07\n{}\n<!-- id: {id} -->\n", body(word))
+    format!(
+        "\n### 2026-01-01 10:00:07\n{}\n<!-- id: {id} -->\n",
+        body(word)
+    )
 }
 
 fn body(word: &str) -> String {
@@ -21,11 +24,18 @@ fn body(word: &str) -> String {
 
 fn write_both(scratch: &Scratch, entries: &[(u8, &str)]) {
     let notepad: String = entries.iter().map(|(id, word)| entry(*id, word)).collect();
-    scratch.write(NOTEPAD, format!("# Notepad\n\nManual\n------\n<!-- hint -->\n{notepad}"));
-    let notes =
-        entries.iter().map(|(id, word)| format!("\t\t{{\"id\": 10{id}, \"content\": \"{word}\"}}"));
+    scratch.write(
+        NOTEPAD,
+        format!("# Notepad\n\nManual\n------\n<!-- hint -->\n{notepad}"),
+    );
+    let notes = entries
+        .iter()
+        .map(|(id, word)| format!("\t\t{{\"id\": 10{id}, \"content\": \"{word}\"}}"));
     let notes = Vec::from_iter(notes).join(",\n");
-    scratch.write(MEMORY, format!("{{\n\t// why\n\t\"notes\": [\n{notes}\n\t]\n}}\n"));
+    scratch.write(
+        MEMORY,
+        format!("{{\n\t// why\n\t\"notes\": [\n{notes}\n\t]\n}}\n"),
+    );
 }
 
 #[track_caller]
@@ -71,7 +81,12 @@ fn additions_and_a_deletion_survive_each_kind_of_merge() {
         ] {
             let scratch = diverged(has_driver);
             if line == "stash pop" {
-                for step in ["switch -q theirs", "reset -q HEAD^", "stash -q", "switch -q main"] {
+                for step in [
+                    "switch -q theirs",
+                    "reset -q HEAD^",
+                    "stash -q",
+                    "switch -q main",
+                ] {
                     git(&scratch, step).ok();
                 }
             }
@@ -85,7 +100,9 @@ fn additions_and_a_deletion_survive_each_kind_of_merge() {
 fn both_branches_may_have_created_the_files() {
     for has_driver in [true, false] {
         let scratch = repository(has_driver);
-        [NOTEPAD, MEMORY].iter().for_each(|path| fs::remove_file(scratch.place(path)).unwrap());
+        [NOTEPAD, MEMORY]
+            .iter()
+            .for_each(|path| fs::remove_file(scratch.place(path)).unwrap());
         diverge(
             &scratch,
             || write_both(&scratch, &[(1, "ours")]),
@@ -117,7 +134,11 @@ fn edits_typed_after_git_stopped_are_kept_in_any_style_and_also_once_committed()
         for committed in ["never", "before the edits", "after the edits"] {
             let scratch = diverged(false);
             assert_eq!(
-                git(&scratch, &format!("-c merge.conflictStyle={style} merge theirs")).code,
+                git(
+                    &scratch,
+                    &format!("-c merge.conflictStyle={style} merge theirs")
+                )
+                .code,
                 1
             );
             if committed == "before the edits" {
@@ -144,7 +165,10 @@ fn edits_typed_after_git_stopped_are_kept_in_any_style_and_also_once_committed()
 #[test]
 fn markers_committed_in_a_cherry_pick_are_mended_from_the_base_that_they_show() {
     let scratch = diverged(false);
-    assert_eq!(git(&scratch, "-c merge.conflictStyle=diff3 cherry-pick theirs").code, 1);
+    assert_eq!(
+        git(&scratch, "-c merge.conflictStyle=diff3 cherry-pick theirs").code,
+        1
+    );
     scratch.commit("With markers");
     scratch.run(&["resolve"]).ok();
     assert_holds(&scratch, &["old", "ours", "theirs"]);
@@ -164,7 +188,9 @@ fn a_true_conflict_encloses_its_entry_alone_until_a_person_settles_it() {
         let [first, second] = [(); 2].map(|()| scratch.run(&["resolve"]));
         assert_eq!((first.code, &first.stdout), (1, &second.stdout));
         assert!(
-            first.stdout.contains("ours changed it to `left`, and theirs changed it to `right`"),
+            first
+                .stdout
+                .contains("ours changed it to `left`, and theirs changed it to `right`"),
             "{first:#?}"
         );
         for path in [NOTEPAD, MEMORY] {
@@ -197,7 +223,8 @@ fn branches_that_settled_one_conflict_differently_conflict_again() {
         assert_eq!(git(&scratch, "merge main").code, 1);
         let said = scratch.run(&["resolve"]).stdout;
         assert_eq!(
-            said.matches("ours deleted it, and theirs changed it to `left").count(),
+            said.matches("ours deleted it, and theirs changed it to `left")
+                .count(),
             2,
             "{said}"
         );
@@ -206,7 +233,10 @@ fn branches_that_settled_one_conflict_differently_conflict_again() {
 
 fn write_memory(scratch: &Scratch, id: u8, word: &str) {
     let shared = "A line that these memories have in common.\n".repeat(5);
-    scratch.write(&format!("memories/{id}.md"), format!("---\nid: {id}\n---\n\n{word}\n{shared}"));
+    scratch.write(
+        &format!("memories/{id}.md"),
+        format!("---\nid: {id}\n---\n\n{word}\n{shared}"),
+    );
 }
 
 fn swap_memory(scratch: &Scratch, id: u8, word: &str) {
@@ -215,7 +245,10 @@ fn swap_memory(scratch: &Scratch, id: u8, word: &str) {
 }
 
 fn first_lines(scratch: &Scratch) -> Vec<String> {
-    texts(scratch).iter().map(|text| text.lines().take(1).collect()).collect()
+    texts(scratch)
+        .iter()
+        .map(|text| text.lines().take(1).collect())
+        .collect()
 }
 
 #[test]
@@ -241,7 +274,10 @@ fn similar_files_that_git_takes_for_renames_stay_apart() {
         );
         assert_eq!(git(&scratch, "merge theirs").code, 1);
         let ran = scratch.run(&["resolve"]);
-        assert!(ran.code == 1 && ran.stdout.contains("the other deleted"), "{ran:#?}");
+        assert!(
+            ran.code == 1 && ran.stdout.contains("the other deleted"),
+            "{ran:#?}"
+        );
         assert_eq!(first_lines(&scratch), ["edited", "new"]);
     }
 }
@@ -250,9 +286,18 @@ fn similar_files_that_git_takes_for_renames_stay_apart() {
 fn a_conflict_in_the_config_is_mended_too() {
     let scratch = repository(false);
     let set = |pair: &str| {
-        replace(&scratch, "config.json", "\"format\": 1", &format!("\"format\": 1,\n  {pair}"))
+        replace(
+            &scratch,
+            "config.json",
+            "\"format\": 1",
+            &format!("\"format\": 1,\n  {pair}"),
+        )
     };
-    diverge(&scratch, || set("\"briefingChars\": 900"), || set("\"workingMemory\": \"local\""));
+    diverge(
+        &scratch,
+        || set("\"briefingChars\": 900"),
+        || set("\"workingMemory\": \"local\""),
+    );
     merge(&scratch, false, "merge theirs");
     assert!(scratch.read("config.json").contains("900"));
     let written = scratch.call("notepad_write_working", json!({"content": "scratch"}));

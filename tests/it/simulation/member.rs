@@ -51,11 +51,18 @@ fn first_line(entry: Number, change: Number) -> String {
 fn text_of(entry: Number, change: Number) -> String {
     let repeats = matches!(way_of(entry), Way::Tool(..)) && entry % 4 < 2;
     first_line(entry, change)
-        + if repeats { "\n\n```sh\nmake\nmake test\n```\n\n- done" } else { "" }
+        + if repeats {
+            "\n\n```sh\nmake\nmake test\n```\n\n- done"
+        } else {
+            ""
+        }
 }
 
 pub fn entries_in(text: &str) -> BTreeSet<Number> {
-    text.split("entry").skip(1).filter_map(|rest| rest.split_once(':')?.0.parse().ok()).collect()
+    text.split("entry")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(':')?.0.parse().ok())
+        .collect()
 }
 
 pub struct Member {
@@ -66,15 +73,26 @@ pub struct Member {
 
 impl Member {
     pub fn new(scratch: Scratch) -> Self {
-        Self { server: scratch.serve(), model: Model::default(), scratch }
+        Self {
+            server: scratch.serve(),
+            model: Model::default(),
+            scratch,
+        }
     }
 
     pub fn act(&mut self, random: &mut fastrand::Rng, change: Number) {
         let (is_deletion, by_hand) = (random.u8(..3) == 0, random.bool());
-        let live = self.model.live().into_iter().filter(|(entry, _)| allows(*entry, is_deletion));
+        let live = self
+            .model
+            .live()
+            .into_iter()
+            .filter(|(entry, _)| allows(*entry, is_deletion));
         // Most changes go to the oldest few, so that clones often meet on one.
         let live = live.take(if random.u8(..4) == 0 { usize::MAX } else { 4 });
-        match random.choice(Vec::from_iter(live)).filter(|_| random.bool()) {
+        match random
+            .choice(Vec::from_iter(live))
+            .filter(|_| random.bool())
+        {
             None => self.add(change),
             Some((entry, _)) if is_deletion => self.delete(entry, change, by_hand),
             Some((entry, _)) => self.edit(entry, change, by_hand),
@@ -104,7 +122,13 @@ impl Member {
                 );
             }
         }
-        self.model.set(entry, Version { change: entry, is_deleted: false });
+        self.model.set(
+            entry,
+            Version {
+                change: entry,
+                is_deleted: false,
+            },
+        );
     }
 
     pub fn edit(&mut self, entry: Number, change: Number, by_hand: bool) {
@@ -112,12 +136,22 @@ impl Member {
             let (file, old) = self.file_of(entry).unwrap();
             let start = old.find(&format!("entry{entry}:")).unwrap();
             let end = start + old[start..].find('.').unwrap() + 1;
-            fs::write(file, old.replace(&old[start..end], &first_line(entry, change))).unwrap();
+            fs::write(
+                file,
+                old.replace(&old[start..end], &first_line(entry, change)),
+            )
+            .unwrap();
         } else {
             let arguments = json!({"id": self.id_of(entry), "text": text_of(entry, change)});
             self.scratch.call("update_memory", arguments);
         }
-        self.model.set(entry, Version { change, is_deleted: false });
+        self.model.set(
+            entry,
+            Version {
+                change,
+                is_deleted: false,
+            },
+        );
     }
 
     pub fn delete(&mut self, entry: Number, change: Number, by_hand: bool) {
@@ -130,29 +164,49 @@ impl Member {
             {
                 fs::remove_file(file).unwrap();
             }
-            Some(_) => drop(
-                self.scratch.call("forget_memory", json!({"id": self.id_of(entry), "purge": true})),
-            ),
+            Some(_) => drop(self.scratch.call(
+                "forget_memory",
+                json!({"id": self.id_of(entry), "purge": true}),
+            )),
             None => {}
         }
-        self.model.set(entry, Version { change, is_deleted: true });
+        self.model.set(
+            entry,
+            Version {
+                change,
+                is_deleted: true,
+            },
+        );
     }
 
     #[track_caller]
     pub fn assert_matches_model(&self) {
-        let held = self.exported().into_iter().map(|entry| text(&entry["text"]).to_owned());
+        let held = self
+            .exported()
+            .into_iter()
+            .map(|entry| text(&entry["text"]).to_owned());
         let mut held = Vec::from_iter(held);
-        for expected in self.model.live().into_iter().map(|(entry, change)| text_of(entry, change))
+        for expected in self
+            .model
+            .live()
+            .into_iter()
+            .map(|(entry, change)| text_of(entry, change))
         {
             let place = held.iter().position(|text| *text == expected);
             held.swap_remove(place.unwrap_or_else(|| panic!("lost: {expected}\nheld: {held:#?}")));
         }
-        assert!(held.is_empty(), "repeated, or back from deletion: {held:#?}");
+        assert!(
+            held.is_empty(),
+            "repeated, or back from deletion: {held:#?}"
+        );
     }
 
     fn exported(&self) -> Vec<Value> {
         let lines = self.scratch.run(&["export"]).ok();
-        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        lines
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn id_of(&self, entry: Number) -> Value {
@@ -168,10 +222,15 @@ impl Member {
 }
 
 fn files(folder: &Path) -> Vec<(PathBuf, String)> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let below = |path: PathBuf| match path.is_dir() {
         true => files(&path),
         false => vec![(path.clone(), fs::read_to_string(path).unwrap())],
     };
-    paths.filter(|path| !path.ends_with("local")).flat_map(below).collect()
+    paths
+        .filter(|path| !path.ends_with("local"))
+        .flat_map(below)
+        .collect()
 }

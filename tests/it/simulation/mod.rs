@@ -45,13 +45,19 @@ impl<'a> Team<'a> {
         origin.commit("Add the store");
         let members = [0, 1, 2].map(|place| {
             let scratch = origin.beside(&format!("clone{place}"));
-            origin.git(&["clone", "-q", ".", scratch.root.to_str().unwrap()]).ok();
+            origin
+                .git(&["clone", "-q", ".", scratch.root.to_str().unwrap()])
+                .ok();
             if place != WITHOUT_DRIVER {
                 scratch.run(&["init"]).ok();
             }
             Member::new(scratch)
         });
-        Self { members, last_change: 0, tally }
+        Self {
+            members,
+            last_change: 0,
+            tally,
+        }
     }
 
     fn next_change(&mut self) -> Number {
@@ -69,13 +75,25 @@ impl<'a> Team<'a> {
     }
 
     fn pull(&mut self, who: usize, from: usize) {
-        let (scratch, theirs) =
-            (self.members[who].scratch.clone(), self.members[from].model.clone());
+        let (scratch, theirs) = (
+            self.members[who].scratch.clone(),
+            self.members[from].model.clone(),
+        );
         let expected = self.members[who].model.merge(&theirs);
-        scratch.git(&["fetch", "-q", &format!("../clone{from}"), "main"]).ok();
+        scratch
+            .git(&["fetch", "-q", &format!("../clone{from}"), "main"])
+            .ok();
         let merged = scratch.git(&["merge", "--no-commit", "FETCH_HEAD"]);
-        let found = if merged.code == 0 { BTreeSet::new() } else { resolve_keeping_ours(&scratch) };
-        assert_eq!(found, expected.keys().copied().collect(), "clone {who}: {merged:#?}");
+        let found = if merged.code == 0 {
+            BTreeSet::new()
+        } else {
+            resolve_keeping_ours(&scratch)
+        };
+        assert_eq!(
+            found,
+            expected.keys().copied().collect(),
+            "clone {who}: {merged:#?}"
+        );
 
         for (entry, was_deleted) in &expected {
             let change = self.next_change();
@@ -85,7 +103,9 @@ impl<'a> Team<'a> {
             }
         }
         if scratch.root.join(".git/MERGE_HEAD").exists() {
-            let ancestors = scratch.git(&["merge-base", "--all", "HEAD", "MERGE_HEAD"]).ok();
+            let ancestors = scratch
+                .git(&["merge-base", "--all", "HEAD", "MERGE_HEAD"])
+                .ok();
             let was_mended = usize::from(merged.code != 0 && expected.is_empty());
             self.tally.merges += 1;
             self.tally.with_several_ancestors += usize::from(ancestors.lines().count() > 1);
@@ -100,9 +120,17 @@ impl<'a> Team<'a> {
     }
 
     fn converge(&mut self) {
-        [(0, 1), (0, 2), (1, 0), (2, 0)].into_iter().for_each(|(who, from)| self.pull(who, from));
-        let exports = self.members.each_ref().map(|it| it.scratch.run(&["export"]).ok());
-        assert!(exports.iter().all(|export| *export == exports[0]), "{exports:#?}");
+        [(0, 1), (0, 2), (1, 0), (2, 0)]
+            .into_iter()
+            .for_each(|(who, from)| self.pull(who, from));
+        let exports = self
+            .members
+            .each_ref()
+            .map(|it| it.scratch.run(&["export"]).ok());
+        assert!(
+            exports.iter().all(|export| *export == exports[0]),
+            "{exports:#?}"
+        );
     }
 }
 
@@ -110,15 +138,27 @@ impl<'a> Team<'a> {
 fn resolve_keeping_ours(scratch: &Scratch) -> BTreeSet<Number> {
     let ran = scratch.run(&["resolve"]);
     eprint!("{}", ran.stdout);
-    let left = ran.stdout.lines().filter(|line| !line.ends_with("merged and staged"));
+    let left = ran
+        .stdout
+        .lines()
+        .filter(|line| !line.ends_with("merged and staged"));
     // The file that a line is about is the last that it names.
-    let names =
-        left.filter_map(|line| line.split([' ', ':']).rfind(|word| word.starts_with(".agi-mcp/")));
+    let names = left.filter_map(|line| {
+        line.split([' ', ':'])
+            .rfind(|word| word.starts_with(".agi-mcp/"))
+    });
     let mut contested = BTreeSet::new();
-    for file in BTreeSet::from_iter(names).into_iter().map(|name| scratch.root.join(name)) {
+    for file in BTreeSet::from_iter(names)
+        .into_iter()
+        .map(|name| scratch.root.join(name))
+    {
         let text = fs::read_to_string(&file).unwrap();
         let (kept, enclosed) = keep_ours(&text);
-        contested.extend(entries_in(if enclosed.is_empty() { &text } else { &enclosed }));
+        contested.extend(entries_in(if enclosed.is_empty() {
+            &text
+        } else {
+            &enclosed
+        }));
         fs::write(file, kept).unwrap();
     }
     assert_eq!(ran.code == 0, contested.is_empty(), "{ran:#?}");

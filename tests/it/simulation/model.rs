@@ -25,16 +25,22 @@ impl Model {
 
     /// Each entry that is not deleted, with its last change.
     pub fn live(&self) -> Vec<(Number, Number)> {
-        let live = self.entries.iter().filter(|(_, version)| !version.is_deleted);
-        live.map(|(entry, version)| (*entry, version.change)).collect()
+        let live = self
+            .entries
+            .iter()
+            .filter(|(_, version)| !version.is_deleted);
+        live.map(|(entry, version)| (*entry, version.change))
+            .collect()
     }
 
     /// Gives the entries that each side changed without knowing of the other's change, and for
     /// each whether one of the two was a deletion.
     pub fn merge(&mut self, other: &Self) -> BTreeMap<Number, bool> {
         let mut conflicts = BTreeMap::new();
-        for (entry, theirs) in
-            other.entries.iter().filter(|(_, it)| !self.seen.contains(&it.change))
+        for (entry, theirs) in other
+            .entries
+            .iter()
+            .filter(|(_, it)| !self.seen.contains(&it.change))
         {
             match self.entries.get(entry) {
                 Some(ours) if ours.is_deleted && theirs.is_deleted => {}

@@ -39,9 +39,15 @@ pub struct Client {
 
 impl Client {
     pub fn start(command: &mut Command, era: Era) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (lines, (sender, output)) =
-            (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (lines, (sender, output)) = (
+            BufReader::new(child.stdout.take().unwrap()).lines(),
+            channel(),
+        );
         std::thread::spawn(move || {
             for line in lines.map_while(Result::ok) {
                 let _ = sender
@@ -49,8 +55,15 @@ impl Client {
             }
         });
         let (input, backlog) = (child.stdin.take(), VecDeque::new());
-        let mut client =
-            Self { child, greeting: Value::Null, input, output, backlog, era, last_id: 0 };
+        let mut client = Self {
+            child,
+            greeting: Value::Null,
+            input,
+            output,
+            backlog,
+            era,
+            last_id: 0,
+        };
         let identity = json!({"name": "test", "version": "1"});
         let hello =
             json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": identity});
@@ -111,7 +124,8 @@ impl Client {
 
     /// The whole JSON-RPC response.
     pub fn response(&mut self, id: u64) -> Value {
-        self.next_where(|message| message["id"] == id).expect("the server ended without answering")
+        self.next_where(|message| message["id"] == id)
+            .expect("the server ended without answering")
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -149,13 +163,17 @@ impl Client {
 
     /// Waits for a notification, and gives its parameters.
     pub fn notification(&mut self, method: &str) -> Value {
-        self.next_where(|message| message["method"] == method).expect("the server ended")["params"]
+        self.next_where(|message| message["method"] == method)
+            .expect("the server ended")["params"]
             .take()
     }
 
     /// Messages that have come and that nobody asked for yet.
     pub fn take_backlog(&mut self) -> Vec<Value> {
-        self.backlog.drain(..).chain(self.output.try_iter()).collect()
+        self.backlog
+            .drain(..)
+            .chain(self.output.try_iter())
+            .collect()
     }
 
     pub fn close_input(&mut self) {

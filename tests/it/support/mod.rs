@@ -32,7 +32,10 @@ pub struct Ran {
 impl Ran {
     /// Runs `command` to its end, with `input` on its stdin.
     pub fn of(command: &mut Command, input: &str) -> Self {
-        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let piped = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap();
         // A command that reads no input may have ended already.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -63,8 +66,11 @@ impl Scratch {
     pub fn new() -> Self {
         let folder = Arc::new(tempfile::tempdir().unwrap());
         // Windows puts `\\?\` before a resolved path, and the program shows none.
-        let home =
-            if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().into() };
+        let home = if cfg!(unix) {
+            folder.path().canonicalize().unwrap()
+        } else {
+            folder.path().into()
+        };
         let home = home.join("home");
         let root = home.join("project");
         fs::create_dir_all(&root).unwrap();
@@ -81,7 +87,11 @@ impl Scratch {
 
     /// Another project of the same user, in a folder that is not there yet.
     pub fn beside(&self, name: &str) -> Self {
-        Self { folder: self.folder.clone(), root: self.home.join(name), home: self.home.clone() }
+        Self {
+            folder: self.folder.clone(),
+            root: self.home.join(name),
+            home: self.home.clone(),
+        }
     }
 
     /// A program in the project, with nothing of this machine's settings and `agi-mcp` on its PATH.
@@ -90,7 +100,10 @@ impl Scratch {
         let own = Path::new(BINARY).parent().unwrap().to_path_buf();
         let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited)));
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().env("PATH", path.unwrap());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("PATH", path.unwrap());
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home)));
         command.envs(
             std::env::vars_os().filter(|(name, _)| name == "AGI_MCP_WATCH" || name == "SystemRoot"),
@@ -119,7 +132,10 @@ impl Scratch {
     /// One call in a process of its own, which must succeed.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
-        let ran = Ran::of(&mut self.command(&["call", tool, "-"]), &arguments.to_string());
+        let ran = Ran::of(
+            &mut self.command(&["call", tool, "-"]),
+            &arguments.to_string(),
+        );
         assert_eq!(ran.code, 0, "{tool}: {ran:#?}");
         ran.json()
     }
@@ -136,7 +152,8 @@ impl Scratch {
     #[track_caller]
     pub fn commit(&self, message: &str) {
         self.git(&["add", "-A"]).ok();
-        self.git(&["commit", "-q", "--allow-empty", "-m", message]).ok();
+        self.git(&["commit", "-q", "--allow-empty", "-m", message])
+            .ok();
     }
 
     /// A path within the store.
@@ -166,7 +183,10 @@ pub fn write_file(place: &Path, content: impl AsRef<[u8]>) {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30), "it never happened: {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(30),
+            "it never happened: {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -174,12 +194,16 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 /// The string at `value`.
 #[track_caller]
 pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("no string: {value}"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("no string: {value}"))
 }
 
 /// One field of each item of an array.
 #[track_caller]
 pub fn column(items: &Value, field: &str) -> Vec<Value> {
-    let items = items.as_array().unwrap_or_else(|| panic!("no array: {items}"));
+    let items = items
+        .as_array()
+        .unwrap_or_else(|| panic!("no array: {items}"));
     items.iter().map(|item| item[field].clone()).collect()
 }

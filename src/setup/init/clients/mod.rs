@@ -51,16 +51,21 @@ impl Client {
             Self::Claude | Self::Gemini => add_to_json(config, "mcpServers", in_cwd),
             Self::Cursor => add_to_json(config, "mcpServers", in_workspace),
             Self::VsCode => add_to_json(config, "servers", in_workspace),
-            Self::OpenCode => {
-                add_to_json(config, "mcp", json!({"type": "local", "command": [NAME, "serve"]}))
-            }
+            Self::OpenCode => add_to_json(
+                config,
+                "mcp",
+                json!({"type": "local", "command": [NAME, "serve"]}),
+            ),
             Self::Codex => add_to_toml(config),
         }
     }
 }
 
 pub fn register_clients(init: &mut Init) {
-    for &client in Client::ALL.iter().filter(|it| init.options.clients.contains(it)) {
+    for &client in Client::ALL
+        .iter()
+        .filter(|it| init.options.clients.contains(it))
+    {
         init.record(register(init, client));
     }
     if !init.options.clients.is_empty() && !is_on_path() {
@@ -82,7 +87,8 @@ fn register(init: &Init, client: Client) -> Result<Option<Change>> {
     let Some((file, edited)) = edits.into_iter().min_by_key(|(file, _)| !file.exists()) else {
         return Ok(None);
     };
-    init.replace(file, &edited, format!("server for {client}")).map(Some)
+    init.replace(file, &edited, format!("server for {client}"))
+        .map(Some)
 }
 
 fn is_on_path() -> bool {
@@ -93,7 +99,10 @@ fn is_on_path() -> bool {
 
 /// A server under our name, or our program under another, is as a person set it up and stays so.
 fn is_ours(name: &str, program: Option<&str>) -> bool {
-    name == NAME || program.and_then(|it| Path::new(it).file_stem()).is_some_and(|it| it == NAME)
+    name == NAME
+        || program
+            .and_then(|it| Path::new(it).file_stem())
+            .is_some_and(|it| it == NAME)
 }
 
 fn add_to_json(config: &Source, key: &str, server: Value) -> Result<Option<Source>, Diagnostic> {
@@ -119,9 +128,12 @@ fn add_to_toml(config: &Source) -> Result<Option<Source>, Diagnostic> {
     let servers = document.get(KEY);
     let start = servers.and_then(Item::span).map(|span| span.start);
     if let Some(servers) = servers {
-        let servers =
-            servers.as_table_like().ok_or_else(|| misshapen_at(config, start, KEY, SERVERS))?;
-        if servers.iter().any(|(name, it)| is_ours(name, it.get("command").and_then(Item::as_str)))
+        let servers = servers
+            .as_table_like()
+            .ok_or_else(|| misshapen_at(config, start, KEY, SERVERS))?;
+        if servers
+            .iter()
+            .any(|(name, it)| is_ours(name, it.get("command").and_then(Item::as_str)))
         {
             return Ok(None);
         }
@@ -131,17 +143,27 @@ fn add_to_toml(config: &Source) -> Result<Option<Source>, Diagnostic> {
         // No later header may add to an inline table.
         Some((servers, start)) => {
             let end = if servers.is_empty() { " " } else { "," };
-            Splice::insert(start + 1, format!(" {NAME} = {{ {} }}{end}", settings.join(", ")))
+            Splice::insert(
+                start + 1,
+                format!(" {NAME} = {{ {} }}{end}", settings.join(", ")),
+            )
         }
         None => {
             let gap = gap_after(text);
-            Splice::insert(text.len(), format!("{gap}[{KEY}.{NAME}]\n{}\n", settings.join("\n")))
+            Splice::insert(
+                text.len(),
+                format!("{gap}[{KEY}.{NAME}]\n{}\n", settings.join("\n")),
+            )
         }
     };
     let edited = config.spliced(vec![splice]);
     match parse_toml(&edited.text) {
         Ok(read) if read.get(KEY).is_some_and(|it| it.get(NAME).is_some()) => Ok(Some(edited)),
-        _ => Err(Diagnostic::new(1, "the server cannot be added here", "Add it in an editor")),
+        _ => Err(Diagnostic::new(
+            1,
+            "the server cannot be added here",
+            "Add it in an editor",
+        )),
     }
 }
 

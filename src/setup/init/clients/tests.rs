@@ -28,13 +28,19 @@ fn toml_gains_a_table_at_its_end() {
         ("", ""),
         ("model  = 'x' # no line end", "\n\n"),
         ("mcp_servers.db.command = 'db'\n", "\n"),
-        ("[mcp_servers.db]\ncommand = 'db'\n\n[other]\n# [mcp_servers.agi-mcp]\n", "\n"),
+        (
+            "[mcp_servers.db]\ncommand = 'db'\n\n[other]\n# [mcp_servers.agi-mcp]\n",
+            "\n",
+        ),
     ] {
         let expected = format!("{config}{gap}{table}");
         assert_eq!(registered(Client::Codex, config), expected);
         if config.contains('\n') {
             let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-            assert_eq!(registered(Client::Codex, &windows(config)), windows(&expected));
+            assert_eq!(
+                registered(Client::Codex, &windows(config)),
+                windows(&expected)
+            );
         }
     }
 }
@@ -55,12 +61,24 @@ fn an_inline_toml_table_gains_a_member() {
 #[test]
 fn a_persons_own_entry_counts_as_registered() {
     for (client, config) in [
-        (Client::Claude, r#"{"mcpServers": {"agi-mcp": {"url": "http://localhost:1/mcp"}}}"#),
-        (Client::VsCode, r#"{"servers": {"odd": 1, "memory": {"command": "bin/agi-mcp.exe"}}}"#),
-        (Client::OpenCode, r#"{"mcp": {"memory": {"command": ["agi-mcp", "--read-only"]}}}"#),
+        (
+            Client::Claude,
+            r#"{"mcpServers": {"agi-mcp": {"url": "http://localhost:1/mcp"}}}"#,
+        ),
+        (
+            Client::VsCode,
+            r#"{"servers": {"odd": 1, "memory": {"command": "bin/agi-mcp.exe"}}}"#,
+        ),
+        (
+            Client::OpenCode,
+            r#"{"mcp": {"memory": {"command": ["agi-mcp", "--read-only"]}}}"#,
+        ),
         (Client::Codex, "[mcp_servers.memory]\ncommand = 'agi-mcp'\n"),
     ] {
-        assert!(client.with_server(&Source::new(config)).unwrap().is_none(), "{config}");
+        assert!(
+            client.with_server(&Source::new(config)).unwrap().is_none(),
+            "{config}"
+        );
     }
 }
 
@@ -74,6 +92,10 @@ fn a_config_that_is_not_understood_gives_its_line() {
         (Client::Codex, "a = 1\nmcp_servers = 'none'\n"),
         (Client::Codex, "a = 1\n[[mcp_servers]]\n"),
     ] {
-        assert_eq!(client.with_server(&Source::new(config)).unwrap_err().line, 2, "{config}");
+        assert_eq!(
+            client.with_server(&Source::new(config)).unwrap_err().line,
+            2,
+            "{config}"
+        );
     }
 }

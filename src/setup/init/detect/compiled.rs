@@ -27,14 +27,22 @@ const JVM_FRAMEWORKS: &[(&str, &str)] = &[
 ];
 
 pub fn cargo(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.toml("Cargo.toml", stack) else { return };
+    let Some(manifest) = folder.toml("Cargo.toml", stack) else {
+        return;
+    };
     let has = |path: &str| toml_at(&manifest, path).is_some();
     let has_anywhere = |path: &str| has(path) || has(&format!("workspace.{path}"));
     stack.languages.push("Rust");
     stack.tools.push("Cargo");
-    stack.frameworks(RUST_FRAMEWORKS, |name| has_anywhere(&format!("dependencies.{name}")));
+    stack.frameworks(RUST_FRAMEWORKS, |name| {
+        has_anywhere(&format!("dependencies.{name}"))
+    });
     // Beside a root package, members are left out unless asked for.
-    let scope = if has("package") && has("workspace.members") { " --workspace" } else { "" };
+    let scope = if has("package") && has("workspace.members") {
+        " --workspace"
+    } else {
+        ""
+    };
     stack.command(folder, Task::Build, &format!("cargo build{scope}"));
     stack.command(folder, Task::Test, &format!("cargo test{scope}"));
     if has_anywhere("lints.clippy") || folder.first_of(&["clippy.toml", ".clippy.toml"]).is_some() {
@@ -43,25 +51,41 @@ pub fn cargo(folder: &Folder, stack: &mut Stack) {
 }
 
 pub fn go(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("go.mod", stack) else { return };
+    let Some(manifest) = folder.text("go.mod", stack) else {
+        return;
+    };
     stack.languages.push("Go");
-    let direct = manifest.lines().filter(|line| !line.contains("// indirect"));
+    let direct = manifest
+        .lines()
+        .filter(|line| !line.contains("// indirect"));
     let modules: Vec<&str> = direct
-        .filter_map(|line| line.trim().trim_start_matches("require ").split_whitespace().next())
+        .filter_map(|line| {
+            line.trim()
+                .trim_start_matches("require ")
+                .split_whitespace()
+                .next()
+        })
         .collect();
     stack.frameworks(GO_FRAMEWORKS, |name| {
-        let mut rests = modules.iter().filter_map(|module| module.strip_prefix(name));
+        let mut rests = modules
+            .iter()
+            .filter_map(|module| module.strip_prefix(name));
         rests.any(|rest| rest.is_empty() || rest.starts_with("/v"))
     });
     stack.command(folder, Task::Build, "go build ./...");
     stack.command(folder, Task::Test, "go test ./...");
-    if folder.first_of(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]).is_some() {
+    if folder
+        .first_of(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"])
+        .is_some()
+    {
         stack.command(folder, Task::Lint, "golangci-lint run");
     }
 }
 
 pub fn maven(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("pom.xml", stack) else { return };
+    let Some(manifest) = folder.text("pom.xml", stack) else {
+        return;
+    };
     let manifest = without_comments(&manifest, "<!--", "-->");
     stack.languages.push(match () {
         () if manifest.contains("kotlin-maven-plugin") => "Kotlin",
@@ -76,29 +100,56 @@ pub fn maven(folder: &Folder, stack: &mut Stack) {
 }
 
 pub fn gradle(folder: &Folder, stack: &mut Stack) {
-    let names = ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle"];
-    let Some(script) = folder.first_of(&names).and_then(|it| folder.text(it, stack)) else {
+    let names = [
+        "build.gradle.kts",
+        "build.gradle",
+        "settings.gradle.kts",
+        "settings.gradle",
+    ];
+    let Some(script) = folder
+        .first_of(&names)
+        .and_then(|it| folder.text(it, stack))
+    else {
         return;
     };
-    let code: Vec<&str> = script.lines().filter(|it| !it.trim().starts_with("//")).collect();
+    let code: Vec<&str> = script
+        .lines()
+        .filter(|it| !it.trim().starts_with("//"))
+        .collect();
     let mentions = |word: &str| code.iter().any(|line| line.contains(word));
     // A script in Kotlin may well build Java, so only plugins count.
-    if ["kotlin(\"", "org.jetbrains.kotlin", "plugins.kotlin"].into_iter().any(mentions) {
+    if ["kotlin(\"", "org.jetbrains.kotlin", "plugins.kotlin"]
+        .into_iter()
+        .any(mentions)
+    {
         stack.languages.push("Kotlin");
-    } else if ["'java'", "\"java\"", "java-library"].into_iter().any(mentions)
+    } else if ["'java'", "\"java\"", "java-library"]
+        .into_iter()
+        .any(mentions)
         || code.iter().any(|line| line.trim() == "java")
     {
         stack.languages.push("Java");
     }
     stack.tools.push("Gradle");
     stack.frameworks(JVM_FRAMEWORKS, mentions);
-    stack.builds_and_tests(folder, if folder.has("gradlew") { "./gradlew" } else { "gradle" });
+    stack.builds_and_tests(
+        folder,
+        if folder.has("gradlew") {
+            "./gradlew"
+        } else {
+            "gradle"
+        },
+    );
 }
 
 pub fn cmake(folder: &Folder, stack: &mut Stack) {
-    let Some(script) = folder.text("CMakeLists.txt", stack) else { return };
+    let Some(script) = folder.text("CMakeLists.txt", stack) else {
+        return;
+    };
     let script = without_comments(&script, "#", "\n").to_lowercase();
-    let project = script.split_once("project(").and_then(|(_, rest)| rest.split(')').next());
+    let project = script
+        .split_once("project(")
+        .and_then(|(_, rest)| rest.split(')').next());
     for word in project.unwrap_or_default().split_whitespace().skip(1) {
         match word {
             "c" => stack.languages.push("C"),
@@ -119,9 +170,10 @@ pub fn others(folder: &Folder, stack: &mut Stack) {
         stack.languages.push("Swift");
         stack.builds_and_tests(folder, "swift");
     }
-    for (manifest, language, tool, program) in
-        [("mix.exs", "Elixir", "Mix", "mix"), ("build.sbt", "Scala", "sbt", "sbt")]
-    {
+    for (manifest, language, tool, program) in [
+        ("mix.exs", "Elixir", "Mix", "mix"),
+        ("build.sbt", "Scala", "sbt", "sbt"),
+    ] {
         if folder.has(manifest) {
             stack.languages.push(language);
             stack.tools.push(tool);
@@ -130,8 +182,16 @@ pub fn others(folder: &Folder, stack: &mut Stack) {
         }
     }
     let languages = [("csproj", "C#"), ("fsproj", "F#")];
-    stack.languages.extend(languages.iter().filter(|it| folder.has_extension(it.0)).map(|it| it.1));
-    if ["csproj", "fsproj", "sln", "slnx"].iter().any(|it| folder.has_extension(it)) {
+    stack.languages.extend(
+        languages
+            .iter()
+            .filter(|it| folder.has_extension(it.0))
+            .map(|it| it.1),
+    );
+    if ["csproj", "fsproj", "sln", "slnx"]
+        .iter()
+        .any(|it| folder.has_extension(it))
+    {
         stack.tools.push(".NET");
         stack.builds_and_tests(folder, "dotnet");
     }

@@ -44,24 +44,39 @@ impl<'a> Folder<'a> {
     }
 
     fn list(root: &'a Path, name: Option<&'a str>) -> Self {
-        let entries = fs::read_dir(root.join(name.unwrap_or("."))).into_iter().flatten().flatten();
-        let entries = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-        Self { root, name, entries }
+        let entries = fs::read_dir(root.join(name.unwrap_or(".")))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let entries = entries
+            .filter_map(|it| it.file_name().into_string().ok())
+            .collect();
+        Self {
+            root,
+            name,
+            entries,
+        }
     }
 
     /// Only folders whose names need no quoting in a shell.
     pub fn subprojects(&self) -> impl Iterator<Item = Folder<'_>> {
         let is_subproject = |name: &&String| {
             name.starts_with(char::is_alphanumeric)
-                && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "._-".contains(c))
                 && !SIDE_FOLDERS.contains(&name.as_str())
                 && fs::symlink_metadata(self.root.join(name)).is_ok_and(|it| it.is_dir())
         };
-        self.entries.iter().filter(is_subproject).map(|name| Folder::list(self.root, Some(name)))
+        self.entries
+            .iter()
+            .filter(is_subproject)
+            .map(|name| Folder::list(self.root, Some(name)))
     }
 
     pub fn command_from_root(&self, command: &str) -> String {
-        self.name.map_or_else(|| command.into(), |name| format!("cd {name} && {command}"))
+        self.name
+            .map_or_else(|| command.into(), |name| format!("cd {name} && {command}"))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -73,7 +88,9 @@ impl<'a> Folder<'a> {
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
-        self.entries.iter().any(|name| name.rsplit_once('.').is_some_and(|it| it.1 == extension))
+        self.entries
+            .iter()
+            .any(|name| name.rsplit_once('.').is_some_and(|it| it.1 == extension))
     }
 
     pub fn text(&self, name: &str, stack: &mut Stack) -> Option<String> {
@@ -81,11 +98,13 @@ impl<'a> Folder<'a> {
     }
 
     pub fn json(&self, name: &str, stack: &mut Stack) -> Option<Value> {
-        self.parse(name, stack, json::parse_object).map(Value::Object)
+        self.parse(name, stack, json::parse_object)
+            .map(Value::Object)
     }
 
     pub fn toml(&self, name: &str, stack: &mut Stack) -> Option<Item> {
-        self.parse(name, stack, parse_toml).map(|document| document.as_item().clone())
+        self.parse(name, stack, parse_toml)
+            .map(|document| document.as_item().clone())
     }
 
     fn parse<T>(
@@ -97,10 +116,16 @@ impl<'a> Folder<'a> {
         if !self.has(name) {
             return None;
         }
-        let path = self.name.map_or_else(|| name.into(), |folder| format!("{folder}/{name}"));
+        let path = self
+            .name
+            .map_or_else(|| name.into(), |folder| format!("{folder}/{name}"));
         ProjectFile::read(self.root, &path)
             .and_then(|file| file.parse(|source| parse(&source.text)))
-            .map_err(|cause| stack.warnings.push(format!("{cause} Nothing was detected from it.")))
+            .map_err(|cause| {
+                stack
+                    .warnings
+                    .push(format!("{cause} Nothing was detected from it."))
+            })
             .ok()
     }
 }

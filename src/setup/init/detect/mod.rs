@@ -65,10 +65,16 @@ impl Stack {
             ("frameworks", &self.frameworks),
             ("tools", &self.tools),
         ];
-        let stack = lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(key, names)| {
-            let firsts = names.iter().enumerate().filter(|(at, it)| !names[..*at].contains(it));
-            (key.to_owned(), firsts.map(|(_, name)| *name).collect())
-        });
+        let stack = lists
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(key, names)| {
+                let firsts = names
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, it)| !names[..*at].contains(it));
+                (key.to_owned(), firsts.map(|(_, name)| *name).collect())
+            });
         let build = self.commands.iter().map(|(task, commands)| {
             let value = match &commands[..] {
                 [only] => only.as_str().into(),
@@ -84,7 +90,10 @@ impl Stack {
     }
 
     fn command(&mut self, folder: &Folder, task: Task, command: &str) {
-        self.commands.entry(task).or_default().push(folder.command_from_root(command));
+        self.commands
+            .entry(task)
+            .or_default()
+            .push(folder.command_from_root(command));
     }
 
     /// For a tool whose `build` and `test` are built in.
@@ -96,6 +105,11 @@ impl Stack {
 
     /// `known` pairs a dependency with the name of its framework.
     fn frameworks(&mut self, known: &[(&str, &'static str)], depends_on: impl Fn(&str) -> bool) {
-        self.frameworks.extend(known.iter().filter(|(it, _)| depends_on(it)).map(|(_, name)| name));
+        self.frameworks.extend(
+            known
+                .iter()
+                .filter(|(it, _)| depends_on(it))
+                .map(|(_, name)| name),
+        );
     }
 }

@@ -7,8 +7,12 @@ use super::{Stack, Task};
 
 const MANIFESTS: [&str; 4] = ["pyproject.toml", "requirements.txt", "setup.py", "Pipfile"];
 /// Each with its table in pyproject.toml, and a file of its own.
-const MANAGERS: [(&str, &str); 4] =
-    [("uv", "uv.lock"), ("poetry", "poetry.lock"), ("pdm", "pdm.lock"), ("pipenv", "Pipfile")];
+const MANAGERS: [(&str, &str); 4] = [
+    ("uv", "uv.lock"),
+    ("poetry", "poetry.lock"),
+    ("pdm", "pdm.lock"),
+    ("pipenv", "Pipfile"),
+];
 const FRAMEWORKS: &[(&str, &str)] = &[
     ("django", "Django"),
     ("fastapi", "FastAPI"),
@@ -44,13 +48,23 @@ pub fn python(folder: &Folder, stack: &mut Stack) {
     };
     let is_django = depends_on("django") && folder.has("manage.py");
     let choices = [
-        (Task::Test, "pytest", uses("pytest", &["pytest.ini", "conftest.py"])),
+        (
+            Task::Test,
+            "pytest",
+            uses("pytest", &["pytest.ini", "conftest.py"]),
+        ),
         (Task::Test, "python manage.py test", is_django),
-        (Task::Lint, "ruff check", uses("ruff", &["ruff.toml", ".ruff.toml"])),
+        (
+            Task::Lint,
+            "ruff check",
+            uses("ruff", &["ruff.toml", ".ruff.toml"]),
+        ),
         (Task::Lint, "flake8", uses("flake8", &[".flake8"])),
         (Task::Dev, "python manage.py runserver", is_django),
     ];
-    let run = manager.map(|manager| format!("{manager} run ")).unwrap_or_default();
+    let run = manager
+        .map(|manager| format!("{manager} run "))
+        .unwrap_or_default();
     for &task in Task::ALL {
         if let Some((_, command, _)) = choices.iter().find(|(it, _, holds)| *it == task && *holds) {
             stack.command(folder, task, &format!("{run}{command}"));
@@ -64,7 +78,9 @@ fn dependencies(folder: &Folder, stack: &mut Stack, project: &Item) -> Vec<Strin
     let files = ["requirements.txt", "requirements-dev.txt"].map(|name| folder.text(name, stack));
     let members = |path| {
         let table = toml_at(project, path).and_then(Item::as_table_like);
-        table.into_iter().flat_map(|table| table.iter().map(|(_, item)| item))
+        table
+            .into_iter()
+            .flat_map(|table| table.iter().map(|(_, item)| item))
     };
     let lists = ["project.dependencies", "tool.uv.dev-dependencies"]
         .into_iter()
@@ -75,14 +91,26 @@ fn dependencies(folder: &Folder, stack: &mut Stack, project: &Item) -> Vec<Strin
         .into_iter()
         .filter_map(|path| toml_at(project, path))
         .chain(members("tool.poetry.group").filter_map(|group| group.get("dependencies")))
-        .chain(["packages", "dev-packages"].into_iter().filter_map(|key| pipfile.get(key)));
-    let listed = lists.filter_map(Item::as_array).flatten().filter_map(|it| it.as_str());
-    let keyed = tables.filter_map(Item::as_table_like).flat_map(|it| it.iter().map(|(key, _)| key));
+        .chain(
+            ["packages", "dev-packages"]
+                .into_iter()
+                .filter_map(|key| pipfile.get(key)),
+        );
+    let listed = lists
+        .filter_map(Item::as_array)
+        .flatten()
+        .filter_map(|it| it.as_str());
+    let keyed = tables
+        .filter_map(Item::as_table_like)
+        .flat_map(|it| it.iter().map(|(key, _)| key));
     let lines = files.iter().flatten().flat_map(|text| text.lines());
     listed.chain(keyed).chain(lines).map(package_name).collect()
 }
 
 fn package_name(requirement: &str) -> String {
-    let name = requirement.trim().chars().take_while(|c| c.is_alphanumeric() || "._-".contains(*c));
+    let name = requirement
+        .trim()
+        .chars()
+        .take_while(|c| c.is_alphanumeric() || "._-".contains(*c));
     name.collect::<String>().to_lowercase()
 }

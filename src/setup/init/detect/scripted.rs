@@ -28,52 +28,84 @@ const NODE_FRAMEWORKS: &[(&str, &str)] = &[
     ("svelte", "Svelte"),
     ("vue", "Vue"),
 ];
-const PHP_FRAMEWORKS: &[(&str, &str)] =
-    &[("laravel/framework", "Laravel"), ("symfony/framework-bundle", "Symfony")];
+const PHP_FRAMEWORKS: &[(&str, &str)] = &[
+    ("laravel/framework", "Laravel"),
+    ("symfony/framework-bundle", "Symfony"),
+];
 const RUBY_FRAMEWORKS: &[(&str, &str)] = &[("rails", "Rails"), ("sinatra", "Sinatra")];
 
 pub fn node(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.json("package.json", stack) else { return };
+    let Some(manifest) = folder.json("package.json", stack) else {
+        return;
+    };
     let depends_on = |name: &str| {
         let groups = ["dependencies", "devDependencies", "peerDependencies"];
-        groups.iter().any(|group| manifest[group].get(name).is_some())
+        groups
+            .iter()
+            .any(|group| manifest[group].get(name).is_some())
     };
     let is_typed = depends_on("typescript") || folder.has("tsconfig.json");
-    stack.languages.push(if is_typed { "TypeScript" } else { "JavaScript" });
+    stack
+        .languages
+        .push(if is_typed { "TypeScript" } else { "JavaScript" });
     stack.frameworks(NODE_FRAMEWORKS, depends_on);
-    let declared = manifest["packageManager"].as_str().and_then(|it| it.split('@').next());
-    let manager = (LOCK_FILES.iter().find(|(_, manager)| Some(*manager) == declared))
-        .or_else(|| LOCK_FILES.iter().find(|(file, _)| folder.has(file)))
-        .map(|(_, manager)| *manager);
+    let declared = manifest["packageManager"]
+        .as_str()
+        .and_then(|it| it.split('@').next());
+    let manager = (LOCK_FILES
+        .iter()
+        .find(|(_, manager)| Some(*manager) == declared))
+    .or_else(|| LOCK_FILES.iter().find(|(file, _)| folder.has(file)))
+    .map(|(_, manager)| *manager);
     stack.tools.extend(manager);
     // Always `run`: `bun test` and `bun build` are bun's own, and not the scripts.
-    scripts(folder, stack, &manifest["scripts"], &format!("{} run", manager.unwrap_or("npm")));
+    scripts(
+        folder,
+        stack,
+        &manifest["scripts"],
+        &format!("{} run", manager.unwrap_or("npm")),
+    );
 }
 
 pub fn deno(folder: &Folder, stack: &mut Stack) {
     let name = folder.first_of(&["deno.json", "deno.jsonc"]);
-    let Some(manifest) = name.and_then(|name| folder.json(name, stack)) else { return };
+    let Some(manifest) = name.and_then(|name| folder.json(name, stack)) else {
+        return;
+    };
     stack.tools.push("Deno");
     scripts(folder, stack, &manifest["tasks"], "deno task");
 }
 
 pub fn composer(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.json("composer.json", stack) else { return };
+    let Some(manifest) = folder.json("composer.json", stack) else {
+        return;
+    };
     stack.languages.push("PHP");
     stack.tools.push("Composer");
-    stack.frameworks(PHP_FRAMEWORKS, |name| manifest["require"].get(name).is_some());
+    stack.frameworks(PHP_FRAMEWORKS, |name| {
+        manifest["require"].get(name).is_some()
+    });
     scripts(folder, stack, &manifest["scripts"], "composer run-script");
 }
 
 pub fn bundler(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("Gemfile", stack) else { return };
-    let gems = manifest.lines().filter_map(|line| line.trim().strip_prefix("gem "));
-    let gems: Vec<&str> = gems.filter_map(|rest| rest.split(['"', '\'']).nth(1)).collect();
+    let Some(manifest) = folder.text("Gemfile", stack) else {
+        return;
+    };
+    let gems = manifest
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("gem "));
+    let gems: Vec<&str> = gems
+        .filter_map(|rest| rest.split(['"', '\'']).nth(1))
+        .collect();
     stack.languages.push("Ruby");
     stack.tools.push("Bundler");
     stack.frameworks(RUBY_FRAMEWORKS, |name| gems.contains(&name));
     for (task, program) in [(Task::Test, "rspec"), (Task::Lint, "rubocop")] {
-        if gems.iter().any(|gem| gem.split('-').next() == Some(program)) {
+        if gems
+            .iter()
+            .any(|gem| gem.split('-').next() == Some(program))
+        {
             stack.command(folder, task, &format!("bundle exec {program}"));
         }
     }
@@ -82,7 +114,9 @@ pub fn bundler(folder: &Folder, stack: &mut Stack) {
 fn scripts(folder: &Folder, stack: &mut Stack, scripts: &Value, runner: &str) {
     // `npm init` writes a test script that only fails.
     let is_real = |script: &Value| {
-        script.as_str().is_none_or(|it| !it.trim().is_empty() && !it.contains("no test specified"))
+        script
+            .as_str()
+            .is_none_or(|it| !it.trim().is_empty() && !it.contains("no test specified"))
     };
     for &task in Task::ALL {
         if scripts.get(task.name()).is_some_and(is_real) {

@@ -12,22 +12,40 @@ struct Runner {
 
 /// The later one wins.
 const RUNNERS: [Runner; 2] = [
-    Runner { program: "make", files: &["GNUmakefile", "makefile", "Makefile"], defines: is_rule },
-    Runner { program: "just", files: &["justfile", "Justfile", ".justfile"], defines: is_recipe },
+    Runner {
+        program: "make",
+        files: &["GNUmakefile", "makefile", "Makefile"],
+        defines: is_rule,
+    },
+    Runner {
+        program: "just",
+        files: &["justfile", "Justfile", ".justfile"],
+        defines: is_recipe,
+    },
 ];
 
 pub fn task_runners(folder: &Folder, stack: &mut Stack) {
-    for Runner { program, files, defines } in RUNNERS {
+    for Runner {
+        program,
+        files,
+        defines,
+    } in RUNNERS
+    {
         let Some(text) = folder.first_of(files).and_then(|it| folder.text(it, stack)) else {
             continue;
         };
         stack.tools.push(program);
         let has = |target: &str| text.lines().any(|line| defines(line, target));
         for &task in Task::ALL.iter().filter(|task| has(task.name())) {
-            stack.commands.insert(task, vec![format!("{program} {task}")]);
+            stack
+                .commands
+                .insert(task, vec![format!("{program} {task}")]);
         }
         if has("all") {
-            stack.commands.entry(Task::Build).or_insert_with(|| vec![format!("{program} all")]);
+            stack
+                .commands
+                .entry(Task::Build)
+                .or_insert_with(|| vec![format!("{program} all")]);
         }
     }
 }
@@ -46,6 +64,9 @@ fn is_rule(line: &str, target: &str) -> bool {
 
 /// A recipe counts only if it can run with no arguments.
 fn is_recipe(line: &str, target: &str) -> bool {
-    let mut words = head(line).unwrap_or_default().trim_start_matches('@').split_whitespace();
+    let mut words = head(line)
+        .unwrap_or_default()
+        .trim_start_matches('@')
+        .split_whitespace();
     words.next() == Some(target) && words.all(|it| it.starts_with('*') || it.contains('='))
 }

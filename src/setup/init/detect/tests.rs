@@ -18,7 +18,11 @@ fn stack_of(files: &[(&str, &str)]) -> Stack {
 fn found(files: &[(&str, &str)]) -> Value {
     let stack = stack_of(files);
     assert_eq!(stack.warnings, [""; 0]);
-    stack.sections().into_iter().flat_map(|(_, section)| section).collect()
+    stack
+        .sections()
+        .into_iter()
+        .flat_map(|(_, section)| section)
+        .collect()
 }
 
 #[test]
@@ -29,12 +33,18 @@ fn source_files_alone_say_nothing() {
 #[test]
 fn cargo_lints_only_where_clippy_is_set_up() {
     assert_eq!(
-        found(&[("Cargo.toml", "[package]\n[dependencies]\naxum = \"1\"\n# rocket = \"1\"\n")]),
+        found(&[(
+            "Cargo.toml",
+            "[package]\n[dependencies]\naxum = \"1\"\n# rocket = \"1\"\n"
+        )]),
         json!({"languages": ["Rust"], "frameworks": ["Axum"], "tools": ["Cargo"],
             "buildCommand": "cargo build", "testCommand": "cargo test"})
     );
     let workspace = "[package]\n[workspace]\nmembers = [\"a\"]\n[workspace.lints.clippy]\n";
-    assert_eq!(found(&[("Cargo.toml", workspace)])["lintCommand"], "cargo clippy --workspace");
+    assert_eq!(
+        found(&[("Cargo.toml", workspace)])["lintCommand"],
+        "cargo clippy --workspace"
+    );
 }
 
 #[test]
@@ -46,7 +56,10 @@ fn node_scripts_run_through_the_projects_own_manager() {
         ("yarn.lock", "yarn run test"),
         ("bun.lock", "bun run test"),
     ] {
-        assert_eq!(found(&[("package.json", scripts), (lock, "")])["testCommand"], command);
+        assert_eq!(
+            found(&[("package.json", scripts), (lock, "")])["testCommand"],
+            command
+        );
     }
     let declared = r#"{"packageManager": "pnpm@10.1.0", "scripts": {"dev": "next"},
         "dependencies": {"next": "16"}, "devDependencies": {"typescript": "5"}}"#;
@@ -82,7 +95,10 @@ fn python_tools_come_from_wherever_they_are_declared() {
         json!({"languages": ["Python"], "tools": ["poetry"],
             "buildCommand": "poetry build", "testCommand": "poetry run pytest"})
     );
-    let django = [("requirements.txt", "Django==6\r\n# pytest\r\n"), ("manage.py", "")];
+    let django = [
+        ("requirements.txt", "Django==6\r\n# pytest\r\n"),
+        ("manage.py", ""),
+    ];
     assert_eq!(found(&django)["testCommand"], "python manage.py test");
 }
 
@@ -100,7 +116,10 @@ fn go_counts_only_direct_dependencies() {
 #[test]
 fn jvm_builds_use_their_wrappers_and_skip_comments() {
     assert_eq!(
-        found(&[("pom.xml", "<project><!-- io.quarkus --></project>"), ("mvnw", "")]),
+        found(&[
+            ("pom.xml", "<project><!-- io.quarkus --></project>"),
+            ("mvnw", "")
+        ]),
         json!({"languages": ["Java"], "tools": ["Maven"],
             "buildCommand": "./mvnw package", "testCommand": "./mvnw test"})
     );
@@ -115,19 +134,39 @@ fn jvm_builds_use_their_wrappers_and_skip_comments() {
 #[test]
 fn other_manifests_give_their_test_command() {
     for (name, text, command) in [
-        ("CMakeLists.txt", "project(a CXX)\nenable_testing()\n", json!("ctest --test-dir build")),
-        ("CMakeLists.txt", "project(a CXX)\n# enable_testing()\n", Value::Null),
+        (
+            "CMakeLists.txt",
+            "project(a CXX)\nenable_testing()\n",
+            json!("ctest --test-dir build"),
+        ),
+        (
+            "CMakeLists.txt",
+            "project(a CXX)\n# enable_testing()\n",
+            Value::Null,
+        ),
         ("App.csproj", "", json!("dotnet test")),
         ("Package.swift", "", json!("swift test")),
         ("mix.exs", "", json!("mix test")),
         ("build.sbt", "", json!("sbt test")),
         ("Gemfile", "gem 'rspec-rails'\n", json!("bundle exec rspec")),
-        ("deno.jsonc", r#"{"tasks": {"test": "deno test"},}"#, json!("deno task test")),
-        ("composer.json", r#"{"scripts": {"test": ["a"]}}"#, json!("composer run-script test")),
+        (
+            "deno.jsonc",
+            r#"{"tasks": {"test": "deno test"},}"#,
+            json!("deno task test"),
+        ),
+        (
+            "composer.json",
+            r#"{"scripts": {"test": ["a"]}}"#,
+            json!("composer run-script test"),
+        ),
         ("justfile", "@test *args:\n  true\n", json!("just test")),
         ("justfile", "test name:\n  true\n", Value::Null),
     ] {
-        assert_eq!(found(&[(name, text)])["testCommand"], command, "{name}: {text}");
+        assert_eq!(
+            found(&[(name, text)])["testCommand"],
+            command,
+            "{name}: {text}"
+        );
     }
 }
 
@@ -162,5 +201,9 @@ fn subfolders_count_only_when_the_root_has_no_manifest() {
 fn a_broken_manifest_is_named_and_the_others_still_count() {
     let stack = stack_of(&[("Cargo.toml", "[package]\nname =\n"), ("go.mod", "")]);
     assert_eq!(stack.languages, ["Go"]);
-    assert!(stack.warnings[0].starts_with("Cargo.toml:2: invalid TOML"), "{:?}", stack.warnings);
+    assert!(
+        stack.warnings[0].starts_with("Cargo.toml:2: invalid TOML"),
+        "{:?}",
+        stack.warnings
+    );
 }
