@@ -13,7 +13,7 @@ use ureq::{Agent, Body, Proxy};
 
 use super::address::Address;
 use super::failure::Failure;
-use crate::model::{Error, Pace, Result};
+use crate::model::{CallControl, Error, Result};
 
 pub(super) const TIMEOUT_VARIABLE: &str = "AGENTAPI_TIMEOUT_SECONDS";
 /// Longer than AgentAPI takes to type a message, and shorter than MCP clients wait.
@@ -24,10 +24,10 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 /// For every body but the conversation's.
 pub(super) const SHORT_BODY_BYTES: u64 = 16 << 10;
 
-pub struct Client<'a> {
+pub struct AgentApiClient<'a> {
     address: Address,
     timeout: Duration,
-    pace: &'a dyn Pace,
+    control: &'a dyn CallControl,
 }
 
 pub(super) struct Route {
@@ -60,12 +60,12 @@ impl Route {
     }
 }
 
-impl<'a> Client<'a> {
-    pub fn from_environment(pace: &'a dyn Pace) -> Result<Self> {
+impl<'a> AgentApiClient<'a> {
+    pub fn from_environment(control: &'a dyn CallControl) -> Result<Self> {
         Ok(Self {
             address: Address::from_environment()?,
             timeout: configured_timeout()?,
-            pace,
+            control,
         })
     }
 
@@ -90,7 +90,7 @@ impl<'a> Client<'a> {
         timeout: Duration,
         read: impl FnOnce(Response<Body>) -> Result<T, Failure>,
     ) -> Result<T> {
-        self.pace.step_aside();
+        self.control.release_turn();
         let agent = self.agent(timeout);
         let outcome = self.until_cancelled(&agent, || {
             let response = self.send(&agent, route)?;
@@ -167,8 +167,8 @@ impl<'a> Client<'a> {
         agent: &Agent,
         work: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let pace = self.pace;
-        if pace.is_cancelled() {
+        let control = self.control;
+        if control.is_cancelled() {
             return Err(Failure::Cancelled);
         }
         thread::scope(|scope| {
@@ -176,17 +176,17 @@ impl<'a> Client<'a> {
             scope.spawn(move || {
                 let mut reported = Instant::now();
                 while done.recv_timeout(CANCELLATION_POLL) == Err(RecvTimeoutError::Timeout) {
-                    if pace.is_cancelled() {
+                    if control.is_cancelled() {
                         return agent.clone().shutdown();
                     }
                     if reported.elapsed() >= PROGRESS_INTERVAL {
-                        pace.report_progress("Waiting on AgentAPI");
+                        control.report_progress("Waiting on AgentAPI");
                         reported = Instant::now();
                     }
                 }
             });
             work().map_err(|failure| {
-                if pace.is_cancelled() {
+                if control.is_cancelled() {
                     Failure::Cancelled
                 } else {
                     failure

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::client::{Client, Route};
+use super::client::{AgentApiClient, Route};
 use super::failure::Failure;
 use super::messages::{Role, Status, TEXT_CHARS, fitting_bytes};
 use super::sse::{Decoder, Frame};
@@ -145,7 +145,7 @@ impl Heard {
     }
 }
 
-impl Client<'_> {
+impl AgentApiClient<'_> {
     /// Once the stream has begun, nothing that happens to it loses what was heard.
     pub fn listen(&self, duration: Duration) -> Result<(Heard, End)> {
         let deadline = Instant::now() + duration;

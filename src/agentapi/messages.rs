@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::client::{Client, Payload, Route, SHORT_BODY_BYTES};
+use super::client::{AgentApiClient, Payload, Route, SHORT_BODY_BYTES};
 use crate::model::{Error, Result, word_enum};
 
 const CONVERSATION_BYTES: u64 = 64 << 20;
@@ -50,7 +50,7 @@ struct Conversation {
     messages: Vec<Message>,
 }
 
-impl Client<'_> {
+impl AgentApiClient<'_> {
     pub fn status(&self) -> Result<Status> {
         self.ask(&Route::get("/status"), SHORT_BODY_BYTES)
     }

@@ -9,7 +9,7 @@ pub mod sse;
 mod upload;
 
 pub use address::{URL_VARIABLE, is_configured};
-pub use client::Client;
+pub use client::AgentApiClient;
 pub use events::End;
 pub use messages::{Message, MessageType};
 pub use upload::Upload;

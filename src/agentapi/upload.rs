@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::client::{Client, Payload, Route, SHORT_BODY_BYTES};
+use super::client::{AgentApiClient, Payload, Route, SHORT_BODY_BYTES};
 use crate::model::{Error, Result, excerpt};
 use crate::store::{canonical, open_options};
 
@@ -77,7 +77,7 @@ impl Upload {
     }
 }
 
-impl Client<'_> {
+impl AgentApiClient<'_> {
     pub fn upload(&self, file: Upload) -> Result<Uploaded> {
         self.ask(
             &Route {

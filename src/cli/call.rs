@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::{input, output};
 use crate::model::{Error, Result};
-use crate::tools::{Caller, Offer, Outcome, check_value_count, dispatch};
+use crate::tools::{Caller, Outcome, ServerOptions, check_value_count, dispatch};
 
 #[derive(clap::Args)]
-pub struct Call {
+pub struct CallArgs {
     /// Such as notepad_read
     tool: String,
     /// The arguments as a JSON object, or `-` to read them from stdin
@@ -18,11 +18,11 @@ pub struct Call {
     json: String,
 }
 
-impl Call {
-    pub fn run(self, offer: Offer) -> Result<ExitCode> {
+impl CallArgs {
+    pub fn run(self, options: ServerOptions) -> Result<ExitCode> {
         let outcome = match self.text().map(|text| serde_json::from_slice(&text)) {
             Ok(Ok(Value::Object(given))) => {
-                dispatch(&Caller::new(Arc::new(offer)), &self.tool, given)
+                dispatch(&Caller::new(Arc::new(options)), &self.tool, given)
             }
             Ok(Ok(_)) => Outcome::failure(&Error::invalid("The arguments must be a JSON object.")),
             Ok(Err(cause)) => Outcome::unreadable(&cause),

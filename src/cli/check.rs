@@ -8,7 +8,7 @@ use crate::memory::Project;
 use crate::model::{Diagnostic, Result};
 use crate::runs::{atlas, subagents};
 use crate::store::{FOLDER, Store, find_root};
-use crate::team::check::{Finding, Report, Severity, check, newer_format};
+use crate::team::check::{CheckReport, Finding, Severity, check, newer_format};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -27,7 +27,7 @@ impl Check {
             Some(finding) => vec![finding],
             None => findings_in(&Project::open(&root)?),
         };
-        let report = Report::new(findings, self.strict);
+        let report = CheckReport::new(findings, self.strict);
         if self.json {
             output::print_json(&report)?;
         } else {
@@ -59,7 +59,7 @@ fn findings_in(project: &Project) -> Vec<Finding> {
     // The user's settings are no finding, but without them allowed secrets are reported.
     if let Err(error) = project.config()
         && let Some(user) = &project.user
-        && error.message.starts_with(&user.shown(""))
+        && error.message.starts_with(&user.display_path(""))
     {
         output::warn(&error.message);
     }

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::{Globals, output};
-use crate::memory::history::{self, Gone};
+use crate::memory::history::{self, Restorable};
 use crate::model::{Id, Result, excerpt};
-use crate::store::{Event, Kept};
+use crate::store::{HistoryEvent, RecordBody};
 
 #[derive(clap::Args)]
 pub struct History {
@@ -34,17 +34,17 @@ impl History {
 }
 
 struct Row<'a> {
-    gone: &'a Gone,
+    gone: &'a Restorable,
     why: &'static str,
     kind: &'static str,
     text: String,
 }
 
 impl<'a> Row<'a> {
-    fn of(gone: &'a Gone) -> Self {
+    fn of(gone: &'a Restorable) -> Self {
         let (kind, text) = match &gone.record.kept {
-            Kept::Entry(entry) => (entry.kind.name(), entry.text.clone()),
-            Kept::Keys(keys) => {
+            RecordBody::Entry(entry) => (entry.kind.name(), entry.text.clone()),
+            RecordBody::Keys(keys) => {
                 let kind = if gone.record.path.starts_with("state/") {
                     "state"
                 } else {
@@ -54,7 +54,7 @@ impl<'a> Row<'a> {
             }
         };
         // A tool added it and no tool took it away, so an editor or git did.
-        let why = if gone.record.event == Event::Added {
+        let why = if gone.record.event == HistoryEvent::Added {
             "missing"
         } else {
             gone.record.event.name()
@@ -68,7 +68,10 @@ impl<'a> Row<'a> {
     }
 
     fn line(self) -> String {
-        let (id, at) = (self.gone.id, self.gone.record.at.whole_seconds().stamp());
+        let (id, at) = (
+            self.gone.id,
+            self.gone.record.at.whole_seconds().to_heading(),
+        );
         format!(
             "{id:>12}  {at}  {:9}  {:11}  {}",
             self.why,
@@ -78,12 +81,12 @@ impl<'a> Row<'a> {
     }
 
     fn json(self) -> Value {
-        let Gone { id, record, store } = self.gone;
+        let Restorable { id, record, store } = self.gone;
         json!({
             "id": id,
             "kind": self.kind,
             "text": self.text,
-            "file": store.shown(&record.path),
+            "file": store.display_path(&record.path),
             "why": self.why,
             "reason": record.reason,
             "at": record.at,

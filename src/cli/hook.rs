@@ -16,12 +16,12 @@ use super::input::MAX_INPUT_BYTES;
 use super::{Globals, output};
 use crate::memory::Project;
 use crate::model::{Error, Result};
-use crate::recall::{Wish, briefing};
+use crate::recall::{BriefingRequest, briefing};
 use crate::store::{Store, find_root, user_folder};
 
 /// Claude Code takes 10,000 characters, and Codex about 2,500 tokens, which is as many bytes.
 /// Their events look alike, so one cap serves all.
-const MOST_BYTES: usize = 9_500;
+const MAX_BYTES: usize = 9_500;
 /// A prompt can hold a pasted log, and its start says what the task is.
 const TASK_CHARS: usize = 2_000;
 /// For a caller that leaves stdin open and sends nothing.
@@ -79,18 +79,18 @@ fn answer(globals: &Globals) -> Result<()> {
 
 /// The budget is in characters and the cap in bytes, so text that is not ASCII may need less.
 fn fitting_briefing(project: &Project, task: Option<String>) -> Result<String> {
-    let max_chars = project.config_or_defaults().briefing_chars.min(MOST_BYTES);
-    let mut wish = Wish {
+    let max_chars = project.config_or_defaults().briefing_chars.min(MAX_BYTES);
+    let mut wish = BriefingRequest {
         task,
         files: Vec::new(),
         max_chars,
     };
     loop {
         let text = briefing(project, &wish)?.text;
-        if text.len() <= MOST_BYTES {
+        if text.len() <= MAX_BYTES {
             return Ok(text);
         }
-        wish.max_chars = text.chars().count().min(wish.max_chars) * MOST_BYTES / text.len();
+        wish.max_chars = text.chars().count().min(wish.max_chars) * MAX_BYTES / text.len();
     }
 }
 

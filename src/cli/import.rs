@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{Globals, output};
 use crate::model::Result;
-use crate::setup::import::{self, Report, Skip};
+use crate::setup::import::{self, ImportReport, Skip};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -38,7 +38,7 @@ impl Import {
         }
     }
 
-    fn lines(&self, report: &Report) -> Vec<String> {
+    fn lines(&self, report: &ImportReport) -> Vec<String> {
         let verb = if self.dry_run {
             "Would import"
         } else {

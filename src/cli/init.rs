@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::{Globals, input, output};
 use crate::model::Result;
-use crate::setup::init::{self, Change, Client, Options};
+use crate::setup::init::{self, Client, Options, SetupChange};
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -58,7 +58,7 @@ impl Init {
     }
 }
 
-fn line(Change { path, is_new, what }: &Change) -> String {
+fn line(SetupChange { path, is_new, what }: &SetupChange) -> String {
     let how = if *is_new { "new" } else { "edited" };
     let what = if what.is_empty() {
         String::new()

@@ -7,13 +7,13 @@ use serde_json::json;
 
 use super::input::Filters;
 use super::{Globals, output, row};
-use crate::memory::anchors::Checker;
+use crate::memory::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
-use crate::memory::{Project, Standing, in_order, topic_key};
+use crate::memory::{Liveness, Project, in_order, topic_key};
 use crate::model::field::{FILES, SCAFFOLDING, TAGS, TOPIC};
 use crate::model::{Entry, Kind, Result, Scope};
 use crate::recall::{Filter, Query};
-use crate::tools::{Listed, Outcome};
+use crate::tools::{EntryView, Outcome};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -78,7 +78,7 @@ impl List {
 }
 
 /// Oldest first, so that the newest stand next to the prompt.
-fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Listed> {
+fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<EntryView> {
     let contents = project.contents(if query.kinds.is_empty() {
         Kind::ALL
     } else {
@@ -87,15 +87,15 @@ fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) ->
     contents
         .problems()
         .for_each(|problem| project.warn(problem));
-    let (filter, standing) = (Filter::new(project, query), Standing::of(project));
-    let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
+    let (filter, standing) = (Filter::new(project, query), Liveness::of(project));
+    let (checker, verdicts) = (AnchorChecker::new(project), Verdicts::among(&contents));
     (in_order(contents.entries()).iter())
         .filter(|entry| filter.admits(entry) && is_wanted(entry))
         .filter(|entry| query.include_inactive || entry.get(SCAFFOLDING) != Some(true))
-        .map(|entry| Listed {
+        .map(|entry| EntryView {
             tags: entry.get(TAGS),
             files: entry.get(FILES),
-            ..Listed::of(entry, &standing, &checker, &verdicts)
+            ..EntryView::of(entry, &standing, &checker, &verdicts)
         })
         .collect()
 }

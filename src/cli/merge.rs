@@ -7,7 +7,7 @@ use super::{Globals, output};
 use crate::format::merge::Sides;
 use crate::model::Result;
 use crate::team::driver::{Driven, drive};
-use crate::team::resolve::{Resolution, Verdict, resolve};
+use crate::team::resolve::{MergeVerdict, Resolution, resolve};
 
 #[derive(clap::Args)]
 pub struct MergeDriver {
@@ -69,14 +69,16 @@ impl Resolve {
         }
         let mut is_clean = true;
         for Resolution { file, verdict } in resolutions {
-            is_clean &= matches!(verdict, Ok(Verdict::Merged { .. }));
+            is_clean &= matches!(verdict, Ok(MergeVerdict::Merged { .. }));
             let lines = match verdict {
-                Ok(Verdict::Merged { is_staged: true }) => vec!["merged and staged".into()],
-                Ok(Verdict::Merged { is_staged: false }) => vec!["merged; it is not staged".into()],
-                Ok(Verdict::Conflicts(all)) => {
+                Ok(MergeVerdict::Merged { is_staged: true }) => vec!["merged and staged".into()],
+                Ok(MergeVerdict::Merged { is_staged: false }) => {
+                    vec!["merged; it is not staged".into()]
+                }
+                Ok(MergeVerdict::Conflicts(all)) => {
                     all.iter().map(|it| format!("conflict in {it}")).collect()
                 }
-                Ok(Verdict::Left(advice)) => vec![advice],
+                Ok(MergeVerdict::Left(advice)) => vec![advice],
                 Err(error) => vec![error.message],
             };
             lines.iter().try_for_each(|line| {

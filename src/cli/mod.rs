@@ -68,7 +68,7 @@ enum Command {
     /// Answer a client's hook: its event on stdin, the briefing on stdout
     Hook,
     /// Call any tool, and print its reply
-    Call(call::Call),
+    Call(call::CallArgs),
     /// List entries that are no longer in the files
     History(history::History),
     /// Bring an entry back from history
@@ -135,7 +135,7 @@ pub fn run() -> ExitCode {
     let done = match command {
         None => serve.run(globals),
         Some(Command::Serve(own)) => own.or(serve).run(globals),
-        Some(Command::Call(call)) if serve.http.is_none() => call.run(serve.offer(globals)),
+        Some(Command::Call(call)) if serve.http.is_none() => call.run(serve.options(globals)),
         Some(Command::Hook) => Ok(hook::run(&globals)),
         Some(Command::Call(_)) => serve::refuse_flags(),
         Some(_) if serve.is_given() => serve::refuse_flags(),

@@ -2,12 +2,12 @@
 
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
 use crate::model::{Status, Time, excerpt};
-use crate::tools::Listed;
+use crate::tools::EntryView;
 
 const LINE_CHARS: usize = 100;
 
 /// Id, kind, date and the start of the text, in columns.
-pub fn short(row: &Listed) -> String {
+pub fn short(row: &EntryView) -> String {
     let columns = [
         paint(ID, format!("{:>12}", row.id)),
         paint(KIND, format!("{:11}", row.kind)),
@@ -21,7 +21,7 @@ pub fn short(row: &Listed) -> String {
 }
 
 /// A heading, the whole text, and where it is.
-pub fn long(row: &Listed) -> String {
+pub fn long(row: &EntryView) -> String {
     let mut heading = vec![paint(ID, row.id), paint(KIND, row.kind)];
     heading.extend(row.time.map(|time| paint(FAINT, time.date())));
     heading.extend(
@@ -36,7 +36,7 @@ pub fn long(row: &Listed) -> String {
 }
 
 /// Reasons not to take the text at its word.
-fn marks(row: &Listed) -> impl Iterator<Item = String> {
+fn marks(row: &EntryView) -> impl Iterator<Item = String> {
     let status = row
         .status
         .clone()

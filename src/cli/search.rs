@@ -10,7 +10,7 @@ use super::input::{self, Filters};
 use super::tool::Format;
 use super::{Globals, output, row};
 use crate::model::Result;
-use crate::tools::Listed;
+use crate::tools::EntryView;
 
 #[derive(clap::Args)]
 pub struct Search {
@@ -28,7 +28,7 @@ pub struct Search {
 
 #[derive(Deserialize)]
 struct Found {
-    results: Vec<Listed>,
+    results: Vec<EntryView>,
 }
 
 impl Search {

@@ -9,7 +9,7 @@ use clap::CommandFactory;
 use super::{Cli, Globals, output};
 use crate::mcp;
 use crate::model::{Id, Result};
-use crate::tools::{Offer, Toolset};
+use crate::tools::{ServerOptions, Toolset};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -59,10 +59,10 @@ impl Serve {
         self.tools.is_some() || self.read_only || self.instance.is_some() || self.http.is_some()
     }
 
-    pub fn offer(self, globals: Globals) -> Offer {
-        let all = Offer::everything(globals.root);
+    pub fn options(self, globals: Globals) -> ServerOptions {
+        let all = ServerOptions::everything(globals.root);
         let toolsets = self.tools.map_or_else(Toolset::defaults, |chosen| chosen.0);
-        Offer {
+        ServerOptions {
             toolsets,
             is_read_only: self.read_only,
             instance: self.instance,
@@ -74,17 +74,17 @@ impl Serve {
         #[cfg(feature = "semantic")]
         crate::recall::semantic::warm_up();
         if let Some(address) = self.http {
-            let offer = self.offer(globals).with_fixed_root()?;
-            let root = offer.project()?.root.clone();
+            let options = self.options(globals).with_fixed_root()?;
+            let root = options.project()?.root.clone();
             let announce = |url: &str| output::note(format!("Serving {} at {url}", root.display()));
-            return mcp::serve_http(offer, address, announce).map(|()| ExitCode::SUCCESS);
+            return mcp::serve_http(options, address, announce).map(|()| ExitCode::SUCCESS);
         }
         if std::io::stdin().is_terminal() {
             output::note(
                 "agi-mcp is serving MCP on stdin and stdout. For its commands, see `agi-mcp --help`.",
             );
         }
-        mcp::serve_stdio(self.offer(globals)).map(|()| ExitCode::SUCCESS)
+        mcp::serve_stdio(self.options(globals)).map(|()| ExitCode::SUCCESS)
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Globals, output};
 use crate::model::{Error, Result};
-use crate::tools::{Caller, Offer, Outcome, dispatch};
+use crate::tools::{Caller, Outcome, ServerOptions, dispatch};
 
 #[derive(clap::Args)]
 pub struct Format {
@@ -50,7 +50,7 @@ impl Format {
 
 /// The cap on a reply spares a model's context, and a shell has no such need.
 fn all_pages(globals: &Globals, tool: &str, arguments: Value) -> Outcome {
-    let caller = Caller::new(Arc::new(Offer::everything(globals.root.clone())));
+    let caller = Caller::new(Arc::new(ServerOptions::everything(globals.root.clone())));
     let mut given = arguments.as_object().cloned().unwrap_or_default();
     let mut earlier = Vec::new();
     loop {

@@ -43,7 +43,7 @@ impl Trust {
         }
         let record = project
             .store_of(Scope::User)?
-            .shown(crate::config::approvals::FILE);
+            .display_path(crate::config::approvals::FILE);
         if !self.yes && !is_confirmed(project)? {
             output::note("Nothing was approved.");
             return Ok(ExitCode::FAILURE);

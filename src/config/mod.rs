@@ -152,7 +152,7 @@ fn at_key(document: &Document, key: &str, message: String, fix: &str) -> Diagnos
         .text()
         .lines()
         .position(|line| line.contains(&format!("\"{key}\"")));
-    Diagnostic::new(line.unwrap_or(0) + 1, message, fix).in_file(&document.file.shown)
+    Diagnostic::new(line.unwrap_or(0) + 1, message, fix).in_file(&document.file.display_path)
 }
 
 /// Whether a name is safe as part of a path on every platform.

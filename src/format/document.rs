@@ -12,7 +12,7 @@ use super::sections::Sections;
 use super::single::Single;
 use super::source::{Line, Source, count_line_ends, lines};
 use super::{json, json_edit};
-use crate::model::{Diagnostic, Entry, FileRef, Home, Id, Kind};
+use crate::model::{Diagnostic, Entry, FileRef, Id, Kind, Storage};
 
 /// The remedy for an edit that would not read back.
 pub const EDIT_BY_HAND: &str = "Make it in an editor";
@@ -41,7 +41,8 @@ impl Layout {
         let folder = path.split_once('/').map_or("", |(folder, _)| folder);
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_markdown = is_markdown(path);
-        let in_folder = |kind: &&Kind| matches!(kind.home(), Home::Folder(name) if name == folder);
+        let in_folder =
+            |kind: &&Kind| matches!(kind.storage(), Storage::Folder(name) if name == folder);
         match (path, Kind::ALL.iter().find(in_folder)) {
             ("notepad.md" | "local/notepad.md", _) => Self::Notepad,
             ("project-memory.json", _) => Self::ProjectMemory,
@@ -78,18 +79,19 @@ pub struct Document {
 
 impl Document {
     pub fn parse(file: Arc<FileRef>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let source = Source::decode(bytes).map_err(|problem| problem.in_file(&file.shown))?;
+        let source =
+            Source::decode(bytes).map_err(|problem| problem.in_file(&file.display_path))?;
         Self::from_source(file, source)
     }
 
     pub fn from_source(file: Arc<FileRef>, source: Source) -> Result<Self, Diagnostic> {
         let layout = Layout::of(&file.path);
         let Parsed { entries, notices } =
-            read(layout, &source.text).map_err(|problem| problem.in_file(&file.shown))?;
+            read(layout, &source.text).map_err(|problem| problem.in_file(&file.display_path))?;
         let entries = identify(&file, entries);
         let mut notices: Vec<_> = notices
             .into_iter()
-            .map(|it| it.in_file(&file.shown))
+            .map(|it| it.in_file(&file.display_path))
             .collect();
         notices.extend(
             entries
@@ -124,13 +126,13 @@ impl Document {
 
     /// The object that a JSON file holds.
     pub fn json(&self) -> Result<Map<String, Value>, Diagnostic> {
-        json::parse_object(self.text()).map_err(|problem| problem.in_file(&self.file.shown))
+        json::parse_object(self.text()).map_err(|problem| problem.in_file(&self.file.display_path))
     }
 
     /// Makes a JSON file hold `target`, touching only the values that differ.
     pub fn set_json(&mut self, target: &Map<String, Value>) -> Result<(), Diagnostic> {
         let source = json_edit::rewrite(&self.source, target);
-        let source = source.map_err(|problem| problem.in_file(&self.file.shown))?;
+        let source = source.map_err(|problem| problem.in_file(&self.file.display_path))?;
         *self = Self::from_source(self.file.clone(), source)?;
         Ok(())
     }
@@ -169,7 +171,7 @@ impl Document {
         let stays = |entry: &&Arc<Entry>| gone.binary_search(&entry.location.range.start).is_err();
         let neighbours: Vec<&Entry> = self.entries.iter().filter(stays).map(|it| &**it).collect();
         let edited = ways
-            .map_err(|problem| problem.in_file(&self.file.shown))?
+            .map_err(|problem| problem.in_file(&self.file.display_path))?
             .into_iter()
             .map(|way| self.source.spliced(way))
             .filter(Source::decodes_the_same)
@@ -183,7 +185,7 @@ impl Document {
         *self = edited.ok_or_else(|| {
             let message =
                 "this change would alter how the rest of the file reads, so it was not made";
-            Diagnostic::new(line, message, EDIT_BY_HAND).in_file(&self.file.shown)
+            Diagnostic::new(line, message, EDIT_BY_HAND).in_file(&self.file.display_path)
         })?;
         Ok(())
     }

@@ -188,12 +188,12 @@ fn with_comments_of(old: &str, new: &str) -> String {
 
 /// A `#` within quotes or a block of text starts no comment: without it, the value would differ.
 fn comment_start(yaml: &str, line: &Line) -> Option<usize> {
-    const MOST_TRIED: usize = 64;
+    const MAX_TRIED: usize = 64;
     let read = |yaml: &str| serde_yaml::from_str::<serde_yaml::Value>(yaml).ok();
     let rest = &yaml[line.start + line.text.len()..];
     (line.text.match_indices('#').map(|(at, _)| at))
         .filter(|at| *at == 0 || line.text[..*at].ends_with([' ', '\t']))
-        .take(MOST_TRIED)
+        .take(MAX_TRIED)
         .find(|at| read(&format!("{}{rest}", &yaml[..line.start + at])) == read(yaml))
 }
 

@@ -14,7 +14,7 @@ use super::json::{parse_object, parse_tree, value_of};
 use super::json_edit::{indent_at, splices_to, starts_line};
 use super::json_print::inline;
 use super::source::{Splice, count_line_ends};
-use crate::model::{Diagnostic, Entry, Fields, Home, Id, Kind, Time, clean_text};
+use crate::model::{Diagnostic, Entry, Fields, Id, Kind, Storage, Time, clean_text};
 
 const OTHER_TEXT_KEYS: [&str; 4] = ["content", "text", "note", "rule"];
 const TIME_KEYS: [&str; 2] = ["timestamp", "time"];
@@ -23,7 +23,7 @@ pub struct JsonLists;
 
 /// The kind of entry that a top-level key holds.
 pub fn kind_of_key(name: &str) -> Option<Kind> {
-    let holds = |kind: &&Kind| matches!(kind.home(), Home::List { key, alias, .. } if key == name || alias == name);
+    let holds = |kind: &&Kind| matches!(kind.storage(), Storage::List { key, alias, .. } if key == name || alias == name);
     Kind::ALL.iter().find(holds).copied()
 }
 
@@ -109,8 +109,8 @@ pub fn lists<'a>(root: &'a Object) -> impl Iterator<Item = (&'a str, Kind, &'a [
 }
 
 fn own_text_key(kind: Kind) -> &'static str {
-    match kind.home() {
-        Home::List { text_key, .. } => text_key,
+    match kind.storage() {
+        Storage::List { text_key, .. } => text_key,
         _ => "text",
     }
 }
@@ -201,7 +201,7 @@ fn revised(stored: &Value, old: &Entry, new: &Entry) -> Value {
 }
 
 fn push(target: &mut Map<String, Value>, entry: &Entry) {
-    let Home::List { key, alias, .. } = entry.kind.home() else {
+    let Storage::List { key, alias, .. } = entry.kind.storage() else {
         return;
     };
     let key = if !target.contains_key(key) && target.contains_key(alias) {

@@ -13,7 +13,7 @@ use crate::model::{Entry, FileRef, Kind, Time};
 pub fn file(path: &str) -> Arc<FileRef> {
     Arc::new(FileRef {
         path: path.into(),
-        shown: path.into(),
+        display_path: path.into(),
         ..FileRef::default()
     })
 }

@@ -8,8 +8,8 @@ use super::SEPARATOR;
 use super::store_files::file;
 use crate::agentapi::sse::{Decoder, Frame};
 use crate::format::{Document, Source};
-use crate::model::{Entry, Home, Kind, Time};
-use crate::recall::search::{part::Part, rank, wanted::Wanted};
+use crate::model::{Entry, Kind, Storage, Time};
+use crate::recall::search::{part::Shard, rank, wanted::ParsedQuery};
 use crate::runs::atlas::plan::{self as checklist, Progress};
 use crate::runs::subagents;
 use crate::setup::{export, import::json_lines};
@@ -90,11 +90,11 @@ pub fn import(input: &[u8]) {
 
 /// A file with only this entry. `None` if the entry is refused.
 fn stored(entry: &Entry) -> Option<Document> {
-    let path = match entry.kind.home() {
-        Home::Notepad(_) => "notepad.md".into(),
-        Home::List { .. } => "project-memory.json".into(),
-        Home::Folder(folder) => format!("{folder}/a.md"),
-        Home::Journal => "journal/a.md".into(),
+    let path = match entry.kind.storage() {
+        Storage::Notepad(_) => "notepad.md".into(),
+        Storage::List { .. } => "project-memory.json".into(),
+        Storage::Folder(folder) => format!("{folder}/a.md"),
+        Storage::Journal => "journal/a.md".into(),
     };
     let mut document = Document::parse(file(&path), b"").ok()?;
     document
@@ -114,17 +114,17 @@ pub fn query(input: &[u8]) {
     let Some(document) = stored(&entry).map(Arc::new) else {
         return;
     };
-    let mut part = Part::default();
+    let mut part = Shard::default();
     part.update([&document].into_iter())
         .expect("any text is indexed");
     let tally =
-        |wanted: &Wanted| rank::tallies(&[&part], wanted).expect("any query is ranked")[0][0];
+        |wanted: &ParsedQuery| rank::tallies(&[&part], wanted).expect("any query is ranked")[0][0];
 
-    let mut wanted = Wanted::parse(&query);
+    let mut wanted = ParsedQuery::parse(&query);
     wanted.has_its_phrases_in(&entry);
     let score = tally(&wanted).score;
     assert!(score.is_finite() && score >= 0.0);
-    let own = Wanted::parse(&entry.text);
+    let own = ParsedQuery::parse(&entry.text);
     assert!(tally(&own).is_found || !own.terms.iter().any(|term| term.finds));
 }
 

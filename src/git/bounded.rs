@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Git;
 
 const PATIENCE: Duration = Duration::from_secs(2);
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 
 impl Git<'_> {
     /// For a command that answers each line of its input. No lines need no process.
@@ -43,7 +43,7 @@ fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
             let mut bytes = Vec::new();
             let _ = sender.send(
                 stdout
-                    .take(MOST_BYTES)
+                    .take(MAX_BYTES)
                     .read_to_end(&mut bytes)
                     .map(|_| bytes),
             );
@@ -52,7 +52,7 @@ fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
     let bytes = receiver.recv_timeout(PATIENCE).ok().and_then(Result::ok);
     let has_ended = bytes
         .as_ref()
-        .is_some_and(|bytes| (bytes.len() as u64) < MOST_BYTES);
+        .is_some_and(|bytes| (bytes.len() as u64) < MAX_BYTES);
     if !has_ended {
         let _ = child.kill();
     }

@@ -6,19 +6,19 @@ use rmcp::model::*;
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::pace::RequestPace;
+use super::control::RequestControl;
+use super::malformed::Refusal;
 use super::prompts::Prompts;
-use super::salvage::Refusal;
 use super::subscriptions::{Notice, Subscriptions};
 use super::{blocking, resources};
 use crate::model::excerpt;
-use crate::tools::{self, Caller, Effect, Offer, Outcome, Spec};
+use crate::tools::{self, Caller, Effect, Outcome, RegisteredTool, ServerOptions};
 
 type Context = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
 
 pub struct Handler {
-    offer: Arc<Offer>,
+    options: Arc<ServerOptions>,
     /// Those of a legacy client, which belong to its connection.
     subscriptions: tokio::sync::OnceCell<Arc<Subscriptions>>,
     prompts: Arc<Prompts>,
@@ -27,10 +27,10 @@ pub struct Handler {
 }
 
 impl Handler {
-    pub fn new(offer: Arc<Offer>) -> Self {
-        let (prompts, following_prompts) = (Prompts::new(offer.clone()), std::sync::Once::new());
+    pub fn new(options: Arc<ServerOptions>) -> Self {
+        let (prompts, following_prompts) = (Prompts::new(options.clone()), std::sync::Once::new());
         Self {
-            offer,
+            options,
             subscriptions: Default::default(),
             prompts,
             following_prompts,
@@ -39,7 +39,7 @@ impl Handler {
 
     async fn legacy_subscriptions(&self, context: &Context) -> Answer<Arc<Subscriptions>> {
         let start = async || {
-            let (subscriptions, mut notices) = Subscriptions::start(self.offer.clone()).await?;
+            let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
             let peer = context.peer.clone();
             tokio::spawn(async move {
                 while let Some(notice) = notices.recv().await {
@@ -62,8 +62,8 @@ fn is_legacy(context: &Context) -> bool {
     context.meta.protocol_version().is_none()
 }
 
-fn described(spec: &Spec) -> Tool {
-    let effect = spec.row.effect;
+fn described(spec: &RegisteredTool) -> Tool {
+    let effect = spec.info.effect;
     // A hint that says nothing about a tool is left out, as each costs the model context.
     let hints = match effect {
         Effect::Reads => ToolAnnotations::new().read_only(true),
@@ -78,8 +78,8 @@ fn described(spec: &Spec) -> Tool {
             .idempotent(true),
         Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
     };
-    let hints = hints.open_world(spec.row.is_open_world);
-    Tool::new(spec.row.name, spec.row.description, spec.schema().clone()).with_annotations(hints)
+    let hints = hints.open_world(spec.info.is_open_world);
+    Tool::new(spec.info.name, spec.info.description, spec.schema().clone()).with_annotations(hints)
 }
 
 fn result_of(Outcome { body, is_error }: Outcome) -> CallToolResponse {
@@ -114,13 +114,13 @@ impl ServerHandler for Handler {
         context.peer.set_peer_info(request.clone());
         Ok(self
             .negotiate_initialize(&request)?
-            .with_instructions(tools::instructions(&self.offer)))
+            .with_instructions(tools::instructions(&self.options)))
     }
 
     async fn discover(&self, _: Context) -> Answer<DiscoverResult> {
         let info = self
             .get_info()
-            .with_instructions(tools::instructions(&self.offer));
+            .with_instructions(tools::instructions(&self.options));
         Ok(DiscoverResult::from_server_info(
             self.supported_protocol_versions().into_owned(),
             info,
@@ -133,7 +133,7 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Answer<ListToolsResult> {
         Ok(ListToolsResult::with_all_items(
-            self.offer.tools().map(described).collect(),
+            self.options.tools().map(described).collect(),
         ))
     }
 
@@ -142,7 +142,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Answer<CallToolResponse> {
-        if Spec::named(&request.name).is_none() {
+        if RegisteredTool::named(&request.name).is_none() {
             let message = format!("There is no tool `{}`", excerpt(&request.name, 60));
             return Err(ErrorData::invalid_params(message, None));
         }
@@ -151,8 +151,8 @@ impl ServerHandler for Handler {
         }
         // The turn goes with the work, which carries on if this request is cancelled.
         let caller = Caller {
-            offer: self.offer.clone(),
-            pace: Arc::new(RequestPace::new(&context)),
+            options: self.options.clone(),
+            control: Arc::new(RequestControl::new(&context)),
         };
         let call = move || {
             let outcome = tools::dispatch(
@@ -160,7 +160,7 @@ impl ServerHandler for Handler {
                 &request.name,
                 request.arguments.unwrap_or_default(),
             );
-            caller.pace.step_aside();
+            caller.control.release_turn();
             result_of(outcome)
         };
         blocking(call).await
@@ -204,8 +204,8 @@ impl ServerHandler for Handler {
         {
             blocking(move || subscriptions.follow_list()).await?;
         }
-        let offer = self.offer.clone();
-        blocking(move || resources::list(&offer, request.and_then(|it| it.cursor))).await
+        let options = self.options.clone();
+        blocking(move || resources::list(&options, request.and_then(|it| it.cursor))).await
     }
 
     async fn read_resource(
@@ -213,8 +213,8 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _turn: Context,
     ) -> Answer<ReadResourceResponse> {
-        let offer = self.offer.clone();
-        Ok(blocking(move || resources::read(&offer, &request.uri))
+        let options = self.options.clone();
+        Ok(blocking(move || resources::read(&options, &request.uri))
             .await??
             .into())
     }
@@ -266,7 +266,7 @@ impl ServerHandler for Handler {
 
 impl Handler {
     async fn tell_of_resources(&self, context: &SubscriptionContext) -> Answer<()> {
-        let (subscriptions, mut notices) = Subscriptions::start(self.offer.clone()).await?;
+        let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
         let (filter, following) = (context.accepted().clone(), subscriptions.clone());
         let follow = move || {
             if filter.resources_list_changed == Some(true) {

@@ -1,11 +1,11 @@
 //! The MCP door. Only this folder knows rmcp and axum.
 
+mod control;
 mod handler;
 mod http;
-mod pace;
+mod malformed;
 mod prompts;
 mod resources;
-mod salvage;
 mod stdio;
 mod subscriptions;
 
@@ -16,12 +16,12 @@ use rmcp::service::ServerInitializeError;
 
 pub use self::http::{DEFAULT_ADDRESS, parse_address, serve_http};
 use crate::model::{Error, Result};
-use crate::tools::Offer;
+use crate::tools::ServerOptions;
 
 /// Serves one client on stdin and stdout, until stdin ends and every call is answered.
-pub fn serve_stdio(offer: Offer) -> Result<()> {
+pub fn serve_stdio(options: ServerOptions) -> Result<()> {
     run(async {
-        match handler::Handler::new(Arc::new(offer))
+        match handler::Handler::new(Arc::new(options))
             .serve(stdio::Stdio::new())
             .await
         {

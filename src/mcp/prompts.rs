@@ -15,8 +15,8 @@ use super::blocking;
 use crate::config::approvals;
 use crate::model::excerpt;
 use crate::runs::subagents::{self, Origin, all_runnable, defined_in};
-use crate::store::{Change, Listener, Store, locked, user_folder};
-use crate::tools::Offer;
+use crate::store::{Listener, Store, WatchEvent, locked, user_folder};
+use crate::tools::ServerOptions;
 
 const TASK: &str = "task";
 /// How often to look at what no watcher tells of, while there is any such thing.
@@ -25,15 +25,15 @@ const UNHINTED_LOOK: Duration = Duration::from_secs(2);
 const SETTLE: Duration = Duration::from_millis(30);
 
 pub struct Prompts {
-    offer: Arc<Offer>,
+    options: Arc<ServerOptions>,
     /// What the client was last given.
     listed: Mutex<Option<Vec<Prompt>>>,
 }
 
 impl Prompts {
-    pub fn new(offer: Arc<Offer>) -> Arc<Self> {
+    pub fn new(options: Arc<ServerOptions>) -> Arc<Self> {
         Arc::new(Self {
-            offer,
+            options,
             listed: Mutex::default(),
         })
     }
@@ -42,7 +42,7 @@ impl Prompts {
         let task = PromptArgument::new(TASK)
             .with_description("What it is to do")
             .with_required(false);
-        let all = all_runnable(self.offer.project().ok().as_ref());
+        let all = all_runnable(self.options.project().ok().as_ref());
         let described = all.iter().map(|it| {
             Prompt::new(
                 &it.name,
@@ -66,7 +66,7 @@ impl Prompts {
     }
 
     pub fn get(&self, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
-        let found = match self.offer.project() {
+        let found = match self.options.project() {
             Ok(project) => subagents::runnable(&project, &request.name),
             Err(error) => all_runnable(None)
                 .into_iter()
@@ -92,15 +92,15 @@ impl Prompts {
         let (hinted, unwatched) = (Arc::new(Notify::new()), Arc::new(Notify::new()));
         let (soon, later) = (hinted.clone(), unwatched.clone());
         let listener: Arc<Listener> = Arc::new(move |change| match change {
-            Change::File(path)
+            WatchEvent::File(path)
                 if !path.starts_with(subagents::FOLDER) && path != approvals::FILE => {}
-            Change::Poll => later.notify_one(),
+            WatchEvent::Poll => later.notify_one(),
             _ => soon.notify_one(),
         });
         let user = user_folder().map(|folder| Store::of_user(&folder));
         let (prompts, listening, users) = (self.clone(), listener.clone(), user.clone());
         let start = move || {
-            let project = prompts.offer.project().ok().map(|project| project.store);
+            let project = prompts.options.project().ok().map(|project| project.store);
             users
                 .iter()
                 .chain(&project)
@@ -138,7 +138,7 @@ impl Prompts {
 
     /// A project's hook is approved with its scripts, which lie outside the store.
     fn rest_on_scripts(&self) -> bool {
-        self.offer.project().is_ok_and(|project| {
+        self.options.project().is_ok_and(|project| {
             let layer = defined_in(&project.store, Origin::Project);
             layer
                 .iter()

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::format::Source;
 use crate::model::{Diagnostic, Error};
 use crate::store::{LOCAL_NOTEPAD, Store};
-use crate::tools::Offer;
+use crate::tools::ServerOptions;
 
 const PREFIX: &str = "agi-mcp:///";
 const PAGE: usize = 500;
@@ -72,8 +72,8 @@ fn rank(path: &str) -> (bool, &str) {
 }
 
 /// Empty where there is no project: some clients give up on a server whose listing fails.
-pub fn list(offer: &Offer, cursor: Option<String>) -> ListResourcesResult {
-    let paths = offer
+pub fn list(options: &ServerOptions, cursor: Option<String>) -> ListResourcesResult {
+    let paths = options
         .project()
         .map(|project| paths(&project.store))
         .unwrap_or_default();
@@ -92,14 +92,14 @@ pub fn list(offer: &Offer, cursor: Option<String>) -> ListResourcesResult {
 }
 
 /// The text as it is, so that a file which cannot be understood can still be looked at.
-pub fn read(offer: &Offer, uri: &str) -> Result<ReadResourceResult, ErrorData> {
+pub fn read(options: &ServerOptions, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let path = path_of(uri)?;
-    let store = offer.project().map_err(|_| not_found(uri))?.store;
+    let store = options.project().map_err(|_| not_found(uri))?.store;
     let bytes = store
         .read_bytes(&path)
         .map_err(protocol_error)?
         .ok_or_else(|| not_found(uri))?;
-    let in_file = |problem: Diagnostic| protocol_error(problem.in_file(store.shown(&path)));
+    let in_file = |problem: Diagnostic| protocol_error(problem.in_file(store.display_path(&path)));
     let text = Source::decode(&bytes).map_err(in_file)?.text;
     Ok(ReadResourceResult::new(vec![
         ResourceContents::text(text, uri).with_mime_type(mime_type(&path)),

@@ -15,7 +15,7 @@ use rmcp::{ErrorData, RoleServer};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{OwnedRwLockReadGuard, OwnedSemaphorePermit, RwLock, Semaphore};
 
-use super::salvage::{self, CALL_TOOL, Outline, Unread};
+use super::malformed::{self, CALL_TOOL, ParseFailure, RequestHead};
 use crate::model::Error;
 use crate::store::locked;
 use crate::tools::Outcome;
@@ -169,13 +169,13 @@ fn takes_a_turn(request: &ClientRequest) -> bool {
 type Answer = Option<Box<ServerJsonRpcMessage>>;
 
 fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, Answer> {
-    let Unread { cause, refusal } = match salvage::parse(line) {
+    let ParseFailure { cause, refusal } = match malformed::parse(line) {
         Ok(message) => return Ok(message),
         Err(unread) => unread,
     };
     let answer = |error, id| Some(Box::new(ServerJsonRpcMessage::error(error, id)));
     let invalid = ErrorData::invalid_request(format!("This is no JSON-RPC request: {cause}"), None);
-    let outline = match serde_json::from_slice::<Outline>(line) {
+    let outline = match serde_json::from_slice::<RequestHead>(line) {
         Ok(outline) if outline.is_notification() => return Err(None),
         Ok(outline) => outline,
         Err(cause) if cause.is_data() => return Err(answer(invalid, id_near_an_end(line))),

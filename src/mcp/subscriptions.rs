@@ -10,8 +10,8 @@ use rmcp::ErrorData;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::{blocking, resources};
-use crate::store::{Change, Listener, Store, locked};
-use crate::tools::Offer;
+use crate::store::{Listener, Store, WatchEvent, locked};
+use crate::tools::ServerOptions;
 
 /// An editor's save is several events, and the file is briefly empty or gone between them.
 const SETTLE: Duration = Duration::from_millis(10);
@@ -44,12 +44,12 @@ struct Followed {
 impl Subscriptions {
     /// Notices come for as long as the subscriptions are held.
     pub async fn start(
-        offer: Arc<Offer>,
+        options: Arc<ServerOptions>,
     ) -> Result<(Arc<Self>, UnboundedReceiver<Notice>), ErrorData> {
         let ((hint, hints), (notices, received)) = (unbounded_channel(), unbounded_channel());
         let started = SystemTime::now();
         let open = move || {
-            let store = offer.project().map_err(resources::protocol_error)?.store;
+            let store = options.project().map_err(resources::protocol_error)?.store;
             let listener: Arc<Listener> = Arc::new(move |change| drop(hint.send(change)));
             store.listen(&listener);
             Ok::<_, ErrorData>(Arc::new(Self {
@@ -106,7 +106,7 @@ impl Subscriptions {
         Some(hasher.finish())
     }
 
-    fn look(&self, changes: &[Change]) {
+    fn look(&self, changes: &[WatchEvent]) {
         let Followed {
             files,
             list,
@@ -115,7 +115,7 @@ impl Subscriptions {
         let concerns = |path: &str| {
             changes
                 .iter()
-                .any(|it| !matches!(it, Change::File(named) if named != path))
+                .any(|it| !matches!(it, WatchEvent::File(named) if named != path))
         };
         for (uri, (path, seen)) in files.iter_mut().filter(|(_, (path, _))| concerns(path)) {
             let now = self.fingerprint(path);
@@ -127,13 +127,15 @@ impl Subscriptions {
         let mut has_changed = false;
         for change in changes {
             has_changed |= match change {
-                Change::File(path) if !resources::is_resource(path) => false,
-                Change::File(path) if self.store.metadata(path).is_some() => {
+                WatchEvent::File(path) if !resources::is_resource(path) => false,
+                WatchEvent::File(path) if self.store.metadata(path).is_some() => {
                     list.insert(path.clone())
                 }
-                Change::File(path) => list.remove(path),
-                Change::Poll if listed.is_some_and(|at| at.elapsed() < LISTING_INTERVAL) => false,
-                Change::Poll | Change::Anything => {
+                WatchEvent::File(path) => list.remove(path),
+                WatchEvent::Poll if listed.is_some_and(|at| at.elapsed() < LISTING_INTERVAL) => {
+                    false
+                }
+                WatchEvent::Poll | WatchEvent::Anything => {
                     *listed = Some(Instant::now());
                     std::mem::replace(list, self.listing()) != *list
                 }
@@ -147,7 +149,7 @@ impl Subscriptions {
 
 async fn look_when_hinted(
     subscriptions: Weak<Subscriptions>,
-    mut hints: UnboundedReceiver<Change>,
+    mut hints: UnboundedReceiver<WatchEvent>,
 ) {
     while let Some(first) = hints.recv().await {
         tokio::time::sleep(SETTLE).await;

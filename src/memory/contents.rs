@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Project;
 use crate::format::Document;
-use crate::model::{Diagnostic, Entry, Error, Home, Id, Kind, Result, Time};
+use crate::model::{Diagnostic, Entry, Error, Id, Kind, Result, Storage, Time};
 use crate::store::{Folder, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store};
 
 /// The entries of some kinds, at one moment. Only the files of those kinds are read.
@@ -27,11 +27,11 @@ impl Contents {
     pub fn extend(&mut self, store: &Store, kinds: &[Kind]) {
         let mut read = HashSet::new();
         for kind in kinds {
-            let (files, folder): (&[_], _) = match kind.home() {
-                Home::Notepad(_) => (&[NOTEPAD, LOCAL_NOTEPAD], None),
-                Home::List { .. } => (&[PROJECT_MEMORY], None),
-                Home::Folder(name) => (&[], Some(name)),
-                Home::Journal => (&[], Some(JOURNAL)),
+            let (files, folder): (&[_], _) = match kind.storage() {
+                Storage::Notepad(_) => (&[NOTEPAD, LOCAL_NOTEPAD], None),
+                Storage::List { .. } => (&[PROJECT_MEMORY], None),
+                Storage::Folder(name) => (&[], Some(name)),
+                Storage::Journal => (&[], Some(JOURNAL)),
             };
             for path in files.iter().filter(|path| read.insert(**path)) {
                 match store.read(path) {
@@ -76,7 +76,7 @@ impl Project {
         }
         if let Some((_, own)) = &self.instance {
             let is_its_own = |kind: &&Kind| {
-                matches!(kind, Kind::Goal | Kind::Task) || kind.home() == Home::Journal
+                matches!(kind, Kind::Goal | Kind::Task) || kind.storage() == Storage::Journal
             };
             contents.extend(
                 own,

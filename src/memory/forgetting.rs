@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Project, journal};
 use crate::model::field::{GOAL, REASON, REPLACES, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
-use crate::store::{Event, GRAPH_KEY, GRAPHS, HISTORY, Kept, Store};
+use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, HistoryEvent, RecordBody, Store};
 
 /// A memory stays as retracted, so that it survives merges and warns whoever learns it again.
 /// Any other entry moves to history.
@@ -14,7 +14,11 @@ pub fn forget(project: &Project, id: Id, reason: Option<&str>) -> Result<Arc<Ent
     project.write_to(project.store_of(scope)?, |txn| {
         let old = project.find(id, Kind::ALL)?;
         if old.kind != Kind::Memory {
-            txn.remove(&with_scaffolding(project, &old), Event::Forgotten, reason)?;
+            txn.remove(
+                &with_scaffolding(project, &old),
+                HistoryEvent::Forgotten,
+                reason,
+            )?;
             return Ok(old);
         }
         let reason = reason.map(String::from).or_else(|| old.get(REASON));
@@ -45,7 +49,7 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
         Err(missing) if missing.code == Code::NotFound => {
             let (store, entry) = in_history(project, id)?.ok_or(missing)?;
             project.write_to(store, |txn| txn.purge(&[], &entry))?;
-            (entry, store.shown(HISTORY))
+            (entry, store.display_path(HISTORY))
         }
         Err(other) => return Err(other),
     };
@@ -60,7 +64,7 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
         project.warn(format!(
             "Entry {} at {} holds the same text.",
             other.id,
-            other.place()
+            other.path_and_line()
         ));
     }
     project.warn("If it was ever committed, git's history and other clones still hold it.");
@@ -113,7 +117,7 @@ fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {
         .flat_map(|it| project.store_of(it))
     {
         for record in store.history()? {
-            if let Kept::Entry(entry) = record.kept
+            if let RecordBody::Entry(entry) = record.kept
                 && entry.id == id
             {
                 return Ok(Some((store, entry)));

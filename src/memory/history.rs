@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::{Contents, Project, notepad};
-use crate::model::{Entry, Error, Home, Id, Kind, Result};
-use crate::store::{Event, Kept, PROJECT_MEMORY, Record, Store, Txn};
+use crate::model::{Entry, Error, Id, Kind, Result, Storage};
+use crate::store::{HistoryEvent, PROJECT_MEMORY, Record, RecordBody, Store, Txn};
 
-pub struct Gone {
+pub struct Restorable {
     /// The entry's id. An older version of an entry that is listed already has one of its own.
     pub id: Id,
     pub record: Record,
@@ -17,7 +17,7 @@ pub struct Gone {
 }
 
 /// Newest first.
-pub fn list(project: &Project) -> Result<Vec<Gone>> {
+pub fn list(project: &Project) -> Result<Vec<Restorable>> {
     let mut gone = Vec::new();
     for store in [Some(&project.store), project.user.as_ref()]
         .into_iter()
@@ -29,12 +29,12 @@ pub fn list(project: &Project) -> Result<Vec<Gone>> {
     Ok(gone)
 }
 
-fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
+fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Restorable>> {
     let mut records = store.history()?;
     records.reverse();
     let kinds = records.iter().filter_map(|record| match &record.kept {
-        Kept::Entry(entry) => Some(entry.kind),
-        Kept::Keys(_) => None,
+        RecordBody::Entry(entry) => Some(entry.kind),
+        RecordBody::Keys(_) => None,
     });
     let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
     contents
@@ -51,7 +51,7 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
     let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
     for mut record in records {
         let (is_there, version) = match &mut record.kept {
-            Kept::Entry(old) => {
+            RecordBody::Entry(old) => {
                 // A hand-typed entry's id changes when its file is renamed.
                 let is_same = |it: &&Entry| {
                     it.fields == old.fields && (it.id == old.id || it.same_content(old))
@@ -65,7 +65,7 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
                     Id::derive(&[&old.id.to_string(), &old.text, &fields]),
                 )
             }
-            Kept::Keys(old) => {
+            RecordBody::Keys(old) => {
                 let now = objects
                     .entry(record.path.clone())
                     .or_insert_with(|| object(store, &record.path));
@@ -81,13 +81,16 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Gone>> {
                 (!old.iter().any(|(key, it)| is_gone(key, it)), record.id())
             }
         };
-        if !is_there && !broken.contains(&*store.shown(&record.path)) && versions.insert(version) {
+        if !is_there
+            && !broken.contains(&*store.display_path(&record.path))
+            && versions.insert(version)
+        {
             let id = if ids.insert(record.id()) {
                 record.id()
             } else {
                 version
             };
-            gone.push(Gone {
+            gone.push(Restorable {
                 id,
                 record,
                 store: store.clone(),
@@ -106,9 +109,9 @@ fn drop_moot_additions(newest_first: &mut Vec<Record>, contents: &Contents) {
         .collect();
     let mut tasks = HashSet::new();
     newest_first.retain(|record| match (&record.kept, record.event) {
-        (Kept::Entry(entry), Event::Added) => match entry.kind.home() {
-            Home::Notepad(_) | Home::List { .. } => true,
-            Home::Folder(_) | Home::Journal => {
+        (RecordBody::Entry(entry), HistoryEvent::Added) => match entry.kind.storage() {
+            Storage::Notepad(_) | Storage::List { .. } => true,
+            Storage::Folder(_) | Storage::Journal => {
                 files.contains(&*record.path)
                     && (entry.kind != Kind::Task || tasks.insert(entry.id))
             }
@@ -128,17 +131,18 @@ fn object(store: &Store, path: &str) -> Option<Map<String, Value>> {
 /// Brings back what `id` names in history, and gives the file that it is now in. Whatever that
 /// displaces goes to history in turn.
 pub fn restore(project: &Project, id: Id) -> Result<String> {
-    let Some(Gone { record, store, .. }) = list(project)?.into_iter().find(|it| it.id == id) else {
+    let Some(Restorable { record, store, .. }) = list(project)?.into_iter().find(|it| it.id == id)
+    else {
         return Err(Error::not_found(format!(
             "History holds nothing with id {id} that is missing from the files. \
              `agi-mcp history` lists what can be restored."
         )));
     };
     match record.kept {
-        Kept::Entry(entry) => restore_entry(project, &store, &record.path, entry),
-        Kept::Keys(keys) => {
+        RecordBody::Entry(entry) => restore_entry(project, &store, &record.path, entry),
+        RecordBody::Keys(keys) => {
             project.write_to(&store, |txn| restore_keys(txn, &record.path, &keys))?;
-            Ok(store.shown(&record.path))
+            Ok(store.display_path(&record.path))
         }
     }
 }
@@ -153,10 +157,13 @@ fn restore_entry(project: &Project, store: &Store, path: &str, mut entry: Entry)
         let contents = Contents::of(store, &[entry.kind]);
         let is_later_version = |it: &&Arc<Entry>| it.id == entry.id && it.kind == entry.kind;
         let is_free = |txn: &mut Txn| txn.read(path).is_ok_and(|document| document.is_none());
-        match (contents.entries().find(is_later_version), entry.kind.home()) {
+        match (
+            contents.entries().find(is_later_version),
+            entry.kind.storage(),
+        ) {
             (Some(later), _) => txn.update(later, &entry, true),
-            (None, Home::Notepad(_)) => txn.add_at(path, &entry),
-            (None, Home::Folder(_)) if is_free(txn) => txn.add_at(path, &entry),
+            (None, Storage::Notepad(_)) => txn.add_at(path, &entry),
+            (None, Storage::Folder(_)) if is_free(txn) => txn.add_at(path, &entry),
             (None, _) => txn.add_again(&entry),
         }
     })?;
@@ -170,7 +177,7 @@ fn restore_keys(txn: &mut Txn, path: &str, keys: &Map<String, Value>) -> Result<
     if path == PROJECT_MEMORY {
         target = now;
     } else if !now.is_empty() {
-        txn.keep_keys(Event::Replaced, path, now);
+        txn.keep_keys(HistoryEvent::Replaced, path, now);
     }
     target.extend(keys.clone());
     txn.set_json(path, &target)

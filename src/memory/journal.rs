@@ -103,11 +103,11 @@ pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Resu
 }
 
 /// The goals and the caller's own journal.
-pub struct Layers {
+pub struct Journal {
     entries: Vec<Arc<Entry>>,
 }
 
-impl Layers {
+impl Journal {
     pub fn read(project: &Project, kinds: &[Kind]) -> Self {
         let contents = project.contents(kinds);
         contents
@@ -141,8 +141,8 @@ impl Layers {
     }
 
     /// By hypothesis.
-    pub fn evidence(&self) -> HashMap<Id, Evidence> {
-        let mut evidence: HashMap<Id, Evidence> = HashMap::new();
+    pub fn evidence(&self) -> HashMap<Id, EvidenceCount> {
+        let mut evidence: HashMap<Id, EvidenceCount> = HashMap::new();
         for entry in &self.entries {
             let Some((hypothesis, stance)) = entry.get(HYPOTHESIS).zip(entry.get(STANCE)) else {
                 continue;
@@ -172,7 +172,7 @@ impl Layers {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Evidence {
+pub struct EvidenceCount {
     pub supporting: usize,
     pub contradicting: usize,
 }

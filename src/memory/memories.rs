@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::standing::topic_key;
-use super::{Project, Standing, anchors, clean_tags, required_text};
+use super::{Liveness, Project, anchors, clean_tags, required_text};
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
 
@@ -53,7 +53,7 @@ pub(super) fn holders_of_topic(project: &Project, memory: &Entry, scope: Scope) 
     let Some(topic) = topic_key(memory) else {
         return Vec::new();
     };
-    let (contents, standing) = (project.contents(&[Kind::Memory]), Standing::of(project));
+    let (contents, standing) = (project.contents(&[Kind::Memory]), Liveness::of(project));
     let rivals = contents
         .entries()
         .filter(|it| it.location.file.scope == scope && it.id != memory.id);

@@ -16,7 +16,7 @@ pub mod state;
 
 pub use contents::{Contents, in_order};
 pub use project::Project;
-pub use standing::{Standing, topic_key};
+pub use standing::{Liveness, topic_key};
 
 use crate::model::{Error, Result, clean_text};
 

@@ -7,7 +7,7 @@ use crate::config::{Config, Sharing};
 use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Error, Kind, Result, Time};
-use crate::store::{Event, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
+use crate::store::{HistoryEvent, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
 
 /// Several times what instructions can show of the Priority Context.
 const PIECE_BYTES: u64 = 16 << 10;
@@ -136,7 +136,7 @@ pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>
         {
             return Ok(Some(only.clone()));
         }
-        txn.remove(&old, Event::Replaced, None)?;
+        txn.remove(&old, HistoryEvent::Replaced, None)?;
         text.as_ref()
             .map(|text| txn.add(Entry::undated(Kind::Priority, text)))
             .transpose()
@@ -225,7 +225,7 @@ pub fn prune(project: &Project, days_old: f64) -> Result<Pruned> {
 
 fn remove_older(txn: &mut Txn, path: &str, limit: Time) -> Result<usize> {
     let old = entries(txn, path, |entry| is_older(entry, limit))?;
-    txn.remove(&old, Event::Pruned, None)?;
+    txn.remove(&old, HistoryEvent::Pruned, None)?;
     Ok(old.len())
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use crate::config::approvals::Request;
 use crate::config::{self, Config, Settings};
 use crate::format::Document;
-use crate::model::{Diagnostic, Error, Id, Pace, Patient, Result, Scope};
+use crate::model::{CallControl, Diagnostic, Error, Id, NoControl, Result, Scope};
 use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn, canonical, locked, user_folder};
 
 pub struct Project {
@@ -17,7 +17,7 @@ pub struct Project {
     pub user: Option<Arc<Store>>,
     /// Set for a call that is made within a subagent instance.
     pub(super) instance: Option<(Id, Arc<Store>)>,
-    pub pace: Arc<dyn Pace>,
+    pub control: Arc<dyn CallControl>,
     config: Config,
     /// The project's own `allowedSecrets`, approved or not.
     asked_secrets: Vec<String>,
@@ -30,7 +30,7 @@ impl Project {
     /// Creates nothing. Fails only on a store of a newer format.
     pub fn open(root: &Path) -> Result<Self> {
         let store = Store::of_project(root);
-        store.settle();
+        store.flush_late_appends();
         // What lies in the project's store came with the repo, by whatever path it is reached.
         let is_projects = |folder: &PathBuf| {
             folder.starts_with(store.dir())
@@ -64,14 +64,14 @@ impl Project {
         let asked_secrets = std::mem::take(&mut projects.allowed_secrets);
         let config = Config::new(users, projects);
         let warnings = Mutex::new(notices.iter().map(ToString::to_string).collect());
-        let (instance, pace) = (None, Arc::new(Patient));
+        let (instance, control) = (None, Arc::new(NoControl));
         let mut project = Self {
             asked_secrets,
             root: root.into(),
             store,
             user,
             instance,
-            pace,
+            control,
             config,
             config_problem,
             warnings,
@@ -89,7 +89,7 @@ impl Project {
     }
 
     pub fn secrets_request(&self) -> Option<Request> {
-        Request::to_allow_secrets(self.store.shown(config::FILE), &self.asked_secrets)
+        Request::to_allow_secrets(self.store.display_path(config::FILE), &self.asked_secrets)
     }
 
     /// Makes this a call within an instance, whose existence the caller has checked.

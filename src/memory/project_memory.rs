@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{Project, required_text};
 use crate::format::kind_of_key;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
-use crate::model::{Entry, Home, Kind, Result, Time, Urgency};
+use crate::model::{Entry, Kind, Result, Storage, Time, Urgency};
 use crate::store::{PROJECT_MEMORY, Txn};
 
 type Object = Map<String, Value>;
@@ -41,8 +41,8 @@ pub fn read(project: &Project) -> Result<Object> {
 
 /// The name and the older spelling of the list under `key`, if it is a list of entries.
 fn list_names(key: &str) -> Option<[&'static str; 2]> {
-    match kind_of_key(key)?.home() {
-        Home::List { key, alias, .. } => Some([key, alias]),
+    match kind_of_key(key)?.storage() {
+        Storage::List { key, alias, .. } => Some([key, alias]),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Project, Standing, anchors, clean_tags, journal, memories, notepad, required_text};
+use super::{Liveness, Project, anchors, clean_tags, journal, memories, notepad, required_text};
 use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, URGENCY};
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
 
@@ -14,7 +14,7 @@ pub enum Priority {
 
 /// What is `None` stays as it is.
 #[derive(Default)]
-pub struct Change {
+pub struct Revision {
     pub text: Option<String>,
     pub status: Option<Status>,
     pub priority: Option<Priority>,
@@ -25,7 +25,7 @@ pub struct Change {
     pub is_verified: bool,
 }
 
-pub fn update(project: &Project, id: Id, change: &Change) -> Result<Arc<Entry>> {
+pub fn update(project: &Project, id: Id, change: &Revision) -> Result<Arc<Entry>> {
     let scope = project.find(id, Kind::ALL)?.location.file.scope;
     let stored = project.write_to(project.store_of(scope)?, |txn| {
         let old = project.find(id, Kind::ALL)?;
@@ -36,7 +36,7 @@ pub fn update(project: &Project, id: Id, change: &Change) -> Result<Arc<Entry>> 
             txn.update(&old, &new, true)
         }
     })?;
-    if stored.kind == Kind::Memory && Standing::of(project).is_live(&stored) {
+    if stored.kind == Kind::Memory && Liveness::of(project).is_live(&stored) {
         for rival in memories::holders_of_topic(project, &stored, scope) {
             project.warn(format!(
                 "Memory {rival} has the same topic. Forget one, or replace both."
@@ -46,7 +46,7 @@ pub fn update(project: &Project, id: Id, change: &Change) -> Result<Arc<Entry>> 
     Ok(stored)
 }
 
-fn changed(project: &Project, old: &Entry, change: &Change) -> Result<Entry> {
+fn changed(project: &Project, old: &Entry, change: &Revision) -> Result<Entry> {
     let kind = old.kind;
     let given = [
         (STATUS.key, change.status.is_some()),
@@ -126,7 +126,7 @@ fn check_status(project: &Project, entry: &Entry, status: Status) -> Result<()> 
     }
     let may_be_superseded = entry.kind == Kind::Memory && status == Status::Active;
     match may_be_superseded
-        .then(|| Standing::of(project).replaced_by(entry.id))
+        .then(|| Liveness::of(project).replaced_by(entry.id))
         .flatten()
     {
         Some(successor) => Err(Error::invalid(format!(

@@ -9,21 +9,21 @@ use crate::model::field::{REPLACES, STATUS, TOPIC};
 use crate::model::{Entry, Id, Kind, Scope, Status, Time};
 use crate::store::locked;
 
-pub struct Standing {
-    links: Arc<Links>,
+pub struct Liveness {
+    links: Arc<Supersession>,
     expiry: Time,
 }
 
 #[derive(Default)]
-struct Links {
+struct Supersession {
     replaced_by: HashMap<Id, Id>,
     disputes: HashMap<Id, Vec<Id>>,
 }
 
-impl Standing {
+impl Liveness {
     pub fn of(project: &Project) -> Self {
         // Each search asks, and the memories have seldom changed since the last one.
-        static LAST: Mutex<Option<(Vec<u64>, Arc<Links>)>> = Mutex::new(None);
+        static LAST: Mutex<Option<(Vec<u64>, Arc<Supersession>)>> = Mutex::new(None);
         let contents = project.contents(&[Kind::Memory]);
         let revisions: Vec<u64> = contents
             .folders
@@ -33,13 +33,13 @@ impl Standing {
         let mut last = locked(&LAST);
         last.take_if(|(known, _)| *known != revisions);
         let (_, links) =
-            last.get_or_insert_with(|| (revisions, Arc::new(Links::of(contents.entries()))));
+            last.get_or_insert_with(|| (revisions, Arc::new(Supersession::of(contents.entries()))));
         Self::new(project, links.clone())
     }
 
     /// For contents that are not all from the store as it is now.
     pub fn among(project: &Project, contents: &Contents) -> Self {
-        let links = Links::of(
+        let links = Supersession::of(
             contents
                 .entries()
                 .filter(|entry| entry.kind == Kind::Memory),
@@ -47,7 +47,7 @@ impl Standing {
         Self::new(project, links.into())
     }
 
-    fn new(project: &Project, links: Arc<Links>) -> Self {
+    fn new(project: &Project, links: Arc<Supersession>) -> Self {
         Self {
             links,
             expiry: notepad::expiry(project.config_or_defaults()),
@@ -81,7 +81,7 @@ impl Standing {
     }
 }
 
-impl Links {
+impl Supersession {
     fn of<'a>(memories: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
         let is_linked = |it: &&Arc<Entry>| {
             [TOPIC.key, REPLACES.key]

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::Project;
 use crate::config::is_plain_name;
 use crate::model::{Error, Result, Time, excerpt};
-use crate::store::Event;
+use crate::store::HistoryEvent;
 
 type Object = Map<String, Value>;
 
@@ -14,17 +14,17 @@ const SUFFIX: &str = "-state.json";
 
 /// Names one state file.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct StateKey {
     pub mode: String,
     pub session: Option<String>,
 }
 
-pub struct State {
+pub struct ModeState {
     pub values: Object,
     pub updated: Time,
 }
 
-impl State {
+impl ModeState {
     pub fn is_active(&self) -> bool {
         self.values.get("active") == Some(&Value::Bool(true))
     }
@@ -38,7 +38,7 @@ impl State {
     }
 }
 
-impl Slot {
+impl StateKey {
     pub fn new(project: &Project, mode: &str, session: Option<&str>) -> Result<Self> {
         let modes = &project.config_or_defaults().modes;
         let Some(known) = modes
@@ -81,7 +81,7 @@ impl Slot {
         })
     }
 
-    pub fn read(&self, project: &Project) -> Result<Option<State>> {
+    pub fn read(&self, project: &Project) -> Result<Option<ModeState>> {
         let Some(document) = project.read(&self.path())? else {
             return Ok(None);
         };
@@ -99,7 +99,7 @@ impl Slot {
             .into_iter()
             .chain(stated)
             .min();
-        Ok(Some(State {
+        Ok(Some(ModeState {
             values,
             updated: updated.unwrap_or_else(Time::now),
         }))
@@ -124,7 +124,7 @@ impl Slot {
                 .cloned()
                 .collect();
             if !dropped.is_empty() {
-                txn.keep_keys(Event::Replaced, &path, old);
+                txn.keep_keys(HistoryEvent::Replaced, &path, old);
             }
             txn.set_json(&path, &target)?;
             // Its age tells whether the mode is still running, so a repeat counts too.
@@ -139,7 +139,7 @@ impl Slot {
         project.write(|txn| {
             let old = txn.json(&path)?;
             old.into_iter()
-                .for_each(|old| txn.keep_keys(Event::Cleared, &path, old));
+                .for_each(|old| txn.keep_keys(HistoryEvent::Cleared, &path, old));
             txn.delete(&path)
         })
     }
@@ -165,17 +165,17 @@ fn checked_session(session: Option<&str>) -> Result<Option<String>> {
 }
 
 /// The state files of one session, or all of them. One that cannot be read becomes a warning.
-pub fn stored(project: &Project, session: Option<&str>) -> Result<Vec<(Slot, State)>> {
+pub fn stored(project: &Project, session: Option<&str>) -> Result<Vec<(StateKey, ModeState)>> {
     let session = checked_session(session)?;
     let slots = project
         .store
         .paths("state")?
         .into_iter()
-        .filter_map(|it| Slot::of_path(&it));
+        .filter_map(|it| StateKey::of_path(&it));
     let mut states = Vec::new();
     for slot in slots.filter(|slot| session.is_none() || slot.session == session) {
         if !project.config_or_defaults().modes.contains(&slot.mode) {
-            let file = project.store.shown(&slot.path());
+            let file = project.store.display_path(&slot.path());
             project.warn(format!(
                 "{file} is left out. Add `{}` to \"modes\" in config.json.",
                 slot.mode

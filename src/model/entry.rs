@@ -37,7 +37,7 @@ pub struct FileRef {
     /// Relative to its store, with forward slashes.
     pub path: String,
     /// As replies and messages name it: relative to the project.
-    pub shown: String,
+    pub display_path: String,
     pub scope: Scope,
 }
 
@@ -89,11 +89,11 @@ impl Entry {
     }
 
     pub fn file(&self) -> &str {
-        &self.location.file.shown
+        &self.location.file.display_path
     }
 
     /// `path:line`
-    pub fn place(&self) -> String {
+    pub fn path_and_line(&self) -> String {
         format!("{}:{}", self.file(), self.location.line)
     }
 
@@ -101,7 +101,7 @@ impl Entry {
         let message = format!(
             "the id {} is also that of the entry at {}",
             self.id,
-            first.place()
+            first.path_and_line()
         );
         self.diagnostic(message, "Delete the copy, or its id")
     }

@@ -68,7 +68,7 @@ pub struct Field<T> {
 
 /// A key with its type erased, for the table of kinds and the codecs.
 #[derive(Clone, Copy)]
-pub struct Spec {
+pub struct FieldSpec {
     pub key: &'static str,
     /// Free text, where other values are spelled as JSON.
     pub is_prose: bool,
@@ -76,7 +76,7 @@ pub struct Spec {
     pub accepts: fn(&Value) -> bool,
 }
 
-impl Spec {
+impl FieldSpec {
     /// Whether its value is any text, or a list of it.
     pub fn takes_words(&self) -> bool {
         (self.accepts)(&"a word".into()) && !(self.accepts)(&Value::Object(Map::new()))
@@ -91,9 +91,9 @@ impl<T: FieldType> Field<T> {
         }
     }
 
-    pub const fn spec(&self) -> Spec {
+    pub const fn spec(&self) -> FieldSpec {
         let accepts = |value: &Value| T::read(value).is_some();
-        Spec {
+        FieldSpec {
             key: self.key,
             is_prose: T::IS_PROSE,
             expected: T::EXPECTED,

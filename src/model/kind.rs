@@ -21,7 +21,7 @@ word_enum!(Kind {
 
 /// Where entries of a kind are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum Storage {
     /// Under this heading of notepad.md.
     Notepad(&'static str),
     /// In a list of project-memory.json, under `key` or its older spelling.
@@ -35,32 +35,32 @@ pub enum Home {
     Journal,
 }
 
-pub struct Row {
-    pub home: Home,
+pub struct KindInfo {
+    pub home: Storage,
     /// The fields that mean something on this kind.
-    pub fields: &'static [Spec],
+    pub fields: &'static [FieldSpec],
 }
 
 macro_rules! row {
     ($home:expr $(, $field:ident)*) => {
-        const { Row { home: $home, fields: &[$($field.spec()),*] } }
+        const { KindInfo { home: $home, fields: &[$($field.spec()),*] } }
     };
 }
 
 macro_rules! journal_row {
     ($($field:ident),*) => {
-        row!(Home::Journal, $($field,)* SOURCE, GOAL, TAGS, FILES, HASHES, SCAFFOLDING, METADATA, TITLE)
+        row!(Storage::Journal, $($field,)* SOURCE, GOAL, TAGS, FILES, HASHES, SCAFFOLDING, METADATA, TITLE)
     };
 }
 
 impl Kind {
-    pub const fn row(self) -> Row {
-        const NOTES: Home = Home::List {
+    pub const fn row(self) -> KindInfo {
+        const NOTES: Storage = Storage::List {
             key: "notes",
             alias: "customNotes",
             text_key: "content",
         };
-        const DIRECTIVES: Home = Home::List {
+        const DIRECTIVES: Storage = Storage::List {
             key: "directives",
             alias: "userDirectives",
             text_key: "directive",
@@ -68,7 +68,7 @@ impl Kind {
         match self {
             Self::Memory => {
                 row!(
-                    Home::Folder("memories"),
+                    Storage::Folder("memories"),
                     STATUS,
                     TOPIC,
                     TAGS,
@@ -79,14 +79,14 @@ impl Kind {
                     SOURCE
                 )
             }
-            Self::Priority => row!(Home::Notepad("Priority Context"), TITLE),
-            Self::Working => row!(Home::Notepad("Working Memory"), TITLE),
-            Self::Manual => row!(Home::Notepad("MANUAL"), TITLE),
+            Self::Priority => row!(Storage::Notepad("Priority Context"), TITLE),
+            Self::Working => row!(Storage::Notepad("Working Memory"), TITLE),
+            Self::Manual => row!(Storage::Notepad("MANUAL"), TITLE),
             Self::Note => row!(NOTES, CATEGORY, TAGS, FILES, HASHES, SOURCE),
             Self::Directive => row!(DIRECTIVES, URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE),
             Self::Goal => {
                 row!(
-                    Home::Folder("goals"),
+                    Storage::Folder("goals"),
                     STATUS,
                     PRIORITY,
                     TAGS,
@@ -101,7 +101,7 @@ impl Kind {
             Self::Hypothesis => journal_row!(PREDICTION, CONFIDENCE),
             Self::Assessment => journal_row!(SCORE, LEARNINGS, HYPOTHESIS, STANCE),
             Self::Task => row!(
-                Home::Folder("tasks"),
+                Storage::Folder("tasks"),
                 STATUS,
                 TASK,
                 WORKER,
@@ -114,11 +114,11 @@ impl Kind {
         }
     }
 
-    pub const fn home(self) -> Home {
+    pub const fn storage(self) -> Storage {
         self.row().home
     }
 
-    pub fn spec(self, key: &str) -> Option<Spec> {
+    pub fn spec(self, key: &str) -> Option<FieldSpec> {
         self.row()
             .fields
             .iter()

@@ -7,7 +7,7 @@ use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::stamp::{Stamp, leading_stamp};
+use super::parsed_date::{ParsedDate, leading_date};
 
 const DAY_MILLIS: i64 = 86_400_000;
 /// The first instant of the year 10000, which RFC 3339 cannot spell.
@@ -47,8 +47,8 @@ impl Time {
 
     /// Reads a text that is a date, with or without a time, and nothing else.
     pub fn parse(text: &str) -> Option<Self> {
-        match leading_stamp(text.trim())? {
-            (Stamp::At(time), "") => Some(time),
+        match leading_date(text.trim())? {
+            (ParsedDate::At(time), "") => Some(time),
             _ => None,
         }
     }
@@ -106,7 +106,7 @@ impl Time {
     }
 
     /// `2026-01-26 09:30:00 UTC`, as headings show it.
-    pub fn stamp(self) -> String {
+    pub fn to_heading(self) -> String {
         self.to_string().replace('T', " ").replace('Z', " UTC")
     }
 

@@ -7,9 +7,9 @@ use super::belief::{Belief, Evidence, Origin};
 use super::gather::Found;
 use crate::model::{Entry, Stance, excerpt};
 
-const MOST_BELIEFS: usize = 5;
-const MOST_RULED_OUT: usize = 3;
-const MOST_RELATED: usize = 5;
+const MAX_BELIEFS: usize = 5;
+const MAX_RULED_OUT: usize = 3;
+const MAX_RELATED: usize = 5;
 const TEXT_CHARS: usize = 200;
 
 /// The likeliest few, then a few of those that are ruled out.
@@ -17,21 +17,17 @@ pub fn shown(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
     let standing = beliefs
         .iter()
         .filter(|it| !it.is_pruned())
-        .take(MOST_BELIEFS);
+        .take(MAX_BELIEFS);
     standing.chain(
         beliefs
             .iter()
             .filter(|it| it.is_pruned())
-            .take(MOST_RULED_OUT),
+            .take(MAX_RULED_OUT),
     )
 }
 
 pub fn shown_related(found: &Found) -> impl Iterator<Item = &Entry> {
-    found
-        .related
-        .iter()
-        .take(MOST_RELATED)
-        .map(|entry| &**entry)
+    found.related.iter().take(MAX_RELATED).map(|entry| &**entry)
 }
 
 pub fn compose(found: &Found, is_detailed: bool) -> String {

@@ -7,8 +7,8 @@ use super::belief::{Evidence, Origin};
 use super::gather::Found;
 use super::question::sameness;
 use super::session::{GivenEvidence, Session};
-use crate::memory::anchors::Checker;
-use crate::memory::{Project, Standing};
+use crate::memory::anchors::AnchorChecker;
+use crate::memory::{Liveness, Project};
 use crate::model::field::{HYPOTHESIS, SOURCE, STANCE};
 use crate::model::{Entry, Error, Id, Kind, Result, Stance, excerpt};
 
@@ -22,8 +22,8 @@ const WORKERS_STRENGTH: f64 = 0.25;
 pub fn integrate(project: &Project, session: &Session, found: &mut Found) -> Result<usize> {
     let (contents, standing, checker) = (
         project.contents(Kind::ALL),
-        Standing::of(project),
-        Checker::new(project),
+        Liveness::of(project),
+        AnchorChecker::new(project),
     );
     let of_entry = |entry: &Entry, stance: Stance| Evidence {
         id: Some(entry.id),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::belief::{Belief, Origin};
 use super::question::Question;
 use super::session::Session;
-use crate::memory::anchors::Checker;
-use crate::memory::{Project, Standing, journal};
+use crate::memory::anchors::AnchorChecker;
+use crate::memory::{Liveness, Project, journal};
 use crate::model::field::{CONFIDENCE, GOAL, HYPOTHESIS, PREDICTION, TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
 use crate::recall::{Query, search};
@@ -24,7 +24,7 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
     let hits = hits(project, question)?;
     let (contents, standing) = (
         project.contents(&[Kind::Hypothesis, Kind::Memory]),
-        Standing::of(project),
+        Liveness::of(project),
     );
     // A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
     let mut parts: HashMap<Id, Option<usize>> = HashMap::new();
@@ -41,7 +41,7 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
         .flat_map(|it| it.hypothesis.parse())
         .for_each(|id| _ = parts.entry(id).or_default());
 
-    let checker = Checker::new(project);
+    let checker = AnchorChecker::new(project);
     let mut stored = BTreeMap::new();
     for entry in contents.entries().filter(|entry| is_claim(entry)) {
         let part = parts

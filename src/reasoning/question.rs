@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::recall::terms;
 
-const MOST_PARTS: usize = 12;
+const MAX_PARTS: usize = 12;
 const CONJUNCTIONS: [&str; 5] = ["and", "or", "but", "vs", "versus"];
 /// Words that frame a question and are not its subject.
 const FRAMING: &str = "what why how when where which who whether not believe know think cause reason explain happen really still";
@@ -42,7 +42,7 @@ impl Question {
                     .filter(|it| !framing.contains(it))
                     .collect();
                 if !terms.is_empty()
-                    && parts.len() < MOST_PARTS
+                    && parts.len() < MAX_PARTS
                     && parts.iter().all(|it| it.terms != terms)
                 {
                     parts.push(Part { text, terms });

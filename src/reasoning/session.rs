@@ -13,9 +13,9 @@ use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Diagnostic, Error, Id, Result, Stance, digest};
 use crate::store::{GRAPH_KEY, GRAPHS};
 
-const MOST_QUESTIONS: usize = 10;
-const MOST_HYPOTHESES: usize = 50;
-const MOST_EVIDENCE: usize = 500;
+const MAX_QUESTIONS: usize = 10;
+const MAX_HYPOTHESES: usize = 50;
+const MAX_EVIDENCE: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GivenHypothesis {
@@ -97,7 +97,7 @@ impl Session {
         session.questions.push(query);
         session
             .questions
-            .drain(..session.questions.len().saturating_sub(MOST_QUESTIONS));
+            .drain(..session.questions.len().saturating_sub(MAX_QUESTIONS));
         session.add(&inquiry.hypotheses, &inquiry.evidence)?;
         Ok(session)
     }
@@ -115,7 +115,7 @@ impl Session {
         };
         let read = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
             Diagnostic::new(1, format!("this is no saved graph: {cause}"), "Delete it")
-                .in_file(&document.file.shown)
+                .in_file(&document.file.display_path)
         });
         Ok(Self { id, ..read? })
     }
@@ -140,7 +140,7 @@ impl Session {
         }
         let too_many = || {
             Error::limit(format!(
-                "A graph takes {MOST_HYPOTHESES} hypotheses and {MOST_EVIDENCE} pieces of evidence."
+                "A graph takes {MAX_HYPOTHESES} hypotheses and {MAX_EVIDENCE} pieces of evidence."
             ))
         };
         for given in hypotheses {
@@ -159,7 +159,7 @@ impl Session {
                     ..given.clone()
                 }),
             }
-            if self.hypotheses.len() > MOST_HYPOTHESES {
+            if self.hypotheses.len() > MAX_HYPOTHESES {
                 return Err(too_many());
             }
         }
@@ -172,7 +172,7 @@ impl Session {
             }
             self.evidence
                 .extend(Some(given.clone()).filter(|it| !self.evidence.contains(it)));
-            if self.evidence.len() > MOST_EVIDENCE {
+            if self.evidence.len() > MAX_EVIDENCE {
                 return Err(too_many());
             }
         }
@@ -196,8 +196,12 @@ impl Session {
             record.extend(derived.map(|(graph, _)| (GRAPH_KEY.into(), json!(graph))));
             txn.set_json(&json_path, &record)?;
             match derived {
-                Some((_, page)) => txn.put(&page_path, page).map(|()| store.shown(&page_path)),
-                None => txn.delete(&page_path).map(|_| store.shown(&json_path)),
+                Some((_, page)) => txn
+                    .put(&page_path, page)
+                    .map(|()| store.display_path(&page_path)),
+                None => txn
+                    .delete(&page_path)
+                    .map(|_| store.display_path(&json_path)),
             }
         })
     }

@@ -14,8 +14,8 @@ use crate::runs::step::{misses_schema, read_answer, schema_of};
 use crate::runs::{Step, acp};
 
 const STEP: &str = "judge";
-const MOST_PROPOSALS: usize = 5;
-const MOST_LISTED: usize = 30;
+const MAX_PROPOSALS: usize = 5;
+const MAX_LISTED: usize = 30;
 
 pub struct Consultation {
     pub context: Map<String, Value>,
@@ -25,7 +25,7 @@ pub struct Consultation {
 
 #[derive(Deserialize, JsonSchema)]
 struct Opinion {
-    #[schemars(length(max = MOST_PROPOSALS))]
+    #[schemars(length(max = MAX_PROPOSALS))]
     hypotheses: Vec<Proposal>,
     stances: Vec<Judgement>,
 }
@@ -57,7 +57,7 @@ pub fn consult(
             "use_worker needs an acp worker in the user's config.json.",
         ));
     }
-    project.pace.step_aside();
+    project.control.release_turn();
     let step = Step {
         name: STEP,
         instructions: instructions(how, found, session),
@@ -118,12 +118,12 @@ fn instructions(how: &Consultation, found: &Found, session: &Session) -> String 
     let beliefs = found
         .beliefs
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|it| line(it.name.clone(), &it.text));
     let entries = found
         .related
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|it| line(it.id.to_string(), &it.text));
     format!(
         "{}\n## Question\n{}\n\n## Context\n{}\n\n## Hypotheses\n{}\n## Entries\n{}",
@@ -143,7 +143,7 @@ fn checked(answer: Value, found: &Found) -> Result<Opinion> {
             && said.len() <= 2_000
             && acp::without_secrets(&said).lines().eq(said.lines())
     };
-    if opinion.hypotheses.len() > MOST_PROPOSALS || !opinion.hypotheses.iter().all(is_sound) {
+    if opinion.hypotheses.len() > MAX_PROPOSALS || !opinion.hypotheses.iter().all(is_sound) {
         return Err(misses_schema(
             STEP,
             "give at most five hypotheses, each short, not blank and with no credential",

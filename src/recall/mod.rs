@@ -6,6 +6,6 @@ pub mod search;
 pub mod semantic;
 mod similar;
 
-pub use briefing::{Wish, briefing};
+pub use briefing::{BriefingRequest, briefing};
 pub use search::{Filter, Hit, Query, search, terms};
 pub use similar::similar;

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Query, search, terms};
-use crate::memory::{Project, Standing};
+use crate::memory::{Liveness, Project};
 use crate::model::{Entry, Kind, Status};
 
 const CANDIDATES: usize = 20;
-const MOST_SHOWN: usize = 5;
+const MAX_SHOWN: usize = 5;
 /// The share of their words that two texts must have in common (Dice's coefficient).
 const NEAR: f64 = 0.6;
 
@@ -25,7 +25,7 @@ pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
     let hits = search(project, &query)
         .inspect_err(|cause| project.warn(cause))
         .unwrap_or_default();
-    let (own, standing) = (words(memory), Standing::of(project));
+    let (own, standing) = (words(memory), Liveness::of(project));
     let mut alike: Vec<(f64, Arc<Entry>)> = (hits.into_iter().map(|hit| hit.entry))
         .filter(|other| other.id != memory.id && standing.status(other) != Some(Status::Superseded))
         .map(|other| {
@@ -41,7 +41,7 @@ pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
     alike.sort_by(|one, other| other.0.total_cmp(&one.0));
     alike
         .into_iter()
-        .take(MOST_SHOWN)
+        .take(MAX_SHOWN)
         .map(|(_, entry)| entry)
         .collect()
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::changes::Cursor;
-use super::disk::{self, Snapshot, Version};
+use super::disk::{self, FileSnapshot, FileStat};
 use super::folder::Tracked;
 use super::{Store, locked};
 use crate::format::Document;
@@ -28,7 +28,7 @@ pub struct Cache {
 #[derive(Clone)]
 pub struct Cached {
     /// `None` while the file could still change without showing it.
-    version: Option<Version>,
+    version: Option<FileStat>,
     pub content: Result<Arc<Document>, Diagnostic>,
 }
 
@@ -41,7 +41,7 @@ impl Cached {
     }
 
     pub fn is_current(&self, metadata: &Metadata) -> bool {
-        self.version == Some(Version::of(metadata))
+        self.version == Some(FileStat::of(metadata))
     }
 
     pub fn has_content_of(&self, other: &Self) -> bool {
@@ -126,19 +126,22 @@ impl Store {
         self.locate(path).ok()?.1
     }
 
-    pub(super) fn snapshot(&self, path: &str) -> Result<Option<Snapshot>, Diagnostic> {
-        disk::read(&self.locate(path)?.0).map_err(|problem| problem.in_file(self.shown(path)))
+    pub(super) fn snapshot(&self, path: &str) -> Result<Option<FileSnapshot>, Diagnostic> {
+        disk::read(&self.locate(path)?.0)
+            .map_err(|problem| problem.in_file(self.display_path(path)))
     }
 
     pub(super) fn load(&self, path: &str, place: &Path, known: Option<&Cached>) -> Option<Cached> {
         match disk::read(place) {
             Ok(snapshot) => snapshot.map(|snapshot| self.parse(path, &snapshot, known)),
-            Err(problem) => Some(Cached::unsettled(Err(problem.in_file(self.shown(path))))),
+            Err(problem) => Some(Cached::unsettled(Err(
+                problem.in_file(self.display_path(path))
+            ))),
         }
     }
 
     /// Parses only if the bytes are not those of `known`.
-    pub(super) fn parse(&self, path: &str, read: &Snapshot, known: Option<&Cached>) -> Cached {
+    pub(super) fn parse(&self, path: &str, read: &FileSnapshot, known: Option<&Cached>) -> Cached {
         let same = known
             .and_then(|known| known.content.as_ref().ok())
             .filter(|document| *document.source().encode() == read.bytes);
@@ -147,7 +150,7 @@ impl Store {
             None => Document::parse(self.file_ref(path), &read.bytes).map(Arc::new),
         };
         Cached {
-            version: read.is_settled.then(|| Version::of(&read.metadata)),
+            version: read.is_settled.then(|| FileStat::of(&read.metadata)),
             content,
         }
     }

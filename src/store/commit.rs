@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::disk::{self, Version};
+use super::disk::{self, FileStat};
 use super::fault::{self, Step};
 use super::history::HISTORY;
 use super::platform::{once_free, open_options, swap, sync_dir};
@@ -88,14 +88,14 @@ impl Store {
         let (moves, spares): (Vec<_>, Vec<_>) = prepared.collect::<Result<_>>()?;
         for (one, synced) in moves.iter().zip(sync_together(&spares)) {
             (fault::at(Step::Sync).and(synced))
-                .map_err(|cause| Error::io("write", self.shown(&one.staged.path), &cause))?;
+                .map_err(|cause| Error::io("write", self.display_path(&one.staged.path), &cause))?;
         }
         Ok(moves)
     }
 
     /// Also gives the spare's open file, which is yet to be synced.
     fn prepare<'a>(&self, staged: &'a Staged) -> Result<(Move<'a>, File)> {
-        let shown = self.shown(&staged.path);
+        let shown = self.display_path(&staged.path);
         let after = staged.after();
         let bytes = after.as_deref().unwrap_or_default();
         disk::check_size(bytes.len() as u64).map_err(|problem| problem.in_file(&shown))?;
@@ -132,7 +132,11 @@ impl Store {
                     return Ok(Outcome::Outdated);
                 }
                 Err(cause) => {
-                    return Err(Error::io("replace", self.shown(&one.staged.path), &cause));
+                    return Err(Error::io(
+                        "replace",
+                        self.display_path(&one.staged.path),
+                        &cause,
+                    ));
                 }
             }
             if !one.displaced_what_was_read() {
@@ -142,7 +146,7 @@ impl Store {
         let dirs: BTreeSet<&Path> = moves.iter().filter_map(|one| one.target.parent()).collect();
         for dir in dirs {
             let synced = fault::at(Step::SyncDir).and_then(|()| sync_dir(dir));
-            synced.map_err(|cause| Error::io("sync", self.shown(""), &cause))?;
+            synced.map_err(|cause| Error::io("sync", self.display_path(""), &cause))?;
         }
         Ok(Outcome::Done)
     }
@@ -152,7 +156,7 @@ impl Store {
         write_spare(&spares, bytes, metadata.as_ref())
             .and_then(|spare| once_free(|| fs::rename(&spare, &target)))
             .and_then(|()| target.parent().into_iter().try_for_each(sync_dir))
-            .map_err(|cause| Error::io("rewrite", self.shown(HISTORY), &cause))?;
+            .map_err(|cause| Error::io("rewrite", self.display_path(HISTORY), &cause))?;
         self.sweep_spares();
         Ok(())
     }
@@ -213,7 +217,7 @@ impl Move<'_> {
     fn is_undisturbed(&self) -> bool {
         let now = self.target.symlink_metadata().ok();
         let before = self.staged.before.as_ref().map(|before| &before.metadata);
-        now.as_ref().map(Version::of) == before.map(Version::of)
+        now.as_ref().map(FileStat::of) == before.map(FileStat::of)
     }
 
     fn make(&mut self) -> io::Result<()> {
@@ -253,7 +257,7 @@ impl Move<'_> {
         displaced.bytes == before.bytes
             || (!self.is_deletion
                 && self.staged.takes_appends()
-                && Version::of(&displaced.metadata).is_same_file(&Version::of(&before.metadata))
+                && FileStat::of(&displaced.metadata).is_same_file(&FileStat::of(&before.metadata))
                 && displaced.bytes.starts_with(&before.bytes))
     }
 

@@ -12,14 +12,14 @@ use crate::model::{Code, Diagnostic};
 
 /// What `stat` says of a file. Two versions differ in it, unless both are from one clock tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Version {
+pub struct FileStat {
     size: u64,
     modified: Option<SystemTime>,
     changed: Option<SystemTime>,
     identity: u64,
 }
 
-impl Version {
+impl FileStat {
     pub fn of(metadata: &Metadata) -> Self {
         let (size, modified) = (metadata.len(), metadata.modified().ok());
         Self {
@@ -51,7 +51,7 @@ impl Version {
     }
 }
 
-pub struct Snapshot {
+pub struct FileSnapshot {
     pub bytes: Vec<u8>,
     pub metadata: Metadata,
     /// As it was before the bytes were read.
@@ -78,17 +78,17 @@ pub fn open(place: &Path) -> Result<Option<(File, Metadata)>, Diagnostic> {
     Ok(Some((file, metadata)))
 }
 
-pub fn read(place: &Path) -> Result<Option<Snapshot>, Diagnostic> {
+pub fn read(place: &Path) -> Result<Option<FileSnapshot>, Diagnostic> {
     let Some((file, metadata)) = open(place)? else {
         return Ok(None);
     };
-    let is_settled = Version::of(&metadata).is_settled();
+    let is_settled = FileStat::of(&metadata).is_settled();
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(FILE_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(|cause| unreadable(&cause))?;
     check_size(bytes.len() as u64)?;
-    Ok(Some(Snapshot {
+    Ok(Some(FileSnapshot {
         bytes,
         metadata,
         is_settled,

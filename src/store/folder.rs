@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::cache::{Cache, Cached};
-use super::paths::is_litter;
+use super::paths::is_editor_temp;
 use super::platform::identity;
 use super::{Store, locked};
 use crate::format::{Document, is_markdown};
@@ -135,7 +135,7 @@ impl Store {
                 for path in logged
                     .into_iter()
                     .chain(watched)
-                    .filter(|path| !is_litter(path))
+                    .filter(|path| !is_editor_temp(path))
                 {
                     let name = path.split_once('/').map_or("", |(name, _)| name);
                     if let Some(tracked) = cache.folders.get_mut(name) {

@@ -9,11 +9,11 @@ use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Code, Entry, Error, Result};
 
 #[derive(Clone, Copy)]
-pub struct Guard<'a> {
+pub struct WriteCheck<'a> {
     pub allowed_secrets: &'a [String],
 }
 
-impl Guard<'_> {
+impl WriteCheck<'_> {
     pub fn entry(self, old: Option<&Entry>, new: &Entry) -> Result<()> {
         let text = Some(&*new.text).filter(|text| old.is_none_or(|old| old.text != *text));
         let fields = || {

@@ -13,7 +13,7 @@ use crate::model::{Entry, Error, Id, Result, Time, word_enum};
 
 pub const HISTORY: &str = "local/history.jsonl";
 
-word_enum!(Event {
+word_enum!(HistoryEvent {
     Added = "added",
     Replaced = "replaced",
     Pruned = "pruned",
@@ -24,25 +24,25 @@ word_enum!(Event {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub at: Time,
-    pub event: Event,
+    pub event: HistoryEvent,
     /// Within the store.
     pub path: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(flatten)]
-    pub kept: Kept,
+    pub kept: RecordBody,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kept {
+pub enum RecordBody {
     Entry(Entry),
     /// Top-level keys of a JSON file.
     Keys(Map<String, Value>),
 }
 
 impl Record {
-    pub fn new(event: Event, path: &str, kept: Kept) -> Self {
+    pub fn new(event: HistoryEvent, path: &str, kept: RecordBody) -> Self {
         Self {
             at: Time::now(),
             event,
@@ -55,8 +55,10 @@ impl Record {
     /// What `restore` takes.
     pub fn id(&self) -> Id {
         match &self.kept {
-            Kept::Entry(entry) => entry.id,
-            Kept::Keys(keys) => Id::derive(&[&self.path, &Value::from(keys.clone()).to_string()]),
+            RecordBody::Entry(entry) => entry.id,
+            RecordBody::Keys(keys) => {
+                Id::derive(&[&self.path, &Value::from(keys.clone()).to_string()])
+            }
         }
     }
 }
@@ -94,7 +96,7 @@ impl Store {
         };
         let file = open_options().read(true).open(place);
         file.and_then(|file| BufReader::new(file).split(b'\n').collect())
-            .map_err(|cause| Error::io("read", self.shown(HISTORY), &cause))
+            .map_err(|cause| Error::io("read", self.display_path(HISTORY), &cause))
     }
 
     pub(super) fn append_history(&self, records: &[Record]) -> Result<Pending> {
@@ -127,13 +129,16 @@ impl Store {
             file.write_all(&lines)?;
             fault::at(Step::History)?;
             // An addition is also in its own synced file. What is removed is only here.
-            if records.iter().any(|record| record.event != Event::Added) {
+            if records
+                .iter()
+                .any(|record| record.event != HistoryEvent::Added)
+            {
                 file.sync_data()?;
                 place.parent().into_iter().try_for_each(sync_dir)?;
             }
             Ok(pending)
         };
-        append().map_err(|cause| Error::io("write", self.shown(HISTORY), &cause))
+        append().map_err(|cause| Error::io("write", self.display_path(HISTORY), &cause))
     }
 
     /// The history without any version of these entries, or `None` if it holds none.
@@ -147,7 +152,7 @@ impl Store {
         };
         lines.retain(|line| match serde_json::from_slice(line) {
             Ok(Record {
-                kept: Kept::Entry(entry),
+                kept: RecordBody::Entry(entry),
                 ..
             }) => !is_purged(&entry),
             Ok(_) => true,

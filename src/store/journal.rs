@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::disk::Version;
+use super::disk::FileStat;
 use super::naming::{journal_path, next_journal_path};
 use super::{Store, Txn};
 use crate::git::Git;
@@ -20,13 +20,16 @@ pub struct OwnFile {
     path: String,
     date: String,
     /// Git's index when the file was last known to be untracked.
-    index: Option<Version>,
+    index: Option<FileStat>,
 }
 
 impl Store {
-    fn git_index(&self) -> Option<Version> {
+    fn git_index(&self) -> Option<FileStat> {
         let index = (self.scope != Scope::Instance).then(|| Git::at(&self.base).index_file())??;
-        index.metadata().ok().map(|metadata| Version::of(&metadata))
+        index
+            .metadata()
+            .ok()
+            .map(|metadata| FileStat::of(&metadata))
     }
 }
 
@@ -48,7 +51,7 @@ impl Txn<'_> {
         Ok(stored)
     }
 
-    fn is_open(&mut self, own: &OwnFile, index: Option<Version>) -> bool {
+    fn is_open(&mut self, own: &OwnFile, index: Option<FileStat>) -> bool {
         let Store { base, prefix, .. } = self.store;
         let is_untracked = own.index == index
             || Git::at(base).tracks(&format!("{prefix}{}", own.path)) == Some(false);

@@ -45,7 +45,7 @@ impl Store {
         }
         let message = format!(
             "Another process has held {} for {} seconds, so nothing was written. Try again.",
-            self.shown(LOCK),
+            self.display_path(LOCK),
             PATIENCE.as_secs()
         );
         Err(Error::new(Code::Database, message))
@@ -53,7 +53,7 @@ impl Store {
 
     /// Locks a file under `local/`, or gives `None` if another holds it.
     pub fn try_lock(&self, path: &str) -> Result<Option<Lock>> {
-        let failed = |cause| Error::io("lock", self.shown(path), &cause);
+        let failed = |cause| Error::io("lock", self.display_path(path), &cause);
         self.ensure_dir(path.rsplit_once('/').map_or("local", |(folder, _)| folder))?;
         let (place, _) = self.locate(path)?;
         let file = open_options()

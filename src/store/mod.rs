@@ -12,7 +12,7 @@ mod folder;
 mod guard;
 mod history;
 mod journal;
-mod late;
+mod late_appends;
 mod lock;
 mod naming;
 mod paths;
@@ -28,14 +28,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 pub use folder::Folder;
-pub use history::{Event, HISTORY, Kept, Record};
-pub use paths::{ignored_folder, is_litter, within_store};
+pub use history::{HISTORY, HistoryEvent, Record, RecordBody};
+pub use paths::{ignored_folder, is_editor_temp, within_store};
 pub use platform::{canonical, open_options};
 #[cfg(feature = "semantic")]
 pub use root::path_from;
 pub use root::{find_root, find_root_within, user_folder};
 pub use txn::Txn;
-pub use watch::{Change, Listener, enable_watching};
+pub use watch::{Listener, WatchEvent, enable_watching};
 
 use crate::model::{FileRef, Id, Scope};
 
@@ -56,10 +56,10 @@ pub struct Store {
     prefix: String,
     scope: Scope,
     cache: Mutex<cache::Cache>,
-    hints: Arc<watch::Hints>,
+    hints: Arc<watch::WatchState>,
     /// Held for the whole of a write, so that this process's threads do not poll for the lock.
     writer: Mutex<Writer>,
-    displaced: Mutex<late::Displaced>,
+    displaced: Mutex<late_appends::Displaced>,
 }
 
 /// What one write leaves for the next.
@@ -118,7 +118,7 @@ impl Store {
     }
 
     /// A file's name in replies and messages.
-    pub fn shown(&self, path: &str) -> String {
+    pub fn display_path(&self, path: &str) -> String {
         match self.scope {
             Scope::User => format!("{}/{path}", root::with_tilde(&self.base)),
             Scope::Project | Scope::Instance => format!("{}{path}", self.prefix),
@@ -128,7 +128,7 @@ impl Store {
     pub fn file_ref(&self, path: &str) -> Arc<FileRef> {
         Arc::new(FileRef {
             path: path.into(),
-            shown: self.shown(path),
+            display_path: self.display_path(path),
             scope: self.scope,
         })
     }

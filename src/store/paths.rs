@@ -20,7 +20,7 @@ impl Store {
                 Diagnostic::new(1, "this is no path within the store", "Use a plain name");
             return Err(problem
                 .with_code(Code::InvalidParams)
-                .in_file(self.shown(path)));
+                .in_file(self.display_path(path)));
         }
         let whole = format!("{}{path}", self.prefix);
         let ends = whole
@@ -31,7 +31,7 @@ impl Store {
         for step in ends.map(|end| &whole[..end]) {
             let shown = || {
                 step.strip_prefix(&self.prefix)
-                    .map_or(step.into(), |it| self.shown(it))
+                    .map_or(step.into(), |it| self.display_path(it))
             };
             let metadata = match self.base.join(step).symlink_metadata() {
                 Ok(metadata) => metadata,
@@ -54,7 +54,7 @@ impl Store {
 
     /// Creates a folder of the store, durably, and gives its place.
     pub(super) fn ensure_dir(&self, path: &str) -> Result<PathBuf> {
-        let failed = |cause| Error::io("create", self.shown(path), &cause);
+        let failed = |cause| Error::io("create", self.display_path(path), &cause);
         let (place, found) = self.locate(path)?;
         if found.is_none() {
             create_dirs(&place).map_err(failed)?;
@@ -85,7 +85,7 @@ impl Store {
                 Ok(listing) => listing,
                 Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
                 Err(cause) if path == folder => {
-                    return Err(unreadable(&cause).in_file(self.shown(&path)));
+                    return Err(unreadable(&cause).in_file(self.display_path(&path)));
                 }
                 // One folder that cannot be listed costs one warning, not the whole walk.
                 Err(_) => {
@@ -100,7 +100,7 @@ impl Store {
                 } else {
                     format!("{path}/{name}")
                 };
-                if is_litter(&child) || child == "local" {
+                if is_editor_temp(&child) || child == "local" {
                     continue;
                 }
                 match item.file_type() {
@@ -142,7 +142,7 @@ fn is_plain_step(step: &str) -> bool {
 }
 
 /// Editors' swap, backup and lock files.
-pub fn is_litter(path: &str) -> bool {
+pub fn is_editor_temp(path: &str) -> bool {
     path.split('/')
         .any(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
 }

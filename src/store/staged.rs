@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::disk::{Snapshot, Version};
+use super::disk::{FileSnapshot, FileStat};
 use super::txn::is_shared;
 use super::{Store, locked};
 use crate::format::Document;
@@ -17,7 +17,7 @@ const NEW_FILE_PATIENCE: Duration = Duration::from_millis(200);
 
 pub struct Staged {
     pub path: String,
-    pub before: Option<Snapshot>,
+    pub before: Option<FileSnapshot>,
     pub must_be_written: bool,
     content: Content,
     is_touched: bool,
@@ -47,7 +47,9 @@ impl Staged {
         let before = loop {
             let before = store.snapshot(path)?;
             let is_being_saved = match &before {
-                Some(read) => read.bytes.is_empty() && Version::of(&read.metadata).age() < patience,
+                Some(read) => {
+                    read.bytes.is_empty() && FileStat::of(&read.metadata).age() < patience
+                }
                 None => had_content && is_shared(path) && started.elapsed() < NEW_FILE_PATIENCE,
             };
             if !is_being_saved || started.elapsed() > patience {

@@ -73,7 +73,7 @@ fn a_failure_at_any_step_gives_an_error_and_leaves_the_old_content() {
         let failed = scratch.store.write(&[], |txn| {
             txn.add(Entry::new(Kind::Manual, "new"))?;
             txn.add(Entry::new(Kind::Memory, "new file"))?;
-            txn.remove(std::slice::from_ref(&goal), Event::Forgotten, None)
+            txn.remove(std::slice::from_ref(&goal), HistoryEvent::Forgotten, None)
         });
         assert_eq!(failed.unwrap_err().code, Code::Database, "{step:?}");
         assert_eq!(scratch.contents(), before, "{step:?}");
@@ -131,7 +131,7 @@ fn text_appended_through_a_handle_from_before_the_write_is_carried_over() {
         .unwrap();
     scratch.add(Kind::Manual, "new").unwrap();
     shell.write_all(b"late\n").unwrap();
-    scratch.store.settle();
+    scratch.store.flush_late_appends();
     assert_eq!(scratch.texts(NOTEPAD), ["old", "new", "late"]);
 }
 
@@ -182,9 +182,9 @@ fn a_torn_history_line_costs_no_other_record() {
     for cut in 0..line.len() - 1 {
         fs::write(&history, [&line[..], &line[..cut]].concat()).unwrap();
         let record = Record::new(
-            Event::Added,
+            HistoryEvent::Added,
             NOTEPAD,
-            Kept::Entry(Entry::new(Kind::Manual, "x")),
+            RecordBody::Entry(Entry::new(Kind::Manual, "x")),
         );
         scratch.store.append_history(&[record]).unwrap().keep();
         assert_eq!(scratch.store.history().unwrap().len(), 2, "cut at {cut}");

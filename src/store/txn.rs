@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::commit::Outcome;
-use super::guard::Guard;
-use super::history::{Event, Kept, Record};
+use super::guard::WriteCheck;
+use super::history::{HistoryEvent, Record, RecordBody};
 use super::journal::OwnFile;
 use super::naming::entry_path;
 use super::staged::Staged;
 use super::{NOTEPAD, PROJECT_MEMORY, Store, locked};
 use crate::format::{Document, Layout, Source};
-use crate::model::{Code, Entry, Error, Home, Id, Result, Scope};
+use crate::model::{Code, Entry, Error, Id, Result, Scope, Storage};
 
 /// How often a write starts over because an editor or git changed a file under it.
 const ATTEMPTS: u64 = 40;
 
 pub struct Txn<'a> {
     pub(super) store: &'a Store,
-    pub(super) guard: Guard<'a>,
+    pub(super) guard: WriteCheck<'a>,
     /// In the order in which they were first read, which is the order in which they are written.
     pub(super) files: Vec<Staged>,
     places: HashMap<String, usize>,
@@ -40,7 +40,7 @@ impl Store {
         let mut writer = locked(&self.writer);
         if self.locate("local")?.1.is_none() {
             // Taking the lock creates files, which a refused or empty write must not.
-            let (result, has_changes) = self.rehearse(allowed_secrets, &mut change)?;
+            let (result, has_changes) = self.dry_run(allowed_secrets, &mut change)?;
             if !has_changes {
                 return Ok(result);
             }
@@ -69,7 +69,7 @@ impl Store {
     }
 
     /// Runs `change` and writes nothing. Also says whether it would have.
-    pub fn rehearse<T>(
+    pub fn dry_run<T>(
         &self,
         allowed_secrets: &[String],
         change: impl FnOnce(&mut Txn) -> Result<T>,
@@ -83,7 +83,7 @@ impl Store {
 impl<'a> Txn<'a> {
     fn new(store: &'a Store, allowed_secrets: &'a [String], journal: Option<OwnFile>) -> Self {
         let (files, places, records, purged, is_outdated) = Default::default();
-        let guard = Guard { allowed_secrets };
+        let guard = WriteCheck { allowed_secrets };
         Self {
             store,
             guard,
@@ -161,7 +161,7 @@ impl<'a> Txn<'a> {
             .try_for_each(|entry| self.guard.entry(None, entry))?;
         let document = self.edit(path)?;
         if matches!(document.layout, Layout::Single(_)) && !document.entries().is_empty() {
-            let shown = &document.file.shown;
+            let shown = &document.file.display_path;
             return Err(Error::invalid(format!(
                 "{shown} holds another entry. Move it away."
             )));
@@ -169,7 +169,7 @@ impl<'a> Txn<'a> {
         document.add(entries)?;
         entries
             .iter()
-            .for_each(|entry| self.record_addition(path, Kept::Entry(entry.clone())));
+            .for_each(|entry| self.record_addition(path, RecordBody::Entry(entry.clone())));
         Ok(())
     }
 
@@ -185,16 +185,24 @@ impl<'a> Txn<'a> {
         let stored = self.stored(path, new.id)?;
         if !old.same_content(new) {
             if keep_old {
-                self.records
-                    .push(Record::new(Event::Replaced, path, Kept::Entry(old.clone())));
+                self.records.push(Record::new(
+                    HistoryEvent::Replaced,
+                    path,
+                    RecordBody::Entry(old.clone()),
+                ));
             }
-            self.record_addition(path, Kept::Entry(Entry::clone(&stored)));
+            self.record_addition(path, RecordBody::Entry(Entry::clone(&stored)));
         }
         Ok(stored)
     }
 
     /// Moves entries to history.
-    pub fn remove(&mut self, old: &[Arc<Entry>], event: Event, reason: Option<&str>) -> Result<()> {
+    pub fn remove(
+        &mut self,
+        old: &[Arc<Entry>],
+        event: HistoryEvent,
+        reason: Option<&str>,
+    ) -> Result<()> {
         reason
             .into_iter()
             .try_for_each(|reason| self.guard.text(reason))?;
@@ -204,7 +212,7 @@ impl<'a> Txn<'a> {
             ..Record::new(
                 event,
                 &entry.location.file.path,
-                Kept::Entry(Entry::clone(entry)),
+                RecordBody::Entry(Entry::clone(entry)),
             )
         }));
         Ok(())
@@ -237,13 +245,14 @@ impl<'a> Txn<'a> {
     }
 
     /// An editor that has the file open, and saves a stale buffer, would otherwise lose it for good.
-    pub(super) fn record_addition(&mut self, path: &str, kept: Kept) {
+    pub(super) fn record_addition(&mut self, path: &str, kept: RecordBody) {
         let was_there = self
             .places
             .get(path)
             .is_some_and(|at| self.files[*at].before.is_some());
         if is_shared(path) || (was_there && self.store.scope != Scope::Instance) {
-            self.records.push(Record::new(Event::Added, path, kept));
+            self.records
+                .push(Record::new(HistoryEvent::Added, path, kept));
         }
     }
 
@@ -271,11 +280,11 @@ impl<'a> Txn<'a> {
 
 /// `None` for the journal, whose file depends on more than the entry.
 fn home_path(entry: &Entry) -> Option<String> {
-    match entry.kind.home() {
-        Home::Notepad(_) => Some(NOTEPAD.into()),
-        Home::List { .. } => Some(PROJECT_MEMORY.into()),
-        Home::Folder(folder) => Some(entry_path(folder, entry)),
-        Home::Journal => None,
+    match entry.kind.storage() {
+        Storage::Notepad(_) => Some(NOTEPAD.into()),
+        Storage::List { .. } => Some(PROJECT_MEMORY.into()),
+        Storage::Folder(folder) => Some(entry_path(folder, entry)),
+        Storage::Journal => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::history::{Event, Kept, Record};
+use super::history::{HistoryEvent, Record, RecordBody};
 use super::txn::group_by_id;
 use super::{PROJECT_MEMORY, Txn};
 use crate::format::{Document, Source, kind_of_key};
@@ -46,31 +46,34 @@ impl Txn<'_> {
             return Ok(());
         }
         if !replaced.is_empty() {
-            self.records
-                .push(Record::new(Event::Replaced, path, Kept::Keys(replaced)));
+            self.records.push(Record::new(
+                HistoryEvent::Replaced,
+                path,
+                RecordBody::Keys(replaced),
+            ));
         }
         if !added.is_empty() {
-            self.record_addition(path, Kept::Keys(added));
+            self.record_addition(path, RecordBody::Keys(added));
         }
         let after = self.read(path)?;
         for entry in entries_only_in(before.as_deref(), after.as_deref()) {
             self.records.push(Record::new(
-                Event::Replaced,
+                HistoryEvent::Replaced,
                 path,
-                Kept::Entry(entry.clone()),
+                RecordBody::Entry(entry.clone()),
             ));
         }
         for entry in entries_only_in(after.as_deref(), before.as_deref()) {
             self.guard.entry(None, entry)?;
-            self.record_addition(path, Kept::Entry(entry.clone()));
+            self.record_addition(path, RecordBody::Entry(entry.clone()));
         }
         Ok(())
     }
 
     /// Keeps a JSON file's keys in history, ahead of a change that would lose them.
-    pub fn keep_keys(&mut self, event: Event, path: &str, keys: Map<String, Value>) {
+    pub fn keep_keys(&mut self, event: HistoryEvent, path: &str, keys: Map<String, Value>) {
         self.records
-            .push(Record::new(event, path, Kept::Keys(keys)));
+            .push(Record::new(event, path, RecordBody::Keys(keys)));
     }
 
     /// Writes a whole file that is the program's own, or that is not there yet.

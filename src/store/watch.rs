@@ -18,7 +18,7 @@ use crate::model::Scope;
 const POLL: Duration = Duration::from_millis(40);
 const RETRY_WATCHING: Duration = Duration::from_secs(2);
 /// Past this many marked paths, a scan is as cheap.
-const MOST_DIRTY: usize = 20_000;
+const MAX_DIRTY: usize = 20_000;
 
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 
@@ -28,7 +28,7 @@ pub fn enable_watching() {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum WatchEvent {
     /// This file may have changed, come or gone.
     File(String),
     Anything,
@@ -36,10 +36,10 @@ pub enum Change {
     Poll,
 }
 
-pub type Listener = dyn Fn(Change) + Send + Sync;
+pub type Listener = dyn Fn(WatchEvent) + Send + Sync;
 
 #[derive(Default)]
-pub struct Hints {
+pub struct WatchState {
     state: Mutex<State>,
     listeners: Mutex<Vec<Weak<Listener>>>,
     started: OnceLock<()>,
@@ -56,7 +56,7 @@ struct State {
     may_have_missed: bool,
 }
 
-impl Hints {
+impl WatchState {
     /// Whether the watcher is at work, and the paths that it marked; `None` calls for a scan.
     pub fn take(&self, dir_identity: Option<u64>) -> (bool, Option<HashSet<String>>) {
         let mut state = locked(&self.state);
@@ -80,7 +80,7 @@ impl Hints {
         self.rebuild.get().map(|rebuild| rebuild.send(()));
     }
 
-    fn ring(&self, change: &Change) {
+    fn ring(&self, change: &WatchEvent) {
         let mut listeners = locked(&self.listeners);
         listeners.retain(|it| {
             it.upgrade()
@@ -107,13 +107,13 @@ impl Hints {
                 self.lose_track();
             } else if let Some(path) = path.filter(|_| is_ours) {
                 let mut state = locked(&self.state);
-                if state.dirty.len() < MOST_DIRTY {
+                if state.dirty.len() < MAX_DIRTY {
                     state.dirty.insert(path.clone());
                 } else {
                     state.may_have_missed = true;
                 }
                 drop(state);
-                self.ring(&Change::File(path));
+                self.ring(&WatchEvent::File(path));
             }
         }
     }
@@ -166,7 +166,7 @@ impl Store {
             self.hints.rebuild.get_or_init(|| rebuild);
             // The home folder is too busy to watch for the sake of the user's store.
             let parent = (self.scope == Scope::Project).then(|| self.base.clone());
-            let keeper = Keeper {
+            let keeper = WatchThread {
                 hints: self.hints.clone(),
                 dir: self.dir(),
                 parent,
@@ -183,13 +183,13 @@ impl Store {
     }
 }
 
-struct Keeper {
-    hints: Arc<Hints>,
+struct WatchThread {
+    hints: Arc<WatchState>,
     dir: PathBuf,
     parent: Option<PathBuf>,
 }
 
-impl Keeper {
+impl WatchThread {
     fn run(self, mut watcher: Option<RecommendedWatcher>, requests: &Receiver<()>) {
         let mut tried = Instant::now();
         loop {
@@ -206,9 +206,9 @@ impl Keeper {
                 tried = Instant::now();
             }
             self.hints.ring(if watcher.is_some() {
-                &Change::Anything
+                &WatchEvent::Anything
             } else {
-                &Change::Poll
+                &WatchEvent::Poll
             });
             // Closing a watcher is slow, so listeners come first.
             drop(old);

@@ -17,7 +17,7 @@ pub fn common_version(
 ) -> Option<Vec<u8>> {
     let ancestors = git.merge_bases(theirs, ours)?;
     let ancestors = Vec::from_iter(ancestors.iter().map(String::as_str));
-    let version = |commit| git.file_at(commit, &file.shown).unwrap_or_default();
+    let version = |commit| git.file_at(commit, &file.display_path).unwrap_or_default();
     let mut merged = version(ancestors.first()?);
     for (place, next) in ancestors.iter().enumerate().skip(1) {
         let base = common_version(git, file, &ancestors[..place], next).unwrap_or_default();

@@ -13,10 +13,10 @@ use crate::store::{FOLDER, Txn, within_store};
 
 pub struct Resolution {
     pub file: String,
-    pub verdict: Result<Verdict>,
+    pub verdict: Result<MergeVerdict>,
 }
 
-pub enum Verdict {
+pub enum MergeVerdict {
     /// `is_staged` if git had it open, and now counts it as resolved.
     Merged { is_staged: bool },
     /// Markers remain, around these alone.
@@ -25,8 +25,8 @@ pub enum Verdict {
     Left(String),
 }
 
-fn left(advice: impl Into<String>) -> Result<Verdict> {
-    Ok(Verdict::Left(advice.into()))
+fn left(advice: impl Into<String>) -> Result<MergeVerdict> {
+    Ok(MergeVerdict::Left(advice.into()))
 }
 
 pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
@@ -53,19 +53,19 @@ pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
         let file = store.file_ref(&path);
         let case = Case {
             git: &git,
-            stages: unmerged.get(&file.shown),
+            stages: unmerged.get(&file.display_path),
             file: &file,
         };
         let verdict = project
             .write(|txn| case.mend(txn))
             .map(|verdict| match verdict {
-                Verdict::Merged { .. } => Verdict::Merged {
-                    is_staged: case.stages.is_some() && git.stage(&file.shown),
+                MergeVerdict::Merged { .. } => MergeVerdict::Merged {
+                    is_staged: case.stages.is_some() && git.stage(&file.display_path),
                 },
                 other => other,
             });
         Resolution {
-            file: file.shown.clone(),
+            file: file.display_path.clone(),
             verdict,
         }
     });
@@ -84,8 +84,8 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn mend(&self, txn: &mut Txn) -> Result<Verdict> {
-        let merged_already = Verdict::Merged { is_staged: false };
+    fn mend(&self, txn: &mut Txn) -> Result<MergeVerdict> {
+        let merged_already = MergeVerdict::Merged { is_staged: false };
         let Some(bytes) = txn.bytes(&self.file.path)? else {
             return match self.stages {
                 Some([_, None, None]) => Ok(merged_already),
@@ -93,7 +93,7 @@ impl Case<'_> {
             };
         };
         let working =
-            Source::decode(&bytes).map_err(|problem| problem.in_file(&self.file.shown))?;
+            Source::decode(&bytes).map_err(|problem| problem.in_file(&self.file.display_path))?;
         let is_working = |other: &Option<Vec<u8>>| {
             let other = other
                 .as_deref()
@@ -102,7 +102,7 @@ impl Case<'_> {
         };
         // The index is exact, but knows nothing of what was typed since git stopped.
         let is_untouched = self.stages.is_some_and(|[_, ours, theirs]| {
-            let left_by_git = self.git.file_at("AUTO_MERGE", &self.file.shown);
+            let left_by_git = self.git.file_at("AUTO_MERGE", &self.file.display_path);
             is_working(&left_by_git.or(ours.clone()).or(theirs.clone()))
         });
         if is_untouched && let Some((changed, new)) = self.mistaken_rename() {
@@ -118,8 +118,8 @@ impl Case<'_> {
             // and put a blend of the new files in the place of each.
             Some([None, ours, theirs]) if is_untouched && ours.is_some() != theirs.is_some() => {
                 let committed = match ours {
-                    Some(_) => self.git.file_at("HEAD", &self.file.shown),
-                    None => self.git.incoming_file(&self.file.shown),
+                    Some(_) => self.git.file_at("HEAD", &self.file.display_path),
+                    None => self.git.incoming_file(&self.file.display_path),
                 };
                 let marked = unmark(&working.text).map(|it| {
                     if ours.is_some() {
@@ -169,7 +169,7 @@ impl Case<'_> {
         Ok(if merged.conflicts.is_empty() {
             merged_already
         } else {
-            Verdict::Conflicts(merged.conflicts)
+            MergeVerdict::Conflicts(merged.conflicts)
         })
     }
 
@@ -253,7 +253,7 @@ impl Case<'_> {
 
     /// What git merged: from the index, or from the merge that committed the markers.
     fn versions(&self) -> Option<Sides<Vec<u8>>> {
-        let (git, path) = (self.git, &self.file.shown);
+        let (git, path) = (self.git, &self.file.display_path);
         let [base, ours, theirs] = match self.stages {
             Some([base, ours, theirs]) => [self.base_from(base), ours.clone(), theirs.clone()],
             None => {

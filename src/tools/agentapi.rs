@@ -7,36 +7,36 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
-use super::table::{Effect, Row, Tool, Toolset};
-use crate::agentapi::{Client, End, Message, MessageType, Upload};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
+use crate::agentapi::{AgentApiClient, End, Message, MessageType, Upload};
 use crate::model::{Error, Result};
 
 const DEFAULT_LISTENING_SECONDS: f64 = 30.0;
 const MAX_LISTENING_SECONDS: f64 = 600.0;
 
-const fn row(name: &'static str, effect: Effect, description: &'static str) -> Row {
-    Row::new(name, &[Toolset::AgentApi], effect, description).open_world()
+const fn row(name: &'static str, effect: Effect, description: &'static str) -> ToolInfo {
+    ToolInfo::new(name, &[Toolset::AgentApi], effect, description).open_world()
 }
 
-fn client<'a>(call: &'a Call) -> Result<Client<'a>> {
-    Client::from_environment(&*call.caller.pace)
+fn client<'a>(call: &'a ToolContext) -> Result<AgentApiClient<'a>> {
+    AgentApiClient::from_environment(&*call.caller.control)
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetStatus {}
 
 impl Tool for GetStatus {
-    const ROW: Row = row(
+    const INFO: ToolInfo = row(
         "get_status",
         Effect::Reads,
         "Whether the other agent, behind AgentAPI, is stable (ready for a message) or running.",
     )
     .without_project();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         Ok(json!(client(call)?.status()?).into())
     }
 }
@@ -45,7 +45,7 @@ impl Tool for GetStatus {
 pub struct GetMessages {}
 
 impl Tool for GetMessages {
-    const ROW: Row = row(
+    const INFO: ToolInfo = row(
         "agent_get_messages",
         Effect::Reads,
         "Read the conversation with the agent behind AgentAPI, oldest message first.",
@@ -53,7 +53,7 @@ impl Tool for GetMessages {
     .without_project()
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let mut messages = client(call)?.messages()?;
         messages.reverse();
         let key = |it: &Message| format!("{}.{}", it.id, it.piece.map_or(1, |piece| piece.part));
@@ -70,14 +70,14 @@ pub struct SendMessage {
 }
 
 impl Tool for SendMessage {
-    const ROW: Row = row(
+    const INFO: ToolInfo = row(
         "agent_send_message",
         Effect::Delegates,
         "Send a message to the agent behind AgentAPI. It returns when the agent starts, not when it is done.",
     )
     .without_project();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let kind = self.r#type.unwrap_or(MessageType::User);
         let sent = client(call)?.send_message(&self.content, kind)?;
         if !sent.ok {
@@ -94,13 +94,13 @@ pub struct UploadFile {
 }
 
 impl Tool for UploadFile {
-    const ROW: Row = row(
+    const INFO: ToolInfo = row(
         "upload_file",
         Effect::Adds,
         "Copy a file to the agent behind AgentAPI. Name the returned filePath in a message to it.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let file = Upload::read(served_root(call)?, &self.file_path)?;
         let uploaded = client(call)?.upload(file)?;
         if !uploaded.ok {
@@ -111,11 +111,11 @@ impl Tool for UploadFile {
 }
 
 /// Any folder can be named as a project, which would put every file inside one.
-fn served_root<'a>(call: &'a Call) -> Result<&'a Path> {
+fn served_root<'a>(call: &'a ToolContext) -> Result<&'a Path> {
     let root = &call.project()?.root;
     if call
         .caller
-        .offer
+        .options
         .project()
         .is_ok_and(|served| root.starts_with(&served.root))
     {
@@ -134,14 +134,14 @@ pub struct SubscribeEvents {
 }
 
 impl Tool for SubscribeEvents {
-    const ROW: Row = row(
+    const INFO: ToolInfo = row(
         "subscribe_events",
         Effect::Reads,
         "Listen to the agent behind AgentAPI for a while, then return its status changes, errors and the latest text of each message.",
     )
     .without_project();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let seconds = self.timeout.unwrap_or(DEFAULT_LISTENING_SECONDS);
         if seconds <= 0.0 || seconds > MAX_LISTENING_SECONDS {
             return Err(Error::invalid(format!(

@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::reply::Reply;
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::model::{Error, Result};
-use crate::recall::{Wish, briefing};
+use crate::recall::{BriefingRequest, briefing};
 
 /// Leaves room in a reply for JSON's escapes and for warnings.
-const MOST_CHARS: usize = 30_000;
+const MAX_CHARS: usize = 30_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetBriefing {
@@ -26,14 +26,14 @@ pub struct GetBriefing {
 }
 
 impl Tool for GetBriefing {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "get_briefing",
         &[Toolset::Core],
         Effect::Reads,
         "Call first, and after compaction: priorities, directives, work in progress and the memories that fit a task.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let max_chars = self
             .max_chars
@@ -41,13 +41,13 @@ impl Tool for GetBriefing {
         if self.max_chars == Some(0) {
             return Err(Error::invalid("max_chars must be at least 1."));
         }
-        if max_chars > MOST_CHARS {
-            call.warn(format!("A briefing has at most {MOST_CHARS} characters."));
+        if max_chars > MAX_CHARS {
+            call.warn(format!("A briefing has at most {MAX_CHARS} characters."));
         }
-        let wish = Wish {
+        let wish = BriefingRequest {
             task: self.task,
             files: self.files,
-            max_chars: max_chars.min(MOST_CHARS),
+            max_chars: max_chars.min(MAX_CHARS),
         };
         let briefing = briefing(project, &wish)?;
         Ok(Reply::from(

@@ -5,33 +5,33 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::offer::Offer;
+use super::options::ServerOptions;
 use crate::memory::Project;
-use crate::model::{Id, Pace, Patient, Result};
+use crate::model::{CallControl, Id, NoControl, Result};
 use crate::runs::subagents::Confinement;
 
 pub struct Caller {
-    pub offer: Arc<Offer>,
-    pub pace: Arc<dyn Pace>,
+    pub options: Arc<ServerOptions>,
+    pub control: Arc<dyn CallControl>,
 }
 
 impl Caller {
-    pub fn new(offer: Arc<Offer>) -> Self {
+    pub fn new(options: Arc<ServerOptions>) -> Self {
         Self {
-            offer,
-            pace: Arc::new(Patient),
+            options,
+            control: Arc::new(NoControl),
         }
     }
 }
 
-pub struct Call<'a> {
+pub struct ToolContext<'a> {
     pub caller: &'a Caller,
     pub(super) working_directory: Option<PathBuf>,
     project: OnceCell<Project>,
     warnings: RefCell<Vec<String>>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> ToolContext<'a> {
     pub(super) fn new(caller: &'a Caller) -> Self {
         let (working_directory, project, warnings) = Default::default();
         Self {
@@ -51,15 +51,15 @@ impl<'a> Call<'a> {
     }
 
     fn open(&self) -> Result<Project> {
-        let Caller { offer, pace } = self.caller;
-        let mut project = offer.project_at(self.working_directory.as_deref())?;
-        project.pace = pace.clone();
+        let Caller { options, control } = self.caller;
+        let mut project = options.project_at(self.working_directory.as_deref())?;
+        project.control = control.clone();
         Ok(project)
     }
 
     /// Enters the process's instance, and then the one that the call names, which must lie within it.
     pub(super) fn confine(&mut self, named: Option<Id>) -> Result<Option<Confinement>> {
-        let instances = [self.caller.offer.instance, named];
+        let instances = [self.caller.options.instance, named];
         if instances == [None, None] {
             return Ok(None);
         }

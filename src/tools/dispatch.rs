@@ -5,15 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Map, Value, json};
 
-use super::call::{Call, Caller};
+use super::call::{Caller, ToolContext};
 use super::reply::Reply;
-use super::table::Spec;
+use super::table::RegisteredTool;
 use super::{arguments, runs};
 use crate::model::limits::REPLY_CHARS;
 use crate::model::{Error, Result, excerpt};
 use crate::runs::subagents::Confinement;
 
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 const WARNING_CHARS: usize = 500;
 
 /// A reply as callers get it.
@@ -62,7 +62,7 @@ impl Outcome {
 }
 
 pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outcome {
-    let mut call = Call::new(caller);
+    let mut call = ToolContext::new(caller);
     let attempt = catch_unwind(AssertUnwindSafe(|| {
         let admitted = match admit(&mut call, name, given) {
             Ok(admitted) => admitted,
@@ -86,7 +86,7 @@ pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outco
 
 /// A call that may go ahead.
 struct Admitted {
-    spec: &'static Spec,
+    spec: &'static RegisteredTool,
     /// The tool's own arguments.
     given: Map<String, Value>,
     cursor: Option<String>,
@@ -94,8 +94,8 @@ struct Admitted {
     watched: Option<(Confinement, Value)>,
 }
 
-fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admitted> {
-    let spec = call.caller.offer.tool(name)?;
+fn admit(call: &mut ToolContext, name: &str, given: Map<String, Value>) -> Result<Admitted> {
+    let spec = call.caller.options.tool(name)?;
     let mut given = arguments::coerced(given, spec.schema(), &|warning| call.warn(warning))?;
     let mut take_text = |name: &str| match given.shift_remove(name) {
         None => Ok(None),
@@ -110,7 +110,7 @@ fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admit
         .as_deref()
         .map(runs::run_id)
         .transpose()?;
-    let confinement = call.confine(instance)?.filter(|_| spec.row.is_confinable);
+    let confinement = call.confine(instance)?.filter(|_| spec.info.is_confinable);
     let watched = confinement.map(|it| (it, Value::from(given.clone())));
     if let Some((confinement, input)) = &watched {
         confinement.admit(call.project()?, name, input)?;
@@ -123,7 +123,7 @@ fn admit(call: &mut Call, name: &str, given: Map<String, Value>) -> Result<Admit
     })
 }
 
-fn finish(call: &Call, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
+fn finish(call: &ToolContext, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
     let mut warnings = call.take_warnings();
     if let Err(error) = &ran {
         warnings.retain(|warning| *warning != error.message);
@@ -143,8 +143,8 @@ fn finish(call: &Call, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
 
 /// A store with a thousand broken files must still leave room for the answer.
 fn bounded(mut warnings: Vec<String>) -> Vec<String> {
-    let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
-    warnings.truncate(MOST_WARNINGS);
+    let left_out = warnings.len().saturating_sub(MAX_WARNINGS);
+    warnings.truncate(MAX_WARNINGS);
     for warning in warnings
         .iter_mut()
         .filter(|warning| warning.len() > WARNING_CHARS)

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
-use super::table::{Effect, Row, Tool, Toolset};
-use crate::memory::journal::{self, Evidence, Layers, Verdict};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
+use crate::memory::journal::{self, EvidenceCount, Journal, Verdict};
 use crate::model::field::*;
 use crate::model::{Entry, Error, Id, Kind, Result, Time, word_enum};
 
@@ -39,7 +39,7 @@ impl Layer {
 }
 
 /// An entry as a row of its layer. The layer's own columns are always there, and links only when set.
-fn row(entry: &Entry, evidence: Evidence, verdict: Option<Verdict>) -> Value {
+fn row(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict>) -> Value {
     let own = match entry.kind {
         Kind::Goal => {
             json!({"priority": journal::rank_of(entry), "status": journal::status_of(entry)})
@@ -93,7 +93,7 @@ fn by_id(entry: &Arc<Entry>) -> String {
 pub struct GetActiveGoals {}
 
 impl Tool for GetActiveGoals {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "get_active_goals",
         SET,
         Effect::Reads,
@@ -101,10 +101,12 @@ impl Tool for GetActiveGoals {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
-        let goals = Layers::read(call.project()?, &[Kind::Goal]).active_goals();
+    fn run(self, call: &ToolContext) -> Result<Reply> {
+        let goals = Journal::read(call.project()?, &[Kind::Goal]).active_goals();
         Ok(Reply::Paged(Pages::new(goals, by_id, |page| {
-            let goals = page.iter().map(|goal| row(goal, Evidence::default(), None));
+            let goals = page
+                .iter()
+                .map(|goal| row(goal, EvidenceCount::default(), None));
             json!({"goals": Vec::from_iter(goals), "count": page.len()})
         })))
     }
@@ -120,7 +122,7 @@ pub struct GetMemory {
 }
 
 impl Tool for GetMemory {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "get_memory",
         SET,
         Effect::Reads,
@@ -128,7 +130,7 @@ impl Tool for GetMemory {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let Self {
             layer,
             limit,
@@ -137,7 +139,7 @@ impl Tool for GetMemory {
         if limit == Some(0) {
             return Err(Error::invalid("limit must be at least 1."));
         }
-        let layers = Layers::read(call.project()?, &[layer.kind()]);
+        let layers = Journal::read(call.project()?, &[layer.kind()]);
         let is_wanted =
             |it: &&Arc<Entry>| goal_id.is_none_or(|id| it.id == id || it.get(GOAL) == Some(id));
         let newest = layers
@@ -170,15 +172,15 @@ impl Tool for GetMemory {
 pub struct GetSessionSummary {}
 
 impl Tool for GetSessionSummary {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "get_session_summary",
         SET,
         Effect::Reads,
         "Count the entries of each journal layer, and rate the confidences of settled hypotheses.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
-        let layers = Layers::read(call.project()?, &[Kind::Goal, Kind::Observation]);
+    fn run(self, call: &ToolContext) -> Result<Reply> {
+        let layers = Journal::read(call.project()?, &[Kind::Goal, Kind::Observation]);
         let counts = Layer::ALL
             .iter()
             .map(|layer| (layer.name(), layers.of(layer.kind()).count()));

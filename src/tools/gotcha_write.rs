@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::reply::{Reply, echo, without_nulls};
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::{journal, required_text};
 use crate::model::field::*;
 use crate::model::{Entry, Error, Id, Kind, Result, excerpt};
@@ -29,14 +29,14 @@ pub struct SetGoal {
 }
 
 impl Tool for SetGoal {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "set_goal",
         SET,
         Effect::Adds,
         "Set a goal. It stays active until update_memory completes or abandons it.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, goal) = (call.project()?, goal(&self.goal, self.priority)?);
         let goal = journal::record(project, goal)?;
         let fields =
@@ -59,7 +59,7 @@ fn fraction(name: &str, value: Option<f64>) -> Result<Option<Fraction>> {
     }
 }
 
-fn record(call: &Call, entry: Entry, done: &str) -> Result<Reply> {
+fn record(call: &ToolContext, entry: Entry, done: &str) -> Result<Reply> {
     let project = call.project()?;
     let entry = journal::record(project, entry)?;
     let mut fields =
@@ -80,14 +80,14 @@ pub struct Observe {
 }
 
 impl Tool for Observe {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "observe",
         SET,
         Effect::Adds,
         "Journal something that you saw. With hypothesis_id and stance, it is evidence.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Observation,
             "Observation",
@@ -109,14 +109,14 @@ pub struct Think {
 }
 
 impl Tool for Think {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "think",
         SET,
         Effect::Adds,
         "Journal a plan or decision, and why.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let entry = entry(Kind::Thought, "Thought", &self.thought, self.goal_id)?;
         record(
             call,
@@ -134,14 +134,14 @@ pub struct ExecuteCommand {
 }
 
 impl Tool for ExecuteCommand {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "execute_command",
         SET,
         Effect::Adds,
         "Journal an action that you took. It runs nothing.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let entry = entry(Kind::Command, "Command", &self.command, self.goal_id)?;
         record(
             call,
@@ -161,14 +161,14 @@ pub struct FormHypothesis {
 }
 
 impl Tool for FormHypothesis {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "form_hypothesis",
         SET,
         Effect::Adds,
         "Journal a guess to be tested, and what it predicts.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Hypothesis,
             "Hypothesis",
@@ -193,14 +193,14 @@ pub struct AssessPerformance {
 }
 
 impl Tool for AssessPerformance {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "assess_performance",
         SET,
         Effect::Adds,
         "Journal how work turned out. With hypothesis_id and stance, it settles that hypothesis.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Assessment,
             "Assessment",
@@ -221,14 +221,14 @@ impl Tool for AssessPerformance {
 pub struct ProcessGoal(SetGoal);
 
 impl Tool for ProcessGoal {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "process_goal_with_gotcha",
         SET,
         Effect::Adds,
         "Set a goal, look up what memory holds about it, and start its journal.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, goal) = (call.project()?, goal(&self.0.goal, self.0.priority)?);
         let hits = crate::recall::search(project, &crate::recall::Query::new(&goal.text, 5))?;
         let related: Vec<_> = hits.into_iter().map(|hit| hit.entry).collect();

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::reply::Reply;
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::model::Result;
 use crate::reasoning::{Consultation, GivenEvidence, GivenHypothesis, Inquiry, reason};
 
@@ -54,14 +54,14 @@ enum Hypothesis {
 }
 
 impl Tool for AsrGotQuery {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "asr_got_query",
         &[Toolset::Graph],
         Effect::Delegates,
         "What do we believe about a question, and why? Weighs stored and given hypotheses by their evidence, citing entries.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (
             started,
             project,
@@ -102,7 +102,7 @@ impl Tool for AsrGotQuery {
             is_detailed,
             consultation: (parameters.use_worker).then(|| Consultation {
                 context,
-                server_flags: call.caller.offer.tool_flags(),
+                server_flags: call.caller.options.tool_flags(),
             }),
         };
         let conclusion = reason(project, &inquiry)?;

@@ -1,8 +1,8 @@
 //! What a client tells its model about this server. It carries the Priority Context, so that a
 //! client without hooks still loads it.
 
-use super::Offer;
-use super::table::Spec;
+use super::ServerOptions;
+use super::table::RegisteredTool;
 use crate::memory::notepad::{PriorityText, priority_text};
 
 /// Claude Code cuts instructions at 2 KB.
@@ -12,11 +12,12 @@ const HEADING: &str = "\nPriority Context of this project:\n";
 const MAYBE_MORE: &str =
     "(.agi-mcp/notepad.md is very long, and may have more of it further down.)";
 
-pub fn instructions(offer: &Offer) -> String {
-    let is_offered = |word: &str| Spec::named(word).is_none_or(|spec| offer.includes(spec));
+pub fn instructions(options: &ServerOptions) -> String {
+    let is_offered =
+        |word: &str| RegisteredTool::named(word).is_none_or(|spec| options.includes(spec));
     let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
     let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
-    let priority = match offer.project().map(|project| priority_text(&project)) {
+    let priority = match options.project().map(|project| priority_text(&project)) {
         Ok(Ok(PriorityText {
             text,
             is_whole: true,

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::memory::Standing;
-use crate::memory::anchors::{Checker, Staleness};
+use crate::memory::Liveness;
+use crate::memory::anchors::{AnchorChecker, Staleness};
 use crate::memory::journal::{Verdict, Verdicts};
 use crate::model::field::{SOURCE, TOPIC};
 use crate::model::{Entry, Id, Kind, Status, Time};
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Listed {
+pub struct EntryView {
     pub id: Id,
     pub kind: Kind,
     pub text: String,
@@ -38,9 +38,14 @@ pub struct Listed {
     pub disputed_with: Vec<Id>,
 }
 
-impl Listed {
+impl EntryView {
     /// Without a score, tags or files.
-    pub fn of(entry: &Entry, standing: &Standing, checker: &Checker, verdicts: &Verdicts) -> Self {
+    pub fn of(
+        entry: &Entry,
+        standing: &Liveness,
+        checker: &AnchorChecker,
+        verdicts: &Verdicts,
+    ) -> Self {
         let expired = (!standing.is_live(entry)).then_some("expired");
         Self {
             id: entry.id,

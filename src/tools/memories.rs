@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::reply::{Reply, without_nulls};
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::forgetting;
 use crate::memory::memories::{self, NewMemory};
-use crate::memory::revise::{self, Change, Priority};
-use crate::memory::{Standing, journal};
+use crate::memory::revise::{self, Priority, Revision};
+use crate::memory::{Liveness, journal};
 use crate::model::field::{REASON, REPLACES};
 use crate::model::{Error, Id, Kind, Result, Scope, Status, cut_short, word_enum};
 use crate::recall;
@@ -44,14 +44,14 @@ pub struct Remember {
 }
 
 impl Tool for Remember {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "remember",
         SET,
         Effect::Adds,
         "Save one durable fact or decision, with its reason, for later conversations and the team.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (
             project,
             Self {
@@ -79,7 +79,7 @@ impl Tool for Remember {
                 scope,
             },
         )?;
-        let standing = Standing::of(project);
+        let standing = Liveness::of(project);
         let cut = |text: &str| cut_short(text, SIMILAR_CHARS, "…");
         let similar = recall::similar(project, &memory).into_iter().map(|other| {
             without_nulls(json!({
@@ -112,14 +112,14 @@ pub struct Update {
 }
 
 impl Tool for Update {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "update_memory",
         SET,
         Effect::Replaces,
         "Correct any entry in place, or complete a goal. If the fact itself changed, use remember with replaces.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let Self {
             id,
             text,
@@ -162,7 +162,7 @@ impl Tool for Update {
         let entry = revise::update(
             project,
             id,
-            &Change {
+            &Revision {
                 text,
                 status,
                 priority,
@@ -189,14 +189,14 @@ pub struct Forget {
 }
 
 impl Tool for Forget {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "forget_memory",
         SET,
         Effect::Replaces,
         "Retract a memory that was wrong, or remove any other entry.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let (file, message) = if self.purge == Some(true) {
             let purge = || forgetting::purge(project, self.id);

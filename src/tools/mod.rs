@@ -13,7 +13,7 @@ mod json_pages;
 mod listed;
 mod memories;
 mod notepad;
-mod offer;
+mod options;
 mod paging;
 mod project_memory;
 mod reply;
@@ -29,9 +29,9 @@ pub use arguments::check_value_count;
 pub use call::Caller;
 pub use dispatch::{Outcome, dispatch};
 pub use instructions::instructions;
-pub use listed::Listed;
-pub use offer::Offer;
-pub use table::{Effect, Spec, Toolset};
+pub use listed::EntryView;
+pub use options::ServerOptions;
+pub use table::{Effect, RegisteredTool, Toolset};
 
 #[cfg(test)]
 mod reference;

@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::notepad::{self, Notepad};
 use crate::model::field::TITLE;
-use crate::model::{Entry, Error, Home, Kind, Result, word_enum};
+use crate::model::{Entry, Error, Kind, Result, Storage, word_enum};
 use crate::store::NOTEPAD;
 
 const SET: &[Toolset] = &[Toolset::Notepad];
@@ -26,7 +26,7 @@ pub struct Read {
 }
 
 impl Tool for Read {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_read",
         SET,
         Effect::Reads,
@@ -34,7 +34,7 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let section = self.section.unwrap_or(Section::All);
         let notepad = Notepad::read(call.project()?)?;
         let of = |wanted, kind| match section == wanted || section == Section::All {
@@ -81,13 +81,13 @@ impl Tool for Read {
 fn markdown<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>, names_sections: bool) -> String {
     let (mut text, mut section) = (String::new(), None);
     for entry in entries {
-        if let Home::Notepad(name) = entry.kind.home()
+        if let Storage::Notepad(name) = entry.kind.storage()
             && section.replace(name) != Some(name)
             && names_sections
         {
             let _ = writeln!(text, "## {name}\n");
         }
-        let heading = [entry.time.map(|time| time.stamp()), entry.get(TITLE)];
+        let heading = [entry.time.map(|time| time.to_heading()), entry.get(TITLE)];
         let heading: Vec<_> = heading.into_iter().flatten().collect();
         if !heading.is_empty() {
             let _ = writeln!(text, "### {}", heading.join(" - "));
@@ -103,14 +103,14 @@ pub struct WritePriority {
 }
 
 impl Tool for WritePriority {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_write_priority",
         SET,
         Effect::Replaces,
         "Replace the Priority Context, which is loaded into every conversation. Keep it under 500 characters.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let fields = match notepad::write_priority(project, &self.content)? {
             Some(entry) => json!({"message": "Priority Context replaced", "id": entry.id}),
@@ -118,7 +118,7 @@ impl Tool for WritePriority {
         };
         Ok(Reply::written(
             project,
-            &project.store.shown(NOTEPAD),
+            &project.store.display_path(NOTEPAD),
             fields,
         ))
     }
@@ -130,14 +130,14 @@ pub struct WriteWorking {
 }
 
 impl Tool for WriteWorking {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_write_working",
         SET,
         Effect::Adds,
         "Add a dated note on work in progress to Working Memory. It expires after 7 days.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         add(
             call,
             Kind::Working,
@@ -153,19 +153,19 @@ pub struct WriteManual {
 }
 
 impl Tool for WriteManual {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_write_manual",
         SET,
         Effect::Adds,
         "Add a note to the notepad's MANUAL section, which never expires.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         add(call, Kind::Manual, &self.content, "Added to MANUAL")
     }
 }
 
-fn add(call: &Call, kind: Kind, content: &str, message: &str) -> Result<Reply> {
+fn add(call: &ToolContext, kind: Kind, content: &str, message: &str) -> Result<Reply> {
     let project = call.project()?;
     let entry = notepad::add(project, kind, content)?;
     Ok(Reply::written(
@@ -184,14 +184,14 @@ pub struct Prune {
 }
 
 impl Tool for Prune {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_prune",
         SET,
         Effect::Replaces,
         "Move Working Memory older than daysOld to history. Undated text stays.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let days = match self.days_old {
             Some(days) if days < 0.0 => return Err(Error::invalid("daysOld cannot be negative.")),
@@ -202,7 +202,7 @@ impl Tool for Prune {
         let fields = json!({"removed": pruned.removed, "remaining": pruned.remaining});
         Ok(Reply::written(
             project,
-            &project.store.shown(pruned.path),
+            &project.store.display_path(pruned.path),
             fields,
         ))
     }
@@ -212,14 +212,14 @@ impl Tool for Prune {
 pub struct Stats {}
 
 impl Tool for Stats {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "notepad_stats",
         SET,
         Effect::Reads,
         "The notepad's size, and the count and oldest date of its Working Memory.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let notepad = Notepad::read(call.project()?)?;
         Ok(Reply::from(json!({
             "sizeBytes": notepad.size_bytes(),

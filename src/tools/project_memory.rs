@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::json_pages::json_pages;
 use super::reply::{Reply, removed_keys};
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::Project;
 use crate::memory::project_memory::{self, Addition};
 use crate::model::{Entry, Result, Urgency, word_enum};
@@ -33,7 +33,7 @@ pub struct Read {
 }
 
 impl Tool for Read {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "project_memory_read",
         SET,
         Effect::Reads,
@@ -41,7 +41,7 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let section = self.section.unwrap_or(Section::All);
         let mut whole = project_memory::read(call.project()?)?;
         let memory = match section {
@@ -67,14 +67,14 @@ pub struct Write {
 }
 
 impl Tool for Write {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "project_memory_write",
         SET,
         Effect::Replaces,
         "Replace or merge sections of the project memory. Notes and directives stay unless named.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, is_merge) = (call.project()?, self.merge.unwrap_or(false));
         let written = project_memory::write(project, &self.memory, is_merge)?;
         let mut message = format!(
@@ -97,7 +97,7 @@ impl Tool for Write {
         let fields = json!({"message": message, "removedKeys": removed});
         Ok(Reply::written(
             project,
-            &project.store.shown(PROJECT_MEMORY),
+            &project.store.display_path(PROJECT_MEMORY),
             fields,
         ))
     }
@@ -111,14 +111,14 @@ pub struct AddNote {
 }
 
 impl Tool for AddNote {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "project_memory_add_note",
         SET,
         Effect::AddsOnce,
         "Add a short categorised note about the project. It never expires.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         Ok(added(
             project,
@@ -136,14 +136,14 @@ pub struct AddDirective {
 }
 
 impl Tool for AddDirective {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "project_memory_add_directive",
         SET,
         Effect::AddsOnce,
         "Add a standing instruction from the user, to be followed in every conversation.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (
             project,
             Self {

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::table::{Effect, Spec, TOOLS, Toolset};
+use super::table::{Effect, RegisteredTool, TOOLS, Toolset};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
 const MARK: &str =
     "<!-- Generated from the tool table: UPDATE_DOCS=1 cargo test --lib reference -->\n";
 
-fn section(spec: &Spec) -> String {
-    let effect = match spec.row.effect {
+fn section(spec: &RegisteredTool) -> String {
+    let effect = match spec.info.effect {
         Effect::Reads => "Reads only.",
         Effect::Adds => "Adds.",
         Effect::AddsOnce => "Adds; a repeat adds nothing.",
@@ -20,7 +20,7 @@ fn section(spec: &Spec) -> String {
     };
     let mut text = format!(
         "\n### `{}`\n\n{} *{effect}*\n",
-        spec.row.name, spec.row.description
+        spec.info.name, spec.info.description
     );
     let rows = argument_rows("", &json!(spec.schema()));
     if !rows.is_empty() {
@@ -74,7 +74,7 @@ fn the_tool_reference_is_current() {
         expected.extend(
             TOOLS
                 .iter()
-                .filter(|it| it.row.toolsets[0] == *toolset)
+                .filter(|it| it.info.toolsets[0] == *toolset)
                 .map(section),
         );
     }
@@ -101,11 +101,11 @@ fn assert_portable(tool: &str, node: &Value) {
 #[test]
 fn names_and_schemas_suit_every_client() {
     for spec in &TOOLS {
-        assert!(crate::config::is_plain_name(spec.row.name, 40));
+        assert!(crate::config::is_plain_name(spec.info.name, 40));
         assert!(
-            std::ptr::eq(Spec::named(spec.row.name).unwrap(), spec),
+            std::ptr::eq(RegisteredTool::named(spec.info.name).unwrap(), spec),
             "a name stands twice"
         );
-        assert_portable(spec.row.name, &json!(spec.schema()));
+        assert_portable(spec.info.name, &json!(spec.schema()));
     }
 }

@@ -32,7 +32,7 @@ pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Re
         Run::Task(task) => (task_fields(project, task, room), task.entry.file().into()),
         Run::Instance(instance) => (
             instance_fields(project, instance)?,
-            project.store.shown(&Instance::path(instance.id)),
+            project.store.display_path(&Instance::path(instance.id)),
         ),
     };
     for (key, value) in own.as_object().into_iter().flatten() {

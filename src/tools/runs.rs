@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
 use super::run_reply::reply;
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::model::{Error, Id, Result, Status, cut_short, excerpt};
 use crate::runs::atlas::{NewTask, Task};
 use crate::runs::subagents::{self, Instance};
@@ -30,14 +30,14 @@ pub struct ExecuteAtlasTask {
 }
 
 impl Tool for ExecuteAtlasTask {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "execute_atlas_task",
         &[Toolset::Atlas],
         Effect::Delegates,
         "Take a large task through five recorded steps: analyze, break down, learn, act, synthesize. If the reply is waiting, do its next step and call submit_step.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let Self {
             task_id,
             description,
@@ -61,7 +61,7 @@ pub struct GetAtlasHistory {
 }
 
 impl Tool for GetAtlasHistory {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "get_atlas_history",
         &[Toolset::Atlas],
         Effect::Reads,
@@ -69,7 +69,7 @@ impl Tool for GetAtlasHistory {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let task_id = cut_short(&self.task_id, ECHOED_CHARS, "…");
         let runs = Task::history(call.project()?, &self.task_id)?;
         let steps = runs.iter().flat_map(|run| {
@@ -104,14 +104,14 @@ pub struct ExecuteSubagent {
 }
 
 impl Tool for ExecuteSubagent {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "execute_subagent",
         &[Toolset::Subagents],
         Effect::Delegates,
         "Hand a task to a subagent with its own prompt, tools and journal. If the reply is waiting, do as its message says.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
         let (definition, why) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
             let (definition, why) = subagents::choose(project, &self.task)?;
@@ -138,14 +138,14 @@ pub struct ResumeSubagent {
 }
 
 impl Tool for ResumeSubagent {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "resume_subagent",
         &[Toolset::Subagents],
         Effect::Delegates,
         "Give an instance more to do, or without additional_context pick it up where it stands.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
         let mut instance = Instance::find(project, run_id(&self.subagent_id)?)?;
         let more = self
@@ -175,7 +175,7 @@ pub struct SubmitStep {
 }
 
 impl Tool for SubmitStep {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "submit_step",
         &[Toolset::Atlas, Toolset::Subagents],
         Effect::Adds,
@@ -184,7 +184,7 @@ impl Tool for SubmitStep {
     // Whatever its tool list says, an instance may hand in its work.
     .open_to_every_instance();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let answer = match (
             self.result,
             self.error.filter(|error| !error.trim().is_empty()),
@@ -220,11 +220,11 @@ fn patience(wait_seconds: Option<f64>) -> Result<Option<Duration>> {
     patience.map_err(|_| Error::invalid("wait_seconds must be a number of seconds, 0 or more."))
 }
 
-fn awaited(call: &Call, run: Run, patience: Option<Duration>) -> Result<Run> {
+fn awaited(call: &ToolContext, run: Run, patience: Option<Duration>) -> Result<Run> {
     driver::wait(
         call.project()?,
         run,
         patience,
-        &call.caller.offer.tool_flags(),
+        &call.caller.options.tool_flags(),
     )
 }

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::Call;
-use super::listed::Listed;
+use super::call::ToolContext;
+use super::listed::EntryView;
 use super::paging::Pages;
 use super::reply::Reply;
-use super::table::{Effect, Row, Tool, Toolset};
-use crate::memory::Standing;
-use crate::memory::anchors::Checker;
+use super::table::{Effect, Tool, ToolInfo, Toolset};
+use crate::memory::Liveness;
+use crate::memory::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
@@ -35,7 +35,7 @@ pub struct Search {
 }
 
 impl Tool for Search {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "search_memory",
         &[Toolset::Core],
         Effect::Reads,
@@ -43,18 +43,18 @@ impl Tool for Search {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (query, project) = (self.checked()?, call.project()?);
         let hits = recall::search(project, &query)?;
-        let (standing, checker) = (Standing::of(project), Checker::new(project));
+        let (standing, checker) = (Liveness::of(project), AnchorChecker::new(project));
         let verdicts = Verdicts::about(project, hits.iter().map(|hit| &hit.entry));
         Ok(Reply::Paged(Pages::new(
             hits,
             |hit| hit.entry.id.to_string(),
             move |page| {
-                let results = page.iter().map(|Hit { entry, score }| Listed {
+                let results = page.iter().map(|Hit { entry, score }| EntryView {
                     score: Some((f64::from(*score) * 1000.0).round() / 1000.0),
-                    ..Listed::of(entry, &standing, &checker, &verdicts)
+                    ..EntryView::of(entry, &standing, &checker, &verdicts)
                 });
                 json!({"results": Vec::from_iter(results)})
             },

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::json_pages::json_pages;
 use super::paging::Pages;
 use super::reply::{Reply, removed_keys, without_nulls};
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::Project;
-use crate::memory::state::{self, Slot, State};
+use crate::memory::state::{self, ModeState, StateKey};
 use crate::model::Result;
 
 const SET: &[Toolset] = &[Toolset::State];
@@ -24,7 +24,7 @@ pub struct Read {
 }
 
 impl Tool for Read {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "state_read",
         SET,
         Effect::Reads,
@@ -32,13 +32,13 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
-        let slot = Slot::new(project, &self.mode, self.session_id.as_deref())?;
+        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
         let values = slot
             .read(project)?
             .map_or(Value::Null, |state| state.values.into());
-        let file = project.store.shown(&slot.path());
+        let file = project.store.display_path(&slot.path());
         let wrap = move |part| json!({"mode": slot.mode, "file": file, "state": part});
         Ok(Reply::Paged(json_pages(values, wrap)))
     }
@@ -66,16 +66,16 @@ pub struct Write {
 }
 
 impl Tool for Write {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "state_write",
         SET,
         Effect::Replaces,
         "Save a mode's state, which git ignores. It replaces the old state unless merge is true.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
-        let slot = Slot::new(project, &self.mode, self.session_id.as_deref())?;
+        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
         let mut values = without_nulls(json!({
             "active": self.active,
             "iteration": self.iteration,
@@ -96,7 +96,7 @@ impl Tool for Write {
         let fields = json!({"message": message, "mode": slot.mode, "removedKeys": removed});
         Ok(Reply::written(
             project,
-            &project.store.shown(&slot.path()),
+            &project.store.display_path(&slot.path()),
             fields,
         ))
     }
@@ -109,20 +109,20 @@ pub struct Clear {
 }
 
 impl Tool for Clear {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "state_clear",
         SET,
         Effect::Replaces,
         "Delete a mode's state when the mode has ended.",
     );
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
-        let slot = Slot::new(project, &self.mode, self.session_id.as_deref())?;
+        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
         let fields = json!({"mode": slot.mode, "removed": slot.clear(project)?});
         Ok(Reply::written(
             project,
-            &project.store.shown(&slot.path()),
+            &project.store.display_path(&slot.path()),
             fields,
         ))
     }
@@ -134,7 +134,7 @@ pub struct ListActive {
 }
 
 impl Tool for ListActive {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "state_list_active",
         SET,
         Effect::Reads,
@@ -142,7 +142,7 @@ impl Tool for ListActive {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let stored = state::stored(project, self.session_id.as_deref())?;
         let active = stored.into_iter().filter(|(_, state)| state.is_active());
@@ -161,7 +161,7 @@ pub struct GetStatus {
 }
 
 impl Tool for GetStatus {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "state_get_status",
         SET,
         Effect::Reads,
@@ -169,7 +169,7 @@ impl Tool for GetStatus {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let (project, session) = (call.project()?, self.session_id.as_deref());
         let asked = self.mode.filter(|mode| !mode.is_empty());
         let modes = match &asked {
@@ -179,7 +179,7 @@ impl Tool for GetStatus {
         let mut stored = state::stored(project, session)?;
         let mut statuses = Vec::new();
         for mode in modes {
-            let slot = Slot::new(project, mode, session)?;
+            let slot = StateKey::new(project, mode, session)?;
             // A broken file fails a call about its mode. In the whole list, it is a warning.
             let is_readable = match slot.read(project) {
                 Err(problem) if asked.is_some() => return Err(problem),
@@ -226,16 +226,16 @@ struct Status {
 }
 
 impl Status {
-    fn new(project: &Project, slot: Slot, state: Option<&State>) -> Self {
+    fn new(project: &Project, slot: StateKey, state: Option<&ModeState>) -> Self {
         Self {
-            file: project.store.shown(&slot.path()),
+            file: project.store.display_path(&slot.path()),
             mode: slot.mode,
             session_id: slot.session,
-            active: state.is_some_and(State::is_active),
+            active: state.is_some_and(ModeState::is_active),
             exists: state.is_some(),
             updated_at: state.map(|state| state.updated.to_string()),
-            age_seconds: state.map(State::age_seconds),
-            stale: state.is_some_and(State::is_stale),
+            age_seconds: state.map(ModeState::age_seconds),
+            stale: state.is_some_and(ModeState::is_stale),
             state: None,
         }
     }

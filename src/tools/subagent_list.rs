@@ -4,17 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
-use super::table::{Effect, Row, Tool, Toolset};
+use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::Project;
 use crate::model::{Result, excerpt};
 use crate::runs::subagents::{self, Subagent};
 
 /// A longer prompt is given only when its subagent is asked for by name.
 const SHORT_PROMPT: usize = 500;
-const MOST_NOTICES: usize = 5;
+const MAX_NOTICES: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ListSubagents {
@@ -23,7 +23,7 @@ pub struct ListSubagents {
 }
 
 impl Tool for ListSubagents {
-    const ROW: Row = Row::new(
+    const INFO: ToolInfo = ToolInfo::new(
         "list_subagents",
         &[Toolset::Subagents],
         Effect::Reads,
@@ -31,7 +31,7 @@ impl Tool for ListSubagents {
     )
     .paged();
 
-    fn run(self, call: &Call) -> Result<Reply> {
+    fn run(self, call: &ToolContext) -> Result<Reply> {
         let project = call.project()?;
         let listed = match self.name.filter(|name| !name.trim().is_empty()) {
             Some(name) => vec![described(project, &subagents::find(project, &name)?, true)],
@@ -54,7 +54,7 @@ fn described(project: &Project, subagent: &Subagent, is_whole: bool) -> Value {
     let notices: Vec<_> = defined
         .notices
         .iter()
-        .take(MOST_NOTICES)
+        .take(MAX_NOTICES)
         .map(ToString::to_string)
         .collect();
     let mut fields = without_nulls(json!({

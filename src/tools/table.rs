@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::call::Call;
+use super::call::ToolContext;
 use super::reply::Reply;
 use super::{
     agentapi, arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::model::{Result, word_enum};
 
-pub static TOOLS: [Spec; 42] = [
+pub static TOOLS: [RegisteredTool; 42] = [
     spec::<briefing::GetBriefing>(),
     spec::<search::Search>(),
     spec::<memories::Remember>(),
@@ -99,7 +99,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct ToolInfo {
     pub name: &'static str,
     pub toolsets: &'static [Toolset],
     pub effect: Effect,
@@ -115,7 +115,7 @@ pub struct Row {
     pub is_confinable: bool,
 }
 
-impl Row {
+impl ToolInfo {
     pub const fn new(
         name: &'static str,
         toolsets: &'static [Toolset],
@@ -166,30 +166,30 @@ impl Row {
 
 /// A tool is the type of its own arguments. Their doc comments are what a model reads.
 pub trait Tool: DeserializeOwned + JsonSchema {
-    const ROW: Row;
-    fn run(self, call: &Call) -> Result<Reply>;
+    const INFO: ToolInfo;
+    fn run(self, call: &ToolContext) -> Result<Reply>;
 }
 
-pub struct Spec {
-    pub row: Row,
+pub struct RegisteredTool {
+    pub info: ToolInfo,
     own_schema: fn() -> Map<String, Value>,
     /// Every call is shaped after it, so it is made once.
     schema: OnceLock<Arc<Map<String, Value>>>,
-    pub(super) run: fn(Map<String, Value>, &Call) -> Result<Reply>,
+    pub(super) run: fn(Map<String, Value>, &ToolContext) -> Result<Reply>,
 }
 
-const fn spec<T: Tool>() -> Spec {
-    Spec {
-        row: T::ROW,
+const fn spec<T: Tool>() -> RegisteredTool {
+    RegisteredTool {
+        info: T::INFO,
         own_schema: schema::portable::<T>,
         schema: OnceLock::new(),
         run: |given, call| arguments::typed::<T>(given)?.run(call),
     }
 }
 
-impl Spec {
+impl RegisteredTool {
     pub fn named(name: &str) -> Option<&'static Self> {
-        TOOLS.iter().find(|spec| spec.row.name == name)
+        TOOLS.iter().find(|spec| spec.info.name == name)
     }
 
     /// Its own arguments, and those that dispatch reads for it.
@@ -199,14 +199,14 @@ impl Spec {
 
     fn make_schema(&self) -> Map<String, Value> {
         let mut schema = (self.own_schema)();
-        if self.row.is_paged {
+        if self.info.is_paged {
             schema::add_text(
                 &mut schema,
                 "cursor",
                 Some("nextCursor of a truncated reply"),
             );
         }
-        if self.row.uses_project {
+        if self.info.uses_project {
             schema::add_text(&mut schema, "workingDirectory", None);
         }
         schema::add_text(&mut schema, "instance_id", None);

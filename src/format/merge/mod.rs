@@ -142,7 +142,7 @@ fn merge_with(
 ) -> Result<Merged, Diagnostic> {
     let sources = bytes
         .try_map(Source::decode)
-        .map_err(|problem| problem.in_file(&file.shown))?;
+        .map_err(|problem| problem.in_file(&file.display_path))?;
     if let Some(changed) = bytes.changed() {
         return Ok(Merged {
             source: Source::decode(changed)?,

@@ -7,7 +7,7 @@ use super::Sides;
 use crate::model::{Entry, Kind};
 
 /// Past this many pairs, edits are not looked for: each then counts as a deletion and an addition.
-const MOST_COMPARISONS: usize = 250_000;
+const MAX_COMPARISONS: usize = 250_000;
 
 /// An item's name, and how many items before it in its list have the same.
 pub type Key = (String, usize);
@@ -43,7 +43,7 @@ pub fn edited(
             .collect()
     }
     let (gone, new) = (only_in(base, side), only_in(side, base));
-    if gone.len() * new.len() > MOST_COMPARISONS {
+    if gone.len() * new.len() > MAX_COMPARISONS {
         return Vec::new();
     }
     let mut pairs = Vec::new();

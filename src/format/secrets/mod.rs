@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
-struct Rule {
+struct SecretPattern {
     kind: &'static str,
     /// Lower-case text of which every match holds one. It spares most writes from compiling a regex.
     clues: &'static [&'static str],
@@ -16,8 +16,12 @@ struct Rule {
     is_real: fn(&str) -> bool,
 }
 
-const fn token(kind: &'static str, clues: &'static [&'static str], pattern: &'static str) -> Rule {
-    Rule {
+const fn token(
+    kind: &'static str,
+    clues: &'static [&'static str],
+    pattern: &'static str,
+) -> SecretPattern {
+    SecretPattern {
         kind,
         clues,
         pattern,
@@ -25,8 +29,8 @@ const fn token(kind: &'static str, clues: &'static [&'static str], pattern: &'st
     }
 }
 
-const RULES: &[Rule] = &[
-    Rule {
+const RULES: &[SecretPattern] = &[
+    SecretPattern {
         kind: "a private key",
         clues: &["private key"],
         pattern: r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[A-Za-z-]+: .*)*([A-Za-z0-9+/=]{12,})",
@@ -62,7 +66,7 @@ const RULES: &[Rule] = &[
         &["k_live_", "k_test_", "whsec_"],
         r"((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})",
     ),
-    Rule {
+    SecretPattern {
         kind: "an AI provider's API key",
         clues: &["sk-"],
         pattern: r"(?:^|[^A-Za-z0-9_-])(sk-[A-Za-z0-9_-]{20,})",
@@ -116,32 +120,32 @@ const RULES: &[Rule] = &[
         &["eyj"],
         r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{16,})",
     ),
-    Rule {
+    SecretPattern {
         kind: "an authorization header",
         clues: &["bearer ", "authorization:"],
         pattern: r"(?i-u:bearer|authorization: *(?:basic|token)) +([A-Za-z0-9._~+/=-]{20,})",
         is_real: is_real_assignment,
     },
-    Rule {
+    SecretPattern {
         kind: "a password in a URL",
         clues: &["://"],
         pattern: r"[A-Za-z]://[^\s/:@]*:([^\s/@]{3,})@[A-Za-z0-9\[]",
         is_real: |password| !is_placeholder(password) && !is_variable(password),
     },
-    Rule {
+    SecretPattern {
         kind: "a password in an assignment",
         clues: &["passw", "pwd", "passphrase", "_pass"],
         pattern: r#"(?i-u:password|passwd|passphrase|[_;]pwd|_pass)["'`*]{0,2}[ \t]*(?:=>|:=|[:=])(?:\*\* )?[ \t]*(["'][^"'\n]{6,}["']|[^\s"',;]{6,})"#,
         is_real: is_real_password,
     },
-    Rule {
+    SecretPattern {
         kind: "a password in a command or sentence",
         clues: &["--password ", "password is ", "curl "],
         pattern: r#"(?:--password +|(?i-u:password is) +|curl [^\n]*?(?:-u|--user) +["']?[^\s:]+:)["'`]?([^\s"'`,;]{6,})"#,
         // With no `=` to go by, it has to look like one as well.
         is_real: |value| is_real_password(value) && looks_random(value),
     },
-    Rule {
+    SecretPattern {
         kind: "a password in a command or sentence",
         clues: &["mysql", "mariadb", "sshpass ", "redis-cli ", " login "],
         pattern: r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|(?:sshpass|(?:docker|podman) login)(?: [^\n|;&]*?)?? -p *|redis-cli(?: [^\n|;&]*?)?? -a +)["']?([^\s"'`,;]{6,})"#,
@@ -150,13 +154,13 @@ const RULES: &[Rule] = &[
             is_real_password(value) && looks_random(value) && value.contains(char::is_alphabetic)
         },
     },
-    Rule {
+    SecretPattern {
         kind: "a key or token in an assignment",
         clues: &["secret", "token", "key"],
         pattern: r#"(?i-u:secret|token|(?:api|access|secret|private|account|auth|encryption|signing|master)[_ -]?key(?:_base)?)["'`*]{0,2}[ \t]*(?:=>|:=|[:=])(?:\*\* )?[ \t]*["'`]?([A-Za-z0-9_+/=.~-]{12,}\(?)"#,
         is_real: is_real_assignment,
     },
-    Rule {
+    SecretPattern {
         kind: "a key or token in a sentence",
         clues: &["key is ", "token is ", "secret is "],
         pattern: r#"(?i-u:secret|token|(?:api|access|secret)[_ -]?key) is ["'`]?([A-Za-z0-9_+/=-]{20,})"#,
@@ -176,7 +180,7 @@ pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Se
     static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] =
         [const { OnceLock::new() }; RULES.len()];
     let lower = text.to_ascii_lowercase();
-    let may_match = move |rule: &Rule| {
+    let may_match = move |rule: &SecretPattern| {
         rule.clues.iter().any(|clue| lower.contains(clue))
             && (!rule.kind.ends_with("assignment") || lower.contains([':', '=']))
     };

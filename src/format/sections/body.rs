@@ -13,7 +13,7 @@ use super::Sections;
 use super::line::{Role, opens_comment};
 use crate::format::escape::{escape, unescape};
 use crate::format::source::{Line, lines};
-use crate::model::field::{Spec, TITLE};
+use crate::model::field::{FieldSpec, TITLE};
 use crate::model::{Entry, Fields, Kind};
 
 impl Sections {
@@ -84,7 +84,7 @@ fn first_field_line(kind: Kind, lines: &[Line]) -> usize {
     first
 }
 
-fn field_line(kind: Kind, line: &str) -> Option<(Spec, &str)> {
+fn field_line(kind: Kind, line: &str) -> Option<(FieldSpec, &str)> {
     // A Markdown formatter may change the bullet.
     let (key, value) = line
         .strip_prefix(['-', '*'])?
@@ -96,7 +96,7 @@ fn field_line(kind: Kind, line: &str) -> Option<(Spec, &str)> {
     Some((spec, value.trim_start()))
 }
 
-fn read_value(spec: Spec, spelled: &str, unescape: impl Fn(&str) -> String) -> Value {
+fn read_value(spec: FieldSpec, spelled: &str, unescape: impl Fn(&str) -> String) -> Value {
     if spec.is_prose {
         return unescape(spelled).into();
     }

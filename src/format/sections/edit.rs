@@ -6,7 +6,7 @@ use super::Sections;
 use super::line::{END_MARK, Role};
 use crate::format::source::{Splice, line_start, lines};
 use crate::model::field::TITLE;
-use crate::model::{Entry, Home, Kind};
+use crate::model::{Entry, Kind, Storage};
 
 impl Sections {
     /// A whole entry, with its last line end.
@@ -15,7 +15,7 @@ impl Sections {
     }
 
     fn heading_line(self, entry: &Entry) -> String {
-        let stamp = entry.time.map(|time| time.stamp());
+        let stamp = entry.time.map(|time| time.to_heading());
         let title = entry.get(TITLE);
         // An unclear date is kept whole as the title, and stands for the heading again.
         let is_whole = |title: &String| self.role(&format!("### {title}"), "") != Role::Text;
@@ -43,7 +43,8 @@ impl Sections {
         if mark_end {
             block = format!("{END_MARK}\n\n{block}");
         }
-        let Some((kind, Home::Notepad(name))) = new.first().map(|it| (it.kind, it.kind.home()))
+        let Some((kind, Storage::Notepad(name))) =
+            new.first().map(|it| (it.kind, it.kind.storage()))
         else {
             return insert_block(text, text.len(), &block);
         };

@@ -2,7 +2,7 @@
 
 use super::Sections;
 use crate::format::source::Line;
-use crate::model::{Home, Id, Kind, Stamp, leading_stamp};
+use crate::model::{Id, Kind, ParsedDate, Storage, leading_date};
 
 /// Ends a hand-typed entry without giving it an id.
 pub const END_MARK: &str = "<!-- end -->";
@@ -21,7 +21,7 @@ pub enum Role<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Heading<'a> {
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<ParsedDate>,
     pub kind: Option<Kind>,
     pub title: &'a str,
 }
@@ -58,7 +58,7 @@ impl Sections {
     }
 
     fn heading(self, text: &str) -> Option<Heading<'_>> {
-        let stamped = leading_stamp(text.trim_start_matches(['[', '(', '*', '_']));
+        let stamped = leading_date(text.trim_start_matches(['[', '(', '*', '_']));
         let rest = stamped.map_or(text, |(_, rest)| {
             rest.trim_start_matches([']', ')', '*', '_'])
         });
@@ -73,7 +73,7 @@ impl Sections {
             let kind = word
                 .parse::<Kind>()
                 .ok()
-                .filter(|kind| kind.home() == Home::Journal);
+                .filter(|kind| kind.storage() == Storage::Journal);
             // "Command line flags" is a title; "Command: flags" names the kind.
             if kind.is_some() && (tail.is_empty() || after_dash(tail) != tail.trim()) {
                 heading = Heading {
@@ -83,7 +83,7 @@ impl Sections {
                 };
             }
         }
-        if heading.stamp == Some(Stamp::Unclear) {
+        if heading.stamp == Some(ParsedDate::Unclear) {
             heading.title = text;
         }
         (heading.stamp.is_some() || heading.kind.is_some()).then_some(heading)

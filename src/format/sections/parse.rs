@@ -7,7 +7,7 @@ use super::line::{Heading, Role, heading_text};
 use crate::format::codec::{Found, Parsed};
 use crate::format::source::{Line, lines};
 use crate::model::field::TITLE;
-use crate::model::{Diagnostic, Home, Id, Kind, Stamp, excerpt};
+use crate::model::{Diagnostic, Id, Kind, ParsedDate, Storage, excerpt};
 
 #[derive(Default)]
 pub struct Outline {
@@ -89,8 +89,8 @@ impl Sections {
         let (body_text, mut fields) = self.read_body(kind, &text[span(body)]);
         fields.set(TITLE, heading.map(|heading| heading.title.to_owned()));
         let time = match heading.and_then(|heading| heading.stamp) {
-            Some(Stamp::At(time)) => Some(time),
-            Some(Stamp::Unclear) => {
+            Some(ParsedDate::At(time)) => Some(time),
+            Some(ParsedDate::Unclear) => {
                 let heading = excerpt(lines[0].text, 40);
                 let message =
                     format!("`{heading}` is not one certain date, so its entry counts as undated");
@@ -142,7 +142,7 @@ fn slips(kind: Kind, block: &Block, line: usize) -> Vec<Diagnostic> {
         .and_then(|it| it.strip_suffix([')', ']']));
     let meant = bracketed.and_then(|it| it.parse::<Kind>().ok());
     let as_title = meant
-        .filter(|it| it.home() == Home::Journal && *it != kind)
+        .filter(|it| it.storage() == Storage::Journal && *it != kind)
         .map(|meant| {
             let message = format!("`{title}` is read as a title, and not as the entry's kind");
             Diagnostic::new(line, message, format!("Write ` - {meant}` behind the date"))

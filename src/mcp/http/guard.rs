@@ -13,14 +13,14 @@ use super::Refused;
 use super::address::is_loopback;
 use crate::model::{Error, Result, TOKEN_VARIABLE};
 
-pub struct Guard {
+pub struct RequestAuth {
     /// Elsewhere the server's names are unknown, and the token does the Host check's work.
     is_on_loopback: bool,
     /// A digest, so that not even the token's length shows in how long a comparison takes.
     token: Option<[u8; 32]>,
 }
 
-impl Guard {
+impl RequestAuth {
     pub fn new(address: IpAddr, token: Option<OsString>) -> Result<Self> {
         let is_on_loopback = is_loopback(address);
         match token.as_ref().map(|token| token.as_encoded_bytes()) {
@@ -102,11 +102,11 @@ fn bears(headers: &HeaderMap, token: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    fn guard(address: &str, token: Option<&str>) -> Result<Guard> {
-        Guard::new(address.parse().expect("an address"), token.map(Into::into))
+    fn guard(address: &str, token: Option<&str>) -> Result<RequestAuth> {
+        RequestAuth::new(address.parse().expect("an address"), token.map(Into::into))
     }
 
-    fn status(guard: &Guard, headers: &[(HeaderName, &str)]) -> u16 {
+    fn status(guard: &RequestAuth, headers: &[(HeaderName, &str)]) -> u16 {
         let parsed = headers
             .iter()
             .map(|(name, it)| (name.clone(), it.parse().expect("a value")));

@@ -25,11 +25,11 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 pub use self::address::{DEFAULT_ADDRESS, parse_address};
-use self::guard::Guard;
+use self::guard::RequestAuth;
 use super::handler::Handler;
-use super::salvage::{self, CALL_TOOL, Outline, Refusal, Unread};
+use super::malformed::{self, CALL_TOOL, ParseFailure, Refusal, RequestHead};
 use crate::model::{Error, Result, TOKEN_VARIABLE};
-use crate::tools::Offer;
+use crate::tools::ServerOptions;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
@@ -40,8 +40,12 @@ const SESSION_IDLE_LIMIT: Duration = Duration::from_secs(4 * 3600);
 const GRACE: Duration = Duration::from_secs(3);
 
 /// Serves the offer's project until SIGINT or SIGTERM. `announce` is told the URL once it works.
-pub fn serve_http(offer: Offer, address: SocketAddr, announce: impl FnOnce(&str)) -> Result<()> {
-    let guard = Guard::new(address.ip(), std::env::var_os(TOKEN_VARIABLE))?;
+pub fn serve_http(
+    options: ServerOptions,
+    address: SocketAddr,
+    announce: impl FnOnce(&str),
+) -> Result<()> {
+    let guard = RequestAuth::new(address.ip(), std::env::var_os(TOKEN_VARIABLE))?;
     let cannot_listen = |cause| {
         Error::invalid(format!(
             "Cannot listen on {address}: {cause}. Give --http another address, or 0 for a free port."
@@ -55,7 +59,7 @@ pub fn serve_http(offer: Offer, address: SocketAddr, announce: impl FnOnce(&str)
             listener.local_addr().map_err(cannot_listen)?
         ));
 
-        let endpoint = Arc::new(Endpoint::new(Arc::new(offer), guard));
+        let endpoint = Arc::new(Endpoint::new(Arc::new(options), guard));
         let respond = move |request| async move { endpoint.respond(request).await };
         // An event is a small write, which would otherwise wait for the last to be acknowledged.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -89,17 +93,17 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 struct Endpoint {
-    offer: Arc<Offer>,
-    guard: Guard,
+    options: Arc<ServerOptions>,
+    guard: RequestAuth,
     sessions: Arc<LocalSessionManager>,
     mcp: StreamableHttpService<Handler, LocalSessionManager>,
 }
 
 impl Endpoint {
-    fn new(offer: Arc<Offer>, guard: Guard) -> Self {
+    fn new(options: Arc<ServerOptions>, guard: RequestAuth) -> Self {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(SESSION_IDLE_LIMIT);
-        let (sessions, offered) = (Arc::new(sessions), offer.clone());
+        let (sessions, offered) = (Arc::new(sessions), options.clone());
         // The guard checks Host and Origin for both protocols.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
@@ -108,7 +112,7 @@ impl Endpoint {
         let handler = move || Ok(Handler::new(offered.clone()));
         let mcp = StreamableHttpService::new(handler, sessions.clone(), config);
         Self {
-            offer,
+            options,
             guard,
             sessions,
             mcp,
@@ -125,7 +129,7 @@ impl Endpoint {
         }
         if head.method == Method::POST {
             let mut bytes = read_body(body).await?;
-            let (message, refusal) = match salvage::parse(&bytes) {
+            let (message, refusal) = match malformed::parse(&bytes) {
                 Ok(message) => (message, None),
                 Err(unread) => {
                     let (bare, refusal) = salvaged(&bytes, unread)?;
@@ -154,7 +158,7 @@ impl Endpoint {
         refusal: Option<Refusal>,
         headers: &HeaderMap,
     ) -> Response {
-        let mut response = match plain::answer(&self.offer, message, refusal).await {
+        let mut response = match plain::answer(&self.options, message, refusal).await {
             Some(answer) => json_response(StatusCode::OK, &answer),
             None => StatusCode::ACCEPTED.into_response(),
         };
@@ -201,8 +205,11 @@ async fn read_body(mut body: Body) -> Result<Vec<u8>, Refused> {
 }
 
 /// A call of either protocol without its arguments, and the reply that it is to get.
-fn salvaged(body: &[u8], Unread { cause, refusal }: Unread) -> Result<(Value, Refusal), Refused> {
-    let outline: Outline = serde_json::from_slice(body).unwrap_or_default();
+fn salvaged(
+    body: &[u8],
+    ParseFailure { cause, refusal }: ParseFailure,
+) -> Result<(Value, Refusal), Refused> {
+    let outline: RequestHead = serde_json::from_slice(body).unwrap_or_default();
     let bare = [CALL_TOOL, plain::QUERY]
         .iter()
         .find_map(|method| outline.bare_request(method));

@@ -7,9 +7,9 @@ use axum::http::header::ACCEPT;
 use serde_json::{Map, Value, json};
 
 use crate::mcp::blocking;
-use crate::mcp::salvage::Refusal;
+use crate::mcp::malformed::Refusal;
 use crate::model::{Code, excerpt};
-use crate::tools::{self, Caller, Offer, Outcome, Spec};
+use crate::tools::{self, Caller, Outcome, RegisteredTool, ServerOptions};
 
 pub const PARSE_ERROR: i32 = -32700;
 pub const INVALID_REQUEST: i32 = -32600;
@@ -87,7 +87,7 @@ impl Failure {
 
 /// The response, or `None` to a notification.
 pub async fn answer(
-    offer: &Arc<Offer>,
+    options: &Arc<ServerOptions>,
     message: &Value,
     refusal: Option<Refusal>,
 ) -> Option<Value> {
@@ -100,7 +100,7 @@ pub async fn answer(
     let method = message["method"].as_str().filter(|_| is_request);
     let done = match (method, refusal) {
         (Some(_), Some(refusal)) => Err(Failure::of_tool(refusal.outcome().body["error"].take())),
-        (Some(method), None) => call(offer, method, &message["params"]).await,
+        (Some(method), None) => call(options, method, &message["params"]).await,
         (None, _) => Err(Failure::new(
             INVALID_REQUEST,
             "Send one JSON-RPC 2.0 request: an object with `id`, `method` and `params`.",
@@ -124,7 +124,11 @@ pub async fn answer(
     Some(response)
 }
 
-async fn call(offer: &Arc<Offer>, method: &str, params: &Value) -> Result<Value, Failure> {
+async fn call(
+    options: &Arc<ServerOptions>,
+    method: &str,
+    params: &Value,
+) -> Result<Value, Failure> {
     let named = || match params {
         Value::Null => Ok(Map::new()),
         Value::Object(params) => Ok(params.clone()),
@@ -138,7 +142,7 @@ async fn call(offer: &Arc<Offer>, method: &str, params: &Value) -> Result<Value,
                 "mcp_version": "2024-11-05",
             })
         }),
-        QUERY => query(offer.clone(), named()?).await,
+        QUERY => query(options.clone(), named()?).await,
         SHUTDOWN => Ok(Value::Null),
         _ => Err(Failure::new(
             METHOD_NOT_FOUND,
@@ -150,10 +154,10 @@ async fn call(offer: &Arc<Offer>, method: &str, params: &Value) -> Result<Value,
     }
 }
 
-async fn query(offer: Arc<Offer>, params: Map<String, Value>) -> Result<Value, Failure> {
-    let is_offered = Spec::named(TOOL).is_some_and(|spec| offer.includes(spec));
+async fn query(options: Arc<ServerOptions>, params: Map<String, Value>) -> Result<Value, Failure> {
+    let is_offered = RegisteredTool::named(TOOL).is_some_and(|spec| options.includes(spec));
     let Outcome { mut body, is_error } =
-        blocking(move || tools::dispatch(&Caller::new(offer), TOOL, params))
+        blocking(move || tools::dispatch(&Caller::new(options), TOOL, params))
             .await
             .map_err(|error| Failure::new(INTERNAL_ERROR, error.message))?;
     if is_error {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::Anchor;
 use super::content::Content;
-use super::seal::Seal;
+use super::seal::AnchorHash;
 use crate::memory::Project;
 use crate::model::field::FILES;
 use crate::model::{Entry, Scope, word_enum};
@@ -15,12 +15,12 @@ use crate::model::{Entry, Scope, word_enum};
 word_enum!(Staleness { Changed = "changed", Missing = "missing" });
 
 /// Reads each file once, so it serves one call.
-pub struct Checker {
+pub struct AnchorChecker {
     root: PathBuf,
     read: RefCell<HashMap<String, Rc<Content>>>,
 }
 
-impl Checker {
+impl AnchorChecker {
     pub fn new(project: &Project) -> Self {
         Self {
             root: project.root.clone(),
@@ -50,7 +50,7 @@ impl Checker {
 
     /// Where the content of a checked anchor is now.
     pub(super) fn follow(&self, entry: &Entry, anchor: &Anchor) -> Result<Anchor, Staleness> {
-        let seals = Seal::stored(entry, anchor);
+        let seals = AnchorHash::stored(entry, anchor);
         match &*self.content(anchor) {
             Content::Absent | Content::Outside => Err(Staleness::Missing),
             Content::Text(file) if seals.is_empty() => file

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// Searches and briefings read anchored files, so a larger one is only checked for being there.
-pub const MOST_BYTES: u64 = 4 << 20;
+pub const MAX_BYTES: u64 = 4 << 20;
 
 // Hashes are committed, so these numbers are part of the file format.
 const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
@@ -37,10 +37,10 @@ impl Content {
         }
         match place.metadata() {
             Ok(found) if found.is_dir() => Self::Folder,
-            Ok(found) if found.is_file() && found.len() <= MOST_BYTES => {
+            Ok(found) if found.is_file() && found.len() <= MAX_BYTES => {
                 let mut bytes = Vec::with_capacity(found.len() as usize + 1);
                 let read =
-                    File::open(place).and_then(|it| it.take(MOST_BYTES).read_to_end(&mut bytes));
+                    File::open(place).and_then(|it| it.take(MAX_BYTES).read_to_end(&mut bytes));
                 read.map_or(Self::Unread, |_| Self::of(&bytes))
             }
             _ => Self::Unread,

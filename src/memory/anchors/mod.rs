@@ -9,9 +9,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::{Component, Path};
 
-pub use checker::{Checker, Staleness};
+pub use checker::{AnchorChecker, Staleness};
 use content::Content;
-use seal::Seal;
+use seal::AnchorHash;
 
 use super::Project;
 use crate::model::field::{FILES, HASHES};
@@ -92,7 +92,7 @@ pub fn anchored(project: &Project, entry: Entry, files: &[String]) -> Result<Ent
     let anchors = files.iter().map(|file| Anchor::checked(project, file));
     sealed(
         project,
-        &Checker::new(project),
+        &AnchorChecker::new(project),
         entry,
         anchors.collect::<Result<_>>()?,
     )
@@ -100,7 +100,7 @@ pub fn anchored(project: &Project, entry: Entry, files: &[String]) -> Result<Ent
 
 /// Ties an entry anew to the files that it has. Lines that moved get their new numbers.
 pub fn verified(project: &Project, entry: Entry) -> Result<Entry> {
-    let checker = Checker::new(project);
+    let checker = AnchorChecker::new(project);
     let anchors = entry.get(FILES).into_iter().flatten().map(|file| {
         let anchor = Anchor::checked(project, &file)?;
         Ok(checker.follow(&entry, &anchor).unwrap_or(anchor))
@@ -117,7 +117,7 @@ pub fn verified(project: &Project, entry: Entry) -> Result<Entry> {
 
 fn sealed(
     project: &Project,
-    checker: &Checker,
+    checker: &AnchorChecker,
     entry: Entry,
     mut anchors: Vec<Anchor>,
 ) -> Result<Entry> {
@@ -142,13 +142,13 @@ fn sealed(
                 let why = format!(
                     "goes past the file's last line, {last}. Give files again, with the lines as they are now"
                 );
-                seals.push(Seal::of(anchor, file).ok_or_else(|| wrong(&why))?);
+                seals.push(AnchorHash::of(anchor, file).ok_or_else(|| wrong(&why))?);
             }
             // Its files differ from clone to clone, and some change with every commit.
             Content::Folder => {}
             Content::Unread => project.warn(format!(
                 "{path} cannot be read or is over {} MiB, so only its removal will be noticed.",
-                content::MOST_BYTES >> 20
+                content::MAX_BYTES >> 20
             )),
             // An agent may be about to create it.
             Content::Absent => {
@@ -156,14 +156,15 @@ fn sealed(
                     "{path} does not exist, so this entry shows as stale. Correct files with \
                      update_memory, or pass it verified: true once the file is there."
                 ));
-                seals.extend(Seal::stored(&entry, anchor));
+                seals.extend(AnchorHash::stored(&entry, anchor));
             }
         }
     }
     let files = Vec::from_iter(anchors.iter().map(Anchor::to_string));
-    Ok(entry
-        .with(FILES, files)
-        .with(HASHES, Vec::from_iter(seals.iter().map(Seal::to_string))))
+    Ok(entry.with(FILES, files).with(
+        HASHES,
+        Vec::from_iter(seals.iter().map(AnchorHash::to_string)),
+    ))
 }
 
 pub(super) fn no_files_for_the_user() -> Error {

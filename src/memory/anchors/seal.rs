@@ -11,14 +11,14 @@ use crate::model::field::HASHES;
 /// `src/pool.rs:10-24 3f2a9c01b7de`, and then `x3` if the file had those lines three times.
 ///
 /// Each names its anchor, so that `files` may be edited or merged without a hash going astray.
-pub struct Seal {
+pub struct AnchorHash {
     pub anchor: Anchor,
     hash: u64,
     /// With fewer, another copy would pass for the lines that changed.
     copies: usize,
 }
 
-impl Seal {
+impl AnchorHash {
     /// `None` for lines past the end.
     pub fn of(anchor: &Anchor, file: &Lines) -> Option<Self> {
         let hash = file.hash(anchor.lines.as_ref())?;
@@ -75,7 +75,7 @@ impl Seal {
     }
 }
 
-impl fmt::Display for Seal {
+impl fmt::Display for AnchorHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {:012x}", self.anchor, self.hash)?;
         if self.copies > 1 {

@@ -12,7 +12,7 @@ const TITLE: &str = "# Project memory\n";
 /// Essential items leave at least a quarter to the others.
 const ESSENTIAL_QUARTERS: usize = 3;
 
-pub struct Part {
+pub struct Section {
     pub heading: &'static str,
     /// Its share of the budget, while every part has more to say.
     pub weight: usize,
@@ -38,14 +38,14 @@ pub enum Need {
 }
 
 struct Queue<'a> {
-    part: &'a Part,
+    part: &'a Section,
     costs: Vec<usize>,
     is_shown: Vec<bool>,
     used: usize,
 }
 
 impl<'a> Queue<'a> {
-    fn new(part: &'a Part) -> Self {
+    fn new(part: &'a Section) -> Self {
         let costs = part
             .items
             .iter()
@@ -74,11 +74,11 @@ impl<'a> Queue<'a> {
     }
 }
 
-fn heading_of(part: &Part) -> String {
+fn heading_of(part: &Section) -> String {
     format!("\n## {}\n", part.heading)
 }
 
-pub fn fit(parts: Vec<Part>, max_chars: usize) -> Briefing {
+pub fn fit(parts: Vec<Section>, max_chars: usize) -> Briefing {
     let whole = choose(&parts, max_chars);
     if whole.omitted.is_empty() {
         return whole;
@@ -118,7 +118,7 @@ fn footer(omitted: &BTreeMap<&str, usize>) -> String {
     )
 }
 
-fn choose(parts: &[Part], max_chars: usize) -> Briefing {
+fn choose(parts: &[Section], max_chars: usize) -> Briefing {
     let mut queues: Vec<Queue> = parts.iter().map(Queue::new).collect();
     let budget = max_chars.saturating_sub(TITLE.len());
     let mut spent = 0;
@@ -192,7 +192,7 @@ mod tests {
                     need: [Need::Always, Need::Essential, Need::Useful, Need::Useful]
                         [random.usize(..4)],
                 });
-                Part {
+                Section {
                     heading,
                     items: items.collect(),
                     weight: random.usize(1..5),

@@ -13,10 +13,10 @@ use crate::model::{Entry, Id, Kind, excerpt};
 use crate::store::{FOLDER, PROJECT_MEMORY, within_store};
 
 const RECENT_DAYS: u32 = 7;
-const MOST_COMMITS: usize = 20;
+const MAX_COMMITS: usize = 20;
 /// How many broken files are looked up, and for how many of them older commits are searched.
-const MOST_BROKEN: usize = 100;
-const MOST_TRACED: usize = 5;
+const MAX_BROKEN: usize = 100;
+const MAX_TRACED: usize = 5;
 const VERSIONS_TRIED: usize = 10;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct FromGit {
 impl FromGit {
     /// Asks git while `meanwhile` runs.
     pub fn beside<T>(project: &Project, meanwhile: impl FnOnce() -> T) -> (Self, T) {
-        let Some(past) = Past::of(project) else {
+        let Some(past) = GitHistory::of(project) else {
             return (Self::default(), meanwhile());
         };
         scope(|scope| {
@@ -65,7 +65,7 @@ fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
 
 /// For each broken file, its last committed version that can be read.
 pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document>> {
-    let Some(past) = Past::of(project) else {
+    let Some(past) = GitHistory::of(project) else {
         return Vec::new();
     };
     // What git holds of a link is the path that it leads to.
@@ -80,9 +80,9 @@ pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document
     let broken = broken
         .filter(|path| within_store(path).is_some())
         .filter(is_file);
-    let broken = Vec::from_iter(broken.take(MOST_BROKEN));
+    let broken = Vec::from_iter(broken.take(MAX_BROKEN));
     let names = Vec::from_iter(broken.iter().map(|path| format!("HEAD:./{path}")));
-    let mut traces = 0..MOST_TRACED;
+    let mut traces = 0..MAX_TRACED;
     let found = broken
         .iter()
         .zip(past.git.blobs(&names))
@@ -102,12 +102,12 @@ pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document
     found.map(Arc::new).collect()
 }
 
-struct Past<'a> {
+struct GitHistory<'a> {
     project: &'a Project,
     git: Git<'a>,
 }
 
-impl<'a> Past<'a> {
+impl<'a> GitHistory<'a> {
     fn of(project: &'a Project) -> Option<Self> {
         let git = Git::at(&project.root);
         (project.store.exists() && git.index_file().is_some()).then_some(Self { project, git })
@@ -127,7 +127,7 @@ impl<'a> Past<'a> {
     fn news(&self) -> HashMap<Id, (Arc<Entry>, String)> {
         let commits = self
             .git
-            .commits_by_others(FOLDER, RECENT_DAYS, MOST_COMMITS)
+            .commits_by_others(FOLDER, RECENT_DAYS, MAX_COMMITS)
             .unwrap_or_default();
         let all = commits
             .iter()

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use crate::memory::Project;
 use crate::model::Result;
 
-pub struct Wish {
+pub struct BriefingRequest {
     pub task: Option<String>,
     /// Those that the work is about.
     pub files: Vec<String>,
@@ -25,6 +25,6 @@ pub struct Briefing {
     pub omitted: BTreeMap<&'static str, usize>,
 }
 
-pub fn briefing(project: &Project, wish: &Wish) -> Result<Briefing> {
+pub fn briefing(project: &Project, wish: &BriefingRequest) -> Result<Briefing> {
     Ok(budget::fit(parts::gather(project, wish)?, wish.max_chars))
 }

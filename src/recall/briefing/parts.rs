@@ -5,35 +5,38 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Wish;
-use super::budget::{Need, Part};
+use super::BriefingRequest;
+use super::budget::{Need, Section};
 use super::from_git::{FromGit, last_readable};
 use super::lines::{bullet, entry_item, section_items};
 use super::remarks::Remarks;
 use crate::format::Layout;
-use crate::memory::anchors::{Anchor, Checker};
+use crate::memory::anchors::{Anchor, AnchorChecker};
 use crate::memory::journal::{self, Verdicts};
 use crate::memory::project_memory::urgency_of;
-use crate::memory::{Contents, Project, Standing, in_order, state};
+use crate::memory::{Contents, Liveness, Project, in_order, state};
 use crate::model::field::{FILES, STATUS};
-use crate::model::{Entry, Home, Id, Kind, Result, Status, Time, Urgency};
+use crate::model::{Entry, Id, Kind, Result, Status, Storage, Time, Urgency};
 use crate::recall::{Query, search};
 
 /// More items than this would not fit the largest budget, so they are only counted.
-const MOST_ITEMS: usize = 600;
+const MAX_ITEMS: usize = 600;
 const HITS: usize = 30;
 const RECENT_DAYS: f64 = 7.0;
 
-pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
+pub fn gather(project: &Project, wish: &BriefingRequest) -> Result<Vec<Section>> {
     let (git, mut contents) = FromGit::beside(project, || project.contents(Kind::ALL));
     let stand_ins = last_readable(project, &contents);
-    let recovered: HashSet<_> = stand_ins.iter().map(|it| it.file.shown.clone()).collect();
+    let recovered: HashSet<_> = stand_ins
+        .iter()
+        .map(|it| it.file.display_path.clone())
+        .collect();
     contents.shared.extend(stand_ins);
     let standing = match recovered.is_empty() {
-        true => Standing::of(project),
-        false => Standing::among(project, &contents),
+        true => Liveness::of(project),
+        false => Liveness::among(project, &contents),
     };
-    let (checker, verdicts) = (Checker::new(project), Verdicts::among(&contents));
+    let (checker, verdicts) = (AnchorChecker::new(project), Verdicts::among(&contents));
     let remarks = Remarks {
         standing,
         checker,
@@ -41,7 +44,7 @@ pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
         git,
         recovered,
     };
-    let mut source = Source {
+    let mut source = SectionBuilder {
         project,
         contents: &contents,
         remarks,
@@ -61,14 +64,14 @@ pub fn gather(project: &Project, wish: &Wish) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-struct Source<'a> {
+struct SectionBuilder<'a> {
     project: &'a Project,
     contents: &'a Contents,
     remarks: Remarks,
     placed: HashSet<Id>,
 }
 
-impl Source<'_> {
+impl SectionBuilder<'_> {
     fn live(&self, wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Arc<Entry>> {
         let is_live =
             |entry: &Entry| self.remarks.standing.is_live(entry) && !journal::is_scaffolding(entry);
@@ -81,18 +84,23 @@ impl Source<'_> {
         in_order(self.live(wanted)).into_iter().rev().collect()
     }
 
-    fn part(&mut self, heading: &'static str, weight: usize, mut entries: Vec<Arc<Entry>>) -> Part {
+    fn part(
+        &mut self,
+        heading: &'static str,
+        weight: usize,
+        mut entries: Vec<Arc<Entry>>,
+    ) -> Section {
         entries.retain(|entry| self.placed.insert(entry.id));
         let beyond = entries
             .iter()
-            .skip(MOST_ITEMS)
+            .skip(MAX_ITEMS)
             .map(|entry| entry.kind.name())
             .collect();
-        let shown = entries.iter().take(MOST_ITEMS);
+        let shown = entries.iter().take(MAX_ITEMS);
         let items = shown
             .map(|entry| entry_item(entry, self.remarks.on(entry)))
             .collect();
-        Part {
+        Section {
             heading,
             weight,
             items,
@@ -100,7 +108,7 @@ impl Source<'_> {
         }
     }
 
-    fn problems(&mut self) -> Part {
+    fn problems(&mut self) -> Section {
         let mut disputed =
             self.newest_first(|it| !self.remarks.standing.disputed_with(it.id).is_empty());
         // Rivals stand together.
@@ -129,7 +137,7 @@ impl Source<'_> {
         essential(part, 2)
     }
 
-    fn priority(&mut self) -> Part {
+    fn priority(&mut self) -> Section {
         self.part(
             "Priority Context",
             4,
@@ -137,7 +145,7 @@ impl Source<'_> {
         )
     }
 
-    fn directives(&mut self) -> Part {
+    fn directives(&mut self) -> Section {
         let mut directives = self.newest_first(|it| it.kind == Kind::Directive);
         directives.sort_by_key(|directive| urgency_of(directive));
         let high = directives
@@ -147,19 +155,19 @@ impl Source<'_> {
         essential(self.part("Directives", 5, directives), high)
     }
 
-    fn working(&mut self) -> Part {
+    fn working(&mut self) -> Section {
         let entries = self.newest_first(|it| it.kind == Kind::Working);
         essential(self.part("Working Memory, newest first", 3, entries), 1)
     }
 
-    fn goals(&mut self) -> Part {
+    fn goals(&mut self) -> Section {
         let mut goals = self
             .newest_first(|it| it.kind == Kind::Goal && journal::status_of(it) == Status::Active);
         goals.sort_by_cached_key(|goal| Reverse(journal::rank_of(goal)));
         self.part("Active goals", 2, goals)
     }
 
-    fn in_progress(&mut self) -> Part {
+    fn in_progress(&mut self) -> Section {
         let is_open =
             |it: &Entry| matches!(it.get(STATUS), Some(Status::Waiting | Status::Running));
         let runs = self.newest_first(|it| it.kind == Kind::Task && is_open(it));
@@ -199,7 +207,7 @@ impl Source<'_> {
         part
     }
 
-    fn project_facts(&self) -> Part {
+    fn project_facts(&self) -> Section {
         let document = self
             .contents
             .shared
@@ -212,12 +220,13 @@ impl Source<'_> {
         let items = sections
             .filter_map(|name| Some(section_items(name, memory.get(name)?)))
             .flatten();
-        let heading =
-            match document.is_some_and(|it| self.remarks.recovered.contains(&it.file.shown)) {
-                true => "Build and stack, from an earlier commit",
-                false => "Build and stack",
-            };
-        Part {
+        let heading = match document
+            .is_some_and(|it| self.remarks.recovered.contains(&it.file.display_path))
+        {
+            true => "Build and stack, from an earlier commit",
+            false => "Build and stack",
+        };
+        Section {
             heading,
             weight: 2,
             items: items.collect(),
@@ -227,14 +236,14 @@ impl Source<'_> {
 
     /// What others committed lately, and then what fits the work. With no task, the newest come
     /// after what fits.
-    fn news_and_fitting(&mut self, wish: &Wish) -> Result<[Part; 2]> {
+    fn news_and_fitting(&mut self, wish: &BriefingRequest) -> Result<[Section; 2]> {
         let task = wish.task.as_deref().filter(|task| !task.trim().is_empty());
         let (mut entries, essentials) = self.fitting(task, &wish.files)?;
         // What fits keeps its rank there, and names its author all the same.
         let fits: HashSet<Id> = entries.iter().map(|entry| entry.id).collect();
         let mut news = self
             .newest_first(|it| self.remarks.git.author_of(it).is_some() && !fits.contains(&it.id));
-        news.sort_by_key(|entry| entry.kind.home() == Home::Journal);
+        news.sort_by_key(|entry| entry.kind.storage() == Storage::Journal);
         let news = self.part("Committed by others in the last 7 days", 2, news);
 
         // Search does not see the stand-in for a broken file.
@@ -245,7 +254,7 @@ impl Source<'_> {
         if task.is_none() {
             let since = Some(Time::now().days_earlier(RECENT_DAYS));
             entries.extend(
-                self.newest_first(|it| it.kind.home() == Home::Journal && it.time >= since),
+                self.newest_first(|it| it.kind.storage() == Storage::Journal && it.time >= since),
             );
         }
         let heading = if task.is_some() {
@@ -316,7 +325,7 @@ impl Source<'_> {
     }
 }
 
-fn essential(mut part: Part, count: usize) -> Part {
+fn essential(mut part: Section, count: usize) -> Section {
     part.items
         .iter_mut()
         .take(count)

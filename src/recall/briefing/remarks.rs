@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::from_git::FromGit;
-use crate::memory::Standing;
-use crate::memory::anchors::Checker;
+use crate::memory::Liveness;
+use crate::memory::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
 use crate::model::{Entry, excerpt};
 
@@ -12,8 +12,8 @@ const RECOVERED: &str = "from an earlier commit: its file is broken";
 const STALE_NAMED: usize = 3;
 
 pub struct Remarks {
-    pub standing: Standing,
-    pub checker: Checker,
+    pub standing: Liveness,
+    pub checker: AnchorChecker,
     pub verdicts: Verdicts,
     pub git: FromGit,
     /// The broken files for which a committed version stands in.

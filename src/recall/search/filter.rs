@@ -2,7 +2,7 @@
 
 use super::Query;
 use crate::memory::anchors::Anchor;
-use crate::memory::{Project, Standing};
+use crate::memory::{Liveness, Project};
 use crate::model::Entry;
 use crate::model::field::{FILES, TAGS};
 
@@ -11,7 +11,7 @@ pub struct Filter<'a> {
     tags: Vec<String>,
     files: Vec<Anchor>,
     /// `None` where inactive entries are wanted too.
-    standing: Option<Standing>,
+    standing: Option<Liveness>,
 }
 
 impl<'a> Filter<'a> {
@@ -27,7 +27,7 @@ impl<'a> Filter<'a> {
             query,
             tags: tags.filter(|tag| !tag.is_empty()).collect(),
             files: query.files.iter().map(|file| anchor(file)).collect(),
-            standing: (!query.include_inactive).then(|| Standing::of(project)),
+            standing: (!query.include_inactive).then(|| Liveness::of(project)),
         }
     }
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::part::Part;
+use super::part::Shard;
 use crate::format::Document;
 use crate::memory::Contents;
 use crate::model::{FileRef, Scope};
 use crate::store::locked;
 
 /// A project has up to eight. Those that were searched longest ago make room.
-const MOST_PARTS: usize = 64;
+const MAX_PARTS: usize = 64;
 
 /// A folder or shared file as replies name it, and the project that the name is relative to.
 #[derive(PartialEq)]
@@ -20,7 +20,7 @@ impl Key {
     fn of_file(root: &Path, file: &FileRef) -> Self {
         Self(
             (file.scope != Scope::User).then(|| root.into()),
-            file.shown.clone(),
+            file.display_path.clone(),
         )
     }
 
@@ -39,9 +39,9 @@ impl Key {
 pub fn with_parts<T>(
     root: &Path,
     contents: &Contents,
-    read: impl FnOnce(&[&Part]) -> tantivy::Result<T>,
+    read: impl FnOnce(&[&Shard]) -> tantivy::Result<T>,
 ) -> tantivy::Result<T> {
-    static PARTS: Mutex<Vec<(Key, Part)>> = Mutex::new(Vec::new());
+    static PARTS: Mutex<Vec<(Key, Shard)>> = Mutex::new(Vec::new());
     let mut known = locked(&PARTS);
     // A part is off the list while it changes, so that a failure leaves none half done.
     let mut current = Vec::new();
@@ -70,7 +70,7 @@ pub fn with_parts<T>(
     }
     let result = read(&Vec::from_iter(current.iter().map(|(_, part)| part)));
     known.extend(current);
-    let excess = known.len().saturating_sub(MOST_PARTS);
+    let excess = known.len().saturating_sub(MAX_PARTS);
     known.drain(..excess);
     result
 }

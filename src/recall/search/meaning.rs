@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 
 use super::best::best;
-use super::part::Part;
-use super::rank::Tally;
-use super::wanted::Wanted;
+use super::part::Shard;
+use super::rank::DocScore;
+use super::wanted::ParsedQuery;
 use super::{Filter, Query, scored};
 use crate::memory::Project;
 use crate::recall::semantic::{Engine, Promise, Vector, likeness, text_of};
@@ -48,11 +48,11 @@ impl<'a> Meaning<'a> {
     /// best entry that the filter admits has 1.
     pub fn blended(
         &self,
-        parts: &[&Part],
-        mut tallies: Vec<Vec<Tally>>,
-        wanted: &Wanted,
+        parts: &[&Shard],
+        mut tallies: Vec<Vec<DocScore>>,
+        wanted: &ParsedQuery,
         filter: &Filter,
-    ) -> Vec<Vec<Tally>> {
+    ) -> Vec<Vec<DocScore>> {
         let cosines = self.cosines(parts);
         let entries = || parts.iter().flat_map(|part| &part.entries);
         let near = cosines
@@ -80,7 +80,7 @@ impl<'a> Meaning<'a> {
     }
 
     /// For each slot of each part in turn.
-    fn cosines(&self, parts: &[&Part]) -> Vec<Option<f32>> {
+    fn cosines(&self, parts: &[&Shard]) -> Vec<Option<f32>> {
         let mut known = Vec::from_iter(parts.iter().map(|part| locked(&part.vectors.0)));
         let new = parts
             .iter()

@@ -22,10 +22,10 @@ use std::sync::Arc;
 
 use self::best::best;
 pub use self::filter::Filter;
-use self::part::Part;
-use self::rank::Tally;
+use self::part::Shard;
+use self::rank::DocScore;
 use self::vocabulary::{Vocabulary, is_stop_word};
-use self::wanted::{QUOTES, Wanted};
+use self::wanted::{ParsedQuery, QUOTES};
 use self::words::{Role, each_word};
 use crate::memory::Project;
 use crate::model::{Code, Entry, Error, Kind, Result, Time};
@@ -96,7 +96,7 @@ pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
             }))
         }
         text => {
-            let wanted = Wanted::parse(text);
+            let wanted = ParsedQuery::parse(text);
             let tallies = rank::tallies(parts, &wanted)?;
             #[cfg(feature = "semantic")]
             let tallies = match &meaning {
@@ -111,9 +111,9 @@ pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
 
 /// The entries that hold the query's phrases, then those that hold any of its other words.
 fn matches(
-    parts: &[&Part],
-    tallies: &[Vec<Tally>],
-    mut wanted: Wanted,
+    parts: &[&Shard],
+    tallies: &[Vec<DocScore>],
+    mut wanted: ParsedQuery,
     limit: usize,
     filter: &Filter,
 ) -> Vec<Hit> {
@@ -140,9 +140,9 @@ fn matches(
 
 /// Later slots first: they tend to be newer, and so win ties at once.
 fn scored<'a>(
-    parts: &'a [&'a Part],
-    tallies: &'a [Vec<Tally>],
-    is_candidate: impl Fn(&Tally) -> bool,
+    parts: &'a [&'a Shard],
+    tallies: &'a [Vec<DocScore>],
+    is_candidate: impl Fn(&DocScore) -> bool,
 ) -> impl Iterator<Item = (f32, &'a Arc<Entry>)> {
     let slots = parts
         .iter()

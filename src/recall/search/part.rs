@@ -20,16 +20,16 @@ const USUAL_HEADING_WORDS: f32 = 7.0;
 /// BM25's b, for headings: the fewer words name a subject, the more each says about it.
 const HEADING_B: f32 = 0.75;
 /// Past either of these, the part is built anew.
-const MOST_SEGMENTS: usize = 16;
+const MAX_SEGMENTS: usize = 16;
 const SPARE_DEAD_SLOTS: usize = 1024;
 
 #[derive(Default)]
-pub struct Part {
+pub struct Shard {
     /// Of the folder that it was last brought in step with.
     pub revision: Option<u64>,
     pub vocabulary: Vocabulary,
     /// What ranking reads of each slot, apart from the entries so that it stays in the CPU's cache.
-    pub slots: Vec<Slot>,
+    pub slots: Vec<DocStats>,
     /// `None` in a slot whose entry has changed or gone. Such a slot is not used again.
     pub entries: Vec<Option<Arc<Entry>>>,
     pub live_count: usize,
@@ -42,7 +42,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Slot {
+pub struct DocStats {
     /// In words, without stop words.
     pub length: u32,
     /// The two entries before it in its run, then the two after; its own slot where there is none.
@@ -57,7 +57,7 @@ struct File {
     slots: Vec<u32>,
 }
 
-impl Part {
+impl Shard {
     /// Indexes what differs from last time. `documents` are sorted by path.
     pub fn update<'a>(
         &mut self,
@@ -80,7 +80,7 @@ impl Part {
         known.for_each(|gone| self.free(gone.slots));
 
         if self.slots.len() > 2 * self.live_count + SPARE_DEAD_SLOTS
-            || self.postings.segment_count() > MOST_SEGMENTS
+            || self.postings.segment_count() > MAX_SEGMENTS
         {
             let files = std::mem::take(self).files;
             files
@@ -160,10 +160,10 @@ impl Part {
 
     fn new_slot(&mut self, entry: &Entry) -> u32 {
         let day = entry.time.map(Day::of).unwrap_or_default();
-        self.slots.push(Slot {
+        self.slots.push(DocStats {
             day,
             is_question: ends_in_question(entry),
-            ..Slot::default()
+            ..DocStats::default()
         });
         self.entries.push(None);
         self.live_count += 1;

@@ -11,7 +11,7 @@ use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextO
 use tantivy::{Index, IndexSettings, InvertedIndexReader, SegmentReader, TantivyDocument, Term};
 
 /// A segment costs more to set up than a search takes, so this many slots wait in a plain map.
-const MOST_WAITING: u32 = 512;
+const MAX_WAITING: u32 = 512;
 /// Only sizes the writer's first hash table, which grows.
 const WRITER_BYTES: usize = 4 << 20;
 const TERMS: Field = Field::from_field_id(0);
@@ -38,7 +38,7 @@ impl Postings {
         end: u32,
         mut terms_of: impl FnMut(u32) -> String,
     ) -> tantivy::Result<()> {
-        if end - self.first_waiting > MOST_WAITING {
+        if end - self.first_waiting > MAX_WAITING {
             let segment = segment((self.first_waiting..end).map(terms_of))?;
             self.segments
                 .extend(segment.map(|segment| (self.first_waiting, segment)));

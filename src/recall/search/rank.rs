@@ -1,16 +1,16 @@
 //! How well each entry answers a query: BM25, with statistics summed across the parts.
 
 use super::dates::Day;
-use super::part::{Part, Slot};
+use super::part::{DocStats, Shard};
 use super::postings::Posting;
-use super::wanted::{Term, Wanted};
+use super::wanted::{ParsedQuery, Term};
 
 const K1: f32 = 1.2;
 /// Below BM25's usual value: entries are short, and a longer one tends to say more.
 const B: f32 = 0.3;
 const RESPELT_WEIGHT: f32 = 0.5;
-const MOST_RESPELT_WORDS: usize = 8;
-const MOST_RESPELLINGS: usize = 4;
+const MAX_RESPELT_WORDS: usize = 8;
+const MAX_RESPELLINGS: usize = 4;
 /// A journal entry often leaves out a word that the ones around it have said. So an entry lends
 /// this share of a term's score to the two before it, and more to the two after, which may be
 /// answers to it. Only a neighbour that is a hit by its own words is ever shown.
@@ -20,7 +20,7 @@ const LENT_BY_QUESTION: [f32; 4] = [LENT[0], LENT[1], 1.0, LENT[3]];
 
 /// What one slot has of the query.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct DocScore {
     pub score: f32,
     /// How many of the terms of the query's phrases it holds.
     pub phrase_terms: u16,
@@ -31,7 +31,7 @@ pub struct Tally {
     gain: f32,
 }
 
-impl Tally {
+impl DocScore {
     /// Of all that one clue offers, only the most counts.
     fn offer(&mut self, clue: u16, gain: f32) {
         let counted = if self.clue == clue { self.gain } else { 0.0 };
@@ -41,7 +41,7 @@ impl Tally {
 }
 
 /// One term or date of the query, and where it is in each part.
-struct Clue {
+struct TermPostings {
     postings: Vec<Vec<Posting>>,
     weight: f32,
     finds: bool,
@@ -49,8 +49,8 @@ struct Clue {
     is_date: bool,
 }
 
-impl Clue {
-    fn of_term(parts: &[&Part], text: &str, term: &Term) -> tantivy::Result<Self> {
+impl TermPostings {
+    fn of_term(parts: &[&Shard], text: &str, term: &Term) -> tantivy::Result<Self> {
         let postings = parts
             .iter()
             .map(|part| part.postings(text))
@@ -70,8 +70,8 @@ impl Clue {
         })
     }
 
-    fn of_period(parts: &[&Part], period: Day, finds: bool) -> Self {
-        let within = |part: &&Part| {
+    fn of_period(parts: &[&Shard], period: Day, finds: bool) -> Self {
+        let within = |part: &&Shard| {
             let slots = (0..)
                 .zip(&part.slots)
                 .filter(|(_, it)| it.day.is_within(period));
@@ -93,13 +93,13 @@ impl Clue {
 }
 
 /// For each part, a tally for each slot.
-pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tally>>> {
+pub fn tallies(parts: &[&Shard], wanted: &ParsedQuery) -> tantivy::Result<Vec<Vec<DocScore>>> {
     let count = parts.iter().map(|part| part.live_count).sum::<usize>() as f32;
     let length = parts.iter().map(|part| part.total_length).sum::<u64>() as f32;
     let per_word = K1 * B * count / length.max(1.0);
     let mut tallies: Vec<_> = parts
         .iter()
-        .map(|it| vec![Tally::default(); it.slots.len()])
+        .map(|it| vec![DocScore::default(); it.slots.len()])
         .collect();
     let mut number = 0;
     each_clue(parts, wanted, |clue| {
@@ -109,7 +109,7 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
         let lends = !clue.is_date && wanted.terms.len() > 1;
         for ((part, tallies), postings) in parts.iter().zip(&mut tallies).zip(&clue.postings) {
             for &Posting { slot, count } in postings {
-                let Slot {
+                let DocStats {
                     length,
                     neighbours,
                     is_question,
@@ -138,15 +138,19 @@ pub fn tallies(parts: &[&Part], wanted: &Wanted) -> tantivy::Result<Vec<Vec<Tall
     Ok(tallies)
 }
 
-fn each_clue(parts: &[&Part], wanted: &Wanted, mut take: impl FnMut(Clue)) -> tantivy::Result<()> {
+fn each_clue(
+    parts: &[&Shard],
+    wanted: &ParsedQuery,
+    mut take: impl FnMut(TermPostings),
+) -> tantivy::Result<()> {
     let mut unknown = Vec::new();
     for term in &wanted.terms {
-        match Clue::of_term(parts, &term.text, term)? {
+        match TermPostings::of_term(parts, &term.text, term)? {
             clue if clue.entry_count() > 0 => take(clue),
             _ => unknown.extend((term.finds && !term.is_in_phrase).then_some(term)),
         }
     }
-    for term in unknown.into_iter().take(MOST_RESPELT_WORDS) {
+    for term in unknown.into_iter().take(MAX_RESPELT_WORDS) {
         respellings(parts, term, wanted)?
             .into_iter()
             .for_each(&mut take);
@@ -157,7 +161,7 @@ fn each_clue(parts: &[&Part], wanted: &Wanted, mut take: impl FnMut(Clue)) -> ta
             .periods
             .iter()
             .any(|it| *it != period && it.is_within(period));
-        take(Clue::of_period(
+        take(TermPostings::of_period(
             parts,
             period,
             period.is_surely_a_date() && !has_narrower,
@@ -167,7 +171,11 @@ fn each_clue(parts: &[&Part], wanted: &Wanted, mut take: impl FnMut(Clue)) -> ta
 }
 
 /// The second try for a word that no entry holds: the nearest words that some entry does hold.
-fn respellings(parts: &[&Part], term: &Term, wanted: &Wanted) -> tantivy::Result<Vec<Clue>> {
+fn respellings(
+    parts: &[&Shard],
+    term: &Term,
+    wanted: &ParsedQuery,
+) -> tantivy::Result<Vec<TermPostings>> {
     let mut near: Vec<_> = parts
         .iter()
         .flat_map(|it| it.vocabulary.respellings(&term.word))
@@ -176,13 +184,13 @@ fn respellings(parts: &[&Part], term: &Term, wanted: &Wanted) -> tantivy::Result
     near.dedup();
     let (mut clues, mut fewest) = (Vec::new(), None);
     for (slips, text) in near {
-        if clues.len() == MOST_RESPELLINGS || fewest.is_some_and(|fewest| fewest < slips) {
+        if clues.len() == MAX_RESPELLINGS || fewest.is_some_and(|fewest| fewest < slips) {
             break;
         }
-        let clue = Clue::of_term(parts, text, term)?;
+        let clue = TermPostings::of_term(parts, text, term)?;
         if clue.entry_count() > 0 && wanted.terms.iter().all(|it| it.text != text) {
             fewest = Some(slips);
-            clues.push(Clue {
+            clues.push(TermPostings {
                 weight: clue.weight * RESPELT_WEIGHT,
                 ..clue
             });

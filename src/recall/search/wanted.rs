@@ -7,15 +7,15 @@ use super::words::{Role, each_word};
 use crate::model::Entry;
 
 /// What a pasted log has beyond these would cost time and change little.
-const MOST_TERMS: usize = 256;
-const MOST_PERIODS: usize = 8;
+const MAX_TERMS: usize = 256;
+const MAX_PERIODS: usize = 8;
 /// An identifier counts as a whole too, so its parts count for less.
 const PART_WEIGHT: f32 = 0.5;
 const NEGATION_WEIGHT: f32 = 0.5;
 const CHARACTER_WEIGHT: f32 = 0.3;
 pub const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
-pub struct Wanted {
+pub struct ParsedQuery {
     pub terms: Vec<Term>,
     pub periods: Vec<Day>,
     /// Each as a [`sequence`].
@@ -33,10 +33,10 @@ pub struct Term {
     pub is_in_phrase: bool,
 }
 
-impl Wanted {
+impl ParsedQuery {
     pub fn parse(text: &str) -> Self {
         let mut periods = periods(text);
-        periods.truncate(MOST_PERIODS);
+        periods.truncate(MAX_PERIODS);
         let (terms, phrases, vocabulary) = Default::default();
         let mut wanted = Self {
             terms,
@@ -72,7 +72,7 @@ impl Wanted {
             };
             let finds = !is_phrase && role != Role::Character;
             let is_in_phrase = is_phrase && role.is_in_sequence();
-            let has_room = self.terms.len() < MOST_TERMS;
+            let has_room = self.terms.len() < MAX_TERMS;
             let is_same =
                 |it: &Term| it.text == text && is_stop_word(&it.word) == is_stop_word(word);
             match self.terms.iter_mut().find(|it| is_same(it)) {

@@ -13,9 +13,9 @@ use super::places::{CONFIG, TOKENIZER, WEIGHTS};
 use crate::model::{Error, Result};
 
 /// The length at which the model's authors cut its input.
-const MOST_TOKENS: usize = 256;
+const MAX_TOKENS: usize = 256;
 /// More than that many tokens take, so the rest need not be split.
-const MOST_BYTES: usize = 4096;
+const MAX_BYTES: usize = 4096;
 /// Hashing all the weights would double the time to load them, and training changes nearly all.
 const FINGERPRINT_STRIDE: usize = 4096;
 /// Random letters split into pieces that are nearly all shorter than this.
@@ -55,7 +55,7 @@ impl Encoder {
 
         let config: Config = serde_json::from_slice(&config)?;
         let mut tokenizer = Tokenizer::from_bytes(tokenizer)?;
-        let max_length = MOST_TOKENS.min(config.max_position_embeddings);
+        let max_length = MAX_TOKENS.min(config.max_position_embeddings);
         let truncation = TruncationParams {
             max_length,
             ..TruncationParams::default()
@@ -109,7 +109,7 @@ impl Encoder {
     }
 
     fn split(&self, text: &str) -> Result<Encoding> {
-        let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+        let start = &text[..text.floor_char_boundary(MAX_BYTES)];
         self.tokenizer.encode(start, true).map_err(Error::internal)
     }
 }

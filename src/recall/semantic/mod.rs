@@ -16,7 +16,7 @@ use crate::memory::Project;
 use crate::memory::journal::is_scaffolding;
 use crate::model::field::{TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
-use crate::store::Kept;
+use crate::store::RecordBody;
 
 /// What the model reads of an entry. Paths, tags and the like would only blur its meaning.
 pub fn text_of(entry: &Entry) -> String {
@@ -71,7 +71,7 @@ pub fn purging<T>(project: &Project, id: Id, purge: impl FnOnce() -> Result<T>) 
                 .into_iter()
                 .flatten()
                 .filter_map(|it| match it.kept {
-                    Kept::Entry(entry) if entry.id == id => Some(text_of(&entry)),
+                    RecordBody::Entry(entry) if entry.id == id => Some(text_of(&entry)),
                     _ => None,
                 }),
         );

@@ -129,7 +129,7 @@ impl<'a> Link<'a> {
     }
 
     fn cause_to_stop(&self, method: &str) -> Option<String> {
-        if self.project.pace.is_cancelled() {
+        if self.project.control.is_cancelled() {
             return Some("The run was cancelled by its caller.".into());
         }
         (self.started.elapsed() >= self.time_limit).then(|| {
@@ -173,7 +173,7 @@ impl<'a> Link<'a> {
                 let own = notice.filter(|it| Some(&it.session_id) == self.session.as_ref());
                 if let Some(title) = own.and_then(|it| self.transcript.note(it.update)) {
                     self.project
-                        .pace
+                        .control
                         .report_progress(&excerpt(&without_secrets(&title), 120));
                 }
             }

@@ -4,7 +4,7 @@ use super::{Item, plan};
 use crate::memory::{Contents, Project};
 use crate::model::field::PLAN;
 use crate::model::{Diagnostic, Entry, Kind};
-use crate::team::check::{Finding, Rule};
+use crate::team::check::{Finding, Lint};
 
 pub fn read_plan(project: &Project, task: &Entry) -> Result<Vec<Item>, Diagnostic> {
     let text = task.get(PLAN).unwrap_or_default();
@@ -29,9 +29,9 @@ pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
         .entries()
         .filter(|it| !known.iter().any(|one| one.is_error_in(it.file())));
     let findings = tasks.filter_map(|task| match read_plan(project, task) {
-        Err(problem) => Some(Finding::error(Rule::Syntax, problem)),
+        Err(problem) => Some(Finding::error(Lint::Syntax, problem)),
         Ok(_) => Some(Finding::warning(
-            Rule::Ignored,
+            Lint::Ignored,
             stray_checklist(project, task)?,
         )),
     });

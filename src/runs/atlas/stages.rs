@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::model::{Result, word_enum};
 use crate::runs::step::{misses_schema, read_answer, schema_of};
 
-const MOST_SUBTASKS: usize = 20;
+const MAX_SUBTASKS: usize = 20;
 
 word_enum!(Stage {
     Analyze = "Analyze",
@@ -34,7 +34,7 @@ struct Analysis {
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Breakdown {
     /// In the order in which to do them
-    #[schemars(length(min = 1, max = MOST_SUBTASKS), inner(length(min = 1)))]
+    #[schemars(length(min = 1, max = MAX_SUBTASKS), inner(length(min = 1)))]
     pub subtasks: Vec<String>,
     #[serde(flatten)]
     more: More,
@@ -165,11 +165,11 @@ impl Stage {
             Self::Learn => json!(read_answer::<Learning>(name, answer)?),
             Self::Breakdown => {
                 let breakdown: Breakdown = read_answer(name, answer)?;
-                let is_sound = (1..=MOST_SUBTASKS).contains(&breakdown.subtasks.len())
+                let is_sound = (1..=MAX_SUBTASKS).contains(&breakdown.subtasks.len())
                     && breakdown.subtasks.iter().all(is_said);
                 require(
                     is_sound,
-                    &format!("subtasks must have 1 to {MOST_SUBTASKS} items, none blank"),
+                    &format!("subtasks must have 1 to {MAX_SUBTASKS} items, none blank"),
                 )?;
                 json!(breakdown)
             }

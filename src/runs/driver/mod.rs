@@ -29,12 +29,12 @@ pub fn wait(
     patience: Option<Duration>,
     server_flags: &[String],
 ) -> Result<Run> {
-    let (id, pace) = (run.id(), &project.pace);
+    let (id, control) = (run.id(), &project.control);
     if run.worker() == Worker::Host || (has_ended(run.status()) && !is_awaited(project, id)) {
         return Ticket::collect(project, id).map(|()| run);
     }
-    pace.step_aside();
-    let patience = patience.or(pace.outlives_the_call().then_some(USUAL_WAIT));
+    control.release_turn();
+    let patience = patience.or(control.outlives_the_call().then_some(USUAL_WAIT));
     let (started, mut is_cancelled) = (Instant::now(), false);
     let mut driver: Option<JoinHandle<Result<()>>> = None;
     let mut reported = (String::new(), started);
@@ -50,7 +50,7 @@ pub fn wait(
         match lock {
             Some(lock) if is_over => {
                 // No reply reaches a caller that has cancelled, so the next call reports the end.
-                if !pace.is_cancelled() {
+                if !control.is_cancelled() {
                     Ticket::collect(project, id)?;
                 }
                 lock.remove();
@@ -63,13 +63,13 @@ pub fn wait(
             }
             None => {}
         }
-        if !is_cancelled && pace.is_cancelled() {
+        if !is_cancelled && control.is_cancelled() {
             is_cancelled = true;
             Ticket::change(project, id, |ticket| ticket.cancelled = true)?;
         }
         if !is_over && !is_cancelled {
             if patience.is_some_and(|patience| started.elapsed() >= patience) {
-                if driver.is_some() && !pace.outlives_the_call() {
+                if driver.is_some() && !control.outlives_the_call() {
                     project
                         .warn("The agent stops with this process. The next call starts it again.");
                 }
@@ -80,7 +80,7 @@ pub fn wait(
                 .unwrap_or_default();
             let progress = format!("Run {id}, {}{doing}", run.due_step().unwrap_or_default());
             if progress != reported.0 || reported.1.elapsed() >= HEARTBEAT {
-                pace.report_progress(&progress);
+                control.report_progress(&progress);
                 reported = (progress, Instant::now());
             }
         }

@@ -8,12 +8,12 @@ use serde_json::Value;
 
 use super::ticket::Ticket;
 use crate::memory::Project;
-use crate::model::{Code, Error, Id, Pace, Result};
+use crate::model::{CallControl, Code, Error, Id, Result};
 use crate::runs::acp::{Assignment, Session, ask_for_json, ask_until_taken, without_secrets};
 use crate::runs::{Answer, Run, has_ended};
 use crate::store::locked;
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// What the agent of each run that this process drives did last.
 static DOINGS: Mutex<BTreeMap<Id, String>> = Mutex::new(BTreeMap::new());
@@ -23,12 +23,12 @@ pub fn doing(id: Id) -> Option<String> {
 }
 
 /// A driver outlasts the call that began it, so it goes by the run's files and not by that call.
-struct RunPace {
+struct RunControl {
     project: Project,
     id: Id,
 }
 
-impl Pace for RunPace {
+impl CallControl for RunControl {
     fn report_progress(&self, message: &str) {
         locked(&DOINGS).insert(self.id, message.into());
     }
@@ -59,7 +59,7 @@ pub fn start(
         Ok(project)
     };
     let mut project = reopen()?;
-    project.pace = Arc::new(RunPace {
+    project.control = Arc::new(RunControl {
         project: reopen()?,
         id,
     });
@@ -72,7 +72,7 @@ pub fn start(
         let kept = || {
             warnings
                 .iter()
-                .take(MOST_WARNINGS)
+                .take(MAX_WARNINGS)
                 .map(|it| without_secrets(it))
                 .collect()
         };

@@ -24,7 +24,7 @@ word_enum!(Origin { BuiltIn = "built-in", User = "user", Project = "project" });
 
 /// What one file defines, or fails to.
 #[derive(Clone)]
-pub struct Defined {
+pub struct DefinitionFile {
     pub name: String,
     pub origin: Origin,
     /// Empty for a built-in.
@@ -35,7 +35,7 @@ pub struct Defined {
     pub(super) digest: String,
 }
 
-impl Defined {
+impl DefinitionFile {
     fn read(origin: Origin, file: &str, text: &str) -> Self {
         let Parsed {
             name,
@@ -63,7 +63,7 @@ pub fn is_readme(path: &str, text: &str) -> bool {
     name_of_file(path) == "readme" && !text.trim_start().starts_with("---")
 }
 
-type Layer = Arc<[Arc<Defined>]>;
+type Layer = Arc<[Arc<DefinitionFile>]>;
 
 /// All that one store defines. It is parsed again only when a file has changed.
 pub fn defined_in(store: &Store, origin: Origin) -> Layer {
@@ -79,20 +79,20 @@ pub fn defined_in(store: &Store, origin: Origin) -> Layer {
     let documents = folder
         .documents()
         .filter(|it| !is_readme(&it.file.path, it.text()));
-    let read = documents.map(|it| Defined::read(origin, &it.file.shown, it.text()));
+    let read = documents.map(|it| DefinitionFile::read(origin, &it.file.display_path, it.text()));
     let unread = folder.problems().map(|problem| {
         // A file with a bad byte in it still says which definition it was to replace.
-        let path = problem.path.strip_prefix(&store.shown(""));
+        let path = problem.path.strip_prefix(&store.display_path(""));
         let bytes = path
             .and_then(|path| store.read_bytes(path).ok()?)
             .unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes).replace(['\0', '\u{FEFF}', '\u{FFFD}'], "");
-        Defined {
+        DefinitionFile {
             definition: Err(problem.clone()),
-            ..Defined::read(origin, &problem.path, &text)
+            ..DefinitionFile::read(origin, &problem.path, &text)
         }
     });
-    let mut all: Vec<Defined> = read.chain(unread).collect();
+    let mut all: Vec<DefinitionFile> = read.chain(unread).collect();
     all.sort_by(|one, other| one.name.cmp(&other.name));
     // To pick one of two would be to guess at its limits.
     for twins in all
@@ -113,8 +113,8 @@ pub fn defined_in(store: &Store, origin: Origin) -> Layer {
 
 /// The definition that a name means.
 pub struct Subagent {
-    pub defined: Arc<Defined>,
-    pub replaced: Option<Arc<Defined>>,
+    pub defined: Arc<DefinitionFile>,
+    pub replaced: Option<Arc<DefinitionFile>>,
 }
 
 impl Subagent {
@@ -145,7 +145,7 @@ impl Subagent {
 fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Subagent> {
     static BUILT: LazyLock<Layer> = LazyLock::new(|| {
         BUILT_IN
-            .map(|text| Arc::new(Defined::read(Origin::BuiltIn, "", text)))
+            .map(|text| Arc::new(DefinitionFile::read(Origin::BuiltIn, "", text)))
             .into()
     });
     let stores = [(user, Origin::User), (project, Origin::Project)];

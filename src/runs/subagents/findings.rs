@@ -3,7 +3,7 @@
 use super::{Origin, defined_in};
 use crate::memory::Project;
 use crate::store::within_store;
-use crate::team::check::{Finding, Rule};
+use crate::team::check::{Finding, Lint};
 
 /// Approval is each user's own matter, and so no finding. `known` are those of the store.
 pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
@@ -25,13 +25,13 @@ pub fn findings(project: &Project, known: &[Finding]) -> Vec<Finding> {
                 .definition
                 .clone()
                 .err()
-                .map(|it| finding(Rule::Subagent, it)),
+                .map(|it| finding(Lint::Subagent, it)),
         );
         findings.extend(
             defined
                 .notices
                 .iter()
-                .map(|it| Finding::warning(Rule::Subagent, it.clone())),
+                .map(|it| Finding::warning(Lint::Subagent, it.clone())),
         );
     }
     findings

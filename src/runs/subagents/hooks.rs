@@ -159,11 +159,11 @@ fn run(
     let started = Instant::now();
     let status = loop {
         match group.child.try_wait()? {
-            None if started.elapsed() < hook.time_limit && !project.pace.is_cancelled() => {}
+            None if started.elapsed() < hook.time_limit && !project.control.is_cancelled() => {}
             ended => break ended,
         }
         if started.elapsed() > QUICK {
-            project.pace.step_aside();
+            project.control.release_turn();
         }
         std::thread::sleep(Duration::from_millis(3));
     };

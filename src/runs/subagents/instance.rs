@@ -84,7 +84,7 @@ impl Instance {
                 format!("this is no record of a run: {cause}"),
                 "Delete its folder",
             )
-            .in_file(&document.file.shown)
+            .in_file(&document.file.display_path)
         });
         Ok(Self { id, ..read? })
     }

@@ -10,7 +10,7 @@ use crate::model::{Diagnostic, excerpt};
 const INHERIT: &str = "inherit";
 const MODELS: [&str; 4] = ["haiku", "sonnet", "opus", INHERIT];
 const NAME_CHARS: usize = 64;
-const MOST_ITEMS: usize = 200;
+const MAX_ITEMS: usize = 200;
 const LIST: &str = "Write names with commas between them";
 
 pub struct Parsed {
@@ -80,7 +80,7 @@ fn define(
             continue;
         };
         let mut doubt = |what: &str, fix| notices.push(field.problem(what, fix));
-        let names = || tool_list::names(field).filter(|names| names.len() <= MOST_ITEMS);
+        let names = || tool_list::names(field).filter(|names| names.len() <= MAX_ITEMS);
         match key {
             Key::Name if text.starts_with(['[', '{', '<']) || slug(&text).is_empty() => {
                 doubt(
@@ -94,7 +94,7 @@ fn define(
             Key::Model => it.model = model(field, notices),
             Key::Color => it.color = Some(excerpt(&text, 40)).filter(|color| !color.is_empty()),
             Key::Skills => match tool_list::items(field) {
-                Some(skills) => it.skills.extend(skills.into_iter().take(MOST_ITEMS)),
+                Some(skills) => it.skills.extend(skills.into_iter().take(MAX_ITEMS)),
                 None => doubt("is no list of words, and is ignored", LIST),
             },
             Key::Tools => {

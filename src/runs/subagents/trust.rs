@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::catalog::Defined;
+use super::catalog::DefinitionFile;
 use super::definition::{Definition, PermissionMode};
 use super::hooks::Hook;
 use super::{scripts, tool_list};
@@ -11,7 +11,11 @@ use crate::config::approvals::Request;
 /// A worker's tools for reading the project, which is any subagent's job.
 const READERS: [&str; 3] = ["Read", "Grep", "Glob"];
 
-pub fn request(root: &Path, defined: &Defined, replaced: Option<&Defined>) -> Option<Request> {
+pub fn request(
+    root: &Path,
+    defined: &DefinitionFile,
+    replaced: Option<&DefinitionFile>,
+) -> Option<Request> {
     let new = defined.definition.as_ref().ok()?;
     let mut asks: Vec<_> = new
         .hooks

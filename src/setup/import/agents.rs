@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::writer::Writer;
-use super::{Haul, Report, markdown, source};
+use super::{ImportBatch, ImportReport, markdown, source};
 use crate::model::{Error, Result};
 use crate::runs::subagents::{self, FOLDER, Origin, defined_in, is_readme, parse};
 
@@ -28,8 +28,8 @@ pub fn find(path: &Path) -> Option<PathBuf> {
         .then(|| path.into())
 }
 
-pub fn read(path: &Path) -> Haul {
-    let mut haul = Haul::default();
+pub fn read(path: &Path) -> ImportBatch {
+    let mut haul = ImportBatch::default();
     for file in source::files(path, &mut haul.report) {
         let (place, path) = (
             file.place.display().to_string(),
@@ -58,7 +58,7 @@ pub fn read(path: &Path) -> Haul {
 }
 
 /// Never replaces a file, nor adds a second of one name.
-pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut Report) -> Result<()> {
+pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut ImportReport) -> Result<()> {
     let Writer { project, dry_run } = *writer;
     if agents.is_empty() {
         return Ok(());
@@ -75,7 +75,7 @@ pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut Report) -> Result<(
         text,
     } in agents
     {
-        let shown = project.store.shown(&path);
+        let shown = project.store.display_path(&path);
         let holder = taken
             .iter()
             .find(|it| it.0 == name && it.1 != shown)

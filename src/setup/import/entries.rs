@@ -5,10 +5,10 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 
 use super::haul::Item;
-use super::{Report, Writer};
+use super::{ImportReport, Writer};
 use crate::config::Sharing;
 use crate::format::EDIT_BY_HAND;
-use crate::model::{Code, Error, Home, Kind, Result};
+use crate::model::{Code, Error, Kind, Result, Storage};
 use crate::store::{LOCAL_NOTEPAD, Txn};
 
 const BATCH_FILES: usize = 250;
@@ -19,16 +19,16 @@ const PAUSE: Duration = Duration::from_millis(4);
 pub fn add(
     writer: &Writer,
     items: Vec<Item>,
-    report: &mut Report,
+    report: &mut ImportReport,
     bar: &ProgressBar,
 ) -> Result<()> {
     bar.set_length(items.len() as u64);
     let (journal, others): (Vec<_>, Vec<_>) = items
         .into_iter()
-        .partition(|item| item.entry.kind.home() == Home::Journal);
+        .partition(|item| item.entry.kind.storage() == Storage::Journal);
     let (single, shared): (Vec<_>, Vec<_>) = others
         .into_iter()
-        .partition(|item| matches!(item.entry.kind.home(), Home::Folder(_)));
+        .partition(|item| matches!(item.entry.kind.storage(), Storage::Folder(_)));
     let journal = by_time(journal);
     let is_local = writer.project.config_or_defaults().working_memory == Sharing::Local;
     let stage = |txn: &mut Txn, items: &[&Item]| {

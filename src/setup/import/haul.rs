@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::Report;
+use super::ImportReport;
 use super::agents::Agent;
-use crate::memory::state::Slot;
+use crate::memory::state::StateKey;
 use crate::model::{Entry, Id, digest};
 
 #[derive(Default)]
-pub struct Haul {
+pub struct ImportBatch {
     pub items: Vec<Item>,
     /// For project-memory.json.
     pub sections: Vec<Leaf>,
     pub states: Vec<State>,
     pub agents: Vec<Agent>,
-    pub report: Report,
+    pub report: ImportReport,
 }
 
 pub struct Item {
@@ -35,7 +35,7 @@ pub struct Leaf {
 
 pub struct State {
     pub place: String,
-    pub slot: Slot,
+    pub slot: StateKey,
     pub values: Map<String, Value>,
 }
 

@@ -3,10 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::haul::Item;
-use super::{Haul, Report, graph};
+use super::{ImportBatch, ImportReport, graph};
 use crate::format::Source;
 use crate::model::field::{METADATA, TITLE};
-use crate::model::{Entry, Error, Home, Id, Kind, Result, Time, clean_text};
+use crate::model::{Entry, Error, Id, Kind, Result, Storage, Time, clean_text};
 use crate::setup::export::NESTED_FIELDS;
 
 type Object = Map<String, Value>;
@@ -14,7 +14,7 @@ type Object = Map<String, Value>;
 /// What stands for `time` on a line that has none.
 const OTHER_TIME_KEYS: [&str; 3] = ["timestamp", "date", "created"];
 
-pub fn read(name: &str, bytes: &[u8]) -> Result<Haul> {
+pub fn read(name: &str, bytes: &[u8]) -> Result<ImportBatch> {
     let decoded = Source::decode(bytes);
     // Bytes that are not text cost only their own line.
     let bytes = decoded
@@ -30,7 +30,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Haul> {
              Markdown notes or an .omc folder."
         )));
     }
-    let mut haul = Haul::default();
+    let mut haul = ImportBatch::default();
     for (place, value) in values {
         let items = value.and_then(|value| match value {
             Value::Object(line) if graph::is_part(&line) => graph::items(&place, line),
@@ -92,7 +92,7 @@ fn take(line: &mut Object, key: &str) -> Option<Value> {
         .filter(|value| !value.is_null() && (key == "text" || value != ""))
 }
 
-fn item(place: &str, mut line: Object, report: &mut Report) -> Result<Item, String> {
+fn item(place: &str, mut line: Object, report: &mut ImportReport) -> Result<Item, String> {
     let kind = match take(&mut line, "kind") {
         Some(Value::String(word)) => word.parse().map_err(|why| format!("the kind {why}"))?,
         Some(_) => return Err("`kind` must be a string".into()),
@@ -147,9 +147,11 @@ fn item(place: &str, mut line: Object, report: &mut Report) -> Result<Item, Stri
 fn set_fields(entry: &mut Entry, fields: Object) -> Vec<String> {
     let mut unknown = Object::new();
     for (key, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        match (entry.kind.home(), entry.kind.spec(&key)) {
-            (Home::List { .. }, _) | (Home::Folder(_), None) => entry.fields.set_raw(key, value),
-            (Home::Folder(_), Some(spec)) => entry.fields.set_raw(spec.key, value),
+        match (entry.kind.storage(), entry.kind.spec(&key)) {
+            (Storage::List { .. }, _) | (Storage::Folder(_), None) => {
+                entry.fields.set_raw(key, value)
+            }
+            (Storage::Folder(_), Some(spec)) => entry.fields.set_raw(spec.key, value),
             (_, Some(spec)) if spec.is_prose => {
                 let text = value.as_str().map_or_else(|| value.to_string(), clean_text);
                 let text = if spec.key == TITLE.key {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::Report;
+use super::ImportReport;
 
 /// A drive, a share, or a folder that people keep projects in. `/api/users` is no such path.
 static ABSOLUTE: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -17,12 +17,12 @@ static ABSOLUTE: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub struct Machine {
+pub struct AbsolutePathFilter {
     /// Matches the project's folder, with either kind of slash, and what follows it.
     root: Option<Regex>,
 }
 
-impl Machine {
+impl AbsolutePathFilter {
     pub fn with_root(root: &str) -> Self {
         let steps: Vec<_> = root
             .trim_end_matches(['/', '\\'])
@@ -57,15 +57,15 @@ impl Machine {
     }
 
     /// Takes out, at any depth, each key and list item that has such a path.
-    pub fn strip(&self, map: &mut Map<String, Value>, place: &str, report: &mut Report) {
+    pub fn strip(&self, map: &mut Map<String, Value>, place: &str, report: &mut ImportReport) {
         self.strip_object(map, &format!("{place}, "), report);
     }
 
-    fn strip_object(&self, map: &mut Map<String, Value>, prefix: &str, report: &mut Report) {
+    fn strip_object(&self, map: &mut Map<String, Value>, prefix: &str, report: &mut ImportReport) {
         map.retain(|key, value| self.keeps(key, value, &format!("{prefix}{key}"), report));
     }
 
-    fn keeps(&self, key: &str, value: &mut Value, place: &str, report: &mut Report) -> bool {
+    fn keeps(&self, key: &str, value: &mut Value, place: &str, report: &mut ImportReport) -> bool {
         if self.is_in(key) || value.as_str().is_some_and(|text| self.is_in(text)) {
             report.leave_out(place, "an absolute path of the source's machine");
             return false;
@@ -85,25 +85,25 @@ mod tests {
 
     #[test]
     fn only_paths_within_the_project_become_relative() {
-        let machine = Machine::with_root("/srv/me/app");
+        let machine = AbsolutePathFilter::with_root("/srv/me/app");
         assert_eq!(
             machine.relative("See /srv/me/app/src/a.rs, /srv/me/app/.env and /srv/me/app2/b."),
             "See src/a.rs, .env and /srv/me/app2/b."
         );
         assert_eq!(machine.relative("cd /srv/me/app && make"), "cd . && make");
         assert_eq!(
-            Machine::with_root(r"C:\dev\app").relative("C:/dev/app/go.mod"),
+            AbsolutePathFilter::with_root(r"C:\dev\app").relative("C:/dev/app/go.mod"),
             "go.mod"
         );
         assert_eq!(
-            Machine::with_root("/app").relative("GET /app/home"),
+            AbsolutePathFilter::with_root("/app").relative("GET /app/home"),
             "GET /app/home"
         );
     }
 
     #[test]
     fn routes_commands_and_addresses_are_not_paths() {
-        let machine = Machine::default();
+        let machine = AbsolutePathFilter::default();
         for path in [
             "/home/me/x",
             r"D:\work",

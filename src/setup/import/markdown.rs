@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::haul::Item;
-use super::{Haul, source};
+use super::{ImportBatch, source};
 use crate::format::UNCLEAR_TIME;
 use crate::model::field::SOURCE;
 use crate::model::{Entry, Error, Result};
@@ -15,8 +15,8 @@ pub fn is_note(path: &Path) -> bool {
         .any(|it| extension.eq_ignore_ascii_case(it))
 }
 
-pub fn read(path: &Path) -> Result<Haul> {
-    let mut haul = Haul::default();
+pub fn read(path: &Path) -> Result<ImportBatch> {
+    let mut haul = ImportBatch::default();
     let (notes, others): (Vec<_>, Vec<_>) = source::files(path, &mut haul.report)
         .into_iter()
         .partition(|file| is_note(&file.place));
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Result<Haul> {
         let Some(note) = file.parse("memories/note.md", &mut haul.report) else {
             continue;
         };
-        let place = note.file.shown.clone();
+        let place = note.file.display_path.clone();
         let Some(entry) = note
             .entries()
             .first()

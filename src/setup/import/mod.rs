@@ -1,4 +1,4 @@
-//! Bringing in what other programs remembered. A source reads its files into a [`Haul`], and the
+//! Bringing in what other programs remembered. A source reads its files into a [`ImportBatch`], and the
 //! rest is the same for all: leave out what is here already, then write in batches.
 
 mod agents;
@@ -17,9 +17,9 @@ mod writer;
 
 use std::path::Path;
 
-use haul::Haul;
+use haul::ImportBatch;
 use indicatif::ProgressBar;
-pub use report::{Report, Skip};
+pub use report::{ImportReport, Skip};
 use source::Source;
 use writer::Writer;
 
@@ -29,9 +29,14 @@ use crate::model::{Error, Result};
 const LOCK: &str = "local/import-lock";
 
 /// A failure after writing has begun is in the report, beside what was written by then.
-pub fn run(project: &Project, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<Report> {
+pub fn run(
+    project: &Project,
+    path: &Path,
+    dry_run: bool,
+    bar: &ProgressBar,
+) -> Result<ImportReport> {
     let source = Source::recognise(path)?;
-    let Haul {
+    let ImportBatch {
         items,
         sections,
         states,

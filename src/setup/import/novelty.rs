@@ -2,16 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Report;
+use super::ImportReport;
 use super::haul::{Item, fingerprint};
 use crate::memory::{Contents, Project, history};
 use crate::model::field::{GOAL, HYPOTHESIS, REPLACES};
 use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Entry, Id, Kind, Result};
 use crate::setup::export::refuse_broken_files;
-use crate::store::{Event, Kept};
+use crate::store::{HistoryEvent, RecordBody};
 
-pub fn new_items(project: &Project, items: Vec<Item>, report: &mut Report) -> Result<Vec<Item>> {
+pub fn new_items(
+    project: &Project,
+    items: Vec<Item>,
+    report: &mut ImportReport,
+) -> Result<Vec<Item>> {
     // A broken file may hold the very entries that would be added again.
     let kinds = Vec::from_iter(HashSet::<Kind>::from_iter(
         items.iter().map(|it| it.entry.kind),
@@ -48,7 +52,7 @@ pub fn new_items(project: &Project, items: Vec<Item>, report: &mut Report) -> Re
         };
         match stored.get(&entry.id) {
             Some(same_id) if *has_own_id && !same_id.iter().any(|it| it.same_content(entry)) => {
-                let (id, other) = (entry.id, same_id[0].place());
+                let (id, other) = (entry.id, same_id[0].path_and_line());
                 report.skip(
                     place,
                     format!("the id {id} is taken by different content at {other}"),
@@ -77,7 +81,7 @@ pub fn new_items(project: &Project, items: Vec<Item>, report: &mut Report) -> Re
     Ok(new)
 }
 
-fn without_repeats(items: Vec<Item>, report: &mut Report) -> Vec<Item> {
+fn without_repeats(items: Vec<Item>, report: &mut ImportReport) -> Vec<Item> {
     let mut places: HashMap<Id, usize> = HashMap::new();
     let mut kept: Vec<Item> = Vec::new();
     for item in items {
@@ -155,10 +159,10 @@ fn follow_twins(entry: &mut Entry, twins: &HashMap<Id, Id>) {
 fn removed(project: &Project) -> Result<HashSet<(Id, Kind)>> {
     let gone = history::list(project)?
         .into_iter()
-        .filter(|it| it.record.event != Event::Added);
+        .filter(|it| it.record.event != HistoryEvent::Added);
     let entries = gone.filter_map(|gone| match &gone.record.kept {
-        Kept::Entry(entry) => Some((entry.id, entry.kind)),
-        Kept::Keys(_) => None,
+        RecordBody::Entry(entry) => Some((entry.id, entry.kind)),
+        RecordBody::Keys(_) => None,
     });
     Ok(entries.collect())
 }

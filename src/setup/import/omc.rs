@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::haul::{Item, Leaf, State};
-use super::machine::Machine;
+use super::machine::AbsolutePathFilter;
 use super::source::{self, SourceFile};
-use super::{Haul, Report};
+use super::{ImportBatch, ImportReport};
 use crate::config::Config;
 use crate::format::{Document, kind_of_key};
 use crate::memory::notepad::{expiry, is_older};
-use crate::memory::state::Slot;
+use crate::memory::state::StateKey;
 use crate::model::field::SOURCE;
 use crate::model::{Entry, Kind, Time};
 use crate::store::{NOTEPAD, PROJECT_MEMORY};
@@ -34,7 +34,7 @@ pub fn find(path: &Path) -> Option<PathBuf> {
             place: file.into(),
             name: String::new(),
         };
-        let read = || place.parse(NOTEPAD, &mut Report::default());
+        let read = || place.parse(NOTEPAD, &mut ImportReport::default());
         let has_sections = |it: Document| it.text().to_lowercase().contains("## working");
         file.ends_with(NOTEPAD) && file.is_file() && read().is_some_and(has_sections)
     };
@@ -54,16 +54,16 @@ pub fn find(path: &Path) -> Option<PathBuf> {
     }
 }
 
-pub fn read(path: &Path, config: &Config) -> Haul {
+pub fn read(path: &Path, config: &Config) -> ImportBatch {
     let mut reader = Reader {
-        haul: Haul::default(),
-        machine: Machine::default(),
+        haul: ImportBatch::default(),
+        machine: AbsolutePathFilter::default(),
     };
     let mut files = source::files(path, &mut reader.haul.report);
     // It names the project's folder, which the other files may mention.
     files.sort_by_key(|file| file.name != PROJECT_MEMORY);
     for file in files {
-        let slot = Slot::of_path(&file.name);
+        let slot = StateKey::of_path(&file.name);
         if slot.is_none() && ![NOTEPAD, PROJECT_MEMORY].contains(&file.name.as_str()) {
             let why = "not a notepad, project memory or the state of a mode";
             reader.haul.report.leave_out(file.place.display(), why);
@@ -79,8 +79,8 @@ pub fn read(path: &Path, config: &Config) -> Haul {
 }
 
 struct Reader {
-    haul: Haul,
-    machine: Machine,
+    haul: ImportBatch,
+    machine: AbsolutePathFilter,
 }
 
 impl Reader {
@@ -98,7 +98,7 @@ impl Reader {
             fields: fields.collect(),
             ..found.clone()
         };
-        Item::new(found.place(), entry, None)
+        Item::new(found.path_and_line(), entry, None)
     }
 
     /// Each append there leaves copies of the earlier entries, from a `## <time>` heading on to the
@@ -120,7 +120,7 @@ impl Reader {
             let original = peers.iter().find(|it| is_cut_from(&it.text));
             if let Some(original) = original.filter(|_| haunted == Some(entry.kind)) {
                 let why = format!("a ghost copy of line {}", original.location.line);
-                self.haul.report.leave_out(entry.place(), why);
+                self.haul.report.leave_out(entry.path_and_line(), why);
                 continue;
             }
             peers.push(entry);
@@ -138,9 +138,9 @@ impl Reader {
 
     fn project_memory(&mut self, document: &Document) {
         let mut sections = document.json().unwrap_or_default();
-        let place = &document.file.shown;
+        let place = &document.file.display_path;
         if let Some(root) = sections.get("projectRoot").and_then(Value::as_str) {
-            self.machine = Machine::with_root(root);
+            self.machine = AbsolutePathFilter::with_root(root);
         }
         for key in MACHINE_KEYS
             .iter()
@@ -160,9 +160,9 @@ impl Reader {
         }
     }
 
-    fn state(&mut self, slot: Slot, document: &Document) {
+    fn state(&mut self, slot: StateKey, document: &Document) {
         let (place, mut values) = (
-            document.file.shown.clone(),
+            document.file.display_path.clone(),
             document.json().unwrap_or_default(),
         );
         self.machine

@@ -9,7 +9,7 @@ use crate::model::{Diagnostic, Error, Kind};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Report {
+pub struct ImportReport {
     pub source: &'static str,
     pub added: BTreeMap<Kind, usize>,
     /// Values of project-memory.json, other than notes and directives.
@@ -34,7 +34,7 @@ pub struct Skip {
     pub reason: String,
 }
 
-impl Report {
+impl ImportReport {
     pub(super) fn skip(&mut self, place: impl Display, reason: impl Display) {
         self.skipped.push(Skip {
             place: place.to_string(),

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Haul, Report, agents, json_lines, markdown, omc};
+use super::{ImportBatch, ImportReport, agents, json_lines, markdown, omc};
 use crate::format::Document;
 use crate::memory::Project;
 use crate::model::limits::FILE_BYTES;
@@ -58,7 +58,7 @@ impl Source {
         }
     }
 
-    pub fn read(&self, project: &Project) -> Result<Haul> {
+    pub fn read(&self, project: &Project) -> Result<ImportBatch> {
         match self {
             Self::Omc(path) => Ok(omc::read(path, project.config()?)),
             Self::Agents(path) => Ok(agents::read(path)),
@@ -89,7 +89,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// Reads it as the store would read its own file at `like`. A failure goes to the report.
-    pub fn parse(&self, like: &str, report: &mut Report) -> Option<Document> {
+    pub fn parse(&self, like: &str, report: &mut ImportReport) -> Option<Document> {
         let shown = self.place.display().to_string();
         let mut bytes = Vec::new();
         let read =
@@ -107,7 +107,7 @@ impl SourceFile {
             Ok(_) => {
                 let file = FileRef {
                     path: like.into(),
-                    shown: shown.clone(),
+                    display_path: shown.clone(),
                     ..FileRef::default()
                 };
                 Document::parse(Arc::new(file), &bytes)
@@ -118,7 +118,7 @@ impl SourceFile {
 }
 
 /// The files below a folder, by name, or the one file that `path` is.
-pub fn files(path: &Path, report: &mut Report) -> Vec<SourceFile> {
+pub fn files(path: &Path, report: &mut ImportReport) -> Vec<SourceFile> {
     let mut files = Vec::new();
     if path.is_dir() {
         walk(path, "", &mut files, report);
@@ -136,7 +136,7 @@ pub fn files(path: &Path, report: &mut Report) -> Vec<SourceFile> {
     files
 }
 
-fn walk(folder: &Path, prefix: &str, files: &mut Vec<SourceFile>, report: &mut Report) {
+fn walk(folder: &Path, prefix: &str, files: &mut Vec<SourceFile>, report: &mut ImportReport) {
     let mut listing = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
         Ok(listing) => listing,
         Err(cause) => return report.skip(folder.display(), format!("it cannot be read: {cause}")),

@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use super::haul::{Leaf, State};
 use super::writer::is_refusal;
-use super::{Report, Writer};
+use super::{ImportReport, Writer};
 use crate::config;
-use crate::memory::state::Slot;
+use crate::memory::state::StateKey;
 use crate::model::Result;
 use crate::store::{PROJECT_MEMORY, Txn};
 
@@ -29,7 +29,7 @@ impl Outcome {
     }
 
     /// Gives the number of things added.
-    fn tell(self, place: &str, report: &mut Report) -> usize {
+    fn tell(self, place: &str, report: &mut ImportReport) -> usize {
         match self {
             Self::Added => return 1,
             Self::Same => report.already_there += 1,
@@ -39,7 +39,7 @@ impl Outcome {
     }
 }
 
-pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut Report) -> Result<()> {
+pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut ImportReport) -> Result<()> {
     if leaves.is_empty() {
         return Ok(());
     }
@@ -91,7 +91,7 @@ fn fill(target: &mut Object, keys: &[String], value: &Value) -> Outcome {
     }
 }
 
-pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> Result<()> {
+pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut ImportReport) -> Result<()> {
     for State {
         place,
         slot,
@@ -103,7 +103,7 @@ pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut Report) -> R
             .find(|mode| mode.eq_ignore_ascii_case(&slot.mode))
             .cloned();
         let is_known = known.is_some();
-        let slot = Slot {
+        let slot = StateKey {
             mode: known.unwrap_or(slot.mode),
             ..slot
         };

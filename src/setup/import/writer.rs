@@ -30,15 +30,15 @@ impl Writer<'_> {
 
     pub fn write<R>(&self, change: impl FnMut(&mut Txn) -> Result<R>) -> Result<R> {
         if self.dry_run {
-            self.rehearse(change)
+            self.dry_run(change)
         } else {
             self.project.write(change)
         }
     }
 
-    fn rehearse<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
+    fn dry_run<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
         let allowed_secrets = &self.project.config_or_defaults().allowed_secrets;
-        Ok(self.project.store.rehearse(allowed_secrets, change)?.0)
+        Ok(self.project.store.dry_run(allowed_secrets, change)?.0)
     }
 
     /// Finds the bad things by halving, without the lock.
@@ -49,7 +49,7 @@ impl Writer<'_> {
         taken: &mut Vec<&'t T>,
         refused: &mut impl FnMut(&T, Error),
     ) -> Result<()> {
-        match (self.rehearse(|txn| stage(txn, things)), things) {
+        match (self.dry_run(|txn| stage(txn, things)), things) {
             (Ok(_), _) => taken.extend(things),
             (Err(error), _) if things.is_empty() || !is_refusal(&error) => return Err(error),
             (Err(error), [one]) => refused(one, error),

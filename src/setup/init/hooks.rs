@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::client_config::{member, misshapen};
 use super::clients::NAME;
 use super::project_file::ProjectFile;
-use super::{Change, Client, Init};
+use super::{Client, Init, SetupChange};
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result};
 
@@ -71,7 +71,7 @@ fn is_installed(init: &Init, client: Client) -> bool {
     matches!(edit(init, client), Ok(None))
 }
 
-fn install(init: &Init, client: Client) -> Result<Option<Change>> {
+fn install(init: &Init, client: Client) -> Result<Option<SetupChange>> {
     let Some((file, edited)) = edit(init, client)? else {
         return Ok(None);
     };

@@ -1,7 +1,7 @@
 //! The merge driver: the store's attributes name it, and each clone's git config gives its command.
 
 use super::store_files::write;
-use super::{Change, Init};
+use super::{Init, SetupChange};
 use crate::format::Source;
 use crate::format::source::Splice;
 use crate::git::Git;
@@ -24,7 +24,7 @@ pub fn name_driver(init: &mut Init) {
         .flatten()
         .unwrap_or_default();
     if has_attribute(&String::from_utf8_lossy(&bytes), "merge=union") {
-        let file = init.project.store.shown(ATTRIBUTES);
+        let file = init.project.store.display_path(ATTRIBUTES);
         let warning = format!("{file} has merge=union, which damages entries unseen. Remove it.");
         init.report.warnings.push(warning);
     }
@@ -32,7 +32,7 @@ pub fn name_driver(init: &mut Init) {
 
 /// Adds `lines` unless the file has `attribute`. They go on top, since a later line wins.
 pub fn add_attributes(init: &mut Init, attribute: &str, lines: &str, what: &'static str) {
-    let shown = init.project.store.shown(ATTRIBUTES);
+    let shown = init.project.store.display_path(ATTRIBUTES);
     write(init, ATTRIBUTES, |txn| {
         let bytes = txn.bytes(ATTRIBUTES)?.unwrap_or_default();
         let source = Source::decode(&bytes).map_err(|problem| problem.in_file(&shown))?;
@@ -65,7 +65,7 @@ pub fn configure_driver(init: &mut Init) {
 }
 
 /// A value that is there may be a person's, such as a full path to the binary, and stays.
-fn configure(git: &Git, path: String, dry_run: bool) -> Result<Option<Change>> {
+fn configure(git: &Git, path: String, dry_run: bool) -> Result<Option<SetupChange>> {
     let mut missing = vec![
         ("merge.agi-mcp.driver", command("")),
         ("merge.agi-mcp-ancestors.driver", command(" --ancestors")),
@@ -78,7 +78,7 @@ fn configure(git: &Git, path: String, dry_run: bool) -> Result<Option<Change>> {
             "git could not set {key} in {path}. Check that the file is writable and not locked."
         )));
     }
-    Ok((!missing.is_empty()).then(|| Change {
+    Ok((!missing.is_empty()).then(|| SetupChange {
         path,
         is_new: false,
         what: "merge driver".into(),

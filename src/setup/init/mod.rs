@@ -37,14 +37,14 @@ pub struct Options {
 }
 
 #[derive(Default)]
-pub struct Report {
-    pub changes: Vec<Change>,
+pub struct InitReport {
+    pub changes: Vec<SetupChange>,
     pub warnings: Vec<String>,
     /// Each left its file as it was. The other files were still done.
     pub failures: Vec<Error>,
 }
 
-pub struct Change {
+pub struct SetupChange {
     /// From the project's root.
     pub path: String,
     pub is_new: bool,
@@ -52,11 +52,11 @@ pub struct Change {
     pub what: String,
 }
 
-pub fn run(project: &Project, options: &Options) -> Report {
+pub fn run(project: &Project, options: &Options) -> InitReport {
     let mut init = Init {
         project,
         options,
-        report: Report::default(),
+        report: InitReport::default(),
     };
     STEPS.iter().for_each(|step| step(&mut init));
     // A broken config.json is a failure here, and need not be a warning as well.
@@ -70,7 +70,7 @@ pub fn run(project: &Project, options: &Options) -> Report {
 struct Init<'a> {
     project: &'a Project,
     options: &'a Options,
-    report: Report,
+    report: InitReport,
 }
 
 impl Init<'_> {
@@ -79,11 +79,11 @@ impl Init<'_> {
     }
 
     /// Writes a file outside the store, unless this is a dry run.
-    fn replace(&self, file: ProjectFile, edited: &Source, what: String) -> Result<Change> {
+    fn replace(&self, file: ProjectFile, edited: &Source, what: String) -> Result<SetupChange> {
         if !self.options.dry_run {
             file.replace(edited)?;
         }
-        Ok(Change {
+        Ok(SetupChange {
             is_new: !file.exists(),
             path: file.path,
             what,
@@ -91,7 +91,7 @@ impl Init<'_> {
     }
 
     /// Notes what became of one file. A cause that several files share is told once.
-    fn record(&mut self, outcome: Result<Option<Change>>) {
+    fn record(&mut self, outcome: Result<Option<SetupChange>>) {
         match outcome {
             Ok(None) => {}
             Ok(Some(change)) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::project_file::{ProjectFile, gap_after};
-use super::{Change, Init};
+use super::{Init, SetupChange};
 use crate::format::Source;
 use crate::format::source::Splice;
 use crate::model::{Error, Result};
@@ -18,7 +18,7 @@ pub fn add_pointer(init: &mut Init) {
     init.record(add(init));
 }
 
-fn add(init: &Init) -> Result<Option<Change>> {
+fn add(init: &Init) -> Result<Option<SetupChange>> {
     let file = ProjectFile::read(init.root(), &real_path(init.root())?)?;
     let edited = file.parse(|source| Ok(with_pointer(&source)))?;
     edited

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::detect::detect;
-use super::{Change, Init};
+use super::{Init, SetupChange};
 use crate::config;
 use crate::format::json;
 use crate::model::Result;
@@ -61,10 +61,10 @@ pub fn write(init: &mut Init, path: &str, edit: impl Fn(&mut Txn) -> Result<Vec<
     let change = |txn: &mut Txn| {
         let is_new = txn.read(path)?.is_none();
         let what = edit(txn)?.join(", ");
-        let path = project.store.shown(path);
-        Ok((is_new || !what.is_empty()).then_some(Change { path, is_new, what }))
+        let path = project.store.display_path(path);
+        Ok((is_new || !what.is_empty()).then_some(SetupChange { path, is_new, what }))
     };
-    init.record(match project.store.rehearse(&[], change) {
+    init.record(match project.store.dry_run(&[], change) {
         Ok((Some(_), _)) if !init.options.dry_run => project.write(change),
         rehearsed => rehearsed.map(|(change, _)| change),
     });

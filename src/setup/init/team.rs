@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::merge_driver::add_attributes;
 use super::project_file::ProjectFile;
 use super::store_files::write;
-use super::{Change, Init};
+use super::{Init, SetupChange};
 use crate::config;
 use crate::format::Source;
 use crate::format::source::Splice;
@@ -65,7 +65,7 @@ fn keep_working_memory_local(init: &mut Init) {
 }
 
 /// Prettier rewrites Markdown text, and reads only the ignore file of the folder that it runs in.
-fn hide_from_prettier(init: &Init, way: &str) -> Result<Option<Change>> {
+fn hide_from_prettier(init: &Init, way: &str) -> Result<Option<SetupChange>> {
     let file = ProjectFile::read(above(init, way), ".prettierignore")?;
     let (source, store) = (file.parse(Ok)?, format!("{way}{FOLDER}"));
     let names_store = |line: &str| {
@@ -91,7 +91,7 @@ fn hide_from_prettier(init: &Init, way: &str) -> Result<Option<Change>> {
 }
 
 /// GitHub reads workflows only at the top of the repository, where each project needs its own.
-fn add_workflow(init: &Init, way: &str) -> Result<Option<Change>> {
+fn add_workflow(init: &Init, way: &str) -> Result<Option<SetupChange>> {
     let suffix: String = way
         .split_terminator('/')
         .map(|name| format!("-{name}"))
@@ -120,9 +120,9 @@ fn replace_above(
     file: ProjectFile,
     edited: &Source,
     what: &str,
-) -> Result<Option<Change>> {
+) -> Result<Option<SetupChange>> {
     let change = init.replace(file, edited, what.into())?;
-    Ok(Some(Change {
+    Ok(Some(SetupChange {
         path: "../".repeat(way.matches('/').count()) + &change.path,
         ..change
     }))

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Finding, Rule};
-use crate::memory::anchors::{Checker, Staleness};
-use crate::memory::{Contents, Project, Standing};
+use super::{Finding, Lint};
+use crate::memory::anchors::{AnchorChecker, Staleness};
+use crate::memory::{Contents, Liveness, Project};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Id, Kind};
 use crate::team::leaks;
@@ -13,13 +13,13 @@ use crate::team::leaks;
 type ById<'a> = HashMap<Id, &'a Entry>;
 
 pub fn check(project: &Project, contents: &Contents) -> Vec<Finding> {
-    let standing = Standing::among(project, contents);
+    let standing = Liveness::among(project, contents);
     let entries = &Vec::from_iter(contents.entries().cloned());
     let (mut findings, mut by_id) = (Vec::new(), ById::new());
     for entry in entries {
         let first = *by_id.entry(entry.id).or_insert(entry);
         if !std::ptr::eq(first, &**entry) {
-            findings.push(Finding::error(Rule::RepeatedId, entry.repeats_id_of(first)));
+            findings.push(Finding::error(Lint::RepeatedId, entry.repeats_id_of(first)));
         }
     }
     findings.extend(disputes(entries, &standing, &by_id));
@@ -30,7 +30,7 @@ pub fn check(project: &Project, contents: &Contents) -> Vec<Finding> {
 }
 
 /// One for each dispute, not for each of its sides.
-fn disputes(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Finding> {
+fn disputes(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Finding> {
     let (mut findings, mut named) = (Vec::new(), HashSet::new());
     for entry in entries {
         let rivals = standing.disputed_with(entry.id);
@@ -41,7 +41,7 @@ fn disputes(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fi
         named.extend(sides().copied());
         let places = rivals
             .iter()
-            .filter_map(|id| Some(format!("{id} at {}", by_id.get(id)?.place())));
+            .filter_map(|id| Some(format!("{id} at {}", by_id.get(id)?.path_and_line())));
         let message = format!(
             "memory {} is disputed by {}",
             entry.id,
@@ -52,7 +52,7 @@ fn disputes(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fi
             Vec::from_iter(sides().map(Id::to_string)).join(",")
         );
         findings.push(Finding::warning(
-            Rule::Dispute,
+            Lint::Dispute,
             entry.diagnostic(message, fix),
         ));
     }
@@ -60,7 +60,7 @@ fn disputes(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fi
 }
 
 /// Memories that replace each other are all superseded, so their fact is gone from sight.
-fn circles(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Finding> {
+fn circles(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Finding> {
     let (mut findings, mut reached_from) = (Vec::new(), HashMap::new());
     for (start, entry) in entries.iter().enumerate() {
         let mut next = Some(entry.id);
@@ -76,7 +76,7 @@ fn circles(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fin
             );
             let fix = "Take `replaces` out of the older one";
             Some(Finding::warning(
-                Rule::Circle,
+                Lint::Circle,
                 by_id.get(&id)?.diagnostic(message, fix),
             ))
         }));
@@ -85,8 +85,8 @@ fn circles(entries: &[Arc<Entry>], standing: &Standing, by_id: &ById) -> Vec<Fin
 }
 
 /// Goals, tasks and the journal tell of work on their files, so those are bound to change.
-fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Standing) -> Vec<Finding> {
-    let checker = Checker::new(project);
+fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Liveness) -> Vec<Finding> {
+    let checker = AnchorChecker::new(project);
     let is_claim = |it: &Entry| matches!(it.kind, Kind::Memory | Kind::Note | Kind::Directive);
     let claims = entries
         .iter()
@@ -109,7 +109,7 @@ fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Standing)
             let anchor = anchor.as_deref().unwrap_or("a file");
             let message = format!("{kind} {id} is about {anchor}, which {fate}");
             let fix = format!("If it still holds, {remedy}; if not, run `agi-mcp forget {id}`");
-            Finding::warning(Rule::Stale, entry.diagnostic(message, fix))
+            Finding::warning(Lint::Stale, entry.diagnostic(message, fix))
         })
     });
     findings.collect()
@@ -128,7 +128,7 @@ fn priority_length(entries: &[Arc<Entry>]) -> Option<Finding> {
     };
     let first = parts().next().filter(|_| length > PRIORITY_ADVISED_CHARS)?;
     Some(finding(
-        Rule::PriorityLength,
+        Lint::PriorityLength,
         first.diagnostic(message, fix),
     ))
 }

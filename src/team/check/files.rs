@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{Finding, Rule};
+use super::{Finding, Lint};
 use crate::config::{self, Settings};
 use crate::format::{Document, Layout, Source, refuse_conflict_markers};
 use crate::memory::{Contents, Project};
 use crate::model::Diagnostic;
 use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
-use crate::store::{ignored_folder, is_litter, within_store};
+use crate::store::{ignored_folder, is_editor_temp, within_store};
 use crate::team::leaks;
 
 const NAMES: [&str; 8] = [
@@ -30,7 +30,7 @@ pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) 
         Ok(paths) => BTreeSet::from_iter(paths),
         Err(problem) => {
             return (
-                vec![Finding::error(Rule::File, problem)],
+                vec![Finding::error(Lint::File, problem)],
                 Contents::default(),
             );
         }
@@ -49,7 +49,7 @@ pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) 
         match project.store.read_bytes(path) {
             Ok(Some(bytes)) => findings.extend(check_file(project, path, &bytes, &mut contents)),
             Ok(None) => {}
-            Err(problem) => findings.push(Finding::error(Rule::File, problem)),
+            Err(problem) => findings.push(Finding::error(Lint::File, problem)),
         }
     }
     findings.extend(near_names(project, &paths));
@@ -66,7 +66,7 @@ fn check_file(
     let allowed = &project.config_or_defaults().allowed_secrets;
     let mut secrets = leaks::in_file(layout, bytes, allowed);
     let mut findings = Vec::new();
-    if layout == Layout::Plain || is_litter(path) {
+    if layout == Layout::Plain || is_editor_temp(path) {
         findings.extend(
             markers_in_prose(bytes)
                 .into_iter()
@@ -85,9 +85,9 @@ fn check_file(
                 let is_marked = Source::decode(bytes)
                     .is_ok_and(|source| refuse_conflict_markers(&source.text).is_err());
                 let rule = if is_marked {
-                    Rule::Conflict
+                    Lint::Conflict
                 } else {
-                    Rule::Syntax
+                    Lint::Syntax
                 };
                 findings.push(Finding::error(rule, problem));
             }
@@ -102,11 +102,11 @@ fn check_file(
         let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
                    list it under allowedSecrets in ~/.agi-mcp/config.json";
         let message = format!("this holds {}", secret.kind);
-        Finding::error(Rule::Secret, Diagnostic::new(secret.line, message, fix))
+        Finding::error(Lint::Secret, Diagnostic::new(secret.line, message, fix))
     }));
     findings
         .iter_mut()
-        .for_each(|it| it.problem.path.clone_from(&file.shown));
+        .for_each(|it| it.problem.path.clone_from(&file.display_path));
     findings
 }
 
@@ -118,9 +118,9 @@ fn doubts(document: &Document) -> Vec<Finding> {
     match notices {
         Ok(notices) => notices
             .into_iter()
-            .map(|it| Finding::warning(Rule::Ignored, it))
+            .map(|it| Finding::warning(Lint::Ignored, it))
             .collect(),
-        Err(problem) => vec![Finding::error(Rule::Syntax, problem)],
+        Err(problem) => vec![Finding::error(Lint::Syntax, problem)],
     }
 }
 
@@ -144,19 +144,19 @@ fn markers_in_prose(bytes: &[u8]) -> Option<Finding> {
     })?;
     let fix = "Keep the lines you want, and delete the markers";
     let problem = Diagnostic::new(place + 1, "git left a conflict marker here", fix);
-    Some(Finding::error(Rule::Conflict, problem))
+    Some(Finding::error(Lint::Conflict, problem))
 }
 
 /// Text among the entries that is not Markdown, such as `fact.txt` or a merge's `fact.md.orig`.
 fn unread_text(path: &str, bytes: &[u8]) -> Option<Finding> {
-    let is_misnamed = !is_litter(path)
+    let is_misnamed = !is_editor_temp(path)
         && path.contains('/')
         && Layout::of(&format!("{path}.md")).holds_entries()
         && Source::decode(bytes).is_ok_and(|source| !source.text.trim().is_empty());
     let fix = "End its name in .md, or remove it";
     is_misnamed.then(|| {
         Finding::warning(
-            Rule::Ignored,
+            Lint::Ignored,
             Diagnostic::new(1, "this file is not read", fix),
         )
     })
@@ -169,7 +169,7 @@ fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
         .collect();
     let strangers = tops
         .into_iter()
-        .filter(|top| !NAMES.contains(top) && !is_litter(top));
+        .filter(|top| !NAMES.contains(top) && !is_editor_temp(top));
     let slips = strangers.filter_map(|top| {
         let is_near = |name: &&&str| strsim::jaro_winkler(name, &top.to_lowercase()) >= NEAR_NAME;
         let fix = format!(
@@ -178,8 +178,8 @@ fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
         );
         let problem = Diagnostic::new(1, "nothing is read under this name", fix);
         Some(Finding::warning(
-            Rule::Ignored,
-            problem.in_file(project.store.shown(top)),
+            Lint::Ignored,
+            problem.in_file(project.store.display_path(top)),
         ))
     });
     slips.collect()

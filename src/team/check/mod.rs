@@ -19,7 +19,7 @@ word_enum!(Severity { Error = "error", Warning = "warning" });
 
 word_enum!(
     /// What a finding is about, for scripts to go by.
-    Rule {
+    Lint {
         File = "file",
         Syntax = "syntax",
         Conflict = "conflict",
@@ -39,13 +39,13 @@ word_enum!(
 #[derive(PartialEq, Serialize)]
 pub struct Finding {
     pub severity: Severity,
-    pub rule: Rule,
+    pub rule: Lint,
     #[serde(flatten)]
     pub problem: Diagnostic,
 }
 
 impl Finding {
-    pub fn error(rule: Rule, problem: Diagnostic) -> Self {
+    pub fn error(rule: Lint, problem: Diagnostic) -> Self {
         Self {
             severity: Severity::Error,
             rule,
@@ -53,7 +53,7 @@ impl Finding {
         }
     }
 
-    pub fn warning(rule: Rule, problem: Diagnostic) -> Self {
+    pub fn warning(rule: Lint, problem: Diagnostic) -> Self {
         Self {
             severity: Severity::Warning,
             rule,
@@ -67,7 +67,7 @@ impl Finding {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct CheckReport {
     pub success: bool,
     pub errors: usize,
     pub warnings: usize,
@@ -75,7 +75,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-impl Report {
+impl CheckReport {
     pub fn new(mut findings: Vec<Finding>, is_strict: bool) -> Self {
         findings.sort_by(|one, other| {
             (&one.problem.path, one.problem.line).cmp(&(&other.problem.path, other.problem.line))
@@ -100,7 +100,7 @@ pub fn newer_format(root: &Path) -> Option<Finding> {
     let document = Store::of_project(root).read(config::FILE).ok()??;
     config::check_format(&document)
         .err()
-        .map(|problem| Finding::error(Rule::Format, problem))
+        .map(|problem| Finding::error(Lint::Format, problem))
 }
 
 pub fn check(project: &Project) -> Vec<Finding> {

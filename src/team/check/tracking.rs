@@ -1,6 +1,6 @@
 //! What is wrong in git's index.
 
-use super::{Finding, Rule};
+use super::{Finding, Lint};
 use crate::git::Git;
 use crate::model::Diagnostic;
 use crate::store::{FOLDER, ignored_folder, within_store};
@@ -14,7 +14,7 @@ pub fn run_state(tracked: &[String]) -> impl Iterator<Item = Finding> {
             let message = "git tracks this file, which belongs to one checkout";
             let fix = format!("Run `git rm -r --cached {FOLDER}/{folder}`, and commit");
             Some(Finding::error(
-                Rule::Tracked,
+                Lint::Tracked,
                 Diagnostic::new(1, message, fix).in_file(shown),
             ))
         })
@@ -25,7 +25,7 @@ pub fn open_conflicts(git: &Git, known: &[Finding]) -> Vec<Finding> {
     let is_known = |shown: &String| {
         known
             .iter()
-            .any(|it| it.rule == Rule::Conflict && it.problem.path == *shown)
+            .any(|it| it.rule == Lint::Conflict && it.problem.path == *shown)
     };
     let open = git
         .unmerged(FOLDER)
@@ -36,6 +36,6 @@ pub fn open_conflicts(git: &Git, known: &[Finding]) -> Vec<Finding> {
         "git has a conflict open on this file",
         "Run `agi-mcp resolve`, or `git add` the file if it is right",
     );
-    open.map(|shown| Finding::error(Rule::Conflict, problem.clone().in_file(shown)))
+    open.map(|shown| Finding::error(Lint::Conflict, problem.clone().in_file(shown)))
         .collect()
 }

@@ -7,7 +7,7 @@ use super::lines::{Shown, compared, signed};
 use super::range::{Commit, Range};
 use super::{Broken, Change, Changes, Section};
 use crate::model::field::{FILES, HASHES, REPLACES};
-use crate::model::{Entry, Home, Kind, excerpt, word_enum};
+use crate::model::{Entry, Kind, Storage, excerpt, word_enum};
 
 /// Hosts do not wrap a code block.
 const WIDTH: usize = 100;
@@ -38,7 +38,7 @@ impl Change {
     fn collapsed_in(&self) -> Option<&'static str> {
         match self.fate().1.kind {
             Kind::Working => Some("Working Memory"),
-            kind => (kind.home() == Home::Journal).then_some("Journal"),
+            kind => (kind.storage() == Storage::Journal).then_some("Journal"),
         }
     }
 }

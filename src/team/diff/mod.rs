@@ -123,7 +123,7 @@ impl Found {
         let has_sections = [PROJECT_MEMORY, config::FILE].contains(&file.path.as_str());
         let mut broken = |line, is_new_side| {
             self.broken.push(Broken {
-                file: file.shown.clone(),
+                file: file.display_path.clone(),
                 line,
                 is_new_side,
             });
@@ -145,7 +145,7 @@ impl Found {
             };
             return self
                 .others
-                .push((file.shown.clone(), [old.map(plain), new.map(plain)]));
+                .push((file.display_path.clone(), [old.map(plain), new.map(plain)]));
         }
         let parse = |it: Option<Vec<u8>>| Document::parse(file.clone(), &it.unwrap_or_default());
         let (old, new) = match (parse(old), parse(new)) {
@@ -176,7 +176,7 @@ fn changed_sections<'a>(
         .filter_map(move |key| {
             let [old, new] = [old, new].map(|side| side.get(key).filter(says_something).cloned());
             (old != new).then(|| Section {
-                file: file.shown.clone(),
+                file: file.display_path.clone(),
                 key: key.clone(),
                 old,
                 new,

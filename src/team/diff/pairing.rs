@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::model::{Entry, Home, Kind};
+use crate::model::{Entry, Kind, Storage};
 
 /// The share of their words that two texts need in common to be one entry, edited.
 const LIKENESS: f64 = 0.6;
@@ -36,7 +36,7 @@ impl Pairing {
         });
         pairing.join(text, may_be_one);
         pairing.join(
-            |it| matches!(it.kind.home(), Home::Folder(_)).then(|| path(it)),
+            |it| matches!(it.kind.storage(), Storage::Folder(_)).then(|| path(it)),
             may_be_one,
         );
         pairing.join(

@@ -6,7 +6,7 @@ use super::range::Commit;
 use crate::git::{Git, Objects};
 use crate::model::limits::FILE_BYTES;
 use crate::model::{Error, Result};
-use crate::store::{FOLDER, Store, ignored_folder, is_litter, within_store};
+use crate::store::{FOLDER, Store, ignored_folder, is_editor_temp, within_store};
 
 pub struct Snapshot<'a> {
     /// By path within the store.
@@ -132,7 +132,7 @@ fn shared_path(shown: &str) -> Result<Option<String>> {
              versions of its files. Put the real folder here."
             ))
         })?;
-    Ok((ignored_folder(path).is_none() && !is_litter(path)).then(|| path.into()))
+    Ok((ignored_folder(path).is_none() && !is_editor_temp(path)).then(|| path.into()))
 }
 
 fn lacking() -> Error {

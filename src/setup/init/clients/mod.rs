@@ -10,7 +10,7 @@ use toml_edit::Item;
 
 use super::client_config::{member, misshapen, misshapen_at};
 use super::project_file::{ProjectFile, gap_after, parse_toml};
-use super::{Change, Init};
+use super::{Init, SetupChange};
 use crate::format::source::Splice;
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result, word_enum};
@@ -75,7 +75,7 @@ pub fn register_clients(init: &mut Init) {
     }
 }
 
-fn register(init: &Init, client: Client) -> Result<Option<Change>> {
+fn register(init: &Init, client: Client) -> Result<Option<SetupChange>> {
     let mut edits = Vec::new();
     for path in client.config_paths() {
         let file = ProjectFile::read(init.root(), path)?;

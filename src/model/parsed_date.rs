@@ -43,14 +43,14 @@ const ZONES: [(&str, i64); 13] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stamp {
+pub enum ParsedDate {
     At(Time),
     /// Shaped like a date, but ambiguous (`01/02/2026`) or impossible (`2026-02-30`).
     Unclear,
 }
 
 /// Reads the date and time at the start of `text`, and returns them with the rest of it.
-pub fn leading_stamp(text: &str) -> Option<(Stamp, &str)> {
+pub fn leading_date(text: &str) -> Option<(ParsedDate, &str)> {
     let mut cursor = Cursor(text);
     cursor.attempt(|c| c.name(&WEEKDAYS).map(|_| c.skip(",. ")));
     let date = cursor
@@ -61,7 +61,7 @@ pub fn leading_stamp(text: &str) -> Option<(Stamp, &str)> {
         return None;
     }
     let time = date.and_then(|(year, month, day)| Time::from_date(year, month, day, millis));
-    Some((time.map_or(Stamp::Unclear, Stamp::At), cursor.0))
+    Some((time.map_or(ParsedDate::Unclear, ParsedDate::At), cursor.0))
 }
 
 /// Year, month and day, or `None` where their order is in doubt.
@@ -292,8 +292,8 @@ mod tests {
             "24 Dec 10:00",
         ] {
             assert_eq!(
-                leading_stamp(spelling),
-                Some((Stamp::Unclear, "")),
+                leading_date(spelling),
+                Some((ParsedDate::Unclear, "")),
                 "{spelling}"
             );
         }
@@ -309,7 +309,7 @@ mod tests {
             "2026-01-26abc",
             "",
         ] {
-            assert_eq!(leading_stamp(heading), None, "{heading}");
+            assert_eq!(leading_date(heading), None, "{heading}");
         }
     }
 }

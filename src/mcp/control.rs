@@ -8,15 +8,15 @@ use rmcp::service::RequestContext;
 use tokio::runtime::Handle;
 
 use super::stdio::Turn;
-use crate::model::Pace;
+use crate::model::CallControl;
 
-pub struct RequestPace {
+pub struct RequestControl {
     context: RequestContext<RoleServer>,
     runtime: Handle,
     reports: AtomicU32,
 }
 
-impl RequestPace {
+impl RequestControl {
     pub fn new(context: &RequestContext<RoleServer>) -> Self {
         Self {
             context: context.clone(),
@@ -26,8 +26,8 @@ impl RequestPace {
     }
 }
 
-impl Pace for RequestPace {
-    fn step_aside(&self) {
+impl CallControl for RequestControl {
+    fn release_turn(&self) {
         self.context
             .extensions
             .get::<Turn>()

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::table::{Effect, Spec, TOOLS, Toolset};
+use super::table::{Effect, RegisteredTool, TOOLS, Toolset};
 use crate::memory::Project;
 use crate::model::{Error, Id, Result, excerpt};
 use crate::runs::subagents::Confinement;
@@ -10,7 +10,7 @@ use crate::store::{find_root, find_root_within};
 
 /// What a process was started with.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct ServerOptions {
     pub root: Option<PathBuf>,
     /// Whether no call may leave `root`.
     pub is_root_fixed: bool,
@@ -20,7 +20,7 @@ pub struct Offer {
     pub instance: Option<Id>,
 }
 
-impl Offer {
+impl ServerOptions {
     pub fn everything(root: Option<PathBuf>) -> Self {
         Self {
             root,
@@ -31,7 +31,7 @@ impl Offer {
         }
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = &'static Spec> {
+    pub fn tools(&self) -> impl Iterator<Item = &'static RegisteredTool> {
         let confinement = self
             .instance
             .map(|id| Confinement::of(&self.project()?, id));
@@ -42,21 +42,21 @@ impl Offer {
         };
         TOOLS
             .iter()
-            .filter(move |spec| self.includes(spec) && is_allowed(spec.row.name))
+            .filter(move |spec| self.includes(spec) && is_allowed(spec.info.name))
     }
 
-    pub fn includes(&self, spec: &Spec) -> bool {
-        spec.row
+    pub fn includes(&self, spec: &RegisteredTool) -> bool {
+        spec.info
             .toolsets
             .iter()
             .any(|toolset| self.toolsets.contains(toolset))
-            && (!self.is_read_only || spec.row.effect == Effect::Reads)
+            && (!self.is_read_only || spec.info.effect == Effect::Reads)
     }
 
     /// Fails with what to do if there is no such tool, or if it is switched off.
-    pub(super) fn tool(&self, name: &str) -> Result<&'static Spec> {
-        let Some(spec) = Spec::named(name) else {
-            let names = Vec::from_iter(self.tools().map(|spec| spec.row.name)).join(", ");
+    pub(super) fn tool(&self, name: &str) -> Result<&'static RegisteredTool> {
+        let Some(spec) = RegisteredTool::named(name) else {
+            let names = Vec::from_iter(self.tools().map(|spec| spec.info.name)).join(", ");
             let name = excerpt(name, 60);
             return Err(Error::not_found(format!(
                 "There is no tool `{name}`. Use one of: {names}."
@@ -66,7 +66,7 @@ impl Offer {
             return Ok(spec);
         }
         let mut absent = spec
-            .row
+            .info
             .toolsets
             .iter()
             .filter(|it| !self.toolsets.contains(it));

@@ -30,19 +30,19 @@ impl Refusal {
     }
 }
 
-pub struct Unread {
+pub struct ParseFailure {
     pub cause: String,
     /// `None` for sound JSON of the wrong shape, which is no fault of the arguments.
     pub refusal: Option<Refusal>,
 }
 
-pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, Unread> {
+pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
     let refusal = |outcome| Refusal(Arc::new(outcome));
-    check_value_count(message).map_err(|error| Unread {
+    check_value_count(message).map_err(|error| ParseFailure {
         refusal: Some(refusal(Outcome::failure(&error))),
         cause: error.message,
     })?;
-    serde_json::from_slice(message).map_err(|cause| Unread {
+    serde_json::from_slice(message).map_err(|cause| ParseFailure {
         refusal: (!cause.is_data()).then(|| refusal(Outcome::unreadable(&cause))),
         cause: cause.to_string(),
     })
@@ -51,7 +51,7 @@ pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, Unread> {
 /// A message without its arguments. Passing over a value has no limit on depth, and lets through
 /// half a surrogate pair, which JavaScript leaves when it cuts a string.
 #[derive(Default, Deserialize)]
-pub struct Outline {
+pub struct RequestHead {
     pub id: Option<RequestId>,
     method: Option<String>,
     params: Option<OutlineParams>,
@@ -64,7 +64,7 @@ struct OutlineParams {
     meta: Option<Value>,
 }
 
-impl Outline {
+impl RequestHead {
     pub fn is_notification(&self) -> bool {
         self.id.is_none() && self.method.is_some()
     }

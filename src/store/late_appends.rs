@@ -16,11 +16,11 @@ use super::staged::Staged;
 use super::{Store, locked};
 
 const HELD_FOR: Duration = Duration::from_secs(5);
-const MOST_HELD: usize = 32;
+const MAX_HELD: usize = 32;
 
-pub type Displaced = VecDeque<Held>;
+pub type Displaced = VecDeque<ReplacedFile>;
 
-pub struct Held {
+pub struct ReplacedFile {
     path: String,
     file: File,
     /// How much of it the successor has.
@@ -28,7 +28,7 @@ pub struct Held {
     since: Instant,
 }
 
-impl Held {
+impl ReplacedFile {
     fn has_grown(&self) -> bool {
         self.file
             .metadata()
@@ -46,20 +46,20 @@ impl Store {
         };
         let (path, length) = (staged.path.clone(), before.bytes.len() as u64);
         let mut held = locked(&self.displaced);
-        held.push_back(Held {
+        held.push_back(ReplacedFile {
             path,
             file,
             length,
             since: Instant::now(),
         });
-        if held.len() > MOST_HELD {
+        if held.len() > MAX_HELD {
             held.pop_front();
         }
     }
 
     /// Completes this process's recent writes, if text has arrived late. It takes the lock only then.
-    pub fn settle(&self) {
-        let has_late_text = locked(&self.displaced).iter().any(Held::has_grown);
+    pub fn flush_late_appends(&self) {
+        let has_late_text = locked(&self.displaced).iter().any(ReplacedFile::has_grown);
         if has_late_text {
             let _writer = locked(&self.writer);
             if let Ok(_lock) = self.lock() {
@@ -73,14 +73,17 @@ impl Store {
         let mut displaced = locked(&self.displaced);
         for held in displaced.iter_mut().filter(|held| held.has_grown()) {
             if let Err(cause) = self.carry(held) {
-                tracing::warn!("text added to {} was lost: {cause}", self.shown(&held.path));
+                tracing::warn!(
+                    "text added to {} was lost: {cause}",
+                    self.display_path(&held.path)
+                );
                 held.length = u64::MAX;
             }
         }
         displaced.retain(|held| held.since.elapsed() < HELD_FOR);
     }
 
-    fn carry(&self, held: &mut Held) -> io::Result<()> {
+    fn carry(&self, held: &mut ReplacedFile) -> io::Result<()> {
         let mut late = Vec::new();
         held.file.seek(SeekFrom::Start(held.length))?;
         held.file.read_to_end(&mut late)?;

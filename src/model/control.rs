@@ -1,9 +1,9 @@
 //! What a call that takes long owes to whoever made it.
 
 /// The defaults suit a caller that makes one call and waits for it.
-pub trait Pace: Send + Sync {
+pub trait CallControl: Send + Sync {
     /// Lets the calls behind this one go ahead. Call it before any long wait.
-    fn step_aside(&self) {}
+    fn release_turn(&self) {}
 
     /// Whether the process goes on after the reply, so that work can be left running.
     fn outlives_the_call(&self) -> bool {
@@ -17,6 +17,6 @@ pub trait Pace: Send + Sync {
     }
 }
 
-pub struct Patient;
+pub struct NoControl;
 
-impl Pace for Patient {}
+impl CallControl for NoControl {}
