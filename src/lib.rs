@@ -3,6 +3,8 @@
 //! The interface is the program's: its tools, commands and files. docs/architecture.md maps the code.
 
 mod agentapi;
+mod anchors;
+mod briefing;
 mod cli;
 mod config;
 mod format;
@@ -13,12 +15,13 @@ mod mcp;
 mod memory;
 mod model;
 mod reasoning;
-mod recall;
 mod runs;
+mod search;
 mod setup;
 mod store;
 mod team;
 mod tools;
+mod workspace;
 
 /// Runs the `agi-mcp` command with this process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use super::style::{ALERT, HEADING, ID, PLAIN, paint};
 use super::{Globals, output};
-use crate::memory::Project;
-use crate::model::{Diagnostic, Result};
+use crate::model::{Diagnostic, Result, Scope};
 use crate::runs::{atlas, subagents};
-use crate::store::{FOLDER, Store, find_root};
+use crate::store::FOLDER;
 use crate::team::check::{CheckReport, Finding, Severity, check, newer_format};
+use crate::workspace::{Call, find_root};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -23,9 +23,10 @@ pub struct Check {
 impl Check {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let root = find_root(None, globals.root.as_deref())?;
-        let findings = match newer_format(&root) {
+        let workspace = globals.workspaces.open(&root);
+        let findings = match newer_format(workspace.store()) {
             Some(finding) => vec![finding],
-            None => findings_in(&Project::open(&root)?),
+            None => findings_in(&Call::open(workspace.clone())?),
         };
         let report = CheckReport::new(findings, self.strict);
         if self.json {
@@ -36,7 +37,7 @@ impl Check {
                 .iter()
                 .try_for_each(|it| output::print(line(it)).map(drop))?;
             output::note(match (report.errors, report.warnings) {
-                (0, 0) if Store::of_project(&root).exists() => "No problems.".into(),
+                (0, 0) if workspace.store().exists() => "No problems.".into(),
                 (0, 0) => {
                     format!(
                         "There is no {FOLDER} in {}, so nothing to check.",
@@ -55,17 +56,16 @@ impl Check {
 }
 
 /// The checks of layers above `team` join the list here.
-fn findings_in(project: &Project) -> Vec<Finding> {
+fn findings_in(call: &Call) -> Vec<Finding> {
     // The user's settings are no finding, but without them allowed secrets are reported.
-    if let Err(error) = project.config()
-        && let Some(user) = &project.user
-        && error.message.starts_with(&user.display_path(""))
+    if let Some(problem) = call.policy().problem()
+        && problem.scope == Scope::User
     {
-        output::warn(&error.message);
+        output::warn(&problem.diagnostic.to_string());
     }
-    let mut findings = check(project);
-    findings.extend(subagents::findings(project, &findings));
-    findings.extend(atlas::findings(project, &findings));
+    let mut findings = check(call);
+    findings.extend(subagents::findings(call, &findings));
+    findings.extend(atlas::findings(call, &findings));
     findings
 }
 

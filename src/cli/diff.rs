@@ -3,9 +3,7 @@
 use std::process::ExitCode;
 
 use super::{Globals, output};
-use crate::memory::Project;
 use crate::model::Result;
-use crate::store::find_root;
 use crate::team::diff::{diff, markdown};
 
 #[derive(clap::Args)]
@@ -18,9 +16,9 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let project = Project::open(&find_root(None, globals.root.as_deref())?)?;
-        let changes = diff(&project, &self.reference)?;
-        let allowed = &project.config_or_defaults().allowed_secrets;
+        let call = globals.open_call()?;
+        let changes = diff(&call, &self.reference)?;
+        let allowed = &call.policy().config_or_defaults().allowed_secrets;
         output::print(output::printable(&markdown(&changes, allowed)))
     }
 }

@@ -102,7 +102,7 @@ pub struct Restore {
 
 impl Restore {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let file = globals.in_project(|project| history::restore(project, self.id))?;
+        let file = globals.in_project(|call| history::restore(call, self.id))?;
         output::print(format!("Restored {} to {file}", self.id))
     }
 }

@@ -14,10 +14,9 @@ use serde_json::json;
 
 use super::input::MAX_INPUT_BYTES;
 use super::{Globals, output};
-use crate::memory::Project;
+use crate::briefing::{BriefingRequest, briefing};
 use crate::model::{Error, Result};
-use crate::recall::{BriefingRequest, briefing};
-use crate::store::{Store, find_root, user_folder};
+use crate::workspace::{Call, find_root, user_folder};
 
 /// Claude Code takes 10,000 characters, and Codex about 2,500 tokens, which is as many bytes.
 /// Their events look alike, so one cap serves all.
@@ -65,7 +64,7 @@ fn answer(globals: &Globals) -> Result<()> {
         .prompt
         .as_ref()
         .map(|prompt| prompt.chars().take(TASK_CHARS).collect());
-    let text = fitting_briefing(&Project::open(&root)?, task)?;
+    let text = fitting_briefing(&Call::open(globals.workspaces.open(&root))?, task)?;
     match shape {
         _ if text.is_empty() => return Ok(()),
         Shape::Specific(name) => output::print(
@@ -78,15 +77,19 @@ fn answer(globals: &Globals) -> Result<()> {
 }
 
 /// The budget is in characters and the cap in bytes, so text that is not ASCII may need less.
-fn fitting_briefing(project: &Project, task: Option<String>) -> Result<String> {
-    let max_chars = project.config_or_defaults().briefing_chars.min(MAX_BYTES);
+fn fitting_briefing(call: &Call, task: Option<String>) -> Result<String> {
+    let max_chars = call
+        .policy()
+        .config_or_defaults()
+        .briefing_chars
+        .min(MAX_BYTES);
     let mut wish = BriefingRequest {
         task,
         files: Vec::new(),
         max_chars,
     };
     loop {
-        let text = briefing(project, &wish)?.text;
+        let text = briefing(call, &wish)?.text;
         if text.len() <= MAX_BYTES {
             return Ok(text);
         }
@@ -154,7 +157,8 @@ impl Event {
         // In the home folder, the user's own folder would pass for a project's store.
         let users = user_folder().and_then(|folder| folder.canonicalize().ok());
         roots.flatten().find(|root| {
-            let store = Store::of_project(root);
+            let workspace = globals.workspaces.open(root);
+            let store = workspace.store();
             store.exists() && store.dir().canonicalize().ok() != users
         })
     }

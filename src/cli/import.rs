@@ -21,9 +21,9 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let report = globals.in_project(|project| {
+        let report = globals.in_project(|call| {
             output::with_bar("Importing {wide_bar} {pos}/{len}", |bar| {
-                import::run(project, &self.path, self.dry_run, bar)
+                import::run(call, &self.path, self.dry_run, bar)
             })
         })?;
         if self.json {

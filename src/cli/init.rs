@@ -32,8 +32,8 @@ impl Init {
             team: self.team,
             dry_run: self.dry_run,
         };
-        let (root, report) = globals
-            .in_project(|project| Ok((project.root.clone(), init::run(project, &options))))?;
+        let (root, report) =
+            globals.in_project(|call| Ok((call.root().to_owned(), init::run(call, &options))))?;
         if !report.changes.is_empty() {
             let verb = if options.dry_run {
                 "Would change"

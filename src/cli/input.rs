@@ -7,10 +7,10 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Globals;
-use crate::memory::anchors::Anchor;
+use crate::anchors::Anchor;
 use crate::model::{Error, Kind, Result, Time};
-use crate::recall::Query;
-use crate::store::find_root;
+use crate::search::Query;
+use crate::workspace::find_root;
 
 /// Enough for several arguments of the largest size.
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;

@@ -7,13 +7,14 @@ use serde_json::json;
 
 use super::input::Filters;
 use super::{Globals, output, row};
-use crate::memory::anchors::AnchorChecker;
+use crate::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
-use crate::memory::{Liveness, Project, in_order, topic_key};
+use crate::memory::{Liveness, in_order, topic_key};
 use crate::model::field::{FILES, SCAFFOLDING, TAGS, TOPIC};
 use crate::model::{Entry, Kind, Result, Scope};
-use crate::recall::{Filter, Query};
+use crate::search::{Filter, Query};
 use crate::tools::{EntryView, Outcome};
+use crate::workspace::Call;
 
 #[derive(clap::Args)]
 pub struct List {
@@ -53,7 +54,7 @@ impl List {
             globals.clone()
         };
         let query = self.filters.query(globals);
-        let mut rows = match globals.in_project(|project| Ok(rows(project, &query?, is_wanted))) {
+        let mut rows = match globals.in_project(|call| Ok(rows(call, &query?, is_wanted))) {
             Err(error) if self.json => {
                 return output::print_json(&Outcome::failure(&error).body)
                     .and(Ok(ExitCode::FAILURE));
@@ -78,24 +79,22 @@ impl List {
 }
 
 /// Oldest first, so that the newest stand next to the prompt.
-fn rows(project: &Project, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<EntryView> {
-    let contents = project.contents(if query.kinds.is_empty() {
+fn rows(call: &Call, query: &Query, is_wanted: impl Fn(&Entry) -> bool) -> Vec<EntryView> {
+    let contents = call.contents(if query.kinds.is_empty() {
         Kind::ALL
     } else {
         &query.kinds
     });
-    contents
-        .problems()
-        .for_each(|problem| project.warn(problem));
-    let (filter, standing) = (Filter::new(project, query), Liveness::of(project));
-    let (checker, verdicts) = (AnchorChecker::new(project), Verdicts::among(&contents));
+    contents.problems().for_each(|problem| call.warn(problem));
+    let (filter, liveness) = (Filter::new(call, query), Liveness::of(call));
+    let (checker, verdicts) = (AnchorChecker::new(call), Verdicts::among(&contents));
     (in_order(contents.entries()).iter())
         .filter(|entry| filter.admits(entry) && is_wanted(entry))
         .filter(|entry| query.include_inactive || entry.get(SCAFFOLDING) != Some(true))
         .map(|entry| EntryView {
             tags: entry.get(TAGS),
             files: entry.get(FILES),
-            ..EntryView::of(entry, &standing, &checker, &verdicts)
+            ..EntryView::of(entry, &liveness, &checker, &verdicts)
         })
         .collect()
 }

@@ -31,7 +31,7 @@ fn exit_code(is_clean: bool) -> Result<ExitCode> {
 }
 
 impl MergeDriver {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let Self {
             base,
             ours,
@@ -40,6 +40,7 @@ impl MergeDriver {
             ancestors,
         } = &self;
         match drive(
+            &globals.workspaces,
             Sides { base, ours, theirs }.map(PathBuf::as_path),
             path,
             *ancestors,

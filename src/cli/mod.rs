@@ -27,12 +27,12 @@ mod trust;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 
-use crate::memory::Project;
 use crate::model::Result;
-use crate::store::{find_root, user_folder};
+use crate::workspace::{Call, Workspaces, find_root, user_folder};
 
 /// A memory server for coding agents. Its state is plain Markdown and JSON under .agi-mcp/.
 ///
@@ -98,6 +98,7 @@ enum Command {
 /// What every command is given.
 #[derive(Clone)]
 struct Globals {
+    workspaces: Arc<Workspaces>,
     root: Option<PathBuf>,
 }
 
@@ -109,15 +110,21 @@ impl Globals {
         let stand_in = user_folder().filter(|it| is_lost && std::fs::create_dir_all(it).is_ok());
         Self {
             root: stand_in.or_else(|| self.root.clone()),
+            ..self.clone()
         }
     }
 
+    /// Opens a call on the project that `--root` or the current folder names.
+    fn open_call(&self) -> Result<Call> {
+        let root = find_root(None, self.root.as_deref())?;
+        Call::open(self.workspaces.open(&root))
+    }
+
     /// Runs `work` on the project, and then prints what it warned of.
-    fn in_project<T>(&self, work: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
-        let project = Project::open(&find_root(None, self.root.as_deref())?)?;
-        let done = work(&project);
-        project
-            .take_warnings()
+    fn in_project<T>(&self, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+        let call = self.open_call()?;
+        let done = work(&call);
+        call.take_warnings()
             .iter()
             .for_each(|warning| output::warn(warning));
         done
@@ -131,7 +138,11 @@ pub fn run() -> ExitCode {
         command,
     } = Cli::parse();
     output::start_logging();
-    let globals = Globals { root };
+    let workspaces = Arc::new(match command {
+        None | Some(Command::Serve(_)) => Workspaces::for_server(),
+        Some(_) => Workspaces::for_command(),
+    });
+    let globals = Globals { workspaces, root };
     let done = match command {
         None => serve.run(globals),
         Some(Command::Serve(own)) => own.or(serve).run(globals),
@@ -150,7 +161,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(check)) => check.run(&globals),
         Some(Command::Diff(diff)) => diff.run(&globals),
         Some(Command::Resolve(resolve)) => resolve.run(&globals),
-        Some(Command::MergeDriver(driver)) => driver.run(),
+        Some(Command::MergeDriver(driver)) => driver.run(&globals),
         Some(Command::Restore(restore)) => restore.run(&globals),
         Some(Command::Import(import)) => import.run(&globals),
         Some(Command::Trust(trust)) => trust.run(&globals),

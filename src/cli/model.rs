@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::output::with_bar;
 use super::{Globals, output};
 use crate::model::Result;
-use crate::recall::semantic::{self, Indexed};
+use crate::search::semantic::{self, Indexed};
 
 #[derive(clap::Subcommand)]
 pub enum Model {

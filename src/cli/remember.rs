@@ -137,8 +137,8 @@ impl Forget {
     }
 
     fn is_a_memory_in(&self, globals: &Globals) -> Result<bool> {
-        globals.in_project(|project| {
-            Ok(project
+        globals.in_project(|call| {
+            Ok(call
                 .contents(&[Kind::Memory])
                 .entries()
                 .any(|entry| entry.id == self.id))

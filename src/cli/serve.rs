@@ -60,7 +60,7 @@ impl Serve {
     }
 
     pub fn options(self, globals: Globals) -> ServerOptions {
-        let all = ServerOptions::everything(globals.root);
+        let all = ServerOptions::everything(globals.workspaces, globals.root);
         let toolsets = self.tools.map_or_else(Toolset::defaults, |chosen| chosen.0);
         ServerOptions {
             toolsets,
@@ -72,10 +72,10 @@ impl Serve {
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
         #[cfg(feature = "semantic")]
-        crate::recall::semantic::warm_up();
+        crate::search::semantic::warm_up();
         if let Some(address) = self.http {
             let options = self.options(globals).with_fixed_root()?;
-            let root = options.project()?.root.clone();
+            let root = options.open_call()?.root().to_owned();
             let announce = |url: &str| output::note(format!("Serving {} at {url}", root.display()));
             return mcp::serve_http(options, address, announce).map(|()| ExitCode::SUCCESS);
         }

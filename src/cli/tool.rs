@@ -50,7 +50,10 @@ impl Format {
 
 /// The cap on a reply spares a model's context, and a shell has no such need.
 fn all_pages(globals: &Globals, tool: &str, arguments: Value) -> Outcome {
-    let caller = Caller::new(Arc::new(ServerOptions::everything(globals.root.clone())));
+    let caller = Caller::new(Arc::new(ServerOptions::everything(
+        globals.workspaces.clone(),
+        globals.root.clone(),
+    )));
     let mut given = arguments.as_object().cloned().unwrap_or_default();
     let mut earlier = Vec::new();
     loop {

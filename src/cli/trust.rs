@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::{Globals, output};
 use crate::config::approvals::Request;
-use crate::memory::Project;
 use crate::model::{Error, Result, Scope};
 use crate::runs::subagents;
+use crate::workspace::Call;
 
 #[derive(clap::Args)]
 pub struct Trust {
@@ -18,20 +18,21 @@ pub struct Trust {
 
 impl Trust {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        globals.in_project(|project| self.review(project))
+        globals.in_project(|call| self.review(call))
     }
 
-    fn review(&self, project: &Project) -> Result<ExitCode> {
-        let all = subagents::all(project);
+    fn review(&self, call: &Call) -> Result<ExitCode> {
+        let all = subagents::all(call);
         let broken = all
             .iter()
             .filter_map(|it| it.defined.definition.as_ref().err());
-        broken.for_each(|problem| project.warn(problem));
+        broken.for_each(|problem| call.warn(problem));
         let requests = all
             .iter()
-            .filter_map(|it| it.request(project))
-            .chain(project.secrets_request());
-        let (approved, open): (Vec<_>, Vec<_>) = requests.partition(|it| project.has_approved(it));
+            .filter_map(|it| it.request(call))
+            .chain(call.policy().secrets_request());
+        let (approved, open): (Vec<_>, Vec<_>) =
+            requests.partition(|it| call.policy().has_approved(it));
         for (requests, state) in [(&approved, "is approved to"), (&open, "asks to")] {
             requests
                 .iter()
@@ -41,18 +42,19 @@ impl Trust {
             output::note("Nothing in this project waits for approval.");
             return Ok(ExitCode::SUCCESS);
         }
-        let record = project
-            .store_of(Scope::User)?
+        let record = call
+            .stores()
+            .get(Scope::User)?
             .display_path(crate::config::approvals::FILE);
-        if !self.yes && !is_confirmed(project)? {
+        if !self.yes && !is_confirmed(call)? {
             output::note("Nothing was approved.");
             return Ok(ExitCode::FAILURE);
         }
         // These hold what was shown, so a file that changed during the question stays unapproved.
-        project.approve(&open)?;
+        call.approve(&open)?;
         output::note(format!(
             "Approved for {}, in {record}.",
-            project.root.display()
+            call.root().display()
         ));
         Ok(ExitCode::SUCCESS)
     }
@@ -84,14 +86,14 @@ fn visible(text: &str) -> String {
     text.chars().map(spelt).collect()
 }
 
-fn is_confirmed(project: &Project) -> Result<bool> {
+fn is_confirmed(call: &Call) -> Result<bool> {
     if !stdin().is_terminal() {
         return Err(Error::denied(
             "Nothing was approved, as there is no terminal to ask on. Run `agi-mcp trust` in one, \
              or pass --yes.",
         ));
     }
-    let root = visible(&project.root.to_string_lossy());
+    let root = visible(&call.root().to_string_lossy());
     let _ = write!(
         stderr(),
         "Hooks run with all your rights. Approve this for {root}? [y/N] "

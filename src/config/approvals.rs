@@ -9,6 +9,7 @@ use crate::model::digest;
 /// In the user's folder: for each project's path, the digests of its approved requests.
 pub const FILE: &str = "approvals.json";
 
+#[derive(Clone)]
 pub struct Request {
     pub file: String,
     /// Each reads on from "it asks to".

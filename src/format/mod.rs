@@ -18,6 +18,8 @@ pub mod secrets;
 mod sections;
 mod single;
 pub mod source;
+#[allow(dead_code)]
+pub mod text;
 
 pub use document::{Document, EDIT_BY_HAND, Layout, is_markdown};
 pub use escape::refuse_conflict_markers;

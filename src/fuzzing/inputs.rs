@@ -9,10 +9,13 @@ use super::store_files::file;
 use crate::agentapi::sse::{Decoder, Frame};
 use crate::format::{Document, Source};
 use crate::model::{Entry, Kind, Storage, Time};
-use crate::recall::search::{part::Shard, rank, wanted::ParsedQuery};
 use crate::runs::atlas::plan::{self as checklist, Progress};
 use crate::runs::subagents;
-use crate::setup::{export, import::json_lines};
+use crate::search::part::Shard;
+use crate::search::rank;
+use crate::search::wanted::ParsedQuery;
+use crate::setup::export;
+use crate::setup::import::json_lines;
 
 fn two_texts(input: &[u8]) -> (String, String) {
     let mut parts = input.splitn(2, |byte| *byte == SEPARATOR);

@@ -35,7 +35,6 @@ pub fn serve_stdio(options: ServerOptions) -> Result<()> {
 }
 
 fn run(server: impl Future<Output = Result<()>>) -> Result<()> {
-    crate::store::enable_watching();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build();

@@ -13,9 +13,9 @@ use tokio::time::sleep;
 
 use super::blocking;
 use crate::config::approvals;
-use crate::model::excerpt;
-use crate::runs::subagents::{self, Origin, all_runnable, defined_in};
-use crate::store::{Listener, Store, WatchEvent, locked, user_folder};
+use crate::model::{excerpt, locked};
+use crate::runs::subagents::{self, Origin, all_runnable, defined_in, runnable_anywhere};
+use crate::store::{Listener, Store, WatchEvent};
 use crate::tools::ServerOptions;
 
 const TASK: &str = "task";
@@ -38,11 +38,18 @@ impl Prompts {
         })
     }
 
+    fn user_store(&self) -> Option<&Store> {
+        self.options.workspaces.user_store().map(Arc::as_ref)
+    }
+
     fn current(&self) -> Vec<Prompt> {
         let task = PromptArgument::new(TASK)
             .with_description("What it is to do")
             .with_required(false);
-        let all = all_runnable(self.options.project().ok().as_ref());
+        let all = match self.options.open_call() {
+            Ok(call) => all_runnable(&call),
+            Err(_) => runnable_anywhere(self.user_store()),
+        };
         let described = all.iter().map(|it| {
             Prompt::new(
                 &it.name,
@@ -66,9 +73,9 @@ impl Prompts {
     }
 
     pub fn get(&self, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
-        let found = match self.options.project() {
-            Ok(project) => subagents::runnable(&project, &request.name),
-            Err(error) => all_runnable(None)
+        let found = match self.options.open_call() {
+            Ok(call) => subagents::runnable(&call, &request.name),
+            Err(error) => runnable_anywhere(self.user_store())
                 .into_iter()
                 .find(|it| it.name == request.name)
                 .ok_or(error),
@@ -97,13 +104,17 @@ impl Prompts {
             WatchEvent::Poll => later.notify_one(),
             _ => soon.notify_one(),
         });
-        let user = user_folder().map(|folder| Store::of_user(&folder));
+        let user = self.options.workspaces.user_store().cloned();
         let (prompts, listening, users) = (self.clone(), listener.clone(), user.clone());
         let start = move || {
-            let project = prompts.options.project().ok().map(|project| project.store);
+            let call = prompts
+                .options
+                .open_call()
+                .ok()
+                .map(|call| call.store().clone());
             users
                 .iter()
-                .chain(&project)
+                .chain(&call)
                 .for_each(|store| store.listen(&listening));
             prompts.known()
         };
@@ -138,8 +149,8 @@ impl Prompts {
 
     /// A project's hook is approved with its scripts, which lie outside the store.
     fn rest_on_scripts(&self) -> bool {
-        self.options.project().is_ok_and(|project| {
-            let layer = defined_in(&project.store, Origin::Project);
+        self.options.open_call().is_ok_and(|call| {
+            let layer = defined_in(call.store(), Origin::Project);
             layer
                 .iter()
                 .flat_map(|it| &it.definition)

@@ -74,8 +74,8 @@ fn rank(path: &str) -> (bool, &str) {
 /// Empty where there is no project: some clients give up on a server whose listing fails.
 pub fn list(options: &ServerOptions, cursor: Option<String>) -> ListResourcesResult {
     let paths = options
-        .project()
-        .map(|project| paths(&project.store))
+        .open_call()
+        .map(|call| paths(call.store()))
         .unwrap_or_default();
     let start = cursor.map_or(0, |cursor| {
         paths.partition_point(|path| rank(path) < rank(&cursor))
@@ -94,7 +94,11 @@ pub fn list(options: &ServerOptions, cursor: Option<String>) -> ListResourcesRes
 /// The text as it is, so that a file which cannot be understood can still be looked at.
 pub fn read(options: &ServerOptions, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let path = path_of(uri)?;
-    let store = options.project().map_err(|_| not_found(uri))?.store;
+    let store = options
+        .open_call()
+        .map_err(|_| not_found(uri))?
+        .store()
+        .clone();
     let bytes = store
         .read_bytes(&path)
         .map_err(protocol_error)?

@@ -16,8 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{OwnedRwLockReadGuard, OwnedSemaphorePermit, RwLock, Semaphore};
 
 use super::malformed::{self, CALL_TOOL, ParseFailure, RequestHead};
-use crate::model::Error;
-use crate::store::locked;
+use crate::model::{Error, locked};
 use crate::tools::Outcome;
 
 const MAX_LINE_BYTES: usize = 16 << 20;

@@ -10,7 +10,8 @@ use rmcp::ErrorData;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::{blocking, resources};
-use crate::store::{Listener, Store, WatchEvent, locked};
+use crate::model::locked;
+use crate::store::{Listener, Store, WatchEvent};
 use crate::tools::ServerOptions;
 
 /// An editor's save is several events, and the file is briefly empty or gone between them.
@@ -49,7 +50,11 @@ impl Subscriptions {
         let ((hint, hints), (notices, received)) = (unbounded_channel(), unbounded_channel());
         let started = SystemTime::now();
         let open = move || {
-            let store = options.project().map_err(resources::protocol_error)?.store;
+            let store = options
+                .open_call()
+                .map_err(resources::protocol_error)?
+                .store()
+                .clone();
             let listener: Arc<Listener> = Arc::new(move |change| drop(hint.send(change)));
             store.listen(&listener);
             Ok::<_, ErrorData>(Arc::new(Self {

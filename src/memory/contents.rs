@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Project;
 use crate::format::Document;
 use crate::model::{Diagnostic, Entry, Error, Id, Kind, Result, Storage, Time};
 use crate::store::{Folder, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store};
+use crate::workspace::Call;
 
 /// The entries of some kinds, at one moment. Only the files of those kinds are read.
 #[derive(Default)]
@@ -66,15 +66,19 @@ impl Contents {
     }
 }
 
-impl Project {
+impl Call {
     /// All that this call may see: the project's entries, the user's memories, and its own
     /// instance's work.
     pub fn contents(&self, kinds: &[Kind]) -> Contents {
-        let mut contents = Contents::of(&self.store, kinds);
-        if let Some(user) = self.user.as_ref().filter(|_| kinds.contains(&Kind::Memory)) {
+        let mut contents = Contents::of(self.store(), kinds);
+        if let Some(user) = self
+            .stores()
+            .user()
+            .filter(|_| kinds.contains(&Kind::Memory))
+        {
             contents.extend(user, &[Kind::Memory]);
         }
-        if let Some((_, own)) = &self.instance {
+        if let Some(own) = self.instance_id().map(|_| self.stores().journal()) {
             let is_its_own = |kind: &&Kind| {
                 matches!(kind, Kind::Goal | Kind::Task) || kind.storage() == Storage::Journal
             };

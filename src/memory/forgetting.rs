@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{Project, journal};
+use super::journal;
 use crate::model::field::{GOAL, REASON, REPLACES, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
 use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, HistoryEvent, RecordBody, Store};
+use crate::workspace::Call;
 
 /// A memory stays as retracted, so that it survives merges and warns whoever learns it again.
 /// Any other entry moves to history.
-pub fn forget(project: &Project, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
-    let scope = project.find(id, Kind::ALL)?.location.file.scope;
-    project.write_to(project.store_of(scope)?, |txn| {
-        let old = project.find(id, Kind::ALL)?;
+pub fn forget(call: &Call, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
+    let scope = call.find(id, Kind::ALL)?.location.file.scope;
+    call.write_to(call.stores().get(scope)?, |txn| {
+        let old = call.find(id, Kind::ALL)?;
         if old.kind != Kind::Memory {
             txn.remove(
-                &with_scaffolding(project, &old),
+                &with_scaffolding(call, &old),
                 HistoryEvent::Forgotten,
                 reason,
             )?;
@@ -33,12 +34,12 @@ pub fn forget(project: &Project, id: Id, reason: Option<&str>) -> Result<Arc<Ent
 }
 
 /// Removes every version of an entry, from the files and from history. Gives the file that held it.
-pub fn purge(project: &Project, id: Id) -> Result<String> {
-    let (entry, file) = match project.find(id, Kind::ALL) {
+pub fn purge(call: &Call, id: Id) -> Result<String> {
+    let (entry, file) = match call.find(id, Kind::ALL) {
         Ok(entry) => {
-            project.write_to(project.store_of(entry.location.file.scope)?, |txn| {
-                let old = project.find(id, Kind::ALL)?;
-                txn.purge(&with_scaffolding(project, &old), &old)?;
+            call.write_to(call.stores().get(entry.location.file.scope)?, |txn| {
+                let old = call.find(id, Kind::ALL)?;
+                txn.purge(&with_scaffolding(call, &old), &old)?;
                 if let Some(stub) = stub_for(&old) {
                     txn.add_again(&stub)?;
                 }
@@ -47,27 +48,27 @@ pub fn purge(project: &Project, id: Id) -> Result<String> {
             (Entry::clone(&entry), entry.file().to_owned())
         }
         Err(missing) if missing.code == Code::NotFound => {
-            let (store, entry) = in_history(project, id)?.ok_or(missing)?;
-            project.write_to(store, |txn| txn.purge(&[], &entry))?;
+            let (store, entry) = in_history(call, id)?.ok_or(missing)?;
+            call.write_to(store, |txn| txn.purge(&[], &entry))?;
             (entry, store.display_path(HISTORY))
         }
         Err(other) => return Err(other),
     };
-    drop_graphs_citing(project, id)?;
-    let contents = project.contents(Kind::ALL);
+    drop_graphs_citing(call, id)?;
+    let contents = call.contents(Kind::ALL);
     let holds_it = |other: &Entry| {
         let mut values = other.fields.iter().filter_map(|(_, value)| value.as_str());
         other.id != id
             && (other.text.contains(&entry.text) || values.any(|it| it.contains(&entry.text)))
     };
     for other in contents.entries().filter(|other| holds_it(other)) {
-        project.warn(format!(
+        call.warn(format!(
             "Entry {} at {} holds the same text.",
             other.id,
             other.path_and_line()
         ));
     }
-    project.warn("If it was ever committed, git's history and other clones still hold it.");
+    call.warn("If it was ever committed, git's history and other clones still hold it.");
     Ok(file)
 }
 
@@ -88,9 +89,9 @@ fn stub_for(purged: &Entry) -> Option<Entry> {
 }
 
 /// A saved graph quotes the entries that it cites. Asking its session again draws it anew.
-fn drop_graphs_citing(project: &Project, id: Id) -> Result<()> {
-    let store = project.journal_store();
-    project.write_to(store, |txn| {
+fn drop_graphs_citing(call: &Call, id: Id) -> Result<()> {
+    let store = call.stores().journal();
+    call.write_to(store, |txn| {
         for path in store.paths(GRAPHS)? {
             match txn
                 .read(&path)
@@ -111,10 +112,10 @@ fn drop_graphs_citing(project: &Project, id: Id) -> Result<()> {
     })
 }
 
-fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {
+fn in_history(call: &Call, id: Id) -> Result<Option<(&Store, Entry)>> {
     for store in [Scope::Project, Scope::User, Scope::Instance]
         .into_iter()
-        .flat_map(|it| project.store_of(it))
+        .flat_map(|it| call.stores().get(it))
     {
         for record in store.history()? {
             if let RecordBody::Entry(entry) = record.kept
@@ -128,7 +129,7 @@ fn in_history(project: &Project, id: Id) -> Result<Option<(&Store, Entry)>> {
 }
 
 /// A goal's scaffolding repeats its text and means nothing without it.
-fn with_scaffolding(project: &Project, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
+fn with_scaffolding(call: &Call, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
     let mut entries = vec![entry.clone()];
     if entry.kind == Kind::Goal {
         let is_its = |it: &&Arc<Entry>| {
@@ -137,8 +138,7 @@ fn with_scaffolding(project: &Project, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
                 && it.location.file.scope == entry.location.file.scope
         };
         entries.extend(
-            project
-                .contents(&[Kind::Observation])
+            call.contents(&[Kind::Observation])
                 .entries()
                 .filter(is_its)
                 .cloned(),

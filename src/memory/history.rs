@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Contents, Project, notepad};
+use super::{Contents, notepad};
 use crate::model::{Entry, Error, Id, Kind, Result, Storage};
 use crate::store::{HistoryEvent, PROJECT_MEMORY, Record, RecordBody, Store, Txn};
+use crate::workspace::Call;
 
 pub struct Restorable {
     /// The entry's id. An older version of an entry that is listed already has one of its own.
@@ -17,19 +18,19 @@ pub struct Restorable {
 }
 
 /// Newest first.
-pub fn list(project: &Project) -> Result<Vec<Restorable>> {
+pub fn list(call: &Call) -> Result<Vec<Restorable>> {
     let mut gone = Vec::new();
-    for store in [Some(&project.store), project.user.as_ref()]
+    for store in [Some(call.store()), call.stores().user()]
         .into_iter()
         .flatten()
     {
-        gone.extend(gone_from(project, store)?);
+        gone.extend(gone_from(call, store)?);
     }
     gone.sort_by_key(|gone| std::cmp::Reverse(gone.record.at));
     Ok(gone)
 }
 
-fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Restorable>> {
+fn gone_from(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
     let mut records = store.history()?;
     records.reverse();
     let kinds = records.iter().filter_map(|record| match &record.kept {
@@ -37,9 +38,7 @@ fn gone_from(project: &Project, store: &Arc<Store>) -> Result<Vec<Restorable>> {
         RecordBody::Keys(_) => None,
     });
     let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
-    contents
-        .problems()
-        .for_each(|problem| project.warn(problem));
+    contents.problems().for_each(|problem| call.warn(problem));
     drop_moot_additions(&mut records, &contents);
     let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
     let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
@@ -130,8 +129,8 @@ fn object(store: &Store, path: &str) -> Option<Map<String, Value>> {
 
 /// Brings back what `id` names in history, and gives the file that it is now in. Whatever that
 /// displaces goes to history in turn.
-pub fn restore(project: &Project, id: Id) -> Result<String> {
-    let Some(Restorable { record, store, .. }) = list(project)?.into_iter().find(|it| it.id == id)
+pub fn restore(call: &Call, id: Id) -> Result<String> {
+    let Some(Restorable { record, store, .. }) = list(call)?.into_iter().find(|it| it.id == id)
     else {
         return Err(Error::not_found(format!(
             "History holds nothing with id {id} that is missing from the files. \
@@ -139,21 +138,22 @@ pub fn restore(project: &Project, id: Id) -> Result<String> {
         )));
     };
     match record.kept {
-        RecordBody::Entry(entry) => restore_entry(project, &store, &record.path, entry),
+        RecordBody::Entry(entry) => restore_entry(call, &store, &record.path, entry),
         RecordBody::Keys(keys) => {
-            project.write_to(&store, |txn| restore_keys(txn, &record.path, &keys))?;
+            call.write_to(&store, |txn| restore_keys(txn, &record.path, &keys))?;
             Ok(store.display_path(&record.path))
         }
     }
 }
 
-fn restore_entry(project: &Project, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
-    let has_expired = notepad::is_older(&entry, notepad::expiry(project.config_or_defaults()));
+fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
+    let has_expired =
+        notepad::is_older(&entry, notepad::expiry(call.policy().config_or_defaults()));
     if has_expired {
         entry.kind = Kind::Manual;
-        project.warn("As Working Memory it would expire again at once, so it is now in MANUAL.");
+        call.warn("As Working Memory it would expire again at once, so it is now in MANUAL.");
     }
-    let stored = project.write_to(store, |txn| {
+    let stored = call.write_to(store, |txn| {
         let contents = Contents::of(store, &[entry.kind]);
         let is_later_version = |it: &&Arc<Entry>| it.id == entry.id && it.kind == entry.kind;
         let is_free = |txn: &mut Txn| txn.read(path).is_ok_and(|document| document.is_none());

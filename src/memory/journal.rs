@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Contents, Project, in_order};
+use super::{Contents, in_order};
 use crate::model::field::{
     CONFIDENCE, GOAL, HYPOTHESIS, PRIORITY, Rank, SCAFFOLDING, STANCE, STATUS,
 };
 use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, word_enum};
+use crate::workspace::Call;
 
 const DEFAULT_RANK: Rank = Rank(5);
 
@@ -43,11 +44,11 @@ pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
 }
 
 /// Stores a goal or a journal entry, once what it links to is known to exist.
-pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
+pub fn record(call: &Call, entry: Entry) -> Result<Arc<Entry>> {
     for (link, kind) in [(GOAL, Kind::Goal), (HYPOTHESIS, Kind::Hypothesis)] {
         entry
             .get(link)
-            .map(|id| project.find(id, &[kind]))
+            .map(|id| call.find(id, &[kind]))
             .transpose()?;
     }
     if entry.get(STANCE).is_some() && entry.get(HYPOTHESIS).is_none() {
@@ -60,12 +61,12 @@ pub fn record(project: &Project, entry: Entry) -> Result<Arc<Entry>> {
             "hypothesis_id needs a stance: supports or contradicts.",
         ));
     }
-    project.write_to(project.journal_store(), |txn| txn.add(entry.clone()))
+    call.write_to(call.stores().journal(), |txn| txn.add(entry.clone()))
 }
 
 /// Stores a goal with a first observation, thought and hypothesis. `related` is what memory
 /// holds about it, which the observation cites by id, so that it never outlives a purge.
-pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
+pub fn scaffold(call: &Call, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
     let cited: Vec<_> = related
         .iter()
         .map(|entry| format!("{} {}", entry.kind, entry.id))
@@ -89,7 +90,7 @@ pub fn scaffold(project: &Project, goal: &Entry, related: &[Arc<Entry>]) -> Resu
         (Kind::Thought, thought),
         (Kind::Hypothesis, &hypothesis),
     ];
-    project.write_to(project.journal_store(), |txn| {
+    call.write_to(call.stores().journal(), |txn| {
         let stored = txn.add(goal.clone())?;
         for (kind, text) in parts {
             txn.add(
@@ -108,16 +109,14 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn read(project: &Project, kinds: &[Kind]) -> Self {
-        let contents = project.contents(kinds);
-        contents
-            .problems()
-            .for_each(|problem| project.warn(problem));
+    pub fn read(call: &Call, kinds: &[Kind]) -> Self {
+        let contents = call.contents(kinds);
+        contents.problems().for_each(|problem| call.warn(problem));
         contents
             .documents()
             .flat_map(|it| it.notices())
-            .for_each(|notice| project.warn(notice));
-        let own = project.journal_store().scope();
+            .for_each(|notice| call.warn(notice));
+        let own = call.stores().journal().scope();
         let is_own = |it: &&Arc<Entry>| it.kind == Kind::Goal || it.location.file.scope == own;
         Self {
             entries: in_order(contents.entries().filter(is_own)),
@@ -185,12 +184,12 @@ pub struct Verdicts(HashMap<Id, Verdict>);
 
 impl Verdicts {
     /// The journal is walked only if there is a hypothesis among `entries`.
-    pub fn about<'a>(project: &Project, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
+    pub fn about<'a>(call: &Call, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
         match entries
             .into_iter()
             .any(|entry| entry.kind == Kind::Hypothesis)
         {
-            true => Self::among(&project.contents(&[Kind::Assessment])),
+            true => Self::among(&call.contents(&[Kind::Assessment])),
             false => Self::default(),
         }
     }

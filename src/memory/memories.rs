@@ -3,10 +3,12 @@
 
 use std::sync::Arc;
 
-use super::standing::topic_key;
-use super::{Liveness, Project, anchors, clean_tags, required_text};
+use super::liveness::topic_key;
+use super::{Liveness, clean_tags, required_text};
+use crate::anchors;
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
+use crate::workspace::Call;
 
 #[derive(Default)]
 pub struct NewMemory {
@@ -18,7 +20,7 @@ pub struct NewMemory {
     pub scope: Scope,
 }
 
-pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
+pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
     if new.scope == Scope::User && !new.files.is_empty() {
         return Err(anchors::no_files_for_the_user());
     }
@@ -26,9 +28,9 @@ pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
         .with(STATUS, Status::Active)
         .with(TOPIC, new.topic)
         .with(TAGS, clean_tags(&new.tags));
-    let memory = anchors::anchored(project, memory, &new.files)?;
+    let memory = anchors::anchored(call, memory, &new.files)?;
     for id in &new.replaces {
-        let kind = project.find(*id, Kind::ALL)?.kind;
+        let kind = call.find(*id, Kind::ALL)?.kind;
         if kind != Kind::Memory {
             return Err(Error::invalid(format!(
                 "Only a memory can be replaced, and {id} is of kind {kind}. Use update_memory or forget_memory."
@@ -36,10 +38,10 @@ pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
         }
     }
     // Looked up under the lock, so that two processes do not both answer one topic.
-    project.write_to(project.store_of(new.scope)?, |txn| {
+    call.write_to(call.stores().get(new.scope)?, |txn| {
         let mut replaces = [
             new.replaces.clone(),
-            holders_of_topic(project, &memory, new.scope),
+            holders_of_topic(call, &memory, new.scope),
         ]
         .concat();
         replaces.sort();
@@ -49,16 +51,16 @@ pub fn remember(project: &Project, new: NewMemory) -> Result<Arc<Entry>> {
 }
 
 /// The live memories of one scope that have the topic of `memory`.
-pub(super) fn holders_of_topic(project: &Project, memory: &Entry, scope: Scope) -> Vec<Id> {
+pub(super) fn holders_of_topic(call: &Call, memory: &Entry, scope: Scope) -> Vec<Id> {
     let Some(topic) = topic_key(memory) else {
         return Vec::new();
     };
-    let (contents, standing) = (project.contents(&[Kind::Memory]), Liveness::of(project));
+    let (contents, liveness) = (call.contents(&[Kind::Memory]), Liveness::of(call));
     let rivals = contents
         .entries()
         .filter(|it| it.location.file.scope == scope && it.id != memory.id);
     rivals
-        .filter(|it| topic_key(it).as_ref() == Some(&topic) && standing.is_live(it))
+        .filter(|it| topic_key(it).as_ref() == Some(&topic) && liveness.is_live(it))
         .map(|it| it.id)
         .collect()
 }

@@ -1,22 +1,20 @@
 //! What each kind of entry means, and the operations on it.
 
-pub mod anchors;
-mod approval;
 mod contents;
 pub mod forgetting;
 pub mod history;
 pub mod journal;
 pub mod memories;
 pub mod notepad;
-mod project;
+
+mod liveness;
 pub mod project_memory;
 pub mod revise;
-mod standing;
 pub mod state;
 
 pub use contents::{Contents, in_order};
-pub use project::Project;
-pub use standing::{Liveness, topic_key};
+
+pub use liveness::{Liveness, topic_key};
 
 use crate::model::{Error, Result, clean_text};
 

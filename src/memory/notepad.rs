@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Project, in_order, required_text};
+use super::{in_order, required_text};
 use crate::config::{Config, Sharing};
 use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Error, Kind, Result, Time};
 use crate::store::{HistoryEvent, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
+use crate::workspace::Call;
 
 /// Several times what instructions can show of the Priority Context.
 const PIECE_BYTES: u64 = 16 << 10;
@@ -21,11 +22,11 @@ pub struct Notepad {
 }
 
 impl Notepad {
-    pub fn read(project: &Project) -> Result<Self> {
-        let documents = [project.read(NOTEPAD)?, project.read(LOCAL_NOTEPAD)?];
+    pub fn read(call: &Call) -> Result<Self> {
+        let documents = [call.read(NOTEPAD)?, call.read(LOCAL_NOTEPAD)?];
         Ok(Self::of(
             documents.into_iter().flatten().collect(),
-            project.config_or_defaults(),
+            call.policy().config_or_defaults(),
         ))
     }
 
@@ -75,12 +76,12 @@ pub struct PriorityText {
     pub is_whole: bool,
 }
 
-pub fn priority_text(project: &Project) -> Result<PriorityText> {
-    let (bytes, is_whole) = match start_with_priority(&project.store) {
+pub fn priority_text(call: &Call) -> Result<PriorityText> {
+    let (bytes, is_whole) = match start_with_priority(call.store()) {
         Some(start) => start,
-        None => (project.store.read_bytes(NOTEPAD)?.unwrap_or_default(), true),
+        None => (call.store().read_bytes(NOTEPAD)?.unwrap_or_default(), true),
     };
-    let document = Document::parse(project.store.file_ref(NOTEPAD), &bytes)?;
+    let document = Document::parse(call.store().file_ref(NOTEPAD), &bytes)?;
     let entries = document
         .entries()
         .iter()
@@ -124,12 +125,12 @@ pub fn is_older(entry: &Entry, limit: Time) -> bool {
 }
 
 /// Replaces the Priority Context. Blank text clears it.
-pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>>> {
+pub fn write_priority(call: &Call, text: &str) -> Result<Option<Arc<Entry>>> {
     let text = (!text.trim().is_empty())
         .then(|| required_text("content", text))
         .transpose()?;
     let length = check_priority_length(text.as_deref().unwrap_or_default())?;
-    let stored = write(project, NOTEPAD, |txn| {
+    let stored = write(call, NOTEPAD, |txn| {
         let old = entries(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
         if let [only] = &old[..]
             && Some(&only.text) == text.as_ref()
@@ -142,7 +143,7 @@ pub fn write_priority(project: &Project, text: &str) -> Result<Option<Arc<Entry>
             .transpose()
     })?;
     if length > PRIORITY_ADVISED_CHARS {
-        project.warn(format!(
+        call.warn(format!(
             "Priority Context has {length} characters. It is loaded into every conversation, \
              so keep it under {PRIORITY_ADVISED_CHARS}."
         ));
@@ -162,12 +163,13 @@ pub(super) fn check_priority_length(text: &str) -> Result<usize> {
 }
 
 /// Adds to Working Memory or MANUAL.
-pub fn add(project: &Project, kind: Kind, text: &str) -> Result<Arc<Entry>> {
+pub fn add(call: &Call, kind: Kind, text: &str) -> Result<Arc<Entry>> {
     let entry = Entry::undated(kind, &required_text("content", text)?);
-    let is_local = kind == Kind::Working && project.config()?.working_memory == Sharing::Local;
+    let is_local =
+        kind == Kind::Working && call.policy().config()?.working_memory == Sharing::Local;
     let path = if is_local { LOCAL_NOTEPAD } else { NOTEPAD };
-    write(project, path, |txn| {
-        let (id, time) = (project.store.unused_id(), Some(Time::now().whole_seconds()));
+    write(call, path, |txn| {
+        let (id, time) = (call.store().unused_id(), Some(Time::now().whole_seconds()));
         txn.add_at(
             path,
             &Entry {
@@ -180,17 +182,17 @@ pub fn add(project: &Project, kind: Kind, text: &str) -> Result<Arc<Entry>> {
 }
 
 /// Each write also moves the file's expired Working Memory to history.
-fn write<T>(project: &Project, path: &str, change: impl Fn(&mut Txn) -> Result<T>) -> Result<T> {
+fn write<T>(call: &Call, path: &str, change: impl Fn(&mut Txn) -> Result<T>) -> Result<T> {
     // On a guess at the retention, nothing is taken away.
-    let expiry = project.config().ok().map(expiry);
-    let (result, moved) = project.write(|txn| {
+    let expiry = call.policy().config().ok().map(expiry);
+    let (result, moved) = call.write(|txn| {
         let moved = expiry
             .map(|limit| remove_older(txn, path, limit))
             .transpose()?;
         Ok((change(txn)?, moved.unwrap_or(0)))
     })?;
     if moved > 0 {
-        project.warn(format!(
+        call.warn(format!(
             "Expired Working Memory entries moved to history: {moved}. `agi-mcp history` lists them."
         ));
     }
@@ -203,9 +205,9 @@ pub struct Pruned {
     pub path: &'static str,
 }
 
-pub fn prune(project: &Project, days_old: f64) -> Result<Pruned> {
+pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
     let limit = Time::now().days_earlier(days_old);
-    project.write(|txn| {
+    call.write(|txn| {
         let mut pruned = Pruned {
             removed: 0,
             remaining: 0,

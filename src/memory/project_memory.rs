@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Project, required_text};
+use super::required_text;
 use crate::format::kind_of_key;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
 use crate::model::{Entry, Kind, Result, Storage, Time, Urgency};
 use crate::store::{PROJECT_MEMORY, Txn};
+use crate::workspace::Call;
 
 type Object = Map<String, Value>;
 
@@ -17,8 +18,8 @@ type Object = Map<String, Value>;
 const SCHEMA_KEY: &str = "$schema";
 
 /// The document, with each list under its present name.
-pub fn read(project: &Project) -> Result<Object> {
-    let document = project.read(PROJECT_MEMORY)?;
+pub fn read(call: &Call) -> Result<Object> {
+    let document = call.read(PROJECT_MEMORY)?;
     let mut memory = Object::new();
     for (key, value) in document
         .map(|it| it.json())
@@ -64,8 +65,8 @@ pub struct Written {
     pub removed_entries: usize,
 }
 
-pub fn write(project: &Project, new: &Object, is_merge: bool) -> Result<Written> {
-    project.write(|txn| {
+pub fn write(call: &Call, new: &Object, is_merge: bool) -> Result<Written> {
+    call.write(|txn| {
         let before = txn.read(PROJECT_MEMORY)?;
         let old = before
             .as_ref()
@@ -150,10 +151,10 @@ pub enum Addition {
     Reprioritised,
 }
 
-pub fn add_note(project: &Project, category: &str, text: &str) -> Result<(Arc<Entry>, Addition)> {
+pub fn add_note(call: &Call, category: &str, text: &str) -> Result<(Arc<Entry>, Addition)> {
     let category = required_text("category", category)?;
     let note = dated(Kind::Note, &required_text("content", text)?).with(CATEGORY, category);
-    project.write(
+    call.write(
         |txn| match find(txn, &note, |it| it.get(CATEGORY) == note.get(CATEGORY))? {
             Some(known) => Ok((known, Addition::Repeat)),
             None => Ok((txn.add(note.clone())?, Addition::New)),
@@ -162,7 +163,7 @@ pub fn add_note(project: &Project, category: &str, text: &str) -> Result<(Arc<En
 }
 
 pub fn add_directive(
-    project: &Project,
+    call: &Call,
     text: &str,
     context: Option<String>,
     urgency: Option<Urgency>,
@@ -171,7 +172,7 @@ pub fn add_directive(
         .with(URGENCY, urgency.unwrap_or(Urgency::Normal))
         .with(CONTEXT, context);
     let differs = |known: &Entry| urgency.is_some_and(|it| it != urgency_of(known));
-    project.write(
+    call.write(
         |txn| match find(txn, &new, |it| it.get(CONTEXT) == new.get(CONTEXT))? {
             Some(known) if differs(&known) => {
                 let changed = Entry::clone(&known).with(URGENCY, urgency);

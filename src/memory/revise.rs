@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Liveness, Project, anchors, clean_tags, journal, memories, notepad, required_text};
+use super::{Liveness, clean_tags, journal, memories, notepad, required_text};
+use crate::anchors;
 use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, URGENCY};
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
+use crate::workspace::Call;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Priority {
@@ -25,20 +27,20 @@ pub struct Revision {
     pub is_verified: bool,
 }
 
-pub fn update(project: &Project, id: Id, change: &Revision) -> Result<Arc<Entry>> {
-    let scope = project.find(id, Kind::ALL)?.location.file.scope;
-    let stored = project.write_to(project.store_of(scope)?, |txn| {
-        let old = project.find(id, Kind::ALL)?;
-        let new = changed(project, &old, change)?;
+pub fn update(call: &Call, id: Id, change: &Revision) -> Result<Arc<Entry>> {
+    let scope = call.find(id, Kind::ALL)?.location.file.scope;
+    let stored = call.write_to(call.stores().get(scope)?, |txn| {
+        let old = call.find(id, Kind::ALL)?;
+        let new = changed(call, &old, change)?;
         if new.same_content(&old) {
             Ok(old)
         } else {
             txn.update(&old, &new, true)
         }
     })?;
-    if stored.kind == Kind::Memory && Liveness::of(project).is_live(&stored) {
-        for rival in memories::holders_of_topic(project, &stored, scope) {
-            project.warn(format!(
+    if stored.kind == Kind::Memory && Liveness::of(call).is_live(&stored) {
+        for rival in memories::holders_of_topic(call, &stored, scope) {
+            call.warn(format!(
                 "Memory {rival} has the same topic. Forget one, or replace both."
             ));
         }
@@ -46,7 +48,7 @@ pub fn update(project: &Project, id: Id, change: &Revision) -> Result<Arc<Entry>
     Ok(stored)
 }
 
-fn changed(project: &Project, old: &Entry, change: &Revision) -> Result<Entry> {
+fn changed(call: &Call, old: &Entry, change: &Revision) -> Result<Entry> {
     let kind = old.kind;
     let given = [
         (STATUS.key, change.status.is_some()),
@@ -72,7 +74,7 @@ fn changed(project: &Project, old: &Entry, change: &Revision) -> Result<Entry> {
         }
     }
     if let Some(status) = change.status {
-        check_status(project, old, status)?;
+        check_status(call, old, status)?;
         new.fields.set(STATUS, Some(status));
         if status == Status::Active {
             new.fields.set(REASON, None);
@@ -103,13 +105,13 @@ fn changed(project: &Project, old: &Entry, change: &Revision) -> Result<Entry> {
         .iter()
         .for_each(|tags| new.fields.set(TAGS, Some(clean_tags(tags))));
     match &change.files {
-        Some(files) => anchors::anchored(project, new, files),
-        None if change.is_verified => anchors::verified(project, new),
+        Some(files) => anchors::anchored(call, new, files),
+        None if change.is_verified => anchors::verified(call, new),
         None => Ok(new),
     }
 }
 
-fn check_status(project: &Project, entry: &Entry, status: Status) -> Result<()> {
+fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
     let allowed: &[Status] = match entry.kind {
         Kind::Goal => &[Status::Active, Status::Completed, Status::Abandoned],
         Kind::Memory => &[Status::Active, Status::Retracted],
@@ -126,7 +128,7 @@ fn check_status(project: &Project, entry: &Entry, status: Status) -> Result<()> 
     }
     let may_be_superseded = entry.kind == Kind::Memory && status == Status::Active;
     match may_be_superseded
-        .then(|| Liveness::of(project).replaced_by(entry.id))
+        .then(|| Liveness::of(call).replaced_by(entry.id))
         .flatten()
     {
         Some(successor) => Err(Error::invalid(format!(

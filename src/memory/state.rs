@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use super::Project;
 use crate::config::is_plain_name;
 use crate::model::{Error, Result, Time, excerpt};
 use crate::store::HistoryEvent;
+use crate::workspace::Call;
 
 type Object = Map<String, Value>;
 
@@ -39,14 +39,14 @@ impl ModeState {
 }
 
 impl StateKey {
-    pub fn new(project: &Project, mode: &str, session: Option<&str>) -> Result<Self> {
-        let modes = &project.config_or_defaults().modes;
+    pub fn new(call: &Call, mode: &str, session: Option<&str>) -> Result<Self> {
+        let modes = &call.policy().config_or_defaults().modes;
         let Some(known) = modes
             .iter()
             .find(|known| known.eq_ignore_ascii_case(mode.trim()))
         else {
             // A broken config.json may be what hides the mode.
-            project.config()?;
+            call.policy().config()?;
             return Err(Error::invalid(format!(
                 "`{}` is not a mode. Use one of: {}. Or add it to \"modes\" in .agi-mcp/config.json.",
                 excerpt(mode, 40),
@@ -81,13 +81,13 @@ impl StateKey {
         })
     }
 
-    pub fn read(&self, project: &Project) -> Result<Option<ModeState>> {
-        let Some(document) = project.read(&self.path())? else {
+    pub fn read(&self, call: &Call) -> Result<Option<ModeState>> {
+        let Some(document) = call.read(&self.path())? else {
             return Ok(None);
         };
         let values = document.json()?;
-        let modified = project
-            .store
+        let modified = call
+            .store()
             .metadata(&self.path())
             .and_then(|it| it.modified().ok());
         // A file that was copied here is new to the disk, and may say how old it really is.
@@ -106,9 +106,9 @@ impl StateKey {
     }
 
     /// Gives the keys that a replacement dropped, which history keeps.
-    pub fn write(&self, project: &Project, new: &Object, is_merge: bool) -> Result<Vec<String>> {
+    pub fn write(&self, call: &Call, new: &Object, is_merge: bool) -> Result<Vec<String>> {
         let path = self.path();
-        project.write(|txn| {
+        call.write(|txn| {
             let old = txn.json(&path)?.unwrap_or_default();
             let mut target = if is_merge { old.clone() } else { Object::new() };
             overlay(&mut target, new);
@@ -134,9 +134,9 @@ impl StateKey {
     }
 
     /// Says whether there was anything to clear.
-    pub fn clear(&self, project: &Project) -> Result<bool> {
+    pub fn clear(&self, call: &Call) -> Result<bool> {
         let path = self.path();
-        project.write(|txn| {
+        call.write(|txn| {
             let old = txn.json(&path)?;
             old.into_iter()
                 .for_each(|old| txn.keep_keys(HistoryEvent::Cleared, &path, old));
@@ -165,26 +165,31 @@ fn checked_session(session: Option<&str>) -> Result<Option<String>> {
 }
 
 /// The state files of one session, or all of them. One that cannot be read becomes a warning.
-pub fn stored(project: &Project, session: Option<&str>) -> Result<Vec<(StateKey, ModeState)>> {
+pub fn stored(call: &Call, session: Option<&str>) -> Result<Vec<(StateKey, ModeState)>> {
     let session = checked_session(session)?;
-    let slots = project
-        .store
+    let slots = call
+        .store()
         .paths("state")?
         .into_iter()
         .filter_map(|it| StateKey::of_path(&it));
     let mut states = Vec::new();
     for slot in slots.filter(|slot| session.is_none() || slot.session == session) {
-        if !project.config_or_defaults().modes.contains(&slot.mode) {
-            let file = project.store.display_path(&slot.path());
-            project.warn(format!(
+        if !call
+            .policy()
+            .config_or_defaults()
+            .modes
+            .contains(&slot.mode)
+        {
+            let file = call.store().display_path(&slot.path());
+            call.warn(format!(
                 "{file} is left out. Add `{}` to \"modes\" in config.json.",
                 slot.mode
             ));
             continue;
         }
-        match slot.read(project) {
+        match slot.read(call) {
             Ok(state) => states.extend(state.map(|state| (slot, state))),
-            Err(problem) => project.warn(problem),
+            Err(problem) => call.warn(problem),
         }
     }
     Ok(states)

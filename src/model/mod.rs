@@ -8,7 +8,9 @@ mod id;
 mod kind;
 pub mod limits;
 mod parsed_date;
+mod sync;
 mod time;
+mod warnings;
 mod word;
 
 pub use control::{CallControl, NoControl};
@@ -20,7 +22,9 @@ pub use id::hex;
 pub use id::{Id, digest};
 pub use kind::{Kind, Storage};
 pub use parsed_date::{MONTHS, ParsedDate, leading_date};
+pub use sync::locked;
 pub use time::Time;
+pub use warnings::Warnings;
 pub(crate) use word::word_enum;
 
 /// Holds the HTTP endpoint's bearer token, which no child process is given.

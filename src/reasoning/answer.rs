@@ -14,11 +14,11 @@ const TEXT_CHARS: usize = 200;
 
 /// The likeliest few, then a few of those that are ruled out.
 pub fn shown(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
-    let standing = beliefs
+    let lead = beliefs
         .iter()
         .filter(|it| !it.is_pruned())
         .take(MAX_BELIEFS);
-    standing.chain(
+    lead.chain(
         beliefs
             .iter()
             .filter(|it| it.is_pruned())
@@ -75,7 +75,7 @@ fn verdict(found: &Found) -> String {
             )
         }
         [first, ..] => {
-            let standing = match (first.evidence.is_empty(), first.origin) {
+            let lead = match (first.evidence.is_empty(), first.origin) {
                 (true, Origin::Memory) => "Remembered as a fact, with no evidence recorded",
                 (true, _) => "Likeliest by its prior alone",
                 _ if first.posterior() <= 0.5 => {
@@ -84,7 +84,7 @@ fn verdict(found: &Found) -> String {
                 _ => "Best supported",
             };
             format!(
-                "{standing}: {} [{}]",
+                "{lead}: {} [{}]",
                 excerpt(&first.text, TEXT_CHARS),
                 first.name
             )
@@ -170,11 +170,11 @@ fn citation(evidence: &Evidence) -> String {
 /// The test of the standing hypothesis that is most in doubt.
 fn next_test(beliefs: &[Belief]) -> String {
     let doubt = |belief: &&Belief| ((belief.posterior() - 0.5).abs() * 1e6) as u64;
-    let standing = || shown(beliefs).filter(|belief| !belief.is_pruned());
-    let Some(belief) = standing()
+    let lead = || shown(beliefs).filter(|belief| !belief.is_pruned());
+    let Some(belief) = lead()
         .filter(|it| it.prediction.is_some())
         .min_by_key(doubt)
-        .or_else(|| standing().next())
+        .or_else(|| lead().next())
     else {
         return "state a hypothesis with form_hypothesis, then record evidence with observe and a stance.".into();
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::question::sameness;
 use crate::model::{Id, Stance, word_enum};
-use crate::recall::terms;
+use crate::search::terms;
 
 /// Evidence of strength 1 is this many times likelier if its stance is right than if it is wrong.
 const FULL_RATIO: f64 = 9.0;

@@ -7,10 +7,11 @@ use super::belief::{Evidence, Origin};
 use super::gather::Found;
 use super::question::sameness;
 use super::session::{GivenEvidence, Session};
-use crate::memory::anchors::AnchorChecker;
-use crate::memory::{Liveness, Project};
+use crate::anchors::AnchorChecker;
+use crate::memory::Liveness;
 use crate::model::field::{HYPOTHESIS, SOURCE, STANCE};
 use crate::model::{Entry, Error, Id, Kind, Result, Stance, excerpt};
+use crate::workspace::Call;
 
 const USUAL_STRENGTH: f64 = 0.5;
 /// An assessment with a stance settles a hypothesis.
@@ -19,11 +20,11 @@ const ASSESSMENT_STRENGTH: f64 = 1.0;
 const WORKERS_STRENGTH: f64 = 0.25;
 
 /// Gives how many repeats were not counted.
-pub fn integrate(project: &Project, session: &Session, found: &mut Found) -> Result<usize> {
-    let (contents, standing, checker) = (
-        project.contents(Kind::ALL),
-        Liveness::of(project),
-        AnchorChecker::new(project),
+pub fn integrate(call: &Call, session: &Session, found: &mut Found) -> Result<usize> {
+    let (contents, liveness, checker) = (
+        call.contents(Kind::ALL),
+        Liveness::of(call),
+        AnchorChecker::new(call),
     );
     let of_entry = |entry: &Entry, stance: Stance| Evidence {
         id: Some(entry.id),
@@ -37,7 +38,7 @@ pub fn integrate(project: &Project, session: &Session, found: &mut Found) -> Res
             USUAL_STRENGTH
         },
         is_stale: checker.verdict(entry).is_some(),
-        is_disputed: !standing.disputed_with(entry.id).is_empty(),
+        is_disputed: !liveness.disputed_with(entry.id).is_empty(),
     };
     let cited: HashSet<Id> = session
         .evidence
@@ -77,14 +78,14 @@ pub fn integrate(project: &Project, session: &Session, found: &mut Found) -> Res
         let evidence = match given.id {
             Some(id) => entries
                 .get(&id)
-                .filter(|it| standing.is_live(it))
+                .filter(|it| liveness.is_live(it))
                 .map(|it| of_entry(it, given.stance)),
             None => Some(of_text(given)),
         };
         match (place, evidence) {
             (Some(place), Some(evidence)) => all.push((place, as_given(evidence, given))),
             // What an earlier call rested on may have been forgotten since.
-            (place, _) if session.is_earlier(given) => project.warn(unknown(given, place)),
+            (place, _) if session.is_earlier(given) => call.warn(unknown(given, place)),
             (place, _) => return Err(unknown(given, place)),
         }
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::belief::{Belief, Origin};
 use super::question::Question;
 use super::session::Session;
-use crate::memory::anchors::AnchorChecker;
-use crate::memory::{Liveness, Project, journal};
+use crate::anchors::AnchorChecker;
+use crate::memory::{Liveness, journal};
 use crate::model::field::{CONFIDENCE, GOAL, HYPOTHESIS, PREDICTION, TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
-use crate::recall::{Query, search};
+use crate::search::{Query, search};
+use crate::workspace::Call;
 
 const HITS_PER_PART: usize = 20;
 
@@ -20,11 +21,11 @@ pub struct Found {
     pub related: Vec<Arc<Entry>>,
 }
 
-pub fn gather(project: &Project, question: &Question, session: &Session) -> Result<Found> {
-    let hits = hits(project, question)?;
-    let (contents, standing) = (
-        project.contents(&[Kind::Hypothesis, Kind::Memory]),
-        Liveness::of(project),
+pub fn gather(call: &Call, question: &Question, session: &Session) -> Result<Found> {
+    let hits = hits(call, question)?;
+    let (contents, liveness) = (
+        call.contents(&[Kind::Hypothesis, Kind::Memory]),
+        Liveness::of(call),
     );
     // A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
     let mut parts: HashMap<Id, Option<usize>> = HashMap::new();
@@ -32,7 +33,7 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
         let ids = [hit.id]
             .into_iter()
             .chain(hit.get(HYPOTHESIS))
-            .chain(standing.disputed_with(hit.id).iter().copied());
+            .chain(liveness.disputed_with(hit.id).iter().copied());
         ids.for_each(|id| _ = parts.entry(id).or_insert(Some(*part)));
     }
     session
@@ -41,14 +42,14 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
         .flat_map(|it| it.hypothesis.parse())
         .for_each(|id| _ = parts.entry(id).or_default());
 
-    let checker = AnchorChecker::new(project);
+    let checker = AnchorChecker::new(call);
     let mut stored = BTreeMap::new();
     for entry in contents.entries().filter(|entry| is_claim(entry)) {
         let part = parts
             .get(&entry.id)
             .or_else(|| parts.get(&entry.get(GOAL)?));
         let Some(part) =
-            part.filter(|_| standing.is_live(entry) && !journal::is_scaffolding(entry))
+            part.filter(|_| liveness.is_live(entry) && !journal::is_scaffolding(entry))
         else {
             continue;
         };
@@ -64,7 +65,7 @@ pub fn gather(project: &Project, question: &Question, session: &Session) -> Resu
                 prediction: entry.get(PREDICTION),
                 part: *part,
                 is_stale: checker.verdict(entry).is_some(),
-                disputed_with: standing.disputed_with(entry.id).into(),
+                disputed_with: liveness.disputed_with(entry.id).into(),
                 ..Belief::new(entry.id.to_string(), &entry.text, origin)
             },
         );
@@ -106,12 +107,12 @@ fn is_claim(entry: &Entry) -> bool {
 }
 
 /// Each with the part that it bears on. Claims are searched apart, so a long journal cannot bury them.
-fn hits(project: &Project, question: &Question) -> Result<Vec<(Arc<Entry>, usize)>> {
+fn hits(call: &Call, question: &Question) -> Result<Vec<(Arc<Entry>, usize)>> {
     let mut hits: Vec<(Arc<Entry>, usize)> = Vec::new();
     for part in &question.parts {
         for kinds in [vec![Kind::Hypothesis], vec![Kind::Memory], Vec::new()] {
             for hit in search(
-                project,
+                call,
                 &Query {
                     kinds,
                     ..Query::prose(&part.text, HITS_PER_PART)

@@ -17,8 +17,8 @@ pub use graph::Graph;
 pub use session::{GivenEvidence, GivenHypothesis};
 pub use worker::Consultation;
 
-use crate::memory::Project;
 use crate::model::{Code, Result};
+use crate::workspace::Call;
 use question::Question;
 use session::Session;
 
@@ -43,13 +43,13 @@ pub struct Conclusion {
     pub file: String,
 }
 
-pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
+pub fn reason(call: &Call, inquiry: &Inquiry) -> Result<Conclusion> {
     let mut trace = Vec::new();
     let mut stage = |name: &str, summary: String| {
         trace.push(format!("Stage {}. {name}: {summary}", trace.len() + 1))
     };
 
-    let mut session = Session::open(project, inquiry)?;
+    let mut session = Session::open(call, inquiry)?;
     stage(
         "Initialization",
         format!("questions in this session: {}", session.questions.len()),
@@ -58,20 +58,20 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
     let question = Question::of(&session.questions);
     stage("Decomposition", format!("parts: {}", question.parts.len()));
 
-    let mut found = gather::gather(project, &question, &session)?;
+    let mut found = gather::gather(call, &question, &session)?;
     if let Some(how) = &inquiry.consultation {
-        evidence::integrate(project, &session, &mut found)?;
-        if let Err(cause) = worker::consult(project, how, &found, &mut session) {
-            project.warn(format!("This answer is from memory alone. {cause}"));
+        evidence::integrate(call, &session, &mut found)?;
+        if let Err(cause) = worker::consult(call, how, &found, &mut session) {
+            call.warn(format!("This answer is from memory alone. {cause}"));
         }
-        found = gather::gather(project, &question, &session)?;
+        found = gather::gather(call, &question, &session)?;
     }
     stage(
         "Hypothesis Generation",
         format!("hypotheses: {}", found.beliefs.len()),
     );
 
-    let repeats = evidence::integrate(project, &session, &mut found)?;
+    let repeats = evidence::integrate(call, &session, &mut found)?;
     let counted: usize = found
         .beliefs
         .iter()
@@ -123,13 +123,13 @@ pub fn reason(project: &Project, inquiry: &Inquiry) -> Result<Conclusion> {
 
     let confidence = leader.map_or([0.0; 4], audit::confidence);
     let page = page::render(&inquiry.query, &answer, &trace, &graph);
-    let file = match session.save(project, Some((&graph, &page))) {
+    let file = match session.save(call, Some((&graph, &page))) {
         // It may be in an entry that was typed by hand. If the caller gave it, this fails again.
         Err(refused) if refused.code == Code::SecretDetected => {
-            project.warn(
+            call.warn(
                 "An entry that this graph cites holds a credential, so the graph was not saved.",
             );
-            session.save(project, None)?
+            session.save(call, None)?
         }
         saved => saved?,
     };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::recall::terms;
+use crate::search::terms;
 
 const MAX_PARTS: usize = 12;
 const CONJUNCTIONS: [&str; 5] = ["and", "or", "but", "vs", "versus"];

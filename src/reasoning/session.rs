@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 use super::question::sameness;
 use super::{Graph, Inquiry};
 use crate::config::is_plain_name;
-use crate::memory::{Project, required_text};
+use crate::memory::required_text;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Diagnostic, Error, Id, Result, Stance, digest};
 use crate::store::{GRAPH_KEY, GRAPHS};
+use crate::workspace::Call;
 
 const MAX_QUESTIONS: usize = 10;
 const MAX_HYPOTHESES: usize = 50;
@@ -70,7 +71,7 @@ pub struct Session {
 
 impl Session {
     /// The stored session, if there is one, with what the inquiry adds.
-    pub fn open(project: &Project, inquiry: &Inquiry) -> Result<Self> {
+    pub fn open(call: &Call, inquiry: &Inquiry) -> Result<Self> {
         let id = inquiry
             .session_id
             .clone()
@@ -91,7 +92,7 @@ impl Session {
                 "A text may have {ENTRY_CHARS} characters, and session_id 256."
             )));
         }
-        let mut session = Self::stored(project, id)?;
+        let mut session = Self::stored(call, id)?;
         session.earlier = session.evidence.len();
         session.questions.retain(|earlier| *earlier != query);
         session.questions.push(query);
@@ -106,8 +107,8 @@ impl Session {
         self.evidence[..self.earlier].contains(evidence)
     }
 
-    fn stored(project: &Project, id: String) -> Result<Self> {
-        let Some(document) = project.journal_store().read(&path(&id, "json"))? else {
+    fn stored(call: &Call, id: String) -> Result<Self> {
+        let Some(document) = call.stores().journal().read(&path(&id, "json"))? else {
             return Ok(Self {
                 id,
                 ..Self::default()
@@ -180,15 +181,15 @@ impl Session {
     }
 
     /// Gives the name of the page, or of the JSON if there is no page.
-    pub fn save(&self, project: &Project, derived: Option<(&Graph, &str)>) -> Result<String> {
+    pub fn save(&self, call: &Call, derived: Option<(&Graph, &str)>) -> Result<String> {
         let (store, json_path, page_path) = (
-            project.journal_store(),
+            call.stores().journal(),
             path(&self.id, "json"),
             path(&self.id, "md"),
         );
-        project.write_to(store, |txn| {
+        call.write_to(store, |txn| {
             // Another process may have added to the session since it was opened.
-            let mut latest = Self::stored(project, self.id.clone())?;
+            let mut latest = Self::stored(call, self.id.clone())?;
             latest.add(&self.hypotheses, &self.evidence)?;
             latest.questions.clone_from(&self.questions);
             let mut record: Map<String, Value> =

@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use super::gather::Found;
 use super::question::sameness;
 use super::session::{GivenEvidence, GivenHypothesis, Session};
-use crate::memory::Project;
 use crate::model::{Error, Id, Result, Stance, excerpt};
 use crate::runs::step::{misses_schema, read_answer, schema_of};
 use crate::runs::{Step, acp};
+use crate::workspace::Call;
 
 const STEP: &str = "judge";
 const MAX_PROPOSALS: usize = 5;
@@ -47,24 +47,24 @@ struct Judgement {
 
 /// Adds the worker's opinion to the session.
 pub fn consult(
-    project: &Project,
+    call: &Call,
     how: &Consultation,
     found: &Found,
     session: &mut Session,
 ) -> Result<()> {
-    if acp::configured(project)?.is_none() {
+    if acp::configured(call)?.is_none() {
         return Err(Error::invalid(
             "use_worker needs an acp worker in the user's config.json.",
         ));
     }
-    project.control.release_turn();
+    call.control.release_turn();
     let step = Step {
         name: STEP,
         instructions: instructions(how, found, session),
         schema: schema_of::<Opinion>(),
     };
     let mut agent = acp::Session::start(
-        project,
+        call,
         &acp::Assignment {
             subagent: None,
             server_flags: &how.server_flags,

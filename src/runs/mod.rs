@@ -12,8 +12,8 @@ pub mod subagents;
 
 pub use step::{Answer, Step};
 
-use crate::memory::Project;
 use crate::model::{Code, Error, Id, Result, Status, word_enum};
+use crate::workspace::Call;
 use atlas::Task;
 use subagents::Instance;
 
@@ -24,8 +24,8 @@ word_enum!(
 
 impl Worker {
     /// The one that a new run gets.
-    pub fn configured(project: &Project) -> Result<Self> {
-        Ok(acp::configured(project)?.map_or(Self::Host, |_| Self::Acp))
+    pub fn configured(call: &Call) -> Result<Self> {
+        Ok(acp::configured(call)?.map_or(Self::Host, |_| Self::Acp))
     }
 
     /// The status of its runs while a step is due.
@@ -44,11 +44,9 @@ pub enum Run {
 }
 
 impl Run {
-    pub fn find(project: &Project, id: Id) -> Result<Self> {
-        let found = match Instance::find(project, id) {
-            Err(missing) if missing.code == Code::NotFound => {
-                Task::find(project, id).map(Self::Task)
-            }
+    pub fn find(call: &Call, id: Id) -> Result<Self> {
+        let found = match Instance::find(call, id) {
+            Err(missing) if missing.code == Code::NotFound => Task::find(call, id).map(Self::Task),
             found => found.map(Self::Instance),
         };
         found.map_err(|error| match error.code {
@@ -90,19 +88,19 @@ impl Run {
     }
 
     /// The step that is due, or `None` once the run has ended.
-    pub fn next_step(&self, project: &Project) -> Result<Option<Step>> {
+    pub fn next_step(&self, call: &Call) -> Result<Option<Step>> {
         match self {
             _ if has_ended(self.status()) => Ok(None),
-            Self::Task(task) => task.next_step(project),
-            Self::Instance(instance) => instance.next_step(project).map(Some),
+            Self::Task(task) => task.next_step(call),
+            Self::Instance(instance) => instance.next_step(call).map(Some),
         }
     }
 
     /// Records the answer to the step that is due. One that is refused changes nothing.
-    pub fn submit(&self, project: &Project, answer: &Answer) -> Result<Self> {
+    pub fn submit(&self, call: &Call, answer: &Answer) -> Result<Self> {
         match self {
-            Self::Task(task) => task.submit(project, answer).map(Self::Task),
-            Self::Instance(instance) => instance.submit(project, answer).map(Self::Instance),
+            Self::Task(task) => task.submit(call, answer).map(Self::Task),
+            Self::Instance(instance) => instance.submit(call, answer).map(Self::Instance),
         }
     }
 }

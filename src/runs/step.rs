@@ -5,12 +5,12 @@ use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::memory::Project;
 use crate::memory::journal::Verdicts;
 use crate::model::field::LEARNINGS;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Entry, Error, Id, Result, excerpt};
-use crate::recall::{Query, search};
+use crate::search::{Query, search};
+use crate::workspace::Call;
 
 const RECALLED_CHARS: usize = 400;
 
@@ -85,10 +85,10 @@ fn recalled(entry: &Entry, verdicts: &Verdicts) -> String {
 }
 
 /// What memory holds about some prose, as lines. It is empty if memory holds nothing.
-pub fn recall_lines(project: &Project, about: &str, most: usize, but: Id) -> Result<String> {
+pub fn recall_lines(call: &Call, about: &str, most: usize, but: Id) -> Result<String> {
     let query = Query::prose(about, most + 1);
-    let hits = search(project, &query)?;
-    let verdicts = Verdicts::about(project, hits.iter().map(|hit| &hit.entry));
+    let hits = search(call, &query)?;
+    let verdicts = Verdicts::about(call, hits.iter().map(|hit| &hit.entry));
     Ok(hits
         .iter()
         .filter(|hit| hit.entry.id != but)

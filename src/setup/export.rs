@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::memory::{Contents, Project, in_order};
+use crate::memory::{Contents, in_order};
 use crate::model::{Code, Entry, Error, Kind, Result};
+use crate::workspace::Call;
 
 /// Holds the fields whose own names a line needs for something else.
 pub const NESTED_FIELDS: &str = "fields";
 const RESERVED: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
 
 /// Oldest first. Fails on a broken file, since a backup with a hole in it looks like a whole one.
-pub fn entries(project: &Project) -> Result<Vec<Arc<Entry>>> {
-    let contents = Contents::of(&project.store, Kind::ALL);
+pub fn entries(call: &Call) -> Result<Vec<Arc<Entry>>> {
+    let contents = Contents::of(call.store(), Kind::ALL);
     refuse_broken_files(&contents, "exported")?;
     Ok(in_order(contents.entries()))
 }

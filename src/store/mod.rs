@@ -17,27 +17,24 @@ mod lock;
 mod naming;
 mod paths;
 mod platform;
-mod root;
+
 mod staged;
 mod txn;
 mod txn_files;
 mod watch;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub use folder::Folder;
 pub use history::{HISTORY, HistoryEvent, Record, RecordBody};
+pub use paths::path_from;
 pub use paths::{ignored_folder, is_editor_temp, within_store};
 pub use platform::{canonical, open_options};
-#[cfg(feature = "semantic")]
-pub use root::path_from;
-pub use root::{find_root, find_root_within, user_folder};
 pub use txn::Txn;
-pub use watch::{Listener, WatchEvent, enable_watching};
+pub use watch::{Listener, WatchEvent, Watching};
 
-use crate::model::{FileRef, Id, Scope};
+use crate::model::{FileRef, Id, Scope, locked};
 
 pub const FOLDER: &str = ".agi-mcp";
 pub const NOTEPAD: &str = "notepad.md";
@@ -55,6 +52,7 @@ pub struct Store {
     /// From `base` to the store: empty, or ending in a slash.
     prefix: String,
     scope: Scope,
+    watching: Watching,
     cache: Mutex<cache::Cache>,
     hints: Arc<watch::WatchState>,
     /// Held for the whole of a write, so that this process's threads do not poll for the lock.
@@ -70,39 +68,31 @@ struct Writer {
 }
 
 impl Store {
-    pub fn of_project(root: &Path) -> Arc<Self> {
-        Self::shared(root, format!("{FOLDER}/"), Scope::Project)
+    pub fn of_project(root: &Path, watching: Watching) -> Self {
+        Self::new(root, format!("{FOLDER}/"), Scope::Project, watching)
     }
 
-    pub fn of_user(folder: &Path) -> Arc<Self> {
-        Self::shared(folder, String::new(), Scope::User)
+    pub fn of_user(folder: &Path, watching: Watching) -> Self {
+        Self::new(folder, String::new(), Scope::User, watching)
     }
 
     /// A subagent instance's own goals, journal and tasks.
-    pub fn of_instance(root: &Path, id: Id) -> Arc<Self> {
-        Self::shared(root, format!("{FOLDER}/{INSTANCES}/{id}/"), Scope::Instance)
+    pub fn of_instance(root: &Path, id: Id) -> Self {
+        let prefix = format!("{FOLDER}/{INSTANCES}/{id}/");
+        Self::new(root, prefix, Scope::Instance, Watching::Off)
     }
 
-    /// A process has one `Store` for each folder, so that its calls share a cache.
-    fn shared(base: &Path, prefix: String, scope: Scope) -> Arc<Self> {
-        type Open = HashMap<(PathBuf, String), Arc<Store>>;
-        static OPEN: LazyLock<Mutex<Open>> = LazyLock::new(Mutex::default);
-        let mut open = locked(&OPEN);
-        let store = open
-            .entry((base.into(), prefix.clone()))
-            .or_insert_with(|| {
-                let (cache, hints, writer, displaced) = Default::default();
-                Arc::new(Self {
-                    base: base.into(),
-                    prefix,
-                    scope,
-                    cache,
-                    hints,
-                    writer,
-                    displaced,
-                })
-            });
-        store.clone()
+    fn new(base: &Path, prefix: String, scope: Scope, watching: Watching) -> Self {
+        Self {
+            base: base.into(),
+            prefix,
+            scope,
+            watching,
+            cache: Mutex::default(),
+            hints: Arc::default(),
+            writer: Mutex::default(),
+            displaced: Mutex::default(),
+        }
     }
 
     pub fn dir(&self) -> PathBuf {
@@ -120,7 +110,7 @@ impl Store {
     /// A file's name in replies and messages.
     pub fn display_path(&self, path: &str) -> String {
         match self.scope {
-            Scope::User => format!("{}/{path}", root::with_tilde(&self.base)),
+            Scope::User => format!("{}/{path}", paths::with_tilde(&self.base)),
             Scope::Project | Scope::Instance => format!("{}{path}", self.prefix),
         }
     }
@@ -132,12 +122,6 @@ impl Store {
             scope: self.scope,
         })
     }
-}
-
-/// A panic in one call must not take the store from the others. All that a mutex guards here is
-/// checked against the disk before it is used.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -176,3 +176,17 @@ pub(super) fn symbolic_link() -> Diagnostic {
         "Put the real thing here",
     )
 }
+
+/// Returns the path in an environment variable, unless it is unset or empty.
+pub fn path_from(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+}
+
+pub(super) fn with_tilde(path: &Path) -> String {
+    match std::env::home_dir().and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => format!("~/{}", rest.display()),
+        None => path.display().to_string(),
+    }
+}

@@ -15,7 +15,7 @@ impl Scratch {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         Self {
-            store: Store::of_project(folder.path()),
+            store: Arc::new(Store::of_project(folder.path(), Watching::Off)),
             folder,
         }
     }

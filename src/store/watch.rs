@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
@@ -20,11 +20,11 @@ const RETRY_WATCHING: Duration = Duration::from_secs(2);
 /// Past this many marked paths, a scan is as cheap.
 const MAX_DIRTY: usize = 20_000;
 
-static IS_ENABLED: AtomicBool = AtomicBool::new(false);
-
-/// For a process that lives on. One that makes a single call has no use for a watcher.
-pub fn enable_watching() {
-    IS_ENABLED.store(true, Ordering::Relaxed);
+/// Whether a store follows outside edits. A process that makes a single call has no use for that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watching {
+    On,
+    Off,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,7 +158,7 @@ impl Store {
             Scope::User => self.exists(),
             Scope::Instance => false,
         };
-        if !is_worth_it || !IS_ENABLED.load(Ordering::Relaxed) {
+        if !is_worth_it || self.watching == Watching::Off {
             return;
         }
         self.hints.started.get_or_init(|| {

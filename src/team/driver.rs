@@ -5,9 +5,9 @@ use std::path::Path;
 
 use crate::format::merge::{Conflict, Sides, merge, merge_ancestors};
 use crate::git::Git;
-use crate::memory::Project;
 use crate::model::{Error, Result};
 use crate::store::FOLDER;
+use crate::workspace::{Call, Workspaces};
 
 pub enum Driven {
     ByEntry(Vec<Conflict>),
@@ -20,9 +20,16 @@ pub enum Driven {
 
 /// `path` is the file's, from the top of the repository, which is the current folder.
 /// With `are_ancestors`, git is making up the base for another merge.
-pub fn drive(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Driven {
+pub fn drive(
+    workspaces: &Workspaces,
+    files: Sides<&Path>,
+    path: &str,
+    are_ancestors: bool,
+) -> Driven {
     // A driver that just fails leaves our side alone in the file, with no markers to warn of it.
-    let attempt = std::panic::catch_unwind(|| by_entry(files, path, are_ancestors));
+    let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        by_entry(workspaces, files, path, are_ancestors)
+    }));
     match attempt.unwrap_or_else(|_| Err(Error::internal("The merge panicked"))) {
         Ok(conflicts) => Driven::ByEntry(conflicts),
         Err(reason) => {
@@ -32,13 +39,18 @@ pub fn drive(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Driven {
     }
 }
 
-fn by_entry(files: Sides<&Path>, path: &str, are_ancestors: bool) -> Result<Vec<Conflict>> {
+fn by_entry(
+    workspaces: &Workspaces,
+    files: Sides<&Path>,
+    path: &str,
+    are_ancestors: bool,
+) -> Result<Vec<Conflict>> {
     let (root, within) = path
         .rsplit_once(&format!("{FOLDER}/"))
         .unwrap_or(("", path));
     // Opening the project refuses a newer format, whose entries this release might misread.
-    let file = Project::open(&Path::new(".").join(root))?
-        .store
+    let file = Call::open(workspaces.open(&Path::new(".").join(root)))?
+        .store()
         .file_ref(within);
     let read =
         |place: &Path| fs::read(place).map_err(|cause| Error::io("read", place.display(), &cause));

@@ -7,9 +7,9 @@ use super::ancestor::common_version;
 use crate::format::merge::{Conflict, Merged, Sides, merge, replay, unmark};
 use crate::format::{Document, Layout, Source};
 use crate::git::{Git, Stages};
-use crate::memory::Project;
 use crate::model::{Entry, Error, FileRef, Result};
 use crate::store::{FOLDER, Txn, within_store};
+use crate::workspace::Call;
 
 pub struct Resolution {
     pub file: String,
@@ -29,8 +29,8 @@ fn left(advice: impl Into<String>) -> Result<MergeVerdict> {
     Ok(MergeVerdict::Left(advice.into()))
 }
 
-pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
-    let (git, store) = (Git::at(&project.root), &project.store);
+pub fn resolve(call: &Call) -> Result<Vec<Resolution>> {
+    let (git, store) = (Git::at(call.root()), call.store());
     let unmerged = git.unmerged(FOLDER);
     let open = unmerged.keys().filter_map(|shown| within_store(shown));
     let mut paths = BTreeSet::from_iter(open.map(String::from));
@@ -56,7 +56,7 @@ pub fn resolve(project: &Project) -> Result<Vec<Resolution>> {
             stages: unmerged.get(&file.display_path),
             file: &file,
         };
-        let verdict = project
+        let verdict = call
             .write(|txn| case.mend(txn))
             .map(|verdict| match verdict {
                 MergeVerdict::Merged { .. } => MergeVerdict::Merged {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
 use super::table::{Effect, Tool, ToolInfo, Toolset};
@@ -21,8 +21,8 @@ const fn row(name: &'static str, effect: Effect, description: &'static str) -> T
     ToolInfo::new(name, &[Toolset::AgentApi], effect, description).open_world()
 }
 
-fn client<'a>(call: &'a ToolContext) -> Result<AgentApiClient<'a>> {
-    AgentApiClient::from_environment(&*call.caller.control)
+fn client<'a>(context: &'a ToolContext) -> Result<AgentApiClient<'a>> {
+    AgentApiClient::from_environment(&*context.caller.control)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,8 +36,8 @@ impl Tool for GetStatus {
     )
     .without_project();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        Ok(json!(client(call)?.status()?).into())
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        Ok(json!(client(context)?.status()?).into())
     }
 }
 
@@ -53,8 +53,8 @@ impl Tool for GetMessages {
     .without_project()
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let mut messages = client(call)?.messages()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let mut messages = client(context)?.messages()?;
         messages.reverse();
         let key = |it: &Message| format!("{}.{}", it.id, it.piece.map_or(1, |piece| piece.part));
         let render = |page: &[Message]| json!({"messages": Vec::from_iter(page.iter().rev())});
@@ -77,11 +77,11 @@ impl Tool for SendMessage {
     )
     .without_project();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let kind = self.r#type.unwrap_or(MessageType::User);
-        let sent = client(call)?.send_message(&self.content, kind)?;
+        let sent = client(context)?.send_message(&self.content, kind)?;
         if !sent.ok {
-            call.warn("AgentAPI did not confirm the message. Look with agent_get_messages.");
+            context.warn("AgentAPI did not confirm the message. Look with agent_get_messages.");
         }
         Ok(json!(sent).into())
     }
@@ -100,24 +100,24 @@ impl Tool for UploadFile {
         "Copy a file to the agent behind AgentAPI. Name the returned filePath in a message to it.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let file = Upload::read(served_root(call)?, &self.file_path)?;
-        let uploaded = client(call)?.upload(file)?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let file = Upload::read(served_root(context)?, &self.file_path)?;
+        let uploaded = client(context)?.upload(file)?;
         if !uploaded.ok {
-            call.warn("AgentAPI did not confirm the upload. Try it again.");
+            context.warn("AgentAPI did not confirm the upload. Try it again.");
         }
         Ok(json!(uploaded).into())
     }
 }
 
 /// Any folder can be named as a project, which would put every file inside one.
-fn served_root<'a>(call: &'a ToolContext) -> Result<&'a Path> {
-    let root = &call.project()?.root;
-    if call
+fn served_root<'a>(context: &'a ToolContext) -> Result<&'a Path> {
+    let root = context.call()?.root();
+    if context
         .caller
         .options
-        .project()
-        .is_ok_and(|served| root.starts_with(&served.root))
+        .open_call()
+        .is_ok_and(|served| root.starts_with(served.root()))
     {
         return Ok(root);
     }
@@ -141,19 +141,19 @@ impl Tool for SubscribeEvents {
     )
     .without_project();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let seconds = self.timeout.unwrap_or(DEFAULT_LISTENING_SECONDS);
         if seconds <= 0.0 || seconds > MAX_LISTENING_SECONDS {
             return Err(Error::invalid(format!(
                 "timeout is in seconds, above 0 and at most {MAX_LISTENING_SECONDS}."
             )));
         }
-        let (heard, end) = client(call)?.listen(Duration::from_secs_f64(seconds))?;
+        let (heard, end) = client(context)?.listen(Duration::from_secs_f64(seconds))?;
         if end == End::Disconnected {
-            call.warn("The stream ended early. Call again: AgentAPI replays the conversation.");
+            context.warn("The stream ended early. Call again: AgentAPI replays the conversation.");
         }
         if heard.skipped > 0 {
-            call.warn(format!(
+            context.warn(format!(
                 "Skipped events that were too long or unknown: {}.",
                 heard.skipped
             ));
@@ -162,7 +162,7 @@ impl Tool for SubscribeEvents {
         if heard.omitted > 0 {
             fields["truncated"] = true.into();
             fields["omitted"] = heard.omitted.into();
-            call.warn("Older events are left out. agent_get_messages has every message.");
+            context.warn("Older events are left out. agent_get_messages has every message.");
         }
         Ok(fields.into())
     }

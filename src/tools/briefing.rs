@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::reply::Reply;
 use super::table::{Effect, Tool, ToolInfo, Toolset};
+use crate::briefing::{BriefingRequest, briefing};
 use crate::model::{Error, Result};
-use crate::recall::{BriefingRequest, briefing};
 
 /// Leaves room in a reply for JSON's escapes and for warnings.
 const MAX_CHARS: usize = 30_000;
@@ -33,23 +33,23 @@ impl Tool for GetBriefing {
         "Call first, and after compaction: priorities, directives, work in progress and the memories that fit a task.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
         let max_chars = self
             .max_chars
-            .unwrap_or(project.config_or_defaults().briefing_chars);
+            .unwrap_or(call.policy().config_or_defaults().briefing_chars);
         if self.max_chars == Some(0) {
             return Err(Error::invalid("max_chars must be at least 1."));
         }
         if max_chars > MAX_CHARS {
-            call.warn(format!("A briefing has at most {MAX_CHARS} characters."));
+            context.warn(format!("A briefing has at most {MAX_CHARS} characters."));
         }
         let wish = BriefingRequest {
             task: self.task,
             files: self.files,
             max_chars: max_chars.min(MAX_CHARS),
         };
-        let briefing = briefing(project, &wish)?;
+        let briefing = briefing(call, &wish)?;
         Ok(Reply::from(
             json!({"briefing": briefing.text, "omitted": briefing.omitted}),
         ))

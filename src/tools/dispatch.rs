@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Map, Value, json};
 
-use super::call::{Caller, ToolContext};
+use super::context::{Caller, ToolContext};
 use super::reply::Reply;
 use super::table::RegisteredTool;
 use super::{arguments, runs};
@@ -62,11 +62,11 @@ impl Outcome {
 }
 
 pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outcome {
-    let mut call = ToolContext::new(caller);
+    let mut context = ToolContext::new(caller);
     let attempt = catch_unwind(AssertUnwindSafe(|| {
-        let admitted = match admit(&mut call, name, given) {
+        let admitted = match admit(&mut context, name, given) {
             Ok(admitted) => admitted,
-            Err(refusal) => return finish(&call, Err(refusal), None),
+            Err(refusal) => return finish(&context, Err(refusal), None),
         };
         let Admitted {
             spec,
@@ -74,10 +74,10 @@ pub fn dispatch(caller: &Caller, name: &str, given: Map<String, Value>) -> Outco
             cursor,
             watched,
         } = admitted;
-        let mut outcome = finish(&call, (spec.run)(given, &call), cursor.as_deref());
-        if let (Some((confinement, input)), Ok(project)) = (watched, call.project()) {
-            let objections = confinement.review(project, name, &input, &outcome.body);
-            outcome.add_warnings(bounded([objections, project.take_warnings()].concat()));
+        let mut outcome = finish(&context, (spec.run)(given, &context), cursor.as_deref());
+        if let (Some((confinement, input)), Ok(call)) = (watched, context.call()) {
+            let objections = confinement.review(call, name, &input, &outcome.body);
+            outcome.add_warnings(bounded([objections, call.take_warnings()].concat()));
         }
         outcome
     }));
@@ -94,9 +94,9 @@ struct Admitted {
     watched: Option<(Confinement, Value)>,
 }
 
-fn admit(call: &mut ToolContext, name: &str, given: Map<String, Value>) -> Result<Admitted> {
-    let spec = call.caller.options.tool(name)?;
-    let mut given = arguments::coerced(given, spec.schema(), &|warning| call.warn(warning))?;
+fn admit(context: &mut ToolContext, name: &str, given: Map<String, Value>) -> Result<Admitted> {
+    let spec = context.caller.options.tool(name)?;
+    let mut given = arguments::coerced(given, spec.schema(), &|warning| context.warn(warning))?;
     let mut take_text = |name: &str| match given.shift_remove(name) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text).filter(|text| !text.is_empty())),
@@ -105,15 +105,17 @@ fn admit(call: &mut ToolContext, name: &str, given: Map<String, Value>) -> Resul
         ))),
     };
     let cursor = take_text("cursor")?;
-    call.working_directory = take_text("workingDirectory")?.map(Into::into);
+    context.working_directory = take_text("workingDirectory")?.map(Into::into);
     let instance = take_text("instance_id")?
         .as_deref()
         .map(runs::run_id)
         .transpose()?;
-    let confinement = call.confine(instance)?.filter(|_| spec.info.is_confinable);
+    let confinement = context
+        .confine(instance)?
+        .filter(|_| spec.info.is_confinable);
     let watched = confinement.map(|it| (it, Value::from(given.clone())));
     if let Some((confinement, input)) = &watched {
-        confinement.admit(call.project()?, name, input)?;
+        confinement.admit(context.call()?, name, input)?;
     }
     Ok(Admitted {
         spec,
@@ -123,8 +125,8 @@ fn admit(call: &mut ToolContext, name: &str, given: Map<String, Value>) -> Resul
     })
 }
 
-fn finish(call: &ToolContext, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
-    let mut warnings = call.take_warnings();
+fn finish(context: &ToolContext, ran: Result<Reply>, cursor: Option<&str>) -> Outcome {
+    let mut warnings = context.take_warnings();
     if let Err(error) = &ran {
         warnings.retain(|warning| *warning != error.message);
     }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
@@ -101,8 +101,8 @@ impl Tool for GetActiveGoals {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let goals = Journal::read(call.project()?, &[Kind::Goal]).active_goals();
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let goals = Journal::read(context.call()?, &[Kind::Goal]).active_goals();
         Ok(Reply::Paged(Pages::new(goals, by_id, |page| {
             let goals = page
                 .iter()
@@ -130,7 +130,7 @@ impl Tool for GetMemory {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let Self {
             layer,
             limit,
@@ -139,7 +139,7 @@ impl Tool for GetMemory {
         if limit == Some(0) {
             return Err(Error::invalid("limit must be at least 1."));
         }
-        let layers = Journal::read(call.project()?, &[layer.kind()]);
+        let layers = Journal::read(context.call()?, &[layer.kind()]);
         let is_wanted =
             |it: &&Arc<Entry>| goal_id.is_none_or(|id| it.id == id || it.get(GOAL) == Some(id));
         let newest = layers
@@ -179,8 +179,8 @@ impl Tool for GetSessionSummary {
         "Count the entries of each journal layer, and rate the confidences of settled hypotheses.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let layers = Journal::read(call.project()?, &[Kind::Goal, Kind::Observation]);
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let layers = Journal::read(context.call()?, &[Kind::Goal, Kind::Observation]);
         let counts = Layer::ALL
             .iter()
             .map(|layer| (layer.name(), layers.of(layer.kind()).count()));

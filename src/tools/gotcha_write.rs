@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::reply::{Reply, echo, without_nulls};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::memory::{journal, required_text};
@@ -36,12 +36,12 @@ impl Tool for SetGoal {
         "Set a goal. It stays active until update_memory completes or abandons it.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, goal) = (call.project()?, goal(&self.goal, self.priority)?);
-        let goal = journal::record(project, goal)?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, goal) = (context.call()?, goal(&self.goal, self.priority)?);
+        let goal = journal::record(call, goal)?;
         let fields =
             json!({"goalId": goal.id, "message": echo("Goal set successfully", &goal.text)});
-        Ok(Reply::written(project, goal.file(), fields))
+        Ok(Reply::written(call, goal.file(), fields))
     }
 }
 
@@ -59,15 +59,15 @@ fn fraction(name: &str, value: Option<f64>) -> Result<Option<Fraction>> {
     }
 }
 
-fn record(call: &ToolContext, entry: Entry, done: &str) -> Result<Reply> {
-    let project = call.project()?;
-    let entry = journal::record(project, entry)?;
+fn record(context: &ToolContext, entry: Entry, done: &str) -> Result<Reply> {
+    let call = context.call()?;
+    let entry = journal::record(call, entry)?;
     let mut fields =
         json!({format!("{}Id", entry.kind): entry.id, "message": echo(done, &entry.text)});
     if entry.kind == Kind::Command {
         fields["executed"] = false.into();
     }
-    Ok(Reply::written(project, entry.file(), fields))
+    Ok(Reply::written(call, entry.file(), fields))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -87,7 +87,7 @@ impl Tool for Observe {
         "Journal something that you saw. With hypothesis_id and stance, it is evidence.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Observation,
             "Observation",
@@ -97,7 +97,7 @@ impl Tool for Observe {
         .with(SOURCE, self.source)
         .with(HYPOTHESIS, self.hypothesis_id)
         .with(STANCE, self.stance);
-        record(call, entry, "Observation recorded")
+        record(context, entry, "Observation recorded")
     }
 }
 
@@ -116,10 +116,10 @@ impl Tool for Think {
         "Journal a plan or decision, and why.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let entry = entry(Kind::Thought, "Thought", &self.thought, self.goal_id)?;
         record(
-            call,
+            context,
             entry.with(REASONING, self.reasoning),
             "Thought recorded",
         )
@@ -141,10 +141,10 @@ impl Tool for ExecuteCommand {
         "Journal an action that you took. It runs nothing.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let entry = entry(Kind::Command, "Command", &self.command, self.goal_id)?;
         record(
-            call,
+            context,
             entry.with(PARAMETERS, self.parameters.map(Value::from)),
             "Command executed",
         )
@@ -168,7 +168,7 @@ impl Tool for FormHypothesis {
         "Journal a guess to be tested, and what it predicts.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Hypothesis,
             "Hypothesis",
@@ -177,7 +177,7 @@ impl Tool for FormHypothesis {
         )?
         .with(PREDICTION, self.prediction)
         .with(CONFIDENCE, fraction("Confidence", self.confidence)?);
-        record(call, entry, "Hypothesis formed")
+        record(context, entry, "Hypothesis formed")
     }
 }
 
@@ -200,7 +200,7 @@ impl Tool for AssessPerformance {
         "Journal how work turned out. With hypothesis_id and stance, it settles that hypothesis.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let entry = entry(
             Kind::Assessment,
             "Assessment",
@@ -211,7 +211,7 @@ impl Tool for AssessPerformance {
         .with(LEARNINGS, self.learnings)
         .with(HYPOTHESIS, self.hypothesis_id)
         .with(STANCE, self.stance);
-        record(call, entry, "Assessment recorded")
+        record(context, entry, "Assessment recorded")
     }
 }
 
@@ -228,12 +228,12 @@ impl Tool for ProcessGoal {
         "Set a goal, look up what memory holds about it, and start its journal.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, goal) = (call.project()?, goal(&self.0.goal, self.0.priority)?);
-        let hits = crate::recall::search(project, &crate::recall::Query::new(&goal.text, 5))?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, goal) = (context.call()?, goal(&self.0.goal, self.0.priority)?);
+        let hits = crate::search::search(call, &crate::search::Query::new(&goal.text, 5))?;
         let related: Vec<_> = hits.into_iter().map(|hit| hit.entry).collect();
-        let goal = journal::scaffold(project, &goal, &related)?;
-        let verdicts = journal::Verdicts::about(project, &related);
+        let goal = journal::scaffold(call, &goal, &related)?;
+        let verdicts = journal::Verdicts::about(call, &related);
         let related = related.iter().map(|it| {
             let (text, outcome) = (excerpt(&it.text, 500), verdicts.on(it));
             without_nulls(json!({"id": it.id, "kind": it.kind, "text": text, "outcome": outcome}))
@@ -247,6 +247,6 @@ impl Tool for ProcessGoal {
             },
             "message": echo("Goal processed through GOTCHA framework", &goal.text),
         });
-        Ok(Reply::written(project, goal.file(), fields))
+        Ok(Reply::written(call, goal.file(), fields))
     }
 }

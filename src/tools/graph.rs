@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::reply::Reply;
 use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::model::Result;
@@ -61,21 +61,20 @@ impl Tool for AsrGotQuery {
         "What do we believe about a question, and why? Weighs stored and given hypotheses by their evidence, citing entries.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let (
             started,
-            project,
+            call,
             Self {
                 query,
                 session_id,
                 parameters,
-                context,
+                context: given_context,
             },
-        ) = (Instant::now(), call.project()?, self);
-        parameters
-            .unknown
-            .keys()
-            .for_each(|key| call.warn(format!("Unknown argument `parameters.{key}` was ignored.")));
+        ) = (Instant::now(), context.call()?, self);
+        parameters.unknown.keys().for_each(|key| {
+            context.warn(format!("Unknown argument `parameters.{key}` was ignored."))
+        });
         // Only a worker's own answer is labelled as the worker's.
         let hypotheses = parameters.hypotheses.into_iter().map(|given| match given {
             Hypothesis::Text(text) => GivenHypothesis {
@@ -101,11 +100,11 @@ impl Tool for AsrGotQuery {
             evidence: evidence.collect(),
             is_detailed,
             consultation: (parameters.use_worker).then(|| Consultation {
-                context,
-                server_flags: call.caller.options.tool_flags(),
+                context: given_context,
+                server_flags: context.caller.options.tool_flags(),
             }),
         };
-        let conclusion = reason(project, &inquiry)?;
+        let conclusion = reason(call, &inquiry)?;
 
         let mut fields = json!({
             "answer": conclusion.answer,
@@ -128,6 +127,6 @@ impl Tool for AsrGotQuery {
                 .into();
         }
         fields["execution_time_ms"] = json!(started.elapsed().as_millis());
-        Ok(Reply::written(project, &conclusion.file, fields))
+        Ok(Reply::written(call, &conclusion.file, fields))
     }
 }

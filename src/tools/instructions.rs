@@ -17,7 +17,7 @@ pub fn instructions(options: &ServerOptions) -> String {
         |word: &str| RegisteredTool::named(word).is_none_or(|spec| options.includes(spec));
     let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
     let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
-    let priority = match options.project().map(|project| priority_text(&project)) {
+    let priority = match options.open_call().map(|call| priority_text(&call)) {
         Ok(Ok(PriorityText {
             text,
             is_whole: true,

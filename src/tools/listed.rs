@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::anchors::{AnchorChecker, Staleness};
 use crate::memory::Liveness;
-use crate::memory::anchors::{AnchorChecker, Staleness};
 use crate::memory::journal::{Verdict, Verdicts};
 use crate::model::field::{SOURCE, TOPIC};
 use crate::model::{Entry, Id, Kind, Status, Time};
@@ -42,11 +42,11 @@ impl EntryView {
     /// Without a score, tags or files.
     pub fn of(
         entry: &Entry,
-        standing: &Liveness,
+        liveness: &Liveness,
         checker: &AnchorChecker,
         verdicts: &Verdicts,
     ) -> Self {
-        let expired = (!standing.is_live(entry)).then_some("expired");
+        let expired = (!liveness.is_live(entry)).then_some("expired");
         Self {
             id: entry.id,
             kind: entry.kind,
@@ -59,14 +59,14 @@ impl EntryView {
             topic: entry.get(TOPIC),
             tags: None,
             files: None,
-            status: standing
+            status: liveness
                 .status(entry)
                 .map(Status::name)
                 .or(expired)
                 .map(String::from),
             outcome: verdicts.on(entry),
             stale: checker.verdict(entry),
-            disputed_with: standing.disputed_with(entry.id).into(),
+            disputed_with: liveness.disputed_with(entry.id).into(),
         }
     }
 }

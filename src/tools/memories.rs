@@ -4,16 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
-use crate::memory::forgetting;
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
-use crate::memory::{Liveness, journal};
+use crate::memory::{Liveness, forgetting, journal};
 use crate::model::field::{REASON, REPLACES};
 use crate::model::{Error, Id, Kind, Result, Scope, Status, cut_short, word_enum};
-use crate::recall;
+use crate::search;
 
 const SET: &[Toolset] = &[Toolset::Core];
 /// Of the text of a similar memory, and of its reason.
@@ -51,9 +50,9 @@ impl Tool for Remember {
         "Save one durable fact or decision, with its reason, for later conversations and the team.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let (
-            project,
+            call,
             Self {
                 text,
                 topic,
@@ -62,14 +61,14 @@ impl Tool for Remember {
                 files,
                 scope,
             },
-        ) = (call.project()?, self);
+        ) = (context.call()?, self);
         let scope = if scope == Some(Audience::User) {
             Scope::User
         } else {
             Scope::Project
         };
         let memory = memories::remember(
-            project,
+            call,
             NewMemory {
                 text,
                 topic,
@@ -79,20 +78,20 @@ impl Tool for Remember {
                 scope,
             },
         )?;
-        let standing = Liveness::of(project);
+        let liveness = Liveness::of(call);
         let cut = |text: &str| cut_short(text, SIMILAR_CHARS, "…");
-        let similar = recall::similar(project, &memory).into_iter().map(|other| {
+        let similar = search::similar(call, &memory).into_iter().map(|other| {
             without_nulls(json!({
                 "id": other.id,
                 "text": cut(&other.text),
-                "status": standing.status(&other),
+                "status": liveness.status(&other),
                 "reason": other.get(REASON).as_deref().map(cut),
             }))
         });
         let replaced = memory.get(REPLACES).unwrap_or_default();
         let fields =
             json!({"id": memory.id, "replaced": replaced, "similar": Vec::from_iter(similar)});
-        Ok(Reply::written(project, memory.file(), fields))
+        Ok(Reply::written(call, memory.file(), fields))
     }
 }
 
@@ -119,7 +118,7 @@ impl Tool for Update {
         "Correct any entry in place, or complete a goal. If the fact itself changed, use remember with replaces.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let Self {
             id,
             text,
@@ -158,9 +157,9 @@ impl Tool for Update {
             NewStatus::Retracted => Status::Retracted,
         });
         let (priority, is_verified) = (priority.transpose()?, verified == Some(true));
-        let project = call.project()?;
+        let call = context.call()?;
         let entry = revise::update(
-            project,
+            call,
             id,
             &Revision {
                 text,
@@ -172,11 +171,7 @@ impl Tool for Update {
                 is_verified,
             },
         )?;
-        Ok(Reply::written(
-            project,
-            entry.file(),
-            json!({"id": entry.id}),
-        ))
+        Ok(Reply::written(call, entry.file(), json!({"id": entry.id})))
     }
 }
 
@@ -196,15 +191,15 @@ impl Tool for Forget {
         "Retract a memory that was wrong, or remove any other entry.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
         let (file, message) = if self.purge == Some(true) {
-            let purge = || forgetting::purge(project, self.id);
+            let purge = || forgetting::purge(call, self.id);
             #[cfg(feature = "semantic")]
-            let purge = || recall::semantic::purging(project, self.id, purge);
+            let purge = || search::semantic::purging(call, self.id, purge);
             (purge()?, "Purged")
         } else {
-            let entry = forgetting::forget(project, self.id, self.reason.as_deref())?;
+            let entry = forgetting::forget(call, self.id, self.reason.as_deref())?;
             (
                 entry.file().into(),
                 if entry.kind == Kind::Memory {
@@ -215,7 +210,7 @@ impl Tool for Forget {
             )
         };
         Ok(Reply::written(
-            project,
+            call,
             &file,
             json!({"id": self.id, "message": message}),
         ))

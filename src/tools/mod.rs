@@ -3,7 +3,7 @@
 mod agentapi;
 mod arguments;
 mod briefing;
-mod call;
+mod context;
 mod dispatch;
 mod gotcha_read;
 mod gotcha_write;
@@ -26,7 +26,7 @@ mod subagent_list;
 mod table;
 
 pub use arguments::check_value_count;
-pub use call::Caller;
+pub use context::Caller;
 pub use dispatch::{Outcome, dispatch};
 pub use instructions::instructions;
 pub use listed::EntryView;

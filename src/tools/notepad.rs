@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
 use super::table::{Effect, Tool, ToolInfo, Toolset};
@@ -34,9 +34,9 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let section = self.section.unwrap_or(Section::All);
-        let notepad = Notepad::read(call.project()?)?;
+        let notepad = Notepad::read(context.call()?)?;
         let of = |wanted, kind| match section == wanted || section == Section::All {
             true => notepad.section(kind),
             false => Vec::new(),
@@ -110,15 +110,15 @@ impl Tool for WritePriority {
         "Replace the Priority Context, which is loaded into every conversation. Keep it under 500 characters.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
-        let fields = match notepad::write_priority(project, &self.content)? {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let fields = match notepad::write_priority(call, &self.content)? {
             Some(entry) => json!({"message": "Priority Context replaced", "id": entry.id}),
             None => json!({"message": "Priority Context cleared. History keeps what it held."}),
         };
         Ok(Reply::written(
-            project,
-            &project.store.display_path(NOTEPAD),
+            call,
+            &call.store().display_path(NOTEPAD),
             fields,
         ))
     }
@@ -137,9 +137,9 @@ impl Tool for WriteWorking {
         "Add a dated note on work in progress to Working Memory. It expires after 7 days.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         add(
-            call,
+            context,
             Kind::Working,
             &self.content,
             "Added to Working Memory",
@@ -160,16 +160,16 @@ impl Tool for WriteManual {
         "Add a note to the notepad's MANUAL section, which never expires.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        add(call, Kind::Manual, &self.content, "Added to MANUAL")
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        add(context, Kind::Manual, &self.content, "Added to MANUAL")
     }
 }
 
-fn add(call: &ToolContext, kind: Kind, content: &str, message: &str) -> Result<Reply> {
-    let project = call.project()?;
-    let entry = notepad::add(project, kind, content)?;
+fn add(context: &ToolContext, kind: Kind, content: &str, message: &str) -> Result<Reply> {
+    let call = context.call()?;
+    let entry = notepad::add(call, kind, content)?;
     Ok(Reply::written(
-        project,
+        call,
         entry.file(),
         json!({"message": message, "id": entry.id}),
     ))
@@ -191,18 +191,18 @@ impl Tool for Prune {
         "Move Working Memory older than daysOld to history. Undated text stays.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
         let days = match self.days_old {
             Some(days) if days < 0.0 => return Err(Error::invalid("daysOld cannot be negative.")),
             Some(days) => days,
-            None => project.config()?.working_memory_days,
+            None => call.policy().config()?.working_memory_days,
         };
-        let pruned = notepad::prune(project, days)?;
+        let pruned = notepad::prune(call, days)?;
         let fields = json!({"removed": pruned.removed, "remaining": pruned.remaining});
         Ok(Reply::written(
-            project,
-            &project.store.display_path(pruned.path),
+            call,
+            &call.store().display_path(pruned.path),
             fields,
         ))
     }
@@ -219,8 +219,8 @@ impl Tool for Stats {
         "The notepad's size, and the count and oldest date of its Working Memory.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let notepad = Notepad::read(call.project()?)?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let notepad = Notepad::read(context.call()?)?;
         Ok(Reply::from(json!({
             "sizeBytes": notepad.size_bytes(),
             "entryCount": notepad.all(Kind::Working).count(),

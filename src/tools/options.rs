@@ -1,16 +1,17 @@
 //! Which tools a process offers, and on which project.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::table::{Effect, RegisteredTool, TOOLS, Toolset};
-use crate::memory::Project;
 use crate::model::{Error, Id, Result, excerpt};
 use crate::runs::subagents::Confinement;
-use crate::store::{find_root, find_root_within};
+use crate::workspace::{Call, Workspaces, find_root, find_root_within};
 
 /// What a process was started with.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ServerOptions {
+    pub workspaces: Arc<Workspaces>,
     pub root: Option<PathBuf>,
     /// Whether no call may leave `root`.
     pub is_root_fixed: bool,
@@ -21,8 +22,9 @@ pub struct ServerOptions {
 }
 
 impl ServerOptions {
-    pub fn everything(root: Option<PathBuf>) -> Self {
+    pub fn everything(workspaces: Arc<Workspaces>, root: Option<PathBuf>) -> Self {
         Self {
+            workspaces,
             root,
             is_root_fixed: false,
             toolsets: Toolset::ALL.into(),
@@ -34,7 +36,7 @@ impl ServerOptions {
     pub fn tools(&self) -> impl Iterator<Item = &'static RegisteredTool> {
         let confinement = self
             .instance
-            .map(|id| Confinement::of(&self.project()?, id));
+            .map(|id| Confinement::of(&self.open_call()?, id));
         let is_allowed = move |name| {
             confinement
                 .as_ref()
@@ -95,8 +97,8 @@ impl ServerOptions {
     }
 
     /// The project of a call that names none.
-    pub fn project(&self) -> Result<Project> {
-        self.project_at(None)
+    pub fn open_call(&self) -> Result<Call> {
+        self.open_call_at(None)
     }
 
     /// Settles which project is served, and keeps every call within it.
@@ -109,10 +111,11 @@ impl ServerOptions {
         })
     }
 
-    pub(super) fn project_at(&self, asked: Option<&Path>) -> Result<Project> {
-        Project::open(&match self.root.as_deref() {
+    pub(super) fn open_call_at(&self, asked: Option<&Path>) -> Result<Call> {
+        let root = match self.root.as_deref() {
             Some(served) if self.is_root_fixed => find_root_within(asked, served)?,
             flag => find_root(asked, flag)?,
-        })
+        };
+        Call::open(self.workspaces.open(&root))
     }
 }

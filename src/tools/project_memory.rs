@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::json_pages::json_pages;
 use super::reply::{Reply, removed_keys};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
-use crate::memory::Project;
 use crate::memory::project_memory::{self, Addition};
 use crate::model::{Entry, Result, Urgency, word_enum};
 use crate::store::PROJECT_MEMORY;
+use crate::workspace::Call;
 
 const SET: &[Toolset] = &[Toolset::Project];
 
@@ -41,9 +41,9 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let section = self.section.unwrap_or(Section::All);
-        let mut whole = project_memory::read(call.project()?)?;
+        let mut whole = project_memory::read(context.call()?)?;
         let memory = match section {
             Section::All => whole.into(),
             Section::Notes | Section::Directives => {
@@ -74,9 +74,9 @@ impl Tool for Write {
         "Replace or merge sections of the project memory. Notes and directives stay unless named.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, is_merge) = (call.project()?, self.merge.unwrap_or(false));
-        let written = project_memory::write(project, &self.memory, is_merge)?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, is_merge) = (context.call()?, self.merge.unwrap_or(false));
+        let written = project_memory::write(call, &self.memory, is_merge)?;
         let mut message = format!(
             "Project memory {}.",
             if is_merge { "merged" } else { "replaced" }
@@ -93,11 +93,11 @@ impl Tool for Write {
                 written.removed_entries
             );
         }
-        let removed = removed_keys(project, written.removed_keys);
+        let removed = removed_keys(call, written.removed_keys);
         let fields = json!({"message": message, "removedKeys": removed});
         Ok(Reply::written(
-            project,
-            &project.store.display_path(PROJECT_MEMORY),
+            call,
+            &call.store().display_path(PROJECT_MEMORY),
             fields,
         ))
     }
@@ -118,11 +118,11 @@ impl Tool for AddNote {
         "Add a short categorised note about the project. It never expires.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
         Ok(added(
-            project,
-            project_memory::add_note(project, &self.category, &self.content)?,
+            call,
+            project_memory::add_note(call, &self.category, &self.content)?,
         ))
     }
 }
@@ -143,23 +143,23 @@ impl Tool for AddDirective {
         "Add a standing instruction from the user, to be followed in every conversation.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let (
-            project,
+            call,
             Self {
                 directive,
-                context,
+                context: given_context,
                 priority,
             },
-        ) = (call.project()?, self);
+        ) = (context.call()?, self);
         Ok(added(
-            project,
-            project_memory::add_directive(project, &directive, context, priority)?,
+            call,
+            project_memory::add_directive(call, &directive, given_context, priority)?,
         ))
     }
 }
 
-fn added(project: &Project, (entry, addition): (Arc<Entry>, Addition)) -> Reply {
+fn added(call: &Call, (entry, addition): (Arc<Entry>, Addition)) -> Reply {
     let kind = entry.kind;
     let message = match addition {
         Addition::New => format!("Added the {kind}"),
@@ -169,7 +169,7 @@ fn added(project: &Project, (entry, addition): (Arc<Entry>, Addition)) -> Reply 
         }
     };
     Reply::written(
-        project,
+        call,
         entry.file(),
         json!({"message": message, "id": entry.id}),
     )

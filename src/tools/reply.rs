@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::paging::Pages;
-use crate::memory::Project;
 use crate::model::cut_short;
+use crate::workspace::Call;
 
 const ECHOED_CHARS: usize = 1_000;
 const REMOVED_KEYS_CHARS: usize = 20_000;
@@ -22,9 +22,9 @@ impl From<Value> for Reply {
 
 impl Reply {
     /// A write's reply names the `file` that it wrote, and the `root` which that is relative to.
-    pub fn written(project: &Project, file: &str, mut fields: Value) -> Self {
+    pub fn written(call: &Call, file: &str, mut fields: Value) -> Self {
         fields["file"] = file.into();
-        fields["root"] = project.root.to_string_lossy().into();
+        fields["root"] = call.root().to_string_lossy().into();
         Self::Whole(fields)
     }
 }
@@ -44,7 +44,7 @@ pub fn echo(done: &str, text: &str) -> String {
 }
 
 /// As many of the keys that a write removed as leave room for the rest of its reply.
-pub fn removed_keys(project: &Project, mut keys: Vec<String>) -> Vec<String> {
+pub fn removed_keys(call: &Call, mut keys: Vec<String>) -> Vec<String> {
     let mut used = 0;
     let overflows = |key: &String| {
         used += json!(key).to_string().chars().count() + 1;
@@ -52,7 +52,7 @@ pub fn removed_keys(project: &Project, mut keys: Vec<String>) -> Vec<String> {
     };
     if let Some(fitting) = keys.iter().position(overflows) {
         let count = keys.len();
-        project.warn(format!(
+        call.warn(format!(
             "removedKeys names {fitting} of {count}. `agi-mcp history` has all."
         ));
         keys.truncate(fitting);

@@ -3,18 +3,18 @@
 use serde_json::{Map, Value, json};
 
 use super::reply::Reply;
-use crate::memory::Project;
 use crate::model::field::TASK;
 use crate::model::{Result, Status, excerpt};
 use crate::runs::atlas::{Progress, Task};
 use crate::runs::subagents::{self, Instance};
 use crate::runs::{Run, Step, Worker};
+use crate::workspace::Call;
 
 /// What is left of a reply for a task's results, beside the next step.
 const RESULT_CHARS: usize = 36_000;
 
 /// `chosen_because` is for a subagent that the caller left to be picked.
-pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Result<Reply> {
+pub fn reply(call: &Call, run: &Run, chosen_because: Option<String>) -> Result<Reply> {
     let run_id = run.id().to_string();
     let mut fields = json!({"status": run.status(), "worker": run.worker(), "runId": run_id});
     if run.worker() == Worker::Host
@@ -22,17 +22,17 @@ pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Re
             name,
             instructions,
             schema,
-        }) = run.next_step(project)?
+        }) = run.next_step(call)?
     {
         fields["next"] =
             json!({"runId": run_id, "step": name, "instructions": instructions, "schema": schema});
     }
     let room = RESULT_CHARS.saturating_sub(fields.to_string().len());
     let (own, file) = match run {
-        Run::Task(task) => (task_fields(project, task, room), task.entry.file().into()),
+        Run::Task(task) => (task_fields(call, task, room), task.entry.file().into()),
         Run::Instance(instance) => (
-            instance_fields(project, instance)?,
-            project.store.display_path(&Instance::path(instance.id)),
+            instance_fields(call, instance)?,
+            call.store().display_path(&Instance::path(instance.id)),
         ),
     };
     for (key, value) in own.as_object().into_iter().flatten() {
@@ -41,10 +41,10 @@ pub fn reply(project: &Project, run: &Run, chosen_because: Option<String>) -> Re
     if let Some(why) = chosen_because {
         fields["chosenBecause"] = why.into();
     }
-    Ok(Reply::written(project, &file, fields))
+    Ok(Reply::written(call, &file, fields))
 }
 
-fn task_fields(project: &Project, task: &Task, mut room: usize) -> Value {
+fn task_fields(call: &Call, task: &Task, mut room: usize) -> Value {
     let mut result = Map::new();
     for item in task.items.iter().rev() {
         let (empty, answer) = match item.stage.list_key() {
@@ -55,7 +55,7 @@ fn task_fields(project: &Project, task: &Task, mut room: usize) -> Value {
         match room.checked_sub(answer.map_or(0, |answer| answer.to_string().len())) {
             Some(left) => room = left,
             None => {
-                project.warn(format!(
+                call.warn(format!(
                     "The answer to {} has no room here: get_atlas_history has it.",
                     item.stage
                 ));
@@ -88,7 +88,7 @@ fn task_fields(project: &Project, task: &Task, mut room: usize) -> Value {
     fields
 }
 
-fn instance_fields(project: &Project, instance: &Instance) -> Result<Value> {
+fn instance_fields(call: &Call, instance: &Instance) -> Result<Value> {
     let last = instance.turns.last();
     let mut fields = json!({
         "instance_id": instance.id.to_string(),
@@ -100,7 +100,7 @@ fn instance_fields(project: &Project, instance: &Instance) -> Result<Value> {
     }
     fields["message"] = match instance.status() {
         Status::Waiting => {
-            let definition = subagents::runnable(project, &instance.subagent)?;
+            let definition = subagents::runnable(call, &instance.subagent)?;
             fields["limits"] = json!({
                 "model": definition.model,
                 "permissionMode": definition.permission_mode,

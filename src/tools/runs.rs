@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::paging::Pages;
 use super::reply::Reply;
 use super::run_reply::reply;
@@ -37,21 +37,21 @@ impl Tool for ExecuteAtlasTask {
         "Take a large task through five recorded steps: analyze, break down, learn, act, synthesize. If the reply is waiting, do its next step and call submit_step.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let Self {
             task_id,
             description,
-            context,
+            context: given_context,
             wait_seconds,
         } = self;
-        let (project, patience) = (call.project()?, patience(wait_seconds)?);
+        let (call, patience) = (context.call()?, patience(wait_seconds)?);
         let new = NewTask {
             task_id,
             description,
-            context,
+            context: given_context,
         };
-        let task = Task::resume_or_start(project, &new, |id| driver::is_awaited(project, id))?;
-        reply(project, &awaited(call, Run::Task(task), patience)?, None)
+        let task = Task::resume_or_start(call, &new, |id| driver::is_awaited(call, id))?;
+        reply(call, &awaited(context, Run::Task(task), patience)?, None)
     }
 }
 
@@ -69,9 +69,9 @@ impl Tool for GetAtlasHistory {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let task_id = cut_short(&self.task_id, ECHOED_CHARS, "…");
-        let runs = Task::history(call.project()?, &self.task_id)?;
+        let runs = Task::history(context.call()?, &self.task_id)?;
         let steps = runs.iter().flat_map(|run| {
             let run_id = run.entry.id.to_string();
             run.items.iter().map(move |item| {
@@ -111,18 +111,18 @@ impl Tool for ExecuteSubagent {
         "Hand a task to a subagent with its own prompt, tools and journal. If the reply is waiting, do as its message says.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, patience) = (context.call()?, patience(self.wait_seconds)?);
         let (definition, why) = if self.subagent.trim().eq_ignore_ascii_case(subagents::AUTO) {
-            let (definition, why) = subagents::choose(project, &self.task)?;
+            let (definition, why) = subagents::choose(call, &self.task)?;
             (definition, Some(why))
         } else {
-            (subagents::runnable(project, &self.subagent)?, None)
+            (subagents::runnable(call, &self.subagent)?, None)
         };
-        let instance = Instance::start(project, &definition, &self.task, self.context)?;
+        let instance = Instance::start(call, &definition, &self.task, self.context)?;
         reply(
-            project,
-            &awaited(call, Run::Instance(instance), patience)?,
+            call,
+            &awaited(context, Run::Instance(instance), patience)?,
             why,
         )
     }
@@ -145,20 +145,20 @@ impl Tool for ResumeSubagent {
         "Give an instance more to do, or without additional_context pick it up where it stands.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, patience) = (call.project()?, patience(self.wait_seconds)?);
-        let mut instance = Instance::find(project, run_id(&self.subagent_id)?)?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, patience) = (context.call()?, patience(self.wait_seconds)?);
+        let mut instance = Instance::find(call, run_id(&self.subagent_id)?)?;
         let more = self
             .additional_context
             .as_deref()
             .filter(|more| !more.trim().is_empty());
         // A failure is reported before it is tried again.
-        if more.is_some() || !driver::is_awaited(project, instance.id) {
-            instance = instance.resume(project, more)?;
+        if more.is_some() || !driver::is_awaited(call, instance.id) {
+            instance = instance.resume(call, more)?;
         }
         reply(
-            project,
-            &awaited(call, Run::Instance(instance), patience)?,
+            call,
+            &awaited(context, Run::Instance(instance), patience)?,
             None,
         )
     }
@@ -184,7 +184,7 @@ impl Tool for SubmitStep {
     // Whatever its tool list says, an instance may hand in its work.
     .open_to_every_instance();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
+    fn run(self, context: &ToolContext) -> Result<Reply> {
         let answer = match (
             self.result,
             self.error.filter(|error| !error.trim().is_empty()),
@@ -193,15 +193,15 @@ impl Tool for SubmitStep {
             (None, Some(error)) => Answer::Failed(error),
             _ => return Err(Error::invalid("Give either result or error.")),
         };
-        let project = call.project()?;
-        let run = Run::find(project, run_id(&self.run_id)?)?;
+        let call = context.call()?;
+        let run = Run::find(call, run_id(&self.run_id)?)?;
         if run.status() == Status::Running {
             return Err(Error::invalid(format!(
                 "Run {} has a spawned worker, which gives its own answers.",
                 run.id()
             )));
         }
-        reply(project, &run.submit(project, &answer)?, None)
+        reply(call, &run.submit(call, &answer)?, None)
     }
 }
 
@@ -220,11 +220,11 @@ fn patience(wait_seconds: Option<f64>) -> Result<Option<Duration>> {
     patience.map_err(|_| Error::invalid("wait_seconds must be a number of seconds, 0 or more."))
 }
 
-fn awaited(call: &ToolContext, run: Run, patience: Option<Duration>) -> Result<Run> {
+fn awaited(context: &ToolContext, run: Run, patience: Option<Duration>) -> Result<Run> {
     driver::wait(
-        call.project()?,
+        context.call()?,
         run,
         patience,
-        &call.caller.options.tool_flags(),
+        &context.caller.options.tool_flags(),
     )
 }

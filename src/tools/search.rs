@@ -4,17 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::listed::EntryView;
 use super::paging::Pages;
 use super::reply::Reply;
 use super::table::{Effect, Tool, ToolInfo, Toolset};
+use crate::anchors::AnchorChecker;
 use crate::memory::Liveness;
-use crate::memory::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
-use crate::recall::{self, Hit, Query};
+use crate::search::{self, Hit, Query};
 
 const DEFAULT_LIMIT: usize = 10;
 
@@ -43,18 +43,18 @@ impl Tool for Search {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (query, project) = (self.checked()?, call.project()?);
-        let hits = recall::search(project, &query)?;
-        let (standing, checker) = (Liveness::of(project), AnchorChecker::new(project));
-        let verdicts = Verdicts::about(project, hits.iter().map(|hit| &hit.entry));
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (query, call) = (self.checked()?, context.call()?);
+        let hits = search::search(call, &query)?;
+        let (liveness, checker) = (Liveness::of(call), AnchorChecker::new(call));
+        let verdicts = Verdicts::about(call, hits.iter().map(|hit| &hit.entry));
         Ok(Reply::Paged(Pages::new(
             hits,
             |hit| hit.entry.id.to_string(),
             move |page| {
                 let results = page.iter().map(|Hit { entry, score }| EntryView {
                     score: Some((f64::from(*score) * 1000.0).round() / 1000.0),
-                    ..EntryView::of(entry, &standing, &checker, &verdicts)
+                    ..EntryView::of(entry, &liveness, &checker, &verdicts)
                 });
                 json!({"results": Vec::from_iter(results)})
             },

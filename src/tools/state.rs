@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::json_pages::json_pages;
 use super::paging::Pages;
 use super::reply::{Reply, removed_keys, without_nulls};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
-use crate::memory::Project;
 use crate::memory::state::{self, ModeState, StateKey};
 use crate::model::Result;
+use crate::workspace::Call;
 
 const SET: &[Toolset] = &[Toolset::State];
 /// A longer state is left out of a status, which would otherwise not fit a reply.
@@ -32,13 +32,13 @@ impl Tool for Read {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
-        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let slot = StateKey::new(call, &self.mode, self.session_id.as_deref())?;
         let values = slot
-            .read(project)?
+            .read(call)?
             .map_or(Value::Null, |state| state.values.into());
-        let file = project.store.display_path(&slot.path());
+        let file = call.store().display_path(&slot.path());
         let wrap = move |part| json!({"mode": slot.mode, "file": file, "state": part});
         Ok(Reply::Paged(json_pages(values, wrap)))
     }
@@ -73,9 +73,9 @@ impl Tool for Write {
         "Save a mode's state, which git ignores. It replaces the old state unless merge is true.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
-        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let slot = StateKey::new(call, &self.mode, self.session_id.as_deref())?;
         let mut values = without_nulls(json!({
             "active": self.active,
             "iteration": self.iteration,
@@ -90,13 +90,13 @@ impl Tool for Write {
         for (key, value) in self.state {
             values.entry(key).or_insert(value);
         }
-        let dropped = slot.write(project, &values, self.merge.unwrap_or(false))?;
+        let dropped = slot.write(call, &values, self.merge.unwrap_or(false))?;
         let message = format!("State of {} saved", slot.mode);
-        let removed = removed_keys(project, dropped);
+        let removed = removed_keys(call, dropped);
         let fields = json!({"message": message, "mode": slot.mode, "removedKeys": removed});
         Ok(Reply::written(
-            project,
-            &project.store.display_path(&slot.path()),
+            call,
+            &call.store().display_path(&slot.path()),
             fields,
         ))
     }
@@ -116,13 +116,13 @@ impl Tool for Clear {
         "Delete a mode's state when the mode has ended.",
     );
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
-        let slot = StateKey::new(project, &self.mode, self.session_id.as_deref())?;
-        let fields = json!({"mode": slot.mode, "removed": slot.clear(project)?});
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let slot = StateKey::new(call, &self.mode, self.session_id.as_deref())?;
+        let fields = json!({"mode": slot.mode, "removed": slot.clear(call)?});
         Ok(Reply::written(
-            project,
-            &project.store.display_path(&slot.path()),
+            call,
+            &call.store().display_path(&slot.path()),
             fields,
         ))
     }
@@ -142,13 +142,13 @@ impl Tool for ListActive {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
-        let stored = state::stored(project, self.session_id.as_deref())?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let stored = state::stored(call, self.session_id.as_deref())?;
         let active = stored.into_iter().filter(|(_, state)| state.is_active());
         Ok(listed(
             active
-                .map(|(slot, state)| Status::new(project, slot, Some(&state)))
+                .map(|(slot, state)| Status::new(call, slot, Some(&state)))
                 .collect(),
         ))
     }
@@ -169,19 +169,19 @@ impl Tool for GetStatus {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let (project, session) = (call.project()?, self.session_id.as_deref());
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let (call, session) = (context.call()?, self.session_id.as_deref());
         let asked = self.mode.filter(|mode| !mode.is_empty());
         let modes = match &asked {
             Some(mode) => std::slice::from_ref(mode),
-            None => &project.config_or_defaults().modes,
+            None => &call.policy().config_or_defaults().modes,
         };
-        let mut stored = state::stored(project, session)?;
+        let mut stored = state::stored(call, session)?;
         let mut statuses = Vec::new();
         for mode in modes {
-            let slot = StateKey::new(project, mode, session)?;
+            let slot = StateKey::new(call, mode, session)?;
             // A broken file fails a call about its mode. In the whole list, it is a warning.
-            let is_readable = match slot.read(project) {
+            let is_readable = match slot.read(call) {
                 Err(problem) if asked.is_some() => return Err(problem),
                 read => read.is_ok(),
             };
@@ -189,14 +189,14 @@ impl Tool for GetStatus {
                 .extract_if(.., |(it, _)| it.mode == slot.mode)
                 .collect();
             if own.is_empty() && is_readable {
-                statuses.push(Status::new(project, slot, None));
+                statuses.push(Status::new(call, slot, None));
             }
             for (slot, state) in own {
-                let status = Status::new(project, slot, Some(&state));
+                let status = Status::new(call, slot, Some(&state));
                 let values = Value::from(state.values);
                 let fits = values.to_string().len() <= SHOWN_STATE_BYTES;
                 if !fits {
-                    call.warn(format!(
+                    context.warn(format!(
                         "The state in {} is too long to show: use state_read.",
                         status.file
                     ));
@@ -226,9 +226,9 @@ struct Status {
 }
 
 impl Status {
-    fn new(project: &Project, slot: StateKey, state: Option<&ModeState>) -> Self {
+    fn new(call: &Call, slot: StateKey, state: Option<&ModeState>) -> Self {
         Self {
-            file: project.store.display_path(&slot.path()),
+            file: call.store().display_path(&slot.path()),
             mode: slot.mode,
             session_id: slot.session,
             active: state.is_some_and(ModeState::is_active),

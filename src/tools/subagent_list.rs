@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::paging::Pages;
 use super::reply::{Reply, without_nulls};
 use super::table::{Effect, Tool, ToolInfo, Toolset};
-use crate::memory::Project;
 use crate::model::{Result, excerpt};
 use crate::runs::subagents::{self, Subagent};
+use crate::workspace::Call;
 
 /// A longer prompt is given only when its subagent is asked for by name.
 const SHORT_PROMPT: usize = 500;
@@ -31,13 +31,13 @@ impl Tool for ListSubagents {
     )
     .paged();
 
-    fn run(self, call: &ToolContext) -> Result<Reply> {
-        let project = call.project()?;
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
         let listed = match self.name.filter(|name| !name.trim().is_empty()) {
-            Some(name) => vec![described(project, &subagents::find(project, &name)?, true)],
-            None => subagents::all(project)
+            Some(name) => vec![described(call, &subagents::find(call, &name)?, true)],
+            None => subagents::all(call)
                 .iter()
-                .map(|it| described(project, it, false))
+                .map(|it| described(call, it, false))
                 .collect(),
         };
         let total = listed.len();
@@ -49,8 +49,8 @@ impl Tool for ListSubagents {
     }
 }
 
-fn described(project: &Project, subagent: &Subagent, is_whole: bool) -> Value {
-    let (defined, problem) = (&subagent.defined, subagent.runnable(project).err());
+fn described(call: &Call, subagent: &Subagent, is_whole: bool) -> Value {
+    let (defined, problem) = (&subagent.defined, subagent.runnable(call).err());
     let notices: Vec<_> = defined
         .notices
         .iter()

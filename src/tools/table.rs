@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::call::ToolContext;
+use super::context::ToolContext;
 use super::reply::Reply;
 use super::{
     agentapi, arguments, briefing, gotcha_read, gotcha_write, graph, memories, notepad,
@@ -167,7 +167,7 @@ impl ToolInfo {
 /// A tool is the type of its own arguments. Their doc comments are what a model reads.
 pub trait Tool: DeserializeOwned + JsonSchema {
     const INFO: ToolInfo;
-    fn run(self, call: &ToolContext) -> Result<Reply>;
+    fn run(self, context: &ToolContext) -> Result<Reply>;
 }
 
 pub struct RegisteredTool {
@@ -183,7 +183,7 @@ const fn spec<T: Tool>() -> RegisteredTool {
         info: T::INFO,
         own_schema: schema::portable::<T>,
         schema: OnceLock::new(),
-        run: |given, call| arguments::typed::<T>(given)?.run(call),
+        run: |given, context| arguments::typed::<T>(given)?.run(context),
     }
 }
 

@@ -14,13 +14,13 @@ use super::permissions::Policy;
 use super::pipes::{GRACE, Heard, Pipes};
 use super::transcript::Transcript;
 use super::{failure, without_secrets};
-use crate::memory::Project;
 use crate::model::{Error, Result, excerpt};
+use crate::workspace::Call;
 
 const TICK: Duration = Duration::from_millis(100);
 
 pub struct Link<'a> {
-    pub project: &'a Project,
+    pub call: &'a Call,
     pub session: Option<SessionId>,
     pub transcript: Transcript,
     pipes: Pipes,
@@ -51,11 +51,11 @@ impl Objection {
 }
 
 impl<'a> Link<'a> {
-    pub fn new(project: &'a Project, pipes: Pipes, policy: Policy, time_limit: Duration) -> Self {
+    pub fn new(call: &'a Call, pipes: Pipes, policy: Policy, time_limit: Duration) -> Self {
         let (session, transcript, last_id, is_stopping) = Default::default();
         let started = Instant::now();
         Self {
-            project,
+            call,
             session,
             transcript,
             pipes,
@@ -129,7 +129,7 @@ impl<'a> Link<'a> {
     }
 
     fn cause_to_stop(&self, method: &str) -> Option<String> {
-        if self.project.control.is_cancelled() {
+        if self.call.control.is_cancelled() {
             return Some("The run was cancelled by its caller.".into());
         }
         (self.started.elapsed() >= self.time_limit).then(|| {
@@ -172,7 +172,7 @@ impl<'a> Link<'a> {
                 let notice = SessionNotification::parse_message(method, &message["params"]).ok();
                 let own = notice.filter(|it| Some(&it.session_id) == self.session.as_ref());
                 if let Some(title) = own.and_then(|it| self.transcript.note(it.update)) {
-                    self.project
+                    self.call
                         .control
                         .report_progress(&excerpt(&without_secrets(&title), 120));
                 }
@@ -191,8 +191,8 @@ impl<'a> Link<'a> {
         Ok(RequestPermissionResponse::new(match self.is_stopping {
             true => RequestPermissionOutcome::Cancelled,
             false => {
-                let call = self.transcript.in_full(request.tool_call);
-                self.policy.decide(self.project, &call, &request.options)
+                let tool_call = self.transcript.in_full(request.tool_call);
+                self.policy.decide(self.call, &tool_call, &request.options)
             }
         }))
     }

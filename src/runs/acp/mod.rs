@@ -17,8 +17,8 @@ pub use session::{Assignment, Session};
 use super::subagents::{MAX_DEPTH, PermissionMode};
 use crate::config::Agent;
 use crate::format::secrets;
-use crate::memory::Project;
 use crate::model::{Code, Error, Result};
+use crate::workspace::Call;
 
 /// How many spawned agents stand above this process. An agent hands it down to whatever it starts,
 /// so it also reaches an agi-mcp that the agent loads from its own settings.
@@ -34,8 +34,8 @@ fn depth() -> usize {
 }
 
 /// The user's agent, if there is one. Fails if it may not be started from here.
-pub fn configured(project: &Project) -> Result<Option<&Agent>> {
-    let Some(agent) = &project.config()?.agent else {
+pub fn configured(call: &Call) -> Result<Option<&Agent>> {
+    let Some(agent) = &call.policy().config()?.agent else {
         return Ok(None);
     };
     if depth() >= MAX_DEPTH {

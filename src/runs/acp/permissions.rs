@@ -9,10 +9,10 @@ use agent_client_protocol::v1::schema::{
 };
 
 use super::{SERVER, without_secrets};
-use crate::memory::Project;
 use crate::model::excerpt;
 use crate::runs::subagents::{Definition, Instance, PermissionMode};
 use crate::store::FOLDER;
+use crate::workspace::Call;
 
 /// A call must pass every mode and every list.
 pub struct Policy {
@@ -43,23 +43,23 @@ impl Policy {
     /// Never an "always" option: the agent would keep it beyond this run.
     pub fn decide(
         &self,
-        project: &Project,
-        call: &ToolCallUpdateFields,
+        call: &Call,
+        tool_call: &ToolCallUpdateFields,
         options: &[PermissionOption],
     ) -> RequestPermissionOutcome {
         let offered = |kind| options.iter().find(|option| option.kind == kind);
-        let granted = self.judge(project, call).and_then(|()| {
+        let granted = self.judge(call, tool_call).and_then(|()| {
             offered(PermissionOptionKind::AllowOnce)
                 .ok_or("it could not be allowed just once".into())
         });
         let chosen = granted.map(Some).unwrap_or_else(|why| {
-            let title = call
+            let title = tool_call
                 .title
                 .as_deref()
-                .or(call.name.as_deref())
+                .or(tool_call.name.as_deref())
                 .unwrap_or("a tool call");
             let title = excerpt(&without_secrets(title), 80);
-            project.warn(format!("The agent was refused `{title}`: {why}."));
+            call.warn(format!("The agent was refused `{title}`: {why}."));
             offered(PermissionOptionKind::RejectOnce)
         });
         chosen.map_or(RequestPermissionOutcome::Cancelled, |option| {
@@ -69,15 +69,15 @@ impl Policy {
         })
     }
 
-    fn judge(&self, project: &Project, call: &ToolCallUpdateFields) -> Result<(), String> {
-        let (own_tool, kind) = (own_tool(call), call.kind.unwrap_or_default());
+    fn judge(&self, call: &Call, tool_call: &ToolCallUpdateFields) -> Result<(), String> {
+        let (own_tool, kind) = (own_tool(tool_call), tool_call.kind.unwrap_or_default());
         let is_listed = |definition: &Definition| match own_tool {
             Some(tool) => definition.allows(tool),
             None => lists_allow(
                 definition.tools.as_deref(),
                 &definition.disallowed_tools,
                 kind,
-                call.name.as_deref(),
+                tool_call.name.as_deref(),
             ),
         };
         if let Some(definition) = self.definitions.iter().find(|it| !is_listed(it)) {
@@ -93,34 +93,34 @@ impl Policy {
         if let Some(mode) = self
             .modes
             .iter()
-            .find(|it| !mode_allows(**it, call, &project.root))
+            .find(|it| !mode_allows(**it, tool_call, call.root()))
         {
             return Err(format!("the permissionMode {mode} does not allow it"));
         }
         let Some(instance) = &self.instance else {
             return Ok(());
         };
-        let name = call
+        let name = tool_call
             .name
             .as_deref()
             .filter(|name| usual_names(kind).contains(name));
         let name = name
             .or(usual_names(kind).first().copied())
-            .or(call.name.as_deref());
-        let input = call.raw_input.clone().unwrap_or_default();
-        let verdict = instance.ask_hooks(project, name.unwrap_or("unknown"), &input);
+            .or(tool_call.name.as_deref());
+        let input = tool_call.raw_input.clone().unwrap_or_default();
+        let verdict = instance.ask_hooks(call, name.unwrap_or("unknown"), &input);
         verdict.map_err(|objection| objection.message)
     }
 }
 
 /// The tool of this server that a call is to. ACP has no field for that, and agents spell it in
 /// their own ways. A command's title is the model's text, and so proves nothing.
-fn own_tool(call: &ToolCallUpdateFields) -> Option<&str> {
-    let is_untyped = call.kind.unwrap_or_default() == ToolKind::Other;
-    let name = call
+fn own_tool(tool_call: &ToolCallUpdateFields) -> Option<&str> {
+    let is_untyped = tool_call.kind.unwrap_or_default() == ToolKind::Other;
+    let name = tool_call
         .name
         .as_deref()
-        .or(call.title.as_deref().filter(|_| is_untyped))?;
+        .or(tool_call.title.as_deref().filter(|_| is_untyped))?;
     let prefixes = [
         format!("mcp__{SERVER}__"),
         format!("mcp.{SERVER}."),
@@ -184,14 +184,14 @@ fn lists_allow(
     !disallowed.iter().any(forbids) && tools.is_none_or(grants)
 }
 
-fn mode_allows(mode: PermissionMode, call: &ToolCallUpdateFields, root: &Path) -> bool {
-    let places = call.locations.as_deref().unwrap_or_default();
+fn mode_allows(mode: PermissionMode, tool_call: &ToolCallUpdateFields, root: &Path) -> bool {
+    let places = tool_call.locations.as_deref().unwrap_or_default();
     let within: Option<Vec<_>> = places.iter().map(|it| within(root, &it.path)).collect();
     // An edit in these could run a command, or loosen the agent's own limits.
     let is_ordinary = |path: &String| {
         !path.starts_with('.') && !path.contains("/.git/") && !path.contains(FOLDER)
     };
-    match (call.kind.unwrap_or_default(), within) {
+    match (tool_call.kind.unwrap_or_default(), within) {
         (ToolKind::SwitchMode, _) => false,
         _ if mode == PermissionMode::BypassPermissions => true,
         (_, None) => false,

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::without_secrets;
+use crate::model::locked;
 use crate::runs::process::Group;
-use crate::store::locked;
 
 const LINE_BYTES: u64 = 32 << 20;
 /// Far more is kept than is shown, so that a credential is seen whole.

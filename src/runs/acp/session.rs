@@ -15,10 +15,9 @@ use super::link::Link;
 use super::permissions::Policy;
 use super::pipes::Pipes;
 use super::{DEPTH, SERVER, configured, depth, failure, mode_of};
-use crate::memory::Project;
 use crate::model::{Error, Id, Result};
 use crate::runs::subagents::{Instance, Origin, PermissionMode, find};
-use crate::store::user_folder;
+use crate::workspace::{Call, user_folder};
 
 pub struct Assignment<'a> {
     /// The subagent that the agent is to be. Without one it has the user's `worker.permissionMode`,
@@ -37,27 +36,27 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn start(project: &'a Project, assignment: &Assignment) -> Result<Self> {
-        let agent = configured(project)?
+    pub fn start(call: &'a Call, assignment: &Assignment) -> Result<Self> {
+        let agent = configured(call)?
             .ok_or_else(|| failure("The user's config.json names no acp worker any more."))?;
         let instance = match assignment.subagent {
             Some(instance) => Some(instance.clone()),
-            None => project
+            None => call
                 .instance_id()
-                .map(|id| Instance::find(project, id))
+                .map(|id| Instance::find(call, id))
                 .transpose()?,
         };
         let definitions = instance
             .as_ref()
-            .map_or(Ok(Vec::new()), |it| it.definitions(project))?;
+            .map_or(Ok(Vec::new()), |it| it.definitions(call))?;
         let own = assignment.subagent.and(definitions.last().cloned());
         let users_mode = mode_of(agent)?;
-        let modes = definitions.iter().map(|it| match find(project, &it.name) {
+        let modes = definitions.iter().map(|it| match find(call, &it.name) {
             Ok(found) if found.defined.origin == Origin::BuiltIn => users_mode,
             _ => it.permission_mode,
         });
         let modes = modes.chain(own.is_none().then_some(users_mode)).collect();
-        let server = this_server(project, instance.as_ref().map(|it| it.id), assignment)?;
+        let server = this_server(call, instance.as_ref().map(|it| it.id), assignment)?;
         let policy = Policy {
             instance,
             definitions,
@@ -65,8 +64,8 @@ impl<'a> Session<'a> {
         };
         let mode = policy.agent_mode();
 
-        let pipes = spawn(project, &agent.command)?;
-        let mut link = Link::new(project, pipes, policy, agent.time_limit());
+        let pipes = spawn(call, &agent.command)?;
+        let mut link = Link::new(call, pipes, policy, agent.time_limit());
         let identity = Implementation::new(SERVER, env!("CARGO_PKG_VERSION"));
         let hello =
             link.request(&InitializeRequest::new(ProtocolVersion::V1).client_info(identity))?;
@@ -88,7 +87,7 @@ impl<'a> Session<'a> {
         let system_prompt = preamble
             .take_if(|_| takes_prompt)
             .map(|prompt| SystemPrompt::new(vec![prompt.into()]));
-        let request = NewSessionRequest::new(&project.root).mcp_servers(vec![server]);
+        let request = NewSessionRequest::new(call.root()).mcp_servers(vec![server]);
         let opened = link.request(&request.system_prompt(system_prompt))?;
         link.session = Some(opened.session_id.clone());
 
@@ -103,7 +102,7 @@ impl<'a> Session<'a> {
             .filter(|it| *it != "inherit")
             && !session.choose(&opened, &Category::Model, model)?
         {
-            project.warn(format!(
+            call.warn(format!(
                 "The agent did not take the model `{model}`, and used its own."
             ));
         }
@@ -192,7 +191,7 @@ impl<'a> Session<'a> {
                 None => false,
             };
         if !is_set {
-            self.link.project.warn(format!(
+            self.link.call.warn(format!(
                 "The agent did not take the mode `{mode}`. The limits hold only where it asks for permission."
             ));
         }
@@ -205,12 +204,12 @@ fn is_same_name(offered: &str, wanted: &str) -> bool {
     plain(offered) == plain(wanted)
 }
 
-fn spawn(project: &Project, command: &[String]) -> Result<Pipes> {
+fn spawn(call: &Call, command: &[String]) -> Result<Pipes> {
     let program = command.first().map_or("", String::as_str);
     let mut process = Command::new(program);
     process
         .args(command.iter().skip(1))
-        .current_dir(&project.root);
+        .current_dir(call.root());
     process.env(DEPTH, (depth() + 1).to_string());
     Pipes::spawn(&mut process).map_err(|cause| {
         failure(format!(
@@ -221,11 +220,7 @@ fn spawn(project: &Project, command: &[String]) -> Result<Pipes> {
 }
 
 /// An agent may start it with a bare environment, so all that it needs is spelled out.
-fn this_server(
-    project: &Project,
-    instance: Option<Id>,
-    assignment: &Assignment,
-) -> Result<McpServer> {
+fn this_server(call: &Call, instance: Option<Id>, assignment: &Assignment) -> Result<McpServer> {
     let program = std::env::current_exe().map_err(Error::internal)?;
     // Linux says so of a program that has been upgraded while it runs.
     let successor = program
@@ -235,7 +230,7 @@ fn this_server(
     let mut args = vec![
         "serve".into(),
         "--root".into(),
-        project.root.display().to_string(),
+        call.root().display().to_string(),
     ];
     args.extend(
         instance

@@ -3,16 +3,16 @@
 use std::fmt::Write;
 
 use super::{Progress, Stage, Task};
-use crate::memory::Project;
 use crate::model::field::SETTING;
 use crate::model::{Result, cut_short, excerpt};
 use crate::runs::step::recall_lines;
+use crate::workspace::Call;
 
 /// Longer parts are cut, so that a step fits a reply. The task's file has them whole.
 const PART_CHARS: usize = 3_000;
 const MEMORY_CHARS: usize = 12_000;
 
-pub fn for_stage(project: &Project, task: &Task, stage: Stage) -> Result<String> {
+pub fn for_stage(call: &Call, task: &Task, stage: Stage) -> Result<String> {
     let mark = format!("… (the rest is in {})", task.entry.file());
     let cut = |text: &str| cut_short(text, PART_CHARS, &mark);
     let mut text = format!("{}\n## Task\n{}\n", stage.brief(), cut(&task.entry.text));
@@ -39,7 +39,7 @@ pub fn for_stage(project: &Project, task: &Task, stage: Stage) -> Result<String>
     text += "\n## What memory holds\n";
     let room = MEMORY_CHARS / subjects.len().max(1);
     for subject in &subjects {
-        let found = recall_lines(project, subject, most, task.entry.id)?;
+        let found = recall_lines(call, subject, most, task.entry.id)?;
         let mut used = 0;
         let fitting = found.split_inclusive('\n').take_while(|line| {
             used += line.len();

@@ -17,9 +17,10 @@ use stages::{Action, Breakdown, Ending, Synthesis};
 
 use super::step::{check_length, misses_schema, read_answer};
 use super::{Answer, Step, Worker, ended_already, has_ended};
-use crate::memory::{Project, in_order, required_text};
+use crate::memory::{in_order, required_text};
 use crate::model::field::*;
 use crate::model::{Entry, Error, Id, Kind, Result, excerpt};
+use crate::workspace::Call;
 
 pub struct Task {
     pub entry: Arc<Entry>,
@@ -34,52 +35,50 @@ pub struct NewTask {
 }
 
 impl Task {
-    fn of(project: &Project, entry: Arc<Entry>) -> Result<Self> {
-        problems::stray_checklist(project, &entry)
+    fn of(call: &Call, entry: Arc<Entry>) -> Result<Self> {
+        problems::stray_checklist(call, &entry)
             .into_iter()
-            .for_each(|it| project.warn(it));
+            .for_each(|it| call.warn(it));
         Ok(Self {
-            items: problems::read_plan(project, &entry)?,
+            items: problems::read_plan(call, &entry)?,
             entry,
         })
     }
 
     /// One of the caller's own runs: an instance cannot answer for its parent's.
-    pub fn find(project: &Project, id: Id) -> Result<Self> {
-        let entry = project.find(id, &[Kind::Task])?;
-        if entry.location.file.scope != project.journal_store().scope() {
+    pub fn find(call: &Call, id: Id) -> Result<Self> {
+        let entry = call.find(id, &[Kind::Task])?;
+        if entry.location.file.scope != call.stores().journal().scope() {
             return Err(Error::denied(format!("Run {id} is not this instance's.")));
         }
-        Self::of(project, entry)
+        Self::of(call, entry)
     }
 
     /// The runs of one `task_id`, oldest first.
-    pub fn history(project: &Project, task_id: &str) -> Result<Vec<Self>> {
-        let contents = project.contents(&[Kind::Task]);
-        contents
-            .problems()
-            .for_each(|problem| project.warn(problem));
+    pub fn history(call: &Call, task_id: &str) -> Result<Vec<Self>> {
+        let contents = call.contents(&[Kind::Task]);
+        contents.problems().for_each(|problem| call.warn(problem));
         let runs = contents
             .entries()
             .filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
         in_order(runs)
             .into_iter()
-            .map(|entry| Self::of(project, entry))
+            .map(|entry| Self::of(call, entry))
             .collect()
     }
 
     /// The task's unfinished run, or one that `is_awaited`, or else a new one.
     pub fn resume_or_start(
-        project: &Project,
+        call: &Call,
         new: &NewTask,
         is_awaited: impl Fn(Id) -> bool,
     ) -> Result<Self> {
         let (task_id, store) = (
             required_text("task_id", &new.task_id)?,
-            project.journal_store(),
+            call.stores().journal(),
         );
-        project.write_to(store, |txn| {
-            let mut runs = Self::history(project, &task_id)?;
+        call.write_to(store, |txn| {
+            let mut runs = Self::history(call, &task_id)?;
             runs.retain(|run| run.entry.location.file.scope == store.scope());
             let has_run = !runs.is_empty();
             if let Some(run) = runs
@@ -91,13 +90,12 @@ impl Task {
                     .as_ref()
                     .is_some_and(|it| it.trim() != run.entry.text)
                 {
-                    project
-                        .warn("This task_id has a run already, which keeps its own description.");
+                    call.warn("This task_id has a run already, which keeps its own description.");
                 }
                 // Lists and the briefing go by the stored status, which an unticked step outdates.
                 if run.entry.get(STATUS).is_some_and(has_ended) && !has_ended(run.status()) {
                     let reopened = Entry::clone(&run.entry).with(STATUS, run.status());
-                    return Self::of(project, txn.update(&run.entry, &reopened, false)?);
+                    return Self::of(call, txn.update(&run.entry, &reopened, false)?);
                 }
                 return Ok(run);
             }
@@ -107,7 +105,7 @@ impl Task {
                      Give a description to start another.",
                 ));
             }
-            let worker = Worker::configured(project)?;
+            let worker = Worker::configured(call)?;
             let entry = Entry::new(
                 Kind::Task,
                 &required_text(
@@ -130,7 +128,7 @@ impl Task {
                 .get(SETTING)
                 .into_iter()
                 .try_for_each(|context| check_length("context", &context.to_string()))?;
-            Self::of(project, txn.add(entry)?)
+            Self::of(call, txn.add(entry)?)
         })
     }
 
@@ -180,11 +178,11 @@ impl Task {
             .count()
     }
 
-    pub fn next_step(&self, project: &Project) -> Result<Option<Step>> {
+    pub fn next_step(&self, call: &Call) -> Result<Option<Step>> {
         let Some(Item { stage, .. }) = self.due() else {
             return Ok(None);
         };
-        let instructions = instructions::for_stage(project, self, *stage)?;
+        let instructions = instructions::for_stage(call, self, *stage)?;
         Ok(Some(Step {
             name: stage.name(),
             instructions,
@@ -193,9 +191,9 @@ impl Task {
     }
 
     /// All the answers are recorded, or none.
-    pub fn submit(&self, project: &Project, answer: &Answer) -> Result<Self> {
-        project.write_to(project.journal_store(), |txn| {
-            let mut task = Self::find(project, self.entry.id)?;
+    pub fn submit(&self, call: &Call, answer: &Answer) -> Result<Self> {
+        call.write_to(call.stores().journal(), |txn| {
+            let mut task = Self::find(call, self.entry.id)?;
             let stored = task.entry.clone();
             let Some(due) = task
                 .due()
@@ -226,16 +224,13 @@ impl Task {
                     progress,
                     &value,
                 )?;
-                task = Self::of(
-                    project,
-                    Arc::new(Entry::clone(&task.entry).with(PLAN, plan)),
-                )?;
+                task = Self::of(call, Arc::new(Entry::clone(&task.entry).with(PLAN, plan)))?;
                 if (stage, progress) == (Stage::Synthesize, Progress::Completed) {
                     txn.add(task.assessment(read_answer(stage.name(), value)?))?;
                 }
             }
             let new = Entry::clone(&task.entry).with(STATUS, task.status());
-            Self::of(project, txn.update(&stored, &new, false)?)
+            Self::of(call, txn.update(&stored, &new, false)?)
         })
     }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::memory::Project;
 use crate::model::{Id, Result};
+use crate::workspace::Call;
 
 /// It is there from a run's start until a reply has reported the run's end.
 #[derive(Default, Serialize, Deserialize)]
@@ -25,27 +25,27 @@ pub fn lock_path(id: Id) -> String {
 }
 
 impl Ticket {
-    pub fn read(project: &Project, id: Id) -> Option<Self> {
-        let document = project.store.read(&path(id)).ok()??;
+    pub fn read(call: &Call, id: Id) -> Option<Self> {
+        let document = call.store().read(&path(id)).ok()??;
         Self::deserialize(Value::from(document.json().ok()?)).ok()
     }
 
-    pub fn change(project: &Project, id: Id, change: impl Fn(&mut Self)) -> Result<()> {
-        project.write(|txn| {
-            let mut ticket = Self::read(project, id).unwrap_or_default();
+    pub fn change(call: &Call, id: Id, change: impl Fn(&mut Self)) -> Result<()> {
+        call.write(|txn| {
+            let mut ticket = Self::read(call, id).unwrap_or_default();
             change(&mut ticket);
             txn.overwrite(&path(id), json!(ticket).to_string().into_bytes())
         })
     }
 
-    pub fn collect(project: &Project, id: Id) -> Result<()> {
-        let Some(ticket) = Self::read(project, id) else {
+    pub fn collect(call: &Call, id: Id) -> Result<()> {
+        let Some(ticket) = Self::read(call, id) else {
             return Ok(());
         };
         ticket
             .warnings
             .iter()
-            .for_each(|warning| project.warn(warning));
-        project.write(|txn| txn.delete(&path(id)).map(drop))
+            .for_each(|warning| call.warn(warning));
+        call.write(|txn| txn.delete(&path(id)).map(drop))
     }
 }

@@ -1,16 +1,15 @@
 //! The definitions that a project can run: built in, the user's, then its own, the later winning.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use super::definition::Definition;
 use super::parse::{Parsed, name_of_file, parse, slug};
 use super::trust;
 use crate::config::approvals::Request;
-use crate::memory::Project;
 use crate::model::{Diagnostic, Error, Result, digest, excerpt, word_enum};
-use crate::store::{Store, locked, user_folder};
+use crate::store::Store;
+use crate::workspace::Call;
 
 pub const FOLDER: &str = "subagents";
 const BUILT_IN: [&str; 4] = [
@@ -65,17 +64,10 @@ pub fn is_readme(path: &str, text: &str) -> bool {
 
 type Layer = Arc<[Arc<DefinitionFile>]>;
 
-/// All that one store defines. It is parsed again only when a file has changed.
+/// All that one store defines.
 pub fn defined_in(store: &Store, origin: Origin) -> Layer {
-    static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (u64, Layer)>>> = LazyLock::new(Mutex::default);
     let folder = store.folder(FOLDER);
-    let mut known = locked(&KNOWN);
-    if let Some((_, layer)) = known
-        .get(&store.dir())
-        .filter(|it| it.0 == folder.revision())
-    {
-        return layer.clone();
-    }
+
     let documents = folder
         .documents()
         .filter(|it| !is_readme(&it.file.path, it.text()));
@@ -106,9 +98,7 @@ pub fn defined_in(store: &Store, origin: Origin) -> Layer {
             twin.definition = Err(Diagnostic::new(1, message, "Rename one").in_file(&twin.file));
         }
     }
-    let layer: Layer = all.into_iter().map(Arc::new).collect();
-    known.insert(store.dir(), (folder.revision(), layer.clone()));
-    layer
+    all.into_iter().map(Arc::new).collect()
 }
 
 /// The definition that a name means.
@@ -119,36 +109,36 @@ pub struct Subagent {
 
 impl Subagent {
     /// What it needs the user to approve, with its scripts as they are now.
-    pub fn request(&self, project: &Project) -> Option<Request> {
+    pub fn request(&self, call: &Call) -> Option<Request> {
         let is_untrusted = self.defined.origin == Origin::Project;
         is_untrusted
-            .then(|| trust::request(&project.root, &self.defined, self.replaced.as_deref()))?
+            .then(|| trust::request(call.root(), &self.defined, self.replaced.as_deref()))?
     }
 
     /// One that may not run fails, and never gives way to the one that it replaces.
-    pub fn runnable(&self, project: &Project) -> Result<Arc<Definition>> {
+    pub fn runnable(&self, call: &Call) -> Result<Arc<Definition>> {
         let definition = self.defined.definition.clone()?;
-        match self.request(project) {
-            Some(request) if !project.has_approved(&request) => Err(Error::denied(format!(
+        match self.request(call) {
+            Some(request) if !call.policy().has_approved(&request) => Err(Error::denied(format!(
                 "The subagent `{}` in {} is not approved as it is now. It asks to {}. Ask the user \
                  to review it by running `agi-mcp trust` in {}.",
                 definition.name,
                 self.defined.file,
                 excerpt(&request.asks.join("; "), 200),
-                project.root.display()
+                call.root().display()
             ))),
             _ => Ok(definition),
         }
     }
 }
 
-fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Subagent> {
+fn layered(user: Option<&Store>, call: Option<&Store>) -> BTreeMap<String, Subagent> {
     static BUILT: LazyLock<Layer> = LazyLock::new(|| {
         BUILT_IN
             .map(|text| Arc::new(DefinitionFile::read(Origin::BuiltIn, "", text)))
             .into()
     });
-    let stores = [(user, Origin::User), (project, Origin::Project)];
+    let stores = [(user, Origin::User), (call, Origin::Project)];
     let layers = stores
         .into_iter()
         .filter_map(|(store, origin)| Some(defined_in(store?, origin)));
@@ -166,20 +156,20 @@ fn layered(user: Option<&Store>, project: Option<&Store>) -> BTreeMap<String, Su
 }
 
 /// By name.
-pub fn all(project: &Project) -> Vec<Subagent> {
-    layered(project.user.as_deref(), Some(&project.store))
+pub fn all(call: &Call) -> Vec<Subagent> {
+    layered(call.stores().user().map(Arc::as_ref), Some(call.store()))
         .into_values()
         .collect()
 }
 
-pub fn find(project: &Project, name: &str) -> Result<Subagent> {
-    let mut all = layered(project.user.as_deref(), Some(&project.store));
+pub fn find(call: &Call, name: &str) -> Result<Subagent> {
+    let mut all = layered(call.stores().user().map(Arc::as_ref), Some(call.store()));
     // A file or folder that could not be opened may hold a definition of any name.
-    for store in project.user.iter().chain([&project.store]) {
+    for store in call.stores().user().into_iter().chain([call.store()]) {
         store
             .folder(FOLDER)
             .problems()
-            .for_each(|problem| project.warn(problem));
+            .for_each(|problem| call.warn(problem));
     }
     all.remove(&slug(name)).ok_or_else(|| {
         let names = excerpt(&Vec::from_iter(all.into_keys()).join(", "), 600);
@@ -191,21 +181,21 @@ pub fn find(project: &Project, name: &str) -> Result<Subagent> {
 }
 
 /// The definition of that name as it is now, if it may run.
-pub fn runnable(project: &Project, name: &str) -> Result<Arc<Definition>> {
-    find(project, name)?.runnable(project)
+pub fn runnable(call: &Call, name: &str) -> Result<Arc<Definition>> {
+    find(call, name)?.runnable(call)
 }
 
-/// All that may run. With no project, those are the built-in ones and the user's.
-pub fn all_runnable(project: Option<&Project>) -> Vec<Arc<Definition>> {
-    let Some(project) = project else {
-        let user = user_folder().map(|folder| Store::of_user(&folder));
-        let all = layered(user.as_deref(), None).into_values();
-        return all
-            .filter_map(|it| it.defined.definition.clone().ok())
-            .collect();
-    };
-    all(project)
+/// Returns all that may run where there is no project: the built-in ones and the user's.
+pub fn runnable_anywhere(user: Option<&Store>) -> Vec<Arc<Definition>> {
+    let all = layered(user, None).into_values();
+    all.filter_map(|subagent| subagent.defined.definition.clone().ok())
+        .collect()
+}
+
+/// Returns all that may run in the project.
+pub fn all_runnable(call: &Call) -> Vec<Arc<Definition>> {
+    all(call)
         .iter()
-        .filter_map(|subagent| subagent.runnable(project).ok())
+        .filter_map(|subagent| subagent.runnable(call).ok())
         .collect()
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Definition, all_runnable, runnable};
-use crate::memory::Project;
 use crate::model::{Result, excerpt};
-use crate::recall::terms;
+use crate::search::terms;
+use crate::workspace::Call;
 
 /// The name that asks for a choice.
 pub const AUTO: &str = "auto";
@@ -23,7 +23,7 @@ struct Fit {
 }
 
 /// The best fit among those that may run, and why it is.
-pub fn choose(project: &Project, task: &str) -> Result<(Arc<Definition>, String)> {
+pub fn choose(call: &Call, task: &str) -> Result<(Arc<Definition>, String)> {
     let mut seen = HashSet::new();
     let words = task
         .split(|c: char| !c.is_alphanumeric())
@@ -34,7 +34,7 @@ pub fn choose(project: &Project, task: &str) -> Result<(Arc<Definition>, String)
     let words: Vec<(&str, String)> = words
         .filter(|(_, term)| seen.insert(term.clone()))
         .collect();
-    let fits = all_runnable(Some(project))
+    let fits = all_runnable(call)
         .into_iter()
         .map(|definition| fit(definition, &words));
     let best = fits
@@ -54,7 +54,7 @@ pub fn choose(project: &Project, task: &str) -> Result<(Arc<Definition>, String)
             (definition, why)
         }
         None => (
-            runnable(project, FALLBACK)?,
+            runnable(call, FALLBACK)?,
             format!(
                 "No subagent's skills or description match the task, so `{FALLBACK}` takes it."
             ),

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::hooks::{self, Event};
 use super::{Definition, Instance, runnable};
-use crate::memory::Project;
 use crate::model::{Error, Id, Result};
+use crate::workspace::Call;
 
 /// An instance is bound by its own definition and by those of the instances around it, so it
 /// cannot gain a tool or shed a hook by starting another.
@@ -17,10 +17,10 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    pub fn of(project: &Project, id: Id) -> Result<Self> {
+    pub fn of(call: &Call, id: Id) -> Result<Self> {
         Ok(Self {
             id,
-            definitions: Instance::find(project, id)?.definitions(project)?,
+            definitions: Instance::find(call, id)?.definitions(call)?,
         })
     }
 
@@ -31,7 +31,7 @@ impl Confinement {
     }
 
     /// Fails unless the lists and the PreToolUse hooks all let the call through.
-    pub fn admit(&self, project: &Project, tool: &str, input: &Value) -> Result<()> {
+    pub fn admit(&self, call: &Call, tool: &str, input: &Value) -> Result<()> {
         if let Some(definition) = self
             .definitions
             .iter()
@@ -45,24 +45,18 @@ impl Confinement {
         let event = Event::PreToolUse { tool, input };
         self.definitions
             .iter()
-            .try_for_each(|definition| hooks::fire(project, definition, self.id, &event))
+            .try_for_each(|definition| hooks::fire(call, definition, self.id, &event))
     }
 
     /// The call has been made, so a PostToolUse hook that objects can only warn.
-    pub fn review(
-        &self,
-        project: &Project,
-        tool: &str,
-        input: &Value,
-        response: &Value,
-    ) -> Vec<String> {
+    pub fn review(&self, call: &Call, tool: &str, input: &Value, response: &Value) -> Vec<String> {
         let event = Event::PostToolUse {
             tool,
             input,
             response,
         };
         // A script may have changed while the call ran, so its approval is checked anew.
-        let fire = |name| hooks::fire(project, &*runnable(project, name)?, self.id, &event);
+        let fire = |name| hooks::fire(call, &*runnable(call, name)?, self.id, &event);
         let hooked = self.definitions.iter().filter(|it| !it.hooks.is_empty());
         let objections = hooked.filter_map(|it| fire(&it.name).err());
         objections.map(|objection| objection.message).collect()

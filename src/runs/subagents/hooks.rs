@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::Definition;
 use super::tool_list::PREFIX;
-use crate::memory::Project;
 use crate::model::{Error, Id, Result, excerpt, word_enum};
 use crate::runs::process::Group;
+use crate::workspace::Call;
 
 /// Each holds the project's folder.
 pub const ROOT_VARIABLES: [&str; 2] = ["AGI_MCP_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
@@ -56,7 +56,7 @@ pub enum Event<'a> {
 }
 
 /// Fails with `PERMISSION_DENIED` if a hook blocks the event.
-pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Event) -> Result<()> {
+pub fn fire(call: &Call, definition: &Definition, instance: Id, event: &Event) -> Result<()> {
     let (occasion, mut input) = match event {
         Event::PreToolUse { tool, input } => (
             Occasion::PreToolUse,
@@ -86,7 +86,7 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
         ("agent_id", &instance.to_string()),
         ("agent_type", &definition.name),
         ("permission_mode", definition.permission_mode.name()),
-        ("cwd", &project.root.to_string_lossy()),
+        ("cwd", &call.root().to_string_lossy()),
     ] {
         input[key] = value.into();
     }
@@ -99,7 +99,7 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
     for hook in definition.hooks.iter().filter(applies) {
         let named = format!("The {occasion} hook `{}`", excerpt(&hook.command, 80));
         let is_guard = matches!(occasion, Occasion::PreToolUse | Occasion::SubagentStart);
-        let trouble = match run(project, hook, &input) {
+        let trouble = match run(call, hook, &input) {
             Ok((Some(status), _)) if status.success() => continue,
             Ok((Some(status), reason)) => {
                 let reason = if reason.is_empty() {
@@ -110,7 +110,7 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
                 if status.code() == Some(BLOCKS) {
                     return Err(Error::denied(format!("{named} objects{reason}")));
                 }
-                project.warn(format!("{named} failed ({status}){reason}"));
+                call.warn(format!("{named} failed ({status}){reason}"));
                 continue;
             }
             Ok((None, _)) => {
@@ -125,17 +125,13 @@ pub fn fire(project: &Project, definition: &Definition, instance: Id, event: &Ev
         if is_guard {
             return Err(Error::denied(trouble));
         }
-        project.warn(trouble);
+        call.warn(trouble);
     }
     Ok(())
 }
 
 /// How it ended, or `None` if it was stopped, and the start of its stderr.
-fn run(
-    project: &Project,
-    hook: &Hook,
-    input: &Value,
-) -> std::io::Result<(Option<ExitStatus>, String)> {
+fn run(call: &Call, hook: &Hook, input: &Value) -> std::io::Result<(Option<ExitStatus>, String)> {
     // Files and not pipes, so that a hook which reads or writes nothing, or too much, blocks nobody.
     let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     writeln!(stdin, "{input}")?;
@@ -146,10 +142,8 @@ fn run(
         ["sh", "-c"]
     };
     let mut command = Command::new(shell);
-    command
-        .args([flag, &hook.command])
-        .current_dir(&project.root);
-    command.envs(ROOT_VARIABLES.map(|name| (name, &project.root)));
+    command.args([flag, &hook.command]).current_dir(call.root());
+    command.envs(ROOT_VARIABLES.map(|name| (name, call.root())));
     let mut group = Group::spawn(
         command
             .stdin(stdin)
@@ -159,11 +153,11 @@ fn run(
     let started = Instant::now();
     let status = loop {
         match group.child.try_wait()? {
-            None if started.elapsed() < hook.time_limit && !project.control.is_cancelled() => {}
+            None if started.elapsed() < hook.time_limit && !call.control.is_cancelled() => {}
             ended => break ended,
         }
         if started.elapsed() > QUICK {
-            project.control.release_turn();
+            call.control.release_turn();
         }
         std::thread::sleep(Duration::from_millis(3));
     };

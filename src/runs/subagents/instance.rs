@@ -9,11 +9,12 @@ use serde_json::{Map, Value, json};
 
 use super::Definition;
 use super::hooks::{self, Event};
-use crate::memory::{Project, required_text};
+use crate::memory::required_text;
 use crate::model::{Diagnostic, Error, Id, Result, Status, Time, excerpt};
 use crate::runs::step::{check_length, misses_schema, read_answer, recall_lines, schema_of};
 use crate::runs::{Answer, Step, Worker, ended_already, has_ended};
 use crate::store::{INSTANCES, Txn};
+use crate::workspace::Call;
 
 /// How many subagents may stand one within another.
 pub const MAX_DEPTH: usize = 3;
@@ -72,8 +73,8 @@ impl Instance {
     }
 
     /// Any instance, whoever asks.
-    pub(super) fn read(project: &Project, id: Id) -> Result<Self> {
-        let document = project.store.read(&Self::path(id))?.ok_or_else(|| {
+    pub(super) fn read(call: &Call, id: Id) -> Result<Self> {
+        let document = call.store().read(&Self::path(id))?.ok_or_else(|| {
             Error::not_found(format!(
                 "No subagent instance has the id {id}. execute_subagent starts one."
             ))
@@ -90,9 +91,9 @@ impl Instance {
     }
 
     /// An instance reaches itself and those that it started, but no other.
-    pub fn find(project: &Project, id: Id) -> Result<Self> {
-        let instance = Self::read(project, id)?;
-        match project.instance_id() {
+    pub fn find(call: &Call, id: Id) -> Result<Self> {
+        let instance = Self::read(call, id)?;
+        match call.instance_id() {
             Some(caller) if caller != id && !instance.ancestors.contains(&caller) => Err(
                 Error::denied(format!("Instance {id} is not this instance's.")),
             ),
@@ -101,30 +102,30 @@ impl Instance {
     }
 
     /// The definitions that bind it: its ancestors', and last its own.
-    pub fn definitions(&self, project: &Project) -> Result<Vec<Arc<Definition>>> {
+    pub fn definitions(&self, call: &Call) -> Result<Vec<Arc<Definition>>> {
         let chain = self.ancestors.iter().chain([&self.id]);
         chain
-            .map(|id| super::runnable(project, &Self::read(project, *id)?.subagent))
+            .map(|id| super::runnable(call, &Self::read(call, *id)?.subagent))
             .collect()
     }
 
     /// Fails if a PreToolUse hook objects to one of a spawned agent's own tools.
-    pub fn ask_hooks(&self, project: &Project, tool: &str, input: &Value) -> Result<()> {
+    pub fn ask_hooks(&self, call: &Call, tool: &str, input: &Value) -> Result<()> {
         let event = Event::PreToolUse { tool, input };
-        self.definitions(project)?
+        self.definitions(call)?
             .iter()
-            .try_for_each(|it| hooks::fire(project, it, self.id, &event))
+            .try_for_each(|it| hooks::fire(call, it, self.id, &event))
     }
 
     pub fn start(
-        project: &Project,
+        call: &Call,
         definition: &Definition,
         task: &str,
         context: Option<Value>,
     ) -> Result<Self> {
-        let parent = project
+        let parent = call
             .instance_id()
-            .map(|id| Self::read(project, id))
+            .map(|id| Self::read(call, id))
             .transpose()?;
         let ancestors: Vec<Id> = parent
             .into_iter()
@@ -139,8 +140,8 @@ impl Instance {
             .iter()
             .try_for_each(|context| check_length("context", &context.to_string()))?;
         let (id, worker, turns) = (
-            project.store.unused_id(),
-            Worker::configured(project)?,
+            call.store().unused_id(),
+            Worker::configured(call)?,
             vec![Turn::new("task", task)?],
         );
         let instance = Self {
@@ -151,14 +152,14 @@ impl Instance {
             context,
             turns,
         };
-        hooks::fire(project, definition, id, &Event::SubagentStart { task })?;
-        project.write(|txn| instance.save(txn))?;
+        hooks::fire(call, definition, id, &Event::SubagentStart { task })?;
+        call.write(|txn| instance.save(txn))?;
         Ok(instance)
     }
 
     /// Goes on with `more`. Without it, a turn that failed is tried again, and any other is left as it is.
-    pub fn resume(&self, project: &Project, more: Option<&str>) -> Result<Self> {
-        let definition = super::runnable(project, &self.subagent)?;
+    pub fn resume(&self, call: &Call, more: Option<&str>) -> Result<Self> {
+        let definition = super::runnable(call, &self.subagent)?;
         let turn = match (
             more.filter(|more| !more.trim().is_empty()),
             self.turns.last(),
@@ -174,15 +175,15 @@ impl Instance {
         };
         if has_ended(self.status()) {
             hooks::fire(
-                project,
+                call,
                 &definition,
                 self.id,
                 &Event::SubagentStart { task: &turn.task },
             )?;
         }
-        self.change(project, |instance| {
+        self.change(call, |instance| {
             if has_ended(instance.status()) {
-                instance.worker = Worker::configured(project)?;
+                instance.worker = Worker::configured(call)?;
             }
             instance.turns.push(turn.clone());
             Ok(())
@@ -199,17 +200,17 @@ impl Instance {
         }
     }
 
-    pub fn next_step(&self, project: &Project) -> Result<Step> {
-        let definition = super::runnable(project, &self.subagent)?;
+    pub fn next_step(&self, call: &Call) -> Result<Step> {
+        let definition = super::runnable(call, &self.subagent)?;
         Ok(Step {
             name: Self::STEP,
-            instructions: format!("{}\n\n{}", definition.prompt, self.assignment(project)?),
+            instructions: format!("{}\n\n{}", definition.prompt, self.assignment(call)?),
             schema: schema_of::<Report>(),
         })
     }
 
     /// All that the subagent is told, beside its definition's prompt.
-    pub fn assignment(&self, project: &Project) -> Result<String> {
+    pub fn assignment(&self, call: &Call) -> Result<String> {
         let mut text = match self.worker {
             Worker::Host => format!(
                 "Pass instance_id \"{}\" with each call to an agi-mcp tool: it gives you a journal of your own.\n",
@@ -258,7 +259,7 @@ impl Instance {
             ),
             (
                 "What the project's memory holds",
-                recall_lines(project, &task, 5, self.id)?,
+                recall_lines(call, &task, 5, self.id)?,
             ),
             ("Your task", task),
         ] {
@@ -269,7 +270,7 @@ impl Instance {
         Ok(text)
     }
 
-    pub fn submit(&self, project: &Project, answer: &Answer) -> Result<Self> {
+    pub fn submit(&self, call: &Call, answer: &Answer) -> Result<Self> {
         if has_ended(self.status()) {
             return Err(ended_already(self.id, self.status()));
         }
@@ -292,9 +293,9 @@ impl Instance {
                 return Err(misses_schema(Self::STEP, "content is blank"));
             }
             check_length("The report", &json!(report).to_string())?;
-            let definition = super::runnable(project, &self.subagent)?;
+            let definition = super::runnable(call, &self.subagent)?;
             hooks::fire(
-                project,
+                call,
                 &definition,
                 self.id,
                 &Event::SubagentStop {
@@ -302,7 +303,7 @@ impl Instance {
                 },
             )?;
         }
-        self.change(project, |instance| {
+        self.change(call, |instance| {
             let status = instance.status();
             let turn = instance.turns.last_mut().filter(|_| !has_ended(status));
             let turn = turn.ok_or_else(|| ended_already(self.id, status))?;
@@ -311,9 +312,9 @@ impl Instance {
         })
     }
 
-    fn change(&self, project: &Project, change: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
-        project.write(|txn| {
-            let mut instance = Self::read(project, self.id)?;
+    fn change(&self, call: &Call, change: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
+        call.write(|txn| {
+            let mut instance = Self::read(call, self.id)?;
             change(&mut instance)?;
             instance.save(txn).map(|()| instance)
         })

@@ -16,6 +16,7 @@ mod trust;
 
 pub use catalog::{
     FOLDER, Origin, Subagent, all, all_runnable, defined_in, find, is_readme, runnable,
+    runnable_anywhere,
 };
 pub use choice::{AUTO, choose};
 pub use confinement::Confinement;

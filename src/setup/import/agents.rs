@@ -59,11 +59,11 @@ pub fn read(path: &Path) -> ImportBatch {
 
 /// Never replaces a file, nor adds a second of one name.
 pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut ImportReport) -> Result<()> {
-    let Writer { project, dry_run } = *writer;
+    let Writer { call, dry_run } = *writer;
     if agents.is_empty() {
         return Ok(());
     }
-    let here = defined_in(&project.store, Origin::Project);
+    let here = defined_in(call.store(), Origin::Project);
     let mut taken: Vec<_> = here
         .iter()
         .map(|it| (it.name.clone(), it.file.clone()))
@@ -75,7 +75,7 @@ pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut ImportReport) -> Re
         text,
     } in agents
     {
-        let shown = project.store.display_path(&path);
+        let shown = call.store().display_path(&path);
         let holder = taken
             .iter()
             .find(|it| it.0 == name && it.1 != shown)
@@ -93,8 +93,8 @@ pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut ImportReport) -> Re
         match is_new {
             Ok(true) => {
                 report.subagents += 1;
-                if !dry_run && let Err(refusal) = subagents::runnable(project, &name) {
-                    project.warn(refusal);
+                if !dry_run && let Err(refusal) = subagents::runnable(call, &name) {
+                    call.warn(refusal);
                 }
                 taken.push((name, shown));
             }

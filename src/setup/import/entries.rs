@@ -30,7 +30,7 @@ pub fn add(
         .into_iter()
         .partition(|item| matches!(item.entry.kind.storage(), Storage::Folder(_)));
     let journal = by_time(journal);
-    let is_local = writer.project.config_or_defaults().working_memory == Sharing::Local;
+    let is_local = writer.call.policy().config_or_defaults().working_memory == Sharing::Local;
     let stage = |txn: &mut Txn, items: &[&Item]| {
         let (local, rest): (Vec<_>, Vec<_>) = (items.iter().map(|item| item.entry.clone()))
             .partition(|entry| is_local && entry.kind == Kind::Working);

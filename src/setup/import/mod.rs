@@ -23,18 +23,13 @@ pub use report::{ImportReport, Skip};
 use source::Source;
 use writer::Writer;
 
-use crate::memory::Project;
 use crate::model::{Error, Result};
+use crate::workspace::Call;
 
 const LOCK: &str = "local/import-lock";
 
 /// A failure after writing has begun is in the report, beside what was written by then.
-pub fn run(
-    project: &Project,
-    path: &Path,
-    dry_run: bool,
-    bar: &ProgressBar,
-) -> Result<ImportReport> {
+pub fn run(call: &Call, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<ImportReport> {
     let source = Source::recognise(path)?;
     let ImportBatch {
         items,
@@ -42,7 +37,7 @@ pub fn run(
         states,
         agents,
         mut report,
-    } = source.read(project)?;
+    } = source.read(call)?;
     report.source = source.name();
     if items.is_empty() && sections.is_empty() && states.is_empty() && agents.is_empty() {
         return Ok(report);
@@ -50,10 +45,10 @@ pub fn run(
     // Two imports of one source would each find its entries missing.
     let busy = || Error::invalid("Another import is running in this project. Wait for it to end.");
     let _lock = (!dry_run)
-        .then(|| project.store.try_lock(LOCK)?.ok_or_else(busy))
+        .then(|| call.store().try_lock(LOCK)?.ok_or_else(busy))
         .transpose()?;
-    let new = novelty::new_items(project, items, &mut report)?;
-    let writer = Writer { project, dry_run };
+    let new = novelty::new_items(call, items, &mut report)?;
+    let writer = Writer { call, dry_run };
     let written = entries::add(&writer, new, &mut report, bar)
         .and_then(|()| values::add_sections(&writer, sections, &mut report))
         .and_then(|()| values::add_states(&writer, states, &mut report))

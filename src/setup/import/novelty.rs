@@ -4,27 +4,22 @@ use std::collections::{HashMap, HashSet};
 
 use super::ImportReport;
 use super::haul::{Item, fingerprint};
-use crate::memory::{Contents, Project, history};
+use crate::memory::{Contents, history};
 use crate::model::field::{GOAL, HYPOTHESIS, REPLACES};
 use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Entry, Id, Kind, Result};
 use crate::setup::export::refuse_broken_files;
 use crate::store::{HistoryEvent, RecordBody};
+use crate::workspace::Call;
 
-pub fn new_items(
-    project: &Project,
-    items: Vec<Item>,
-    report: &mut ImportReport,
-) -> Result<Vec<Item>> {
+pub fn new_items(call: &Call, items: Vec<Item>, report: &mut ImportReport) -> Result<Vec<Item>> {
     // A broken file may hold the very entries that would be added again.
     let kinds = Vec::from_iter(HashSet::<Kind>::from_iter(
         items.iter().map(|it| it.entry.kind),
     ));
-    refuse_broken_files(&Contents::of(&project.store, &kinds), "imported")?;
-    let contents = Contents::of(&project.store, Kind::ALL);
-    contents
-        .problems()
-        .for_each(|problem| project.warn(problem));
+    refuse_broken_files(&Contents::of(call.store(), &kinds), "imported")?;
+    let contents = Contents::of(call.store(), Kind::ALL);
+    contents.problems().for_each(|problem| call.warn(problem));
     let mut stored: HashMap<Id, Vec<&Entry>> = HashMap::new();
     contents
         .entries()
@@ -32,7 +27,7 @@ pub fn new_items(
 
     let items = without_repeats(items, report);
     let twins = twins(&items, &stored);
-    let removed = removed(project)?;
+    let removed = removed(call)?;
     let priority = contents
         .entries()
         .filter(|entry| entry.kind == Kind::Priority);
@@ -156,8 +151,8 @@ fn follow_twins(entry: &mut Entry, twins: &HashMap<Id, Id>) {
 }
 
 /// What a tool took out of the files on purpose. An import does not undo that.
-fn removed(project: &Project) -> Result<HashSet<(Id, Kind)>> {
-    let gone = history::list(project)?
+fn removed(call: &Call) -> Result<HashSet<(Id, Kind)>> {
+    let gone = history::list(call)?
         .into_iter()
         .filter(|it| it.record.event != HistoryEvent::Added);
     let entries = gone.filter_map(|gone| match &gone.record.kept {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::{ImportBatch, ImportReport, agents, json_lines, markdown, omc};
 use crate::format::Document;
-use crate::memory::Project;
 use crate::model::limits::FILE_BYTES;
 use crate::model::{Diagnostic, Error, FileRef, Result};
 use crate::store::FOLDER;
+use crate::workspace::Call;
 
 /// Folders of other people's files, whose READMEs are nobody's notes.
 const VENDORED: [&str; 1] = ["node_modules"];
@@ -58,9 +58,9 @@ impl Source {
         }
     }
 
-    pub fn read(&self, project: &Project) -> Result<ImportBatch> {
+    pub fn read(&self, call: &Call) -> Result<ImportBatch> {
         match self {
-            Self::Omc(path) => Ok(omc::read(path, project.config()?)),
+            Self::Omc(path) => Ok(omc::read(path, call.policy().config()?)),
             Self::Agents(path) => Ok(agents::read(path)),
             Self::Markdown(path) => markdown::read(path),
             Self::JsonLines(path) => {

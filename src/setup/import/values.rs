@@ -98,7 +98,13 @@ pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut ImportReport
         values,
     } in states
     {
-        let mut modes = writer.project.config()?.modes.iter().chain(&report.modes);
+        let mut modes = writer
+            .call
+            .policy()
+            .config()?
+            .modes
+            .iter()
+            .chain(&report.modes);
         let known = modes
             .find(|mode| mode.eq_ignore_ascii_case(&slot.mode))
             .cloned();

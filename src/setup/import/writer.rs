@@ -1,11 +1,11 @@
 //! Writing many things at once, so that one bad thing costs only itself.
 
-use crate::memory::Project;
 use crate::model::{Code, Error, Result};
 use crate::store::Txn;
+use crate::workspace::Call;
 
 pub struct Writer<'a> {
-    pub project: &'a Project,
+    pub call: &'a Call,
     pub dry_run: bool,
 }
 
@@ -32,13 +32,13 @@ impl Writer<'_> {
         if self.dry_run {
             self.dry_run(change)
         } else {
-            self.project.write(change)
+            self.call.write(change)
         }
     }
 
     fn dry_run<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
-        let allowed_secrets = &self.project.config_or_defaults().allowed_secrets;
-        Ok(self.project.store.dry_run(allowed_secrets, change)?.0)
+        let allowed_secrets = &self.call.policy().config_or_defaults().allowed_secrets;
+        Ok(self.call.store().dry_run(allowed_secrets, change)?.0)
     }
 
     /// Finds the bad things by halving, without the lock.

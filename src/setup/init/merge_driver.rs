@@ -17,14 +17,14 @@ const DRIVEN: &str = "\
 pub fn name_driver(init: &mut Init) {
     add_attributes(init, "merge=agi-mcp", DRIVEN, "merge driver");
     let bytes = init
-        .project
-        .store
+        .call
+        .store()
         .read_bytes(ATTRIBUTES)
         .ok()
         .flatten()
         .unwrap_or_default();
     if has_attribute(&String::from_utf8_lossy(&bytes), "merge=union") {
-        let file = init.project.store.display_path(ATTRIBUTES);
+        let file = init.call.store().display_path(ATTRIBUTES);
         let warning = format!("{file} has merge=union, which damages entries unseen. Remove it.");
         init.report.warnings.push(warning);
     }
@@ -32,7 +32,7 @@ pub fn name_driver(init: &mut Init) {
 
 /// Adds `lines` unless the file has `attribute`. They go on top, since a later line wins.
 pub fn add_attributes(init: &mut Init, attribute: &str, lines: &str, what: &'static str) {
-    let shown = init.project.store.display_path(ATTRIBUTES);
+    let shown = init.call.store().display_path(ATTRIBUTES);
     write(init, ATTRIBUTES, |txn| {
         let bytes = txn.bytes(ATTRIBUTES)?.unwrap_or_default();
         let source = Source::decode(&bytes).map_err(|problem| problem.in_file(&shown))?;
@@ -52,7 +52,7 @@ fn has_attribute(text: &str, attribute: &str) -> bool {
 }
 
 pub fn configure_driver(init: &mut Init) {
-    let git = Git::at(&init.project.root);
+    let git = Git::at(init.call.root());
     match git.config_file() {
         Some(file) => init.record(configure(&git, file, init.options.dry_run)),
         None if git.index_file().is_some() => init.report.warnings.push(

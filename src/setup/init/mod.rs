@@ -13,8 +13,8 @@ mod team;
 use std::path::Path;
 
 use crate::format::Source;
-use crate::memory::Project;
 use crate::model::{Error, Result};
+use crate::workspace::Call;
 pub use clients::Client;
 use project_file::ProjectFile;
 
@@ -52,9 +52,9 @@ pub struct SetupChange {
     pub what: String,
 }
 
-pub fn run(project: &Project, options: &Options) -> InitReport {
+pub fn run(call: &Call, options: &Options) -> InitReport {
     let mut init = Init {
-        project,
+        call,
         options,
         report: InitReport::default(),
     };
@@ -63,19 +63,19 @@ pub fn run(project: &Project, options: &Options) -> InitReport {
     let is_news = |warning: &String| init.report.failures.iter().all(|it| it.message != *warning);
     init.report
         .warnings
-        .extend(project.take_warnings().into_iter().filter(is_news));
+        .extend(call.take_warnings().into_iter().filter(is_news));
     init.report
 }
 
 struct Init<'a> {
-    project: &'a Project,
+    call: &'a Call,
     options: &'a Options,
     report: InitReport,
 }
 
 impl Init<'_> {
     fn root(&self) -> &Path {
-        &self.project.root
+        self.call.root()
     }
 
     /// Writes a file outside the store, unless this is a dry run.

@@ -57,15 +57,15 @@ pub fn write_project_memory(init: &mut Init) {
 
 /// A write to each file, so that a broken one holds up no other. `edit` names the keys that it set.
 pub fn write(init: &mut Init, path: &str, edit: impl Fn(&mut Txn) -> Result<Vec<&'static str>>) {
-    let project = init.project;
+    let call = init.call;
     let change = |txn: &mut Txn| {
         let is_new = txn.read(path)?.is_none();
         let what = edit(txn)?.join(", ");
-        let path = project.store.display_path(path);
+        let path = call.store().display_path(path);
         Ok((is_new || !what.is_empty()).then_some(SetupChange { path, is_new, what }))
     };
-    init.record(match project.store.dry_run(&[], change) {
-        Ok((Some(_), _)) if !init.options.dry_run => project.write(change),
+    init.record(match call.store().dry_run(&[], change) {
+        Ok((Some(_), _)) if !init.options.dry_run => call.write(change),
         rehearsed => rehearsed.map(|(change, _)| change),
     });
 }

@@ -4,16 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Finding, Lint};
-use crate::memory::anchors::{AnchorChecker, Staleness};
-use crate::memory::{Contents, Liveness, Project};
+use crate::anchors::{AnchorChecker, Staleness};
+use crate::memory::{Contents, Liveness};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Id, Kind};
 use crate::team::leaks;
+use crate::workspace::Call;
 
 type ById<'a> = HashMap<Id, &'a Entry>;
 
-pub fn check(project: &Project, contents: &Contents) -> Vec<Finding> {
-    let standing = Liveness::among(project, contents);
+pub fn check(call: &Call, contents: &Contents) -> Vec<Finding> {
+    let liveness = Liveness::among(call, contents);
     let entries = &Vec::from_iter(contents.entries().cloned());
     let (mut findings, mut by_id) = (Vec::new(), ById::new());
     for entry in entries {
@@ -22,18 +23,18 @@ pub fn check(project: &Project, contents: &Contents) -> Vec<Finding> {
             findings.push(Finding::error(Lint::RepeatedId, entry.repeats_id_of(first)));
         }
     }
-    findings.extend(disputes(entries, &standing, &by_id));
-    findings.extend(circles(entries, &standing, &by_id));
-    findings.extend(stale_anchors(project, entries, &standing));
+    findings.extend(disputes(entries, &liveness, &by_id));
+    findings.extend(circles(entries, &liveness, &by_id));
+    findings.extend(stale_anchors(call, entries, &liveness));
     findings.extend(priority_length(entries));
     findings
 }
 
 /// One for each dispute, not for each of its sides.
-fn disputes(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Finding> {
+fn disputes(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &ById) -> Vec<Finding> {
     let (mut findings, mut named) = (Vec::new(), HashSet::new());
     for entry in entries {
-        let rivals = standing.disputed_with(entry.id);
+        let rivals = liveness.disputed_with(entry.id);
         let sides = || [&entry.id].into_iter().chain(rivals);
         if rivals.is_empty() || sides().all(|id| named.contains(id)) {
             continue;
@@ -60,19 +61,19 @@ fn disputes(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Fi
 }
 
 /// Memories that replace each other are all superseded, so their fact is gone from sight.
-fn circles(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Finding> {
+fn circles(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &ById) -> Vec<Finding> {
     let (mut findings, mut reached_from) = (Vec::new(), HashMap::new());
     for (start, entry) in entries.iter().enumerate() {
         let mut next = Some(entry.id);
         while let Some(id) = next.filter(|id| !reached_from.contains_key(id)) {
             reached_from.insert(id, start);
-            next = standing.replaced_by(id);
+            next = liveness.replaced_by(id);
         }
         let again = next.filter(|id| reached_from.get(id) == Some(&start));
         findings.extend(again.and_then(|id| {
             let message = format!(
                 "memory {id} is replaced by {}, which it replaces in turn, so neither is shown",
-                standing.replaced_by(id)?
+                liveness.replaced_by(id)?
             );
             let fix = "Take `replaces` out of the older one";
             Some(Finding::warning(
@@ -85,12 +86,12 @@ fn circles(entries: &[Arc<Entry>], standing: &Liveness, by_id: &ById) -> Vec<Fin
 }
 
 /// Goals, tasks and the journal tell of work on their files, so those are bound to change.
-fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Liveness) -> Vec<Finding> {
-    let checker = AnchorChecker::new(project);
+fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Finding> {
+    let checker = AnchorChecker::new(call);
     let is_claim = |it: &Entry| matches!(it.kind, Kind::Memory | Kind::Note | Kind::Directive);
     let claims = entries
         .iter()
-        .filter(|entry| is_claim(entry) && standing.is_live(entry));
+        .filter(|entry| is_claim(entry) && liveness.is_live(entry));
     let findings = claims.flat_map(|entry| {
         checker.staleness(entry).into_iter().map(|(anchor, why)| {
             let (id, kind) = (entry.id, entry.kind);
@@ -103,7 +104,7 @@ fn stale_anchors(project: &Project, entries: &[Arc<Entry>], standing: &Liveness)
                 ),
                 Staleness::Missing => ("is missing", "correct its `files`".into()),
             };
-            let allowed = &project.config_or_defaults().allowed_secrets;
+            let allowed = &call.policy().config_or_defaults().allowed_secrets;
             let anchor =
                 Some(anchor.to_string()).filter(|it| leaks::in_text(it, allowed).is_none());
             let anchor = anchor.as_deref().unwrap_or("a file");

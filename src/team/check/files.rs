@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use super::{Finding, Lint};
 use crate::config::{self, Settings};
 use crate::format::{Document, Layout, Source, refuse_conflict_markers};
-use crate::memory::{Contents, Project};
+use crate::memory::Contents;
 use crate::model::Diagnostic;
-use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
-use crate::store::{ignored_folder, is_editor_temp, within_store};
+use crate::store::{
+    JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, ignored_folder, is_editor_temp, within_store,
+};
 use crate::team::leaks;
+use crate::workspace::Call;
 
 const NAMES: [&str; 8] = [
     NOTEPAD,
@@ -25,8 +27,8 @@ const NAMES: [&str; 8] = [
 const NEAR_NAME: f64 = 0.88;
 
 /// Also gives the files that could be read, by path.
-pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) {
-    let mut paths = match project.store.paths("") {
+pub fn check(call: &Call, tracked: &[String]) -> (Vec<Finding>, Contents) {
+    let mut paths = match call.store().paths("") {
         Ok(paths) => BTreeSet::from_iter(paths),
         Err(problem) => {
             return (
@@ -46,24 +48,19 @@ pub fn check(project: &Project, tracked: &[String]) -> (Vec<Finding>, Contents) 
 
     let (mut findings, mut contents) = (Vec::new(), Contents::default());
     for path in &paths {
-        match project.store.read_bytes(path) {
-            Ok(Some(bytes)) => findings.extend(check_file(project, path, &bytes, &mut contents)),
+        match call.store().read_bytes(path) {
+            Ok(Some(bytes)) => findings.extend(check_file(call, path, &bytes, &mut contents)),
             Ok(None) => {}
             Err(problem) => findings.push(Finding::error(Lint::File, problem)),
         }
     }
-    findings.extend(near_names(project, &paths));
+    findings.extend(near_names(call, &paths));
     (findings, contents)
 }
 
-fn check_file(
-    project: &Project,
-    path: &str,
-    bytes: &[u8],
-    contents: &mut Contents,
-) -> Vec<Finding> {
-    let (file, layout) = (project.store.file_ref(path), Layout::of(path));
-    let allowed = &project.config_or_defaults().allowed_secrets;
+fn check_file(call: &Call, path: &str, bytes: &[u8], contents: &mut Contents) -> Vec<Finding> {
+    let (file, layout) = (call.store().file_ref(path), Layout::of(path));
+    let allowed = &call.policy().config_or_defaults().allowed_secrets;
     let mut secrets = leaks::in_file(layout, bytes, allowed);
     let mut findings = Vec::new();
     if layout == Layout::Plain || is_editor_temp(path) {
@@ -162,7 +159,7 @@ fn unread_text(path: &str, bytes: &[u8]) -> Option<Finding> {
     })
 }
 
-fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
+fn near_names(call: &Call, paths: &BTreeSet<String>) -> Vec<Finding> {
     let tops: BTreeSet<&str> = paths
         .iter()
         .filter_map(|path| path.split('/').next())
@@ -179,7 +176,7 @@ fn near_names(project: &Project, paths: &BTreeSet<String>) -> Vec<Finding> {
         let problem = Diagnostic::new(1, "nothing is read under this name", fix);
         Some(Finding::warning(
             Lint::Ignored,
-            problem.in_file(project.store.display_path(top)),
+            problem.in_file(call.store().display_path(top)),
         ))
     });
     slips.collect()

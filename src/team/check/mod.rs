@@ -5,15 +5,13 @@ mod entries;
 mod files;
 mod tracking;
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use crate::config;
 use crate::git::Git;
-use crate::memory::Project;
 use crate::model::{Diagnostic, word_enum};
 use crate::store::{FOLDER, Store};
+use crate::workspace::Call;
 
 word_enum!(Severity { Error = "error", Warning = "warning" });
 
@@ -96,18 +94,18 @@ impl CheckReport {
 }
 
 /// Such a store cannot be opened, and any other verdict on it would be a guess.
-pub fn newer_format(root: &Path) -> Option<Finding> {
-    let document = Store::of_project(root).read(config::FILE).ok()??;
+pub fn newer_format(store: &Store) -> Option<Finding> {
+    let document = store.read(config::FILE).ok()??;
     config::check_format(&document)
         .err()
         .map(|problem| Finding::error(Lint::Format, problem))
 }
 
-pub fn check(project: &Project) -> Vec<Finding> {
-    let git = Git::at(&project.root);
+pub fn check(call: &Call) -> Vec<Finding> {
+    let git = Git::at(call.root());
     let tracked = git.tracked_files(FOLDER).unwrap_or_default();
-    let (mut findings, contents) = files::check(project, &tracked);
-    findings.extend(entries::check(project, &contents));
+    let (mut findings, contents) = files::check(call, &tracked);
+    findings.extend(entries::check(call, &contents));
     findings.extend(tracking::run_state(&tracked));
     findings.extend(tracking::open_conflicts(&git, &findings));
     findings

@@ -18,10 +18,10 @@ use snapshot::{Content, Snapshot};
 use crate::config;
 use crate::format::{Document, Layout, Source, kind_of_key};
 use crate::git::{Git, Objects};
-use crate::memory::Project;
 use crate::model::field::{REPLACES, STATUS};
 use crate::model::{Entry, Error, FileRef, Id, Kind, Result, Status, clean_text};
 use crate::store::{PROJECT_MEMORY, Store};
+use crate::workspace::Call;
 
 pub struct Changes {
     range: Range,
@@ -57,8 +57,8 @@ struct Broken {
     is_new_side: bool,
 }
 
-pub fn diff(project: &Project, typed: &str) -> Result<Changes> {
-    let (git, store) = (Git::at(&project.root), &*project.store);
+pub fn diff(call: &Call, typed: &str) -> Result<Changes> {
+    let (git, store) = (Git::at(call.root()), call.store());
     let range = Range::parse(&git, typed)?;
     let before = Snapshot::of_commit(&git, &range.from)?;
     let after = match &range.to {

@@ -2,7 +2,7 @@
 
 mod checker;
 mod content;
-mod seal;
+mod hash;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -11,11 +11,11 @@ use std::path::{Component, Path};
 
 pub use checker::{AnchorChecker, Staleness};
 use content::Content;
-use seal::AnchorHash;
+use hash::AnchorHash;
 
-use super::Project;
 use crate::model::field::{FILES, HASHES};
 use crate::model::{Entry, Error, Result, Scope, excerpt};
+use crate::workspace::Call;
 
 /// `path` or `path:10-24`
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,8 +40,8 @@ impl Anchor {
     }
 
     /// An argument as it is stored: relative to the project, and within it.
-    pub fn checked(project: &Project, text: &str) -> Result<Self> {
-        Self::within(&project.root, text)
+    pub fn checked(call: &Call, text: &str) -> Result<Self> {
+        Self::within(call.root(), text)
     }
 
     fn within(root: &Path, text: &str) -> Result<Self> {
@@ -88,35 +88,35 @@ impl fmt::Display for Anchor {
 }
 
 /// Ties an entry to `files` as they are now, in place of those that it had.
-pub fn anchored(project: &Project, entry: Entry, files: &[String]) -> Result<Entry> {
-    let anchors = files.iter().map(|file| Anchor::checked(project, file));
+pub fn anchored(call: &Call, entry: Entry, files: &[String]) -> Result<Entry> {
+    let anchors = files.iter().map(|file| Anchor::checked(call, file));
     sealed(
-        project,
-        &AnchorChecker::new(project),
+        call,
+        &AnchorChecker::new(call),
         entry,
         anchors.collect::<Result<_>>()?,
     )
 }
 
 /// Ties an entry anew to the files that it has. Lines that moved get their new numbers.
-pub fn verified(project: &Project, entry: Entry) -> Result<Entry> {
-    let checker = AnchorChecker::new(project);
+pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
+    let checker = AnchorChecker::new(call);
     let anchors = entry.get(FILES).into_iter().flatten().map(|file| {
-        let anchor = Anchor::checked(project, &file)?;
+        let anchor = Anchor::checked(call, &file)?;
         Ok(checker.follow(&entry, &anchor).unwrap_or(anchor))
     });
     let anchors: Vec<_> = anchors.collect::<Result<_>>()?;
     if anchors.is_empty() {
-        project.warn(format!(
+        call.warn(format!(
             "{} has no files, so there was nothing to verify.",
             entry.id
         ));
     }
-    sealed(project, &checker, entry, anchors)
+    sealed(call, &checker, entry, anchors)
 }
 
 fn sealed(
-    project: &Project,
+    call: &Call,
     checker: &AnchorChecker,
     entry: Entry,
     mut anchors: Vec<Anchor>,
@@ -146,13 +146,13 @@ fn sealed(
             }
             // Its files differ from clone to clone, and some change with every commit.
             Content::Folder => {}
-            Content::Unread => project.warn(format!(
+            Content::Unread => call.warn(format!(
                 "{path} cannot be read or is over {} MiB, so only its removal will be noticed.",
                 content::MAX_BYTES >> 20
             )),
             // An agent may be about to create it.
             Content::Absent => {
-                project.warn(format!(
+                call.warn(format!(
                     "{path} does not exist, so this entry shows as stale. Correct files with \
                      update_memory, or pass it verified: true once the file is there."
                 ));
@@ -167,7 +167,7 @@ fn sealed(
     ))
 }
 
-pub(super) fn no_files_for_the_user() -> Error {
+pub fn no_files_for_the_user() -> Error {
     Error::invalid("A user memory serves every project, so it takes no files.")
 }
 

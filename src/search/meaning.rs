@@ -7,9 +7,9 @@ use super::part::Shard;
 use super::rank::DocScore;
 use super::wanted::ParsedQuery;
 use super::{Filter, Query, scored};
-use crate::memory::Project;
-use crate::recall::semantic::{Engine, Promise, Vector, likeness, text_of};
-use crate::store::locked;
+use crate::model::locked;
+use crate::search::semantic::{Engine, Promise, Vector, likeness, text_of};
+use crate::workspace::Call;
 
 /// The cosine from which an entry is a hit without any word of the query.
 const FINDS: f32 = 0.35;
@@ -21,24 +21,24 @@ const LEAST_SCALE: f32 = 0.5;
 pub struct Vectors(Mutex<Vec<Option<Promise>>>);
 
 pub struct Meaning<'a> {
-    project: &'a Project,
+    call: &'a Call,
     engine: &'static Engine,
     vector: Vector,
 }
 
 impl<'a> Meaning<'a> {
     /// `None` where words alone must do.
-    pub fn of(project: &'a Project, query: &Query) -> Option<Self> {
+    pub fn of(call: &'a Call, query: &Query) -> Option<Self> {
         if !query.by_meaning || matches!(query.text.trim(), "" | "*") {
             return None;
         }
-        let engine = Engine::for_search(project)?;
+        let engine = Engine::for_search(call)?;
         let vector = engine
             .meaning_of(&query.text)
-            .inspect_err(|it| project.warn(it))
+            .inspect_err(|it| call.warn(it))
             .ok()??;
         Some(Self {
-            project,
+            call,
             engine,
             vector,
         })
@@ -104,7 +104,7 @@ impl<'a> Meaning<'a> {
                 cosines.push(vector.map(|vector| likeness(vector, &self.vector)));
             }
         }
-        self.engine.report(self.project, lacking);
+        self.engine.report(self.call, lacking);
         cosines
     }
 }

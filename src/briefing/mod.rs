@@ -8,8 +8,8 @@ mod remarks;
 
 use std::collections::BTreeMap;
 
-use crate::memory::Project;
 use crate::model::Result;
+use crate::workspace::Call;
 
 pub struct BriefingRequest {
     pub task: Option<String>,
@@ -25,6 +25,6 @@ pub struct Briefing {
     pub omitted: BTreeMap<&'static str, usize>,
 }
 
-pub fn briefing(project: &Project, wish: &BriefingRequest) -> Result<Briefing> {
-    Ok(budget::fit(parts::gather(project, wish)?, wish.max_chars))
+pub fn briefing(call: &Call, wish: &BriefingRequest) -> Result<Briefing> {
+    Ok(budget::fit(parts::gather(call, wish)?, wish.max_chars))
 }

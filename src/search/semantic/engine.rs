@@ -11,9 +11,8 @@ use std::thread;
 use super::cache::Cache;
 use super::encoder::{Encoder, Vector};
 use super::places::{Source, source};
-use crate::memory::Project;
-use crate::model::{Error, Result};
-use crate::store::locked;
+use crate::model::{Error, Result, locked};
+use crate::workspace::Call;
 
 /// How many texts are encoded together. It is also the most that a command's search waits for.
 pub const BATCH: usize = 16;
@@ -70,9 +69,9 @@ impl Engine {
     }
 
     /// `None` if this search must do without, and then `project` is warned of why.
-    pub fn for_search(project: &Project) -> Option<&'static Self> {
+    pub fn for_search(call: &Call) -> Option<&'static Self> {
         static TOLD_TO_DOWNLOAD: Once = Once::new();
-        let warn = |why: &str| project.warn(format!("Searched by words alone. {why}"));
+        let warn = |why: &str| call.warn(format!("Searched by words alone. {why}"));
         let engine = match ENGINE.get() {
             Some(engine) => engine.as_ref().map_err(Error::clone),
             None => match source() {
@@ -122,17 +121,17 @@ impl Engine {
     }
 
     /// Tells of the vectors that a search lacked, and of any failure to make or save them.
-    pub fn report(&self, project: &Project, lacking: usize) {
+    pub fn report(&self, call: &Call, lacking: usize) {
         locked(&self.trouble)
             .take()
             .iter()
-            .for_each(|trouble| project.warn(trouble));
+            .for_each(|trouble| call.warn(trouble));
         let remedy = match IS_SERVER.load(Ordering::Relaxed) {
             true => "They are being computed.",
             false => "Run `agi-mcp model index`.",
         };
         if lacking > 0 {
-            project.warn(format!(
+            call.warn(format!(
                 "Entries that have no vector yet ({lacking}) were searched by words alone. {remedy}"
             ));
         }

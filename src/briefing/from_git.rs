@@ -6,11 +6,12 @@ use std::thread::{ScopedJoinHandle, scope};
 
 use crate::format::{Document, Layout};
 use crate::git::{FileChange, Git, Person};
+use crate::memory::Contents;
 use crate::memory::project_memory::urgency_of;
-use crate::memory::{Contents, Project};
 use crate::model::field::CONTEXT;
 use crate::model::{Entry, Id, Kind, excerpt};
 use crate::store::{FOLDER, PROJECT_MEMORY, within_store};
+use crate::workspace::Call;
 
 const RECENT_DAYS: u32 = 7;
 const MAX_COMMITS: usize = 20;
@@ -31,8 +32,8 @@ pub struct FromGit {
 
 impl FromGit {
     /// Asks git while `meanwhile` runs.
-    pub fn beside<T>(project: &Project, meanwhile: impl FnOnce() -> T) -> (Self, T) {
-        let Some(past) = GitHistory::of(project) else {
+    pub fn beside<T>(call: &Call, meanwhile: impl FnOnce() -> T) -> (Self, T) {
+        let Some(past) = GitHistory::of(call) else {
             return (Self::default(), meanwhile());
         };
         scope(|scope| {
@@ -64,14 +65,13 @@ fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
 }
 
 /// For each broken file, its last committed version that can be read.
-pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document>> {
-    let Some(past) = GitHistory::of(project) else {
+pub fn last_readable(call: &Call, contents: &Contents) -> Vec<Arc<Document>> {
+    let Some(past) = GitHistory::of(call) else {
         return Vec::new();
     };
     // What git holds of a link is the path that it leads to.
     let is_file = |path: &&str| {
-        project
-            .root
+        call.root()
             .join(path)
             .symlink_metadata()
             .is_ok_and(|it| it.is_file())
@@ -103,18 +103,18 @@ pub fn last_readable(project: &Project, contents: &Contents) -> Vec<Arc<Document
 }
 
 struct GitHistory<'a> {
-    project: &'a Project,
+    call: &'a Call,
     git: Git<'a>,
 }
 
 impl<'a> GitHistory<'a> {
-    fn of(project: &'a Project) -> Option<Self> {
-        let git = Git::at(&project.root);
-        (project.store.exists() && git.index_file().is_some()).then_some(Self { project, git })
+    fn of(call: &'a Call) -> Option<Self> {
+        let git = Git::at(call.root());
+        (call.store().exists() && git.index_file().is_some()).then_some(Self { call, git })
     }
 
     fn parse(&self, path: &str, bytes: &[u8]) -> Option<Document> {
-        Document::parse(self.project.store.file_ref(within_store(path)?), bytes).ok()
+        Document::parse(self.call.store().file_ref(within_store(path)?), bytes).ok()
     }
 
     /// Empty for a file that is not there, and `None` for one that cannot be understood.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::from_git::FromGit;
+use crate::anchors::AnchorChecker;
 use crate::memory::Liveness;
-use crate::memory::anchors::AnchorChecker;
 use crate::memory::journal::Verdicts;
 use crate::model::{Entry, excerpt};
 
@@ -12,7 +12,7 @@ const RECOVERED: &str = "from an earlier commit: its file is broken";
 const STALE_NAMED: usize = 3;
 
 pub struct Remarks {
-    pub standing: Liveness,
+    pub liveness: Liveness,
     pub checker: AnchorChecker,
     pub verdicts: Verdicts,
     pub git: FromGit,
@@ -26,7 +26,7 @@ impl Remarks {
     }
 
     pub fn on(&self, entry: &Entry) -> Vec<String> {
-        let rivals = self.standing.disputed_with(entry.id);
+        let rivals = self.liveness.disputed_with(entry.id);
         let mut remarks = Vec::from_iter(rivals.iter().map(|id| format!("disputed by {id}")));
         remarks.extend(self.verdicts.on(entry).map(|verdict| verdict.to_string()));
         let stale = self.checker.staleness(entry).into_iter().take(STALE_NAMED);

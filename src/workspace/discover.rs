@@ -3,26 +3,12 @@
 use std::env;
 use std::path::{Component, Path, PathBuf};
 
-use super::FOLDER;
-use super::platform::canonical;
 use crate::model::{Error, Result};
-
-pub fn path_from(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable)
-        .filter(|value| !value.is_empty())
-        .map(PathBuf::from)
-}
+use crate::store::{FOLDER, canonical, path_from};
 
 pub fn user_folder() -> Option<PathBuf> {
     let moved = path_from("AGI_MCP_HOME").and_then(|path| std::path::absolute(path).ok());
     moved.or_else(|| Some(env::home_dir()?.join(FOLDER)))
-}
-
-pub(super) fn with_tilde(path: &Path) -> String {
-    match env::home_dir().and_then(|home| path.strip_prefix(home).ok()) {
-        Some(rest) => format!("~/{}", rest.display()),
-        None => path.display().to_string(),
-    }
 }
 
 /// The project's root, from a call's `workingDirectory`, the `--root` flag or the environment.

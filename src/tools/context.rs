@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::options::ServerOptions;
-use crate::memory::Project;
 use crate::model::{CallControl, Id, NoControl, Result};
 use crate::runs::subagents::Confinement;
+use crate::workspace::Call;
 
 pub struct Caller {
     pub options: Arc<ServerOptions>,
@@ -27,34 +27,34 @@ impl Caller {
 pub struct ToolContext<'a> {
     pub caller: &'a Caller,
     pub(super) working_directory: Option<PathBuf>,
-    project: OnceCell<Project>,
+    call: OnceCell<Call>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> ToolContext<'a> {
     pub(super) fn new(caller: &'a Caller) -> Self {
-        let (working_directory, project, warnings) = Default::default();
+        let (working_directory, call, warnings) = Default::default();
         Self {
             caller,
             working_directory,
-            project,
+            call,
             warnings,
         }
     }
 
-    pub fn project(&self) -> Result<&Project> {
-        if let Some(project) = self.project.get() {
-            return Ok(project);
+    pub fn call(&self) -> Result<&Call> {
+        if let Some(call) = self.call.get() {
+            return Ok(call);
         }
-        let project = self.open()?;
-        Ok(self.project.get_or_init(|| project))
+        let call = self.open()?;
+        Ok(self.call.get_or_init(|| call))
     }
 
-    fn open(&self) -> Result<Project> {
+    fn open(&self) -> Result<Call> {
         let Caller { options, control } = self.caller;
-        let mut project = options.project_at(self.working_directory.as_deref())?;
-        project.control = control.clone();
-        Ok(project)
+        let mut call = options.open_call_at(self.working_directory.as_deref())?;
+        call.control = control.clone();
+        Ok(call)
     }
 
     /// Enters the process's instance, and then the one that the call names, which must lie within it.
@@ -63,12 +63,12 @@ impl<'a> ToolContext<'a> {
         if instances == [None, None] {
             return Ok(None);
         }
-        let (mut project, mut confinement) = (self.open()?, None);
+        let (mut call, mut confinement) = (self.open()?, None);
         for id in instances.into_iter().flatten() {
-            confinement = Some(Confinement::of(&project, id)?);
-            project.enter(id);
+            confinement = Some(Confinement::of(&call, id)?);
+            call.enter(id);
         }
-        self.project = project.into();
+        self.call = call.into();
         Ok(confinement)
     }
 
@@ -78,9 +78,9 @@ impl<'a> ToolContext<'a> {
 
     pub(super) fn take_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.take();
-        if let Some(project) = self.project.get() {
-            project.warn_of_broken_shared_files();
-            warnings.extend(project.take_warnings());
+        if let Some(call) = self.call.get() {
+            call.warn_of_broken_shared_files();
+            warnings.extend(call.take_warnings());
         }
         warnings
     }

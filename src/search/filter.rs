@@ -1,33 +1,34 @@
 //! Which entries a query allows, whatever their words.
 
 use super::Query;
-use crate::memory::anchors::Anchor;
-use crate::memory::{Liveness, Project};
+use crate::anchors::Anchor;
+use crate::memory::Liveness;
 use crate::model::Entry;
 use crate::model::field::{FILES, TAGS};
+use crate::workspace::Call;
 
 pub struct Filter<'a> {
     query: &'a Query,
     tags: Vec<String>,
     files: Vec<Anchor>,
     /// `None` where inactive entries are wanted too.
-    standing: Option<Liveness>,
+    liveness: Option<Liveness>,
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(project: &Project, query: &'a Query) -> Self {
+    pub fn new(call: &Call, query: &'a Query) -> Self {
         let tags = query
             .tags
             .iter()
             .flat_map(|tags| tags.split(','))
             .map(tag_key);
         // A path outside the project is no error here: it is just not any entry's.
-        let anchor = |file| Anchor::checked(project, file).unwrap_or_else(|_| Anchor::parse(file));
+        let anchor = |file| Anchor::checked(call, file).unwrap_or_else(|_| Anchor::parse(file));
         Self {
             query,
             tags: tags.filter(|tag| !tag.is_empty()).collect(),
             files: query.files.iter().map(|file| anchor(file)).collect(),
-            standing: (!query.include_inactive).then(|| Liveness::of(project)),
+            liveness: (!query.include_inactive).then(|| Liveness::of(call)),
         }
     }
 
@@ -44,9 +45,9 @@ impl<'a> Filter<'a> {
             && (self.tags.is_empty() || self.has_every_tag(entry))
             && (self.files.is_empty() || self.is_about_some_file(entry))
             && self
-                .standing
+                .liveness
                 .as_ref()
-                .is_none_or(|standing| standing.is_live(entry))
+                .is_none_or(|liveness| liveness.is_live(entry))
     }
 
     fn has_every_tag(&self, entry: &Entry) -> bool {

@@ -12,11 +12,11 @@ use indicatif::ProgressBar;
 pub use self::download::download;
 pub use self::encoder::{Vector, likeness};
 pub use self::engine::{Engine, Promise, warm_up};
-use crate::memory::Project;
 use crate::memory::journal::is_scaffolding;
 use crate::model::field::{TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
 use crate::store::RecordBody;
+use crate::workspace::Call;
 
 /// What the model reads of an entry. Paths, tags and the like would only blur its meaning.
 pub fn text_of(entry: &Entry) -> String {
@@ -30,12 +30,10 @@ pub struct Indexed {
 }
 
 /// Computes and saves each vector that a search of `project` would lack.
-pub fn index(project: &Project, bar: &ProgressBar) -> Result<Indexed> {
+pub fn index(call: &Call, bar: &ProgressBar) -> Result<Indexed> {
     let engine = Engine::loaded()?;
-    let contents = project.contents(Kind::ALL);
-    contents
-        .problems()
-        .for_each(|problem| project.warn(problem));
+    let contents = call.contents(Kind::ALL);
+    contents.problems().for_each(|problem| call.warn(problem));
     let searched = contents.entries().filter(|it| !is_scaffolding(it));
     let mut texts = Vec::from_iter(searched.map(|entry| text_of(entry)));
     texts.sort_unstable();
@@ -55,15 +53,15 @@ pub fn index(project: &Project, bar: &ProgressBar) -> Result<Indexed> {
 
 /// Runs `purge`, and then deletes the vectors of the entry and of its versions in history. A vector
 /// is no text, but much of a short text can be guessed from it.
-pub fn purging<T>(project: &Project, id: Id, purge: impl FnOnce() -> Result<T>) -> Result<T> {
-    let contents = project.contents(Kind::ALL);
+pub fn purging<T>(call: &Call, id: Id, purge: impl FnOnce() -> Result<T>) -> Result<T> {
+    let contents = call.contents(Kind::ALL);
     let mut texts = Vec::from_iter(
         contents
             .entries()
             .filter(|it| it.id == id)
             .map(|it| text_of(it)),
     );
-    for store in [&project.store].into_iter().chain(&project.user) {
+    for store in [call.store()].into_iter().chain(call.stores().user()) {
         // History that cannot be read fails the purge itself.
         texts.extend(
             store
@@ -77,6 +75,6 @@ pub fn purging<T>(project: &Project, id: Id, purge: impl FnOnce() -> Result<T>) 
         );
     }
     let done = purge()?;
-    cache::erase(&texts).unwrap_or_else(|problem| project.warn(problem));
+    cache::erase(&texts).unwrap_or_else(|problem| call.warn(problem));
     Ok(done)
 }

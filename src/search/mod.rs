@@ -13,6 +13,9 @@ pub mod part;
 mod postings;
 mod prose;
 pub mod rank;
+#[cfg(feature = "semantic")]
+pub mod semantic;
+mod similar;
 mod vocabulary;
 pub mod wanted;
 mod words;
@@ -24,11 +27,12 @@ use self::best::best;
 pub use self::filter::Filter;
 use self::part::Shard;
 use self::rank::DocScore;
+pub use self::similar::similar;
 use self::vocabulary::{Vocabulary, is_stop_word};
 use self::wanted::{ParsedQuery, QUOTES};
 use self::words::{Role, each_word};
-use crate::memory::Project;
 use crate::model::{Code, Entry, Error, Kind, Result, Time};
+use crate::workspace::Call;
 
 #[derive(Clone, Debug, Default)]
 pub struct Query {
@@ -74,19 +78,17 @@ pub struct Hit {
 }
 
 /// Best first. Each file that could not be read costs one warning.
-pub fn search(project: &Project, query: &Query) -> Result<Vec<Hit>> {
-    let contents = project.contents(if query.kinds.is_empty() {
+pub fn search(call: &Call, query: &Query) -> Result<Vec<Hit>> {
+    let contents = call.contents(if query.kinds.is_empty() {
         Kind::ALL
     } else {
         &query.kinds
     });
-    contents
-        .problems()
-        .for_each(|problem| project.warn(problem));
-    let filter = Filter::new(project, query);
+    contents.problems().for_each(|problem| call.warn(problem));
+    let filter = Filter::new(call, query);
     #[cfg(feature = "semantic")]
-    let meaning = meaning::Meaning::of(project, query);
-    let hits = index::with_parts(&project.root, &contents, |parts| match query.text.trim() {
+    let meaning = meaning::Meaning::of(call, query);
+    let hits = index::with_parts(call.root(), &contents, |parts| match query.text.trim() {
         "" | "*" => {
             let entries = parts
                 .iter()

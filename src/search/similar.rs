@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Query, search, terms};
-use crate::memory::{Liveness, Project};
+use crate::memory::Liveness;
 use crate::model::{Entry, Kind, Status};
+use crate::workspace::Call;
 
 const CANDIDATES: usize = 20;
 const MAX_SHOWN: usize = 5;
@@ -13,7 +14,7 @@ const MAX_SHOWN: usize = 5;
 const NEAR: f64 = 0.6;
 
 /// The most alike first. A retracted one counts, as a warning; a superseded one does not.
-pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
+pub fn similar(call: &Call, memory: &Entry) -> Vec<Arc<Entry>> {
     let words = |entry: &Entry| terms(&entry.text).into_iter().collect::<HashSet<_>>();
     let query = Query::prose(&memory.text, CANDIDATES);
     let query = Query {
@@ -22,12 +23,12 @@ pub fn similar(project: &Project, memory: &Entry) -> Vec<Arc<Entry>> {
         ..query
     };
     // The memory is stored by now, so a failure here must not fail the call.
-    let hits = search(project, &query)
-        .inspect_err(|cause| project.warn(cause))
+    let hits = search(call, &query)
+        .inspect_err(|cause| call.warn(cause))
         .unwrap_or_default();
-    let (own, standing) = (words(memory), Liveness::of(project));
+    let (own, liveness) = (words(memory), Liveness::of(call));
     let mut alike: Vec<(f64, Arc<Entry>)> = (hits.into_iter().map(|hit| hit.entry))
-        .filter(|other| other.id != memory.id && standing.status(other) != Some(Status::Superseded))
+        .filter(|other| other.id != memory.id && liveness.status(other) != Some(Status::Superseded))
         .map(|other| {
             let theirs = words(&other);
             let shared = own.intersection(&theirs).count();

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::part::Shard;
 use crate::format::Document;
 use crate::memory::Contents;
-use crate::model::{FileRef, Scope};
-use crate::store::locked;
+use crate::model::{FileRef, Scope, locked};
 
 /// A project has up to eight. Those that were searched longest ago make room.
 const MAX_PARTS: usize = 64;

@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use super::Anchor;
 use super::content::Content;
-use super::seal::AnchorHash;
-use crate::memory::Project;
+use super::hash::AnchorHash;
 use crate::model::field::FILES;
 use crate::model::{Entry, Scope, word_enum};
+use crate::workspace::Call;
 
 word_enum!(Staleness { Changed = "changed", Missing = "missing" });
 
@@ -21,9 +21,9 @@ pub struct AnchorChecker {
 }
 
 impl AnchorChecker {
-    pub fn new(project: &Project) -> Self {
+    pub fn new(call: &Call) -> Self {
         Self {
-            root: project.root.clone(),
+            root: call.root().to_owned(),
             read: RefCell::default(),
         }
     }

@@ -10,42 +10,43 @@ use super::budget::{Need, Section};
 use super::from_git::{FromGit, last_readable};
 use super::lines::{bullet, entry_item, section_items};
 use super::remarks::Remarks;
+use crate::anchors::{Anchor, AnchorChecker};
 use crate::format::Layout;
-use crate::memory::anchors::{Anchor, AnchorChecker};
 use crate::memory::journal::{self, Verdicts};
 use crate::memory::project_memory::urgency_of;
-use crate::memory::{Contents, Liveness, Project, in_order, state};
+use crate::memory::{Contents, Liveness, in_order, state};
 use crate::model::field::{FILES, STATUS};
 use crate::model::{Entry, Id, Kind, Result, Status, Storage, Time, Urgency};
-use crate::recall::{Query, search};
+use crate::search::{Query, search};
+use crate::workspace::Call;
 
 /// More items than this would not fit the largest budget, so they are only counted.
 const MAX_ITEMS: usize = 600;
 const HITS: usize = 30;
 const RECENT_DAYS: f64 = 7.0;
 
-pub fn gather(project: &Project, wish: &BriefingRequest) -> Result<Vec<Section>> {
-    let (git, mut contents) = FromGit::beside(project, || project.contents(Kind::ALL));
-    let stand_ins = last_readable(project, &contents);
+pub fn gather(call: &Call, wish: &BriefingRequest) -> Result<Vec<Section>> {
+    let (git, mut contents) = FromGit::beside(call, || call.contents(Kind::ALL));
+    let stand_ins = last_readable(call, &contents);
     let recovered: HashSet<_> = stand_ins
         .iter()
         .map(|it| it.file.display_path.clone())
         .collect();
     contents.shared.extend(stand_ins);
-    let standing = match recovered.is_empty() {
-        true => Liveness::of(project),
-        false => Liveness::among(project, &contents),
+    let liveness = match recovered.is_empty() {
+        true => Liveness::of(call),
+        false => Liveness::among(call, &contents),
     };
-    let (checker, verdicts) = (AnchorChecker::new(project), Verdicts::among(&contents));
+    let (checker, verdicts) = (AnchorChecker::new(call), Verdicts::among(&contents));
     let remarks = Remarks {
-        standing,
+        liveness,
         checker,
         verdicts,
         git,
         recovered,
     };
     let mut source = SectionBuilder {
-        project,
+        call,
         contents: &contents,
         remarks,
         placed: HashSet::new(),
@@ -65,7 +66,7 @@ pub fn gather(project: &Project, wish: &BriefingRequest) -> Result<Vec<Section>>
 }
 
 struct SectionBuilder<'a> {
-    project: &'a Project,
+    call: &'a Call,
     contents: &'a Contents,
     remarks: Remarks,
     placed: HashSet<Id>,
@@ -74,7 +75,7 @@ struct SectionBuilder<'a> {
 impl SectionBuilder<'_> {
     fn live(&self, wanted: impl Fn(&Entry) -> bool) -> impl Iterator<Item = &Arc<Entry>> {
         let is_live =
-            |entry: &Entry| self.remarks.standing.is_live(entry) && !journal::is_scaffolding(entry);
+            |entry: &Entry| self.remarks.liveness.is_live(entry) && !journal::is_scaffolding(entry);
         self.contents
             .entries()
             .filter(move |entry| wanted(entry) && is_live(entry))
@@ -110,11 +111,11 @@ impl SectionBuilder<'_> {
 
     fn problems(&mut self) -> Section {
         let mut disputed =
-            self.newest_first(|it| !self.remarks.standing.disputed_with(it.id).is_empty());
+            self.newest_first(|it| !self.remarks.liveness.disputed_with(it.id).is_empty());
         // Rivals stand together.
         disputed.sort_by_key(|it| {
             self.remarks
-                .standing
+                .liveness
                 .disputed_with(it.id)
                 .iter()
                 .chain([&it.id])
@@ -122,7 +123,12 @@ impl SectionBuilder<'_> {
                 .copied()
         });
         let mut part = self.part("Problems and disputes", 3, disputed);
-        let config = self.project.config().err().map(|problem| problem.message);
+        let config = self
+            .call
+            .policy()
+            .config()
+            .err()
+            .map(|problem| problem.message);
         let files = self.contents.problems().map(|problem| {
             match self.remarks.recovered.contains(&problem.path) {
                 true => format!(
@@ -172,7 +178,7 @@ impl SectionBuilder<'_> {
             |it: &Entry| matches!(it.get(STATUS), Some(Status::Waiting | Status::Running));
         let runs = self.newest_first(|it| it.kind == Kind::Task && is_open(it));
         let mut part = self.part("In progress", 2, runs);
-        let states = state::stored(self.project, None).inspect_err(|it| self.project.warn(it));
+        let states = state::stored(self.call, None).inspect_err(|it| self.call.warn(it));
         for (slot, state) in states
             .into_iter()
             .flatten()
@@ -269,12 +275,12 @@ impl SectionBuilder<'_> {
     fn fitting(&self, task: Option<&str>, files: &[String]) -> Result<(Vec<Arc<Entry>>, usize)> {
         let named = files
             .iter()
-            .map(|file| Ok(Anchor::checked(self.project, file)?.path));
+            .map(|file| Ok(Anchor::checked(self.call, file)?.path));
         let mut anchored = self.anchored_to(&named.collect::<Result<Vec<_>>>()?);
         anchored.extend(self.anchored_to(&self.remarks.git.modified));
         let words = Vec::from_iter(task.into_iter().chain(files.iter().map(String::as_str)));
         let mut found = self.found(&words.join(" "))?;
-        found.retain(|entry| self.remarks.standing.is_live(entry));
+        found.retain(|entry| self.remarks.liveness.is_live(entry));
         let turns =
             (0..anchored.len().max(found.len())).flat_map(|at| [anchored.get(at), found.get(at)]);
         Ok((
@@ -318,7 +324,7 @@ impl SectionBuilder<'_> {
             kinds,
             ..Query::prose(words, HITS)
         };
-        Ok(search(self.project, &query)?
+        Ok(search(self.call, &query)?
             .into_iter()
             .map(|hit| hit.entry)
             .collect())

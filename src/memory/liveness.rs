@@ -4,10 +4,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use super::{Contents, Project, notepad};
+use super::{Contents, notepad};
 use crate::model::field::{REPLACES, STATUS, TOPIC};
-use crate::model::{Entry, Id, Kind, Scope, Status, Time};
-use crate::store::locked;
+use crate::model::{Entry, Id, Kind, Scope, Status, Time, locked};
+use crate::workspace::Call;
 
 pub struct Liveness {
     links: Arc<Supersession>,
@@ -21,10 +21,10 @@ struct Supersession {
 }
 
 impl Liveness {
-    pub fn of(project: &Project) -> Self {
+    pub fn of(call: &Call) -> Self {
         // Each search asks, and the memories have seldom changed since the last one.
         static LAST: Mutex<Option<(Vec<u64>, Arc<Supersession>)>> = Mutex::new(None);
-        let contents = project.contents(&[Kind::Memory]);
+        let contents = call.contents(&[Kind::Memory]);
         let revisions: Vec<u64> = contents
             .folders
             .iter()
@@ -34,23 +34,23 @@ impl Liveness {
         last.take_if(|(known, _)| *known != revisions);
         let (_, links) =
             last.get_or_insert_with(|| (revisions, Arc::new(Supersession::of(contents.entries()))));
-        Self::new(project, links.clone())
+        Self::new(call, links.clone())
     }
 
     /// For contents that are not all from the store as it is now.
-    pub fn among(project: &Project, contents: &Contents) -> Self {
+    pub fn among(call: &Call, contents: &Contents) -> Self {
         let links = Supersession::of(
             contents
                 .entries()
                 .filter(|entry| entry.kind == Kind::Memory),
         );
-        Self::new(project, links.into())
+        Self::new(call, links.into())
     }
 
-    fn new(project: &Project, links: Arc<Supersession>) -> Self {
+    fn new(call: &Call, links: Arc<Supersession>) -> Self {
         Self {
             links,
-            expiry: notepad::expiry(project.config_or_defaults()),
+            expiry: notepad::expiry(call.policy().config_or_defaults()),
         }
     }
 

@@ -1,0 +1,130 @@
+//! One tool call or command at work on a project.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::policy::Policy;
+use super::project::Workspace;
+use super::stores::Stores;
+use crate::config::approvals::{self, Request};
+use crate::format::Document;
+use crate::model::{CallControl, Id, NoControl, Result, Scope, Warnings};
+use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn};
+
+pub struct Call {
+    workspace: Arc<Workspace>,
+    stores: Stores,
+    policy: Policy,
+    warnings: Arc<Warnings>,
+    pub control: Arc<dyn CallControl>,
+}
+
+impl Call {
+    /// Reads the policy, and creates nothing. Fails only on a store of a newer format.
+    pub fn open(workspace: Arc<Workspace>) -> Result<Self> {
+        workspace.store().flush_late_appends();
+        let stores = workspace.stores();
+        let warnings = Arc::default();
+        let policy = Policy::read(workspace.root(), &stores, &warnings)?;
+        Ok(Self {
+            workspace,
+            stores,
+            policy,
+            warnings,
+            control: Arc::new(NoControl),
+        })
+    }
+
+    /// Opens another call on the same project and instance, for work that outlives this one.
+    pub fn reopen(&self) -> Result<Self> {
+        let mut call = Self::open(self.workspace.clone())?;
+        call.stores.instance = self.stores.instance.clone();
+        Ok(call)
+    }
+
+    /// Makes this a call within an instance, whose existence the caller has checked.
+    pub fn enter(&mut self, instance: Id) {
+        self.stores.instance = Some((instance, self.workspace.instance_store(instance)));
+    }
+
+    pub fn instance_id(&self) -> Option<Id> {
+        self.stores.instance.as_ref().map(|(id, _)| *id)
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    pub fn root(&self) -> &Path {
+        self.workspace.root()
+    }
+
+    /// Returns the project's own store.
+    pub fn store(&self) -> &Arc<Store> {
+        self.stores.project()
+    }
+
+    pub fn stores(&self) -> &Stores {
+        &self.stores
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Reads a file of the project's store. What is doubtful in it becomes a warning.
+    pub fn read(&self, path: &str) -> Result<Option<Arc<Document>>> {
+        let document = self.store().read(path)?;
+        if let Some(document) = &document {
+            for notice in document.notices() {
+                self.warn(notice);
+            }
+        }
+        Ok(document)
+    }
+
+    /// Writes to the project's store. See [`Store::write`].
+    pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {
+        self.write_to(self.store(), change)
+    }
+
+    pub fn write_to<T>(
+        &self,
+        store: &Store,
+        change: impl FnMut(&mut Txn) -> Result<T>,
+    ) -> Result<T> {
+        store.write(&self.policy.config_or_defaults().allowed_secrets, change)
+    }
+
+    /// Records the user's approval. This is only for `agi-mcp trust`: no tool may lead here.
+    pub fn approve(&self, requests: &[Request]) -> Result<()> {
+        // Under a path such as `…/token`, a digest would be taken for a credential.
+        let mut harmless: Vec<String> = requests.iter().map(Request::digest).collect();
+        harmless.push(self.root().to_string_lossy().into_owned());
+        self.stores.get(Scope::User)?.write(&harmless, |txn| {
+            let mut record = txn.json(approvals::FILE)?.unwrap_or_default();
+            for request in requests {
+                request.add_to(&mut record, self.root());
+            }
+            txn.set_json(approvals::FILE, &record)
+        })
+    }
+
+    pub fn warn(&self, warning: impl Display) {
+        self.warnings.add(warning);
+    }
+
+    /// A broken shared file is news to every caller, whether or not the call needs it.
+    pub fn warn_of_broken_shared_files(&self) {
+        for path in [NOTEPAD, PROJECT_MEMORY] {
+            if let Err(problem) = self.store().read(path) {
+                self.warn(problem);
+            }
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
+    }
+}

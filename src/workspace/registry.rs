@@ -1,0 +1,67 @@
+//! The projects that a process has open.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use super::discover::user_folder;
+use super::project::Workspace;
+use crate::model::locked;
+use crate::store::{Store, Watching};
+
+/// Each open project costs a watcher and a cache. Agents that take a new worktree for each task
+/// would otherwise add to them without end.
+const MAX_WORKSPACES: usize = 8;
+
+pub struct Workspaces {
+    watching: Watching,
+    /// All projects share it, and so its watcher.
+    user: Option<Arc<Store>>,
+    /// The most recently used last.
+    open: Mutex<Vec<Arc<Workspace>>>,
+}
+
+impl Workspaces {
+    /// For a process that lives on, and so follows its stores with a watcher.
+    pub fn for_server() -> Self {
+        Self::new(Watching::On)
+    }
+
+    /// For a process that makes a call or two.
+    pub fn for_command() -> Self {
+        Self::new(Watching::Off)
+    }
+
+    fn new(watching: Watching) -> Self {
+        let user = user_folder().map(|folder| Arc::new(Store::of_user(&folder, watching)));
+        Self {
+            watching,
+            user,
+            open: Mutex::default(),
+        }
+    }
+
+    /// Returns the user's own store, which needs no project.
+    pub fn user_store(&self) -> Option<&Arc<Store>> {
+        self.user.as_ref()
+    }
+
+    /// Returns the workspace of the project at `root`, and lets go of those that were deleted or
+    /// used longest ago. It creates nothing on disk.
+    pub fn open(&self, root: &Path) -> Arc<Workspace> {
+        let mut open = locked(&self.open);
+        let workspace = match open.iter().position(|known| known.root() == root) {
+            Some(index) => open.remove(index),
+            None => Arc::new(Workspace::new(root, self.user.clone(), self.watching)),
+        };
+        open.retain(|other| other.root().is_dir());
+        // One that a call or a run still holds is not closed, or it would soon be open twice.
+        let is_idle = |other: &Arc<Workspace>| Arc::strong_count(other) == 1;
+        while open.len() >= MAX_WORKSPACES
+            && let Some(oldest) = open.iter().position(is_idle)
+        {
+            open.remove(oldest);
+        }
+        open.push(workspace.clone());
+        workspace
+    }
+}
