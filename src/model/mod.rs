@@ -29,3 +29,6 @@ pub(crate) use word::word_enum;
 
 /// Holds the HTTP endpoint's bearer token, which no child process is given.
 pub const TOKEN_VARIABLE: &str = "AGI_MCP_TOKEN";
+
+/// A JSON object, with its keys in the order of its file.
+pub type JsonObject = serde_json::Map<String, serde_json::Value>;
