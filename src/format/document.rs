@@ -12,7 +12,7 @@ use super::sections::Sections;
 use super::single::Single;
 use super::source::{Line, Source, count_line_ends, lines};
 use super::{json, json_edit};
-use crate::model::{Diagnostic, Entry, FileRef, Id, Kind, Storage};
+use crate::model::{Cause, Diagnostic, Entry, FileRef, Id, Kind, Storage};
 
 /// The remedy for an edit that would not read back.
 pub const EDIT_BY_HAND: &str = "Make it in an editor";
@@ -185,7 +185,9 @@ impl Document {
         *self = edited.ok_or_else(|| {
             let message =
                 "this change would alter how the rest of the file reads, so it was not made";
-            Diagnostic::new(line, message, EDIT_BY_HAND).in_file(&self.file.display_path)
+            Diagnostic::new(line, message, EDIT_BY_HAND)
+                .with_cause(Cause::EditWouldNotReadBack)
+                .in_file(&self.file.display_path)
         })?;
         Ok(())
     }

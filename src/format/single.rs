@@ -7,7 +7,7 @@ use super::escape::{escape, unescape};
 use super::front_matter::{self, FrontMatter, key_line};
 use super::source::{Line, Splice, line_at, lines};
 use crate::model::field::{PLAN, STATUS};
-use crate::model::{Diagnostic, Entry, Fields, Id, Kind, Time};
+use crate::model::{Cause, Diagnostic, Entry, Fields, Id, Kind, Time};
 
 /// In a task's file, this heading parts the description from the plan.
 const PLAN_HEADING: &str = "## Plan";
@@ -221,4 +221,5 @@ fn unclear_time(text: &str) -> Diagnostic {
         .position(|line| line.text.to_lowercase().starts_with("time"))
         .unwrap_or(0);
     Diagnostic::new(line + 1, UNCLEAR_TIME, "Write it as year-month-day")
+        .with_cause(Cause::UnclearTime)
 }

@@ -22,6 +22,17 @@ word_enum!(Code {
     Upstream = "UPSTREAM_ERROR",
 });
 
+/// What went wrong, for code that treats one case apart from the rest. It is never serialised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cause {
+    /// An edit was refused, because the file would not have read back as intended.
+    EditWouldNotReadBack,
+    /// An entry's `time` is not one certain date, so the entry counts as undated.
+    UnclearTime,
+    #[default]
+    Other,
+}
+
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -29,6 +40,9 @@ pub struct Error {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Value>>,
+    /// Carried over from the [`Diagnostic`] that this error was made from, if any.
+    #[serde(skip)]
+    pub cause: Cause,
 }
 
 impl Error {
@@ -37,6 +51,7 @@ impl Error {
             code,
             message: message.into(),
             details: None,
+            cause: Cause::Other,
         }
     }
 
@@ -87,6 +102,8 @@ pub struct Diagnostic {
     pub fix: String,
     #[serde(skip)]
     pub code: Code,
+    #[serde(skip)]
+    pub cause: Cause,
 }
 
 impl Diagnostic {
@@ -99,6 +116,7 @@ impl Diagnostic {
             message,
             fix,
             code: Code::FileInvalid,
+            cause: Cause::Other,
         }
     }
 
@@ -111,6 +129,10 @@ impl Diagnostic {
 
     pub fn with_code(self, code: Code) -> Self {
         Self { code, ..self }
+    }
+
+    pub fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 }
 
@@ -127,6 +149,11 @@ impl fmt::Display for Diagnostic {
 impl From<Diagnostic> for Error {
     fn from(problem: Diagnostic) -> Self {
         let details = json!({"path": problem.path, "line": problem.line, "fix": problem.fix});
-        Self::new(problem.code, problem.to_string()).with_details(details)
+        Self {
+            code: problem.code,
+            message: problem.to_string(),
+            details: Some(Box::new(details)),
+            cause: problem.cause,
+        }
     }
 }

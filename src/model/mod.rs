@@ -15,7 +15,7 @@ mod word;
 
 pub use control::{CallControl, NoControl};
 pub use entry::{Entry, FileRef, Location, Scope, clean_text, cut_short, excerpt};
-pub use error::{Code, Diagnostic, Error, Result};
+pub use error::{Cause, Code, Diagnostic, Error, Result};
 pub use field::{Fields, Stance, Status, Urgency};
 #[cfg(feature = "semantic")]
 pub use id::hex;
