@@ -1,15 +1,18 @@
 //! What history holds that the files no longer do, and bringing it back.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Contents, notepad};
-use crate::model::{Entry, Error, Id, Kind, Result, Storage};
+use super::contents::Contents;
+use super::notepad;
+use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Storage};
 use crate::store::{HistoryEvent, PROJECT_MEMORY, Record, RecordBody, Store, Txn};
 use crate::workspace::Call;
 
+/// A record of history whose content is missing from the files.
 pub struct Restorable {
     /// The entry's id. An older version of an entry that is listed already has one of its own.
     pub id: Id,
@@ -17,121 +20,197 @@ pub struct Restorable {
     pub store: Arc<Store>,
 }
 
-/// Newest first.
+/// Returns what can be restored to the project's store and the user's, newest first.
 pub fn list(call: &Call) -> Result<Vec<Restorable>> {
-    let mut gone = Vec::new();
-    for store in [Some(call.store()), call.stores().user()]
-        .into_iter()
-        .flatten()
-    {
-        gone.extend(gone_from(call, store)?);
+    let mut restorables = list_in_store(call, call.store())?;
+    if let Some(user) = call.stores().user() {
+        restorables.extend(list_in_store(call, user)?);
     }
-    gone.sort_by_key(|gone| std::cmp::Reverse(gone.record.at));
-    Ok(gone)
+    restorables.sort_by_key(|restorable| Reverse(restorable.record.at));
+    Ok(restorables)
 }
 
-fn gone_from(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
-    let mut records = store.history()?;
-    records.reverse();
-    let kinds = records.iter().filter_map(|record| match &record.kept {
-        RecordBody::Entry(entry) => Some(entry.kind),
-        RecordBody::Keys(_) => None,
-    });
-    let contents = Contents::of(store, &Vec::from_iter(kinds.collect::<HashSet<_>>()));
-    contents.problems().for_each(|problem| call.warn(problem));
-    drop_moot_additions(&mut records, &contents);
-    let broken: HashSet<&str> = contents.problems().map(|problem| &*problem.path).collect();
-    let mut live: HashMap<&str, Vec<&Entry>> = HashMap::new();
-    contents
-        .entries()
-        .for_each(|entry| live.entry(&entry.text).or_default().push(entry));
-    let (mut objects, mut sections) = (HashMap::new(), HashSet::new());
+fn list_in_store(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
+    let mut newest_first = store.history()?;
+    newest_first.reverse();
+    let contents = Contents::of(store, &kinds_in(&newest_first));
+    let mut broken_files = HashSet::new();
+    for problem in contents.problems() {
+        call.warn(problem);
+        broken_files.insert(&problem.path);
+    }
 
-    let (mut versions, mut ids, mut gone) = (HashSet::new(), HashSet::new(), Vec::new());
-    for mut record in records {
-        let (is_there, version) = match &mut record.kept {
-            RecordBody::Entry(old) => {
-                // A hand-typed entry's id changes when its file is renamed.
-                let is_same = |it: &&Entry| {
-                    it.fields == old.fields && (it.id == old.id || it.same_content(old))
-                };
-                let fields = serde_json::to_string(&old.fields).unwrap_or_default();
-                let is_there = live
-                    .get(&*old.text)
-                    .is_some_and(|same| same.iter().any(is_same));
-                (
-                    is_there,
-                    Id::derive(&[&old.id.to_string(), &old.text, &fields]),
-                )
+    let current_entries = EntriesByText::of(&contents);
+    let mut missing_keys = MissingKeys::new(store);
+    let mut listed_versions = HashSet::new();
+    let mut listed_ids = HashSet::new();
+    let mut restorables = Vec::new();
+    for mut record in without_unrestorable_additions(newest_first, &contents) {
+        let is_missing = match &mut record.kept {
+            RecordBody::Entry(entry) => !current_entries.contains(entry),
+            RecordBody::Keys(keys) if record.path == PROJECT_MEMORY => {
+                missing_keys.keep_missing_sections(keys);
+                !keys.is_empty()
             }
-            RecordBody::Keys(old) => {
-                let now = objects
-                    .entry(record.path.clone())
-                    .or_insert_with(|| object(store, &record.path));
-                let is_gone = |key: &String, it: &Value| {
-                    now.as_ref().is_some_and(|now| now.get(key) != Some(it))
-                };
-                // A state is one value. Sections come and go singly, and a later record may have one.
-                if record.path == PROJECT_MEMORY {
-                    old.retain(|key, it| {
-                        is_gone(key, it) && sections.insert((key.clone(), it.clone()))
-                    });
-                }
-                (!old.iter().any(|(key, it)| is_gone(key, it)), record.id())
-            }
+            // A state is one value, so it is listed whole if any part of it is missing.
+            RecordBody::Keys(keys) => keys
+                .iter()
+                .any(|(key, value)| missing_keys.is_missing(&record.path, key, value)),
         };
-        if !is_there
-            && !broken.contains(&*store.display_path(&record.path))
-            && versions.insert(version)
-        {
-            let id = if ids.insert(record.id()) {
+        if !is_missing || broken_files.contains(&store.display_path(&record.path)) {
+            continue;
+        }
+        let version = version_id(&record);
+        if !listed_versions.insert(version) {
+            continue;
+        }
+        let is_newest_version = listed_ids.insert(record.id());
+        restorables.push(Restorable {
+            id: if is_newest_version {
                 record.id()
             } else {
                 version
-            };
-            gone.push(Restorable {
-                id,
-                record,
-                store: store.clone(),
-            });
+            },
+            record,
+            store: store.clone(),
+        });
+    }
+    Ok(restorables)
+}
+
+/// Returns each kind of entry that the records hold, once.
+fn kinds_in(records: &[Record]) -> Vec<Kind> {
+    let mut kinds = Vec::new();
+    for record in records {
+        if let RecordBody::Entry(entry) = &record.kept
+            && !kinds.contains(&entry.kind)
+        {
+            kinds.push(entry.kind);
         }
     }
-    Ok(gone)
+    kinds
 }
 
-/// Outside the shared files, an addition is kept only against a stale save. That leaves the file in
-/// place, unlike a switch of branch; and a task's later step holds all the earlier ones.
-fn drop_moot_additions(newest_first: &mut Vec<Record>, contents: &Contents) {
-    let files: HashSet<&str> = contents
+/// Returns an id that differs between two versions of one entry.
+fn version_id(record: &Record) -> Id {
+    match &record.kept {
+        RecordBody::Entry(entry) => {
+            let fields = serde_json::to_string(&entry.fields).unwrap_or_default();
+            Id::derive(&[&entry.id.to_string(), &entry.text, &fields])
+        }
+        RecordBody::Keys(_) => record.id(),
+    }
+}
+
+/// Leaves out the `Added` records that `agi-mcp history` should not offer to restore.
+///
+/// Additions are recorded so that an entry survives an editor saving an old buffer over it.
+/// Outside the notepad and the project memory, two kinds of record cannot be such a loss:
+///
+/// - The whole file is gone. A branch switch does that; an editor does not.
+/// - The task has a newer record, which includes all its earlier steps.
+fn without_unrestorable_additions(newest_first: Vec<Record>, contents: &Contents) -> Vec<Record> {
+    let existing_files: HashSet<&str> = contents
         .entries()
-        .map(|it| &*it.location.file.path)
+        .map(|entry| &*entry.location.file.path)
         .collect();
-    let mut tasks = HashSet::new();
-    newest_first.retain(|record| match (&record.kept, record.event) {
-        (RecordBody::Entry(entry), HistoryEvent::Added) => match entry.kind.storage() {
-            Storage::Notepad(_) | Storage::List { .. } => true,
-            Storage::Folder(_) | Storage::Journal => {
-                files.contains(&*record.path)
-                    && (entry.kind != Kind::Task || tasks.insert(entry.id))
+    let mut seen_tasks = HashSet::new();
+    let mut records = Vec::new();
+    for record in newest_first {
+        if record.event == HistoryEvent::Added
+            && let RecordBody::Entry(entry) = &record.kept
+            && matches!(entry.kind.storage(), Storage::Folder(_) | Storage::Journal)
+        {
+            if !existing_files.contains(&*record.path) {
+                continue;
             }
-        },
-        _ => true,
-    });
+            if entry.kind == Kind::Task && !seen_tasks.insert(entry.id) {
+                continue;
+            }
+        }
+        records.push(record);
+    }
+    records
 }
 
-/// `None` if the file cannot be understood, so that nobody knows what is gone from it.
-fn object(store: &Store, path: &str) -> Option<Map<String, Value>> {
-    store
-        .read(path)
-        .ok()?
-        .map_or_else(|| Some(Map::new()), |document| document.json().ok())
+/// The entries that are in the files now.
+struct EntriesByText<'a>(HashMap<&'a str, Vec<&'a Entry>>);
+
+impl<'a> EntriesByText<'a> {
+    fn of(contents: &'a Contents) -> Self {
+        let mut by_text: HashMap<&str, Vec<&Entry>> = HashMap::new();
+        for entry in contents.entries() {
+            by_text.entry(&entry.text).or_default().push(entry);
+        }
+        Self(by_text)
+    }
+
+    /// Returns whether the files hold this version of the entry.
+    fn contains(&self, old: &Entry) -> bool {
+        let Some(with_same_text) = self.0.get(old.text.as_str()) else {
+            return false;
+        };
+        // The ids need not match: a hand-typed entry's id changes when its file is renamed.
+        with_same_text.iter().any(|entry| {
+            entry.fields == old.fields && (entry.id == old.id || entry.same_content(old))
+        })
+    }
 }
 
-/// Brings back what `id` names in history, and gives the file that it is now in. Whatever that
-/// displaces goes to history in turn.
+/// Compares recorded JSON keys with the files as they are now. Each file is read once.
+struct MissingKeys<'a> {
+    store: &'a Store,
+    /// By path. `None` for a file that cannot be understood.
+    files: HashMap<String, Option<JsonObject>>,
+    /// The sections of the project memory that a newer record offers.
+    listed_sections: HashSet<(String, Value)>,
+}
+
+impl<'a> MissingKeys<'a> {
+    fn new(store: &'a Store) -> Self {
+        Self {
+            store,
+            files: HashMap::new(),
+            listed_sections: HashSet::new(),
+        }
+    }
+
+    /// Returns whether the file lacks this value. Of a broken file nobody knows, so it is false.
+    fn is_missing(&mut self, path: &str, key: &str, value: &Value) -> bool {
+        let file = self
+            .files
+            .entry(path.to_owned())
+            .or_insert_with(|| read_object(self.store, path));
+        file.as_ref()
+            .is_some_and(|object| object.get(key) != Some(value))
+    }
+
+    /// Removes the sections that the project memory still has, or that a newer record offers.
+    /// Unlike the keys of a state, sections come and go singly.
+    fn keep_missing_sections(&mut self, sections: &mut JsonObject) {
+        for (key, value) in std::mem::take(sections) {
+            if self.is_missing(PROJECT_MEMORY, &key, &value)
+                && self.listed_sections.insert((key.clone(), value.clone()))
+            {
+                sections.insert(key, value);
+            }
+        }
+    }
+}
+
+/// Returns an empty object if there is no such file, and `None` if it cannot be understood.
+fn read_object(store: &Store, path: &str) -> Option<JsonObject> {
+    match store.read(path).ok()? {
+        Some(document) => document.json().ok(),
+        None => Some(JsonObject::new()),
+    }
+}
+
+/// Brings back what `id` names in history, and returns the display path of the file that it is
+/// now in. Whatever that displaces goes to history in turn.
 pub fn restore(call: &Call, id: Id) -> Result<String> {
-    let Some(Restorable { record, store, .. }) = list(call)?.into_iter().find(|it| it.id == id)
-    else {
+    let found = list(call)?.into_iter().find(|listed| listed.id == id);
+    let Some(Restorable { record, store, .. }) = found else {
         return Err(Error::not_found(format!(
             "History holds nothing with id {id} that is missing from the files. \
              `agi-mcp history` lists what can be restored."
@@ -146,39 +225,44 @@ pub fn restore(call: &Call, id: Id) -> Result<String> {
     }
 }
 
+/// Puts the entry in place of a later version of it. With none, it goes back to `path` if it can.
 fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
-    let has_expired =
-        notepad::is_older(&entry, notepad::expiry(call.policy().config_or_defaults()));
-    if has_expired {
+    let expiry = notepad::expiry(call.policy().config_or_defaults());
+    if notepad::is_older(&entry, expiry) {
         entry.kind = Kind::Manual;
         call.warn("As Working Memory it would expire again at once, so it is now in MANUAL.");
     }
     let stored = call.write_to(store, |txn| {
         let contents = Contents::of(store, &[entry.kind]);
-        let is_later_version = |it: &&Arc<Entry>| it.id == entry.id && it.kind == entry.kind;
-        let is_free = |txn: &mut Txn| txn.read(path).is_ok_and(|document| document.is_none());
-        match (
-            contents.entries().find(is_later_version),
-            entry.kind.storage(),
-        ) {
-            (Some(later), _) => txn.update(later, &entry, true),
-            (None, Storage::Notepad(_)) => txn.add_at(path, &entry),
-            (None, Storage::Folder(_)) if is_free(txn) => txn.add_at(path, &entry),
-            (None, _) => txn.add_again(&entry),
+        let later_version = contents
+            .entries()
+            .find(|other| other.id == entry.id && other.kind == entry.kind);
+        if let Some(later_version) = later_version {
+            return txn.update(later_version, &entry, true);
+        }
+        let can_use_old_path = match entry.kind.storage() {
+            Storage::Notepad(_) => true,
+            Storage::Folder(_) => matches!(txn.read(path), Ok(None)),
+            Storage::List { .. } | Storage::Journal => false,
+        };
+        if can_use_old_path {
+            txn.add_at(path, &entry)
+        } else {
+            txn.add_again(&entry)
         }
     })?;
     Ok(stored.file().into())
 }
 
-/// A state comes back whole. In the project memory, other sections stay as they are now.
-fn restore_keys(txn: &mut Txn, path: &str, keys: &Map<String, Value>) -> Result<()> {
-    let now = txn.json(path)?.unwrap_or_default();
-    let mut target = Map::new();
+/// Restores a state whole, or some sections of the project memory, whose others stay as they are.
+fn restore_keys(txn: &mut Txn, path: &str, keys: &JsonObject) -> Result<()> {
+    let mut current = txn.json(path)?.unwrap_or_default();
     if path == PROJECT_MEMORY {
-        target = now;
-    } else if !now.is_empty() {
-        txn.keep_keys(HistoryEvent::Replaced, path, now);
+        current.extend(keys.clone());
+        return txn.set_json(path, &current);
     }
-    target.extend(keys.clone());
-    txn.set_json(path, &target)
+    if !current.is_empty() {
+        txn.keep_keys(HistoryEvent::Replaced, path, current);
+    }
+    txn.set_json(path, keys)
 }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Contents, in_order};
+use super::contents::{Contents, in_order};
 use crate::model::field::{
     CONFIDENCE, GOAL, HYPOTHESIS, PRIORITY, Rank, SCAFFOLDING, STANCE, STATUS,
 };
-use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, word_enum};
+use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, excerpt, word_enum};
 use crate::workspace::Call;
 
 const DEFAULT_RANK: Rank = Rank(5);
@@ -17,11 +17,13 @@ pub fn priority_out_of_range() -> Error {
     Error::invalid("Priority must be between 1 and 10")
 }
 
+/// Converts a goal's priority, which must be a whole number from 1 to 10.
 pub fn rank(priority: f64) -> Result<Rank> {
     let is_valid = (1.0..=10.0).contains(&priority) && priority.fract() == 0.0;
-    is_valid
-        .then_some(Rank(priority as u8))
-        .ok_or_else(priority_out_of_range)
+    if !is_valid {
+        return Err(priority_out_of_range());
+    }
+    Ok(Rank(priority as u8))
 }
 
 pub fn rank_of(goal: &Entry) -> Rank {
@@ -32,7 +34,8 @@ pub fn status_of(goal: &Entry) -> Status {
     goal.get(STATUS).unwrap_or(Status::Active)
 }
 
-/// Written from a template, and so kept out of search and the briefing.
+/// Returns whether [`scaffold`] wrote the entry from a template. Search and the briefing leave
+/// such entries out.
 pub fn is_scaffolding(entry: &Entry) -> bool {
     entry.get(SCAFFOLDING) == Some(true)
 }
@@ -43,130 +46,147 @@ pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
         .with(PRIORITY, rank.unwrap_or(DEFAULT_RANK))
 }
 
-/// Stores a goal or a journal entry, once what it links to is known to exist.
+/// Stores a goal or a journal entry, after checking that what it links to exists.
 pub fn record(call: &Call, entry: Entry) -> Result<Arc<Entry>> {
-    for (link, kind) in [(GOAL, Kind::Goal), (HYPOTHESIS, Kind::Hypothesis)] {
-        entry
-            .get(link)
-            .map(|id| call.find(id, &[kind]))
-            .transpose()?;
+    if let Some(goal) = entry.get(GOAL) {
+        call.find(goal, &[Kind::Goal])?;
     }
-    if entry.get(STANCE).is_some() && entry.get(HYPOTHESIS).is_none() {
+    let has_stance = entry.get(STANCE).is_some();
+    if let Some(hypothesis) = entry.get(HYPOTHESIS) {
+        call.find(hypothesis, &[Kind::Hypothesis])?;
+        if !has_stance {
+            return Err(Error::invalid(
+                "hypothesis_id needs a stance: supports or contradicts.",
+            ));
+        }
+    } else if has_stance {
         return Err(Error::invalid(
             "A stance needs the hypothesis_id that it is about.",
-        ));
-    }
-    if entry.get(STANCE).is_none() && entry.get(HYPOTHESIS).is_some() {
-        return Err(Error::invalid(
-            "hypothesis_id needs a stance: supports or contradicts.",
         ));
     }
     call.write_to(call.stores().journal(), |txn| txn.add(entry.clone()))
 }
 
-/// Stores a goal with a first observation, thought and hypothesis. `related` is what memory
-/// holds about it, which the observation cites by id, so that it never outlives a purge.
+/// Stores a goal with a first observation, thought and hypothesis.
+///
+/// `related` is what memory holds about the goal. The observation cites those entries only by id,
+/// so that their text does not outlive a purge.
 pub fn scaffold(call: &Call, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
-    let cited: Vec<_> = related
+    let observation = first_observation(related);
+    let thought = if related.is_empty() {
+        "Start by observing the present state"
+    } else {
+        "Start by reading the entries that memory holds about this goal"
+    };
+    let hypothesis = format!("This goal can be reached: {}", excerpt(&goal.text, 200));
+    let scaffolding = [
+        (Kind::Observation, observation.as_str()),
+        (Kind::Thought, thought),
+        (Kind::Hypothesis, hypothesis.as_str()),
+    ];
+    call.write_to(call.stores().journal(), |txn| {
+        let stored_goal = txn.add(goal.clone())?;
+        for (kind, text) in scaffolding {
+            let entry = Entry::new(kind, text)
+                .with(GOAL, stored_goal.id)
+                .with(SCAFFOLDING, true);
+            txn.add(entry)?;
+        }
+        Ok(stored_goal)
+    })
+}
+
+fn first_observation(related: &[Arc<Entry>]) -> String {
+    if related.is_empty() {
+        return "Memory holds nothing about this goal".into();
+    }
+    let citations: Vec<String> = related
         .iter()
         .map(|entry| format!("{} {}", entry.kind, entry.id))
         .collect();
-    let (observation, thought) = match &cited[..] {
-        [] => (
-            "Memory holds nothing about this goal".into(),
-            "Start by observing the present state",
-        ),
-        cited => (
-            format!("Memory holds these about this goal: {}", cited.join(", ")),
-            "Start by reading the entries that memory holds about this goal",
-        ),
-    };
-    let hypothesis = format!(
-        "This goal can be reached: {}",
-        crate::model::excerpt(&goal.text, 200)
-    );
-    let parts = [
-        (Kind::Observation, &*observation),
-        (Kind::Thought, thought),
-        (Kind::Hypothesis, &hypothesis),
-    ];
-    call.write_to(call.stores().journal(), |txn| {
-        let stored = txn.add(goal.clone())?;
-        for (kind, text) in parts {
-            txn.add(
-                Entry::new(kind, text)
-                    .with(GOAL, stored.id)
-                    .with(SCAFFOLDING, true),
-            )?;
-        }
-        Ok(stored)
-    })
+    format!(
+        "Memory holds these about this goal: {}",
+        citations.join(", ")
+    )
 }
 
 /// The goals and the caller's own journal.
 pub struct Journal {
+    /// Oldest first.
     entries: Vec<Arc<Entry>>,
 }
 
 impl Journal {
+    /// Reads the files that hold `kinds`. What is broken or doubtful in them becomes a warning.
     pub fn read(call: &Call, kinds: &[Kind]) -> Self {
         let contents = call.contents(kinds);
-        contents.problems().for_each(|problem| call.warn(problem));
-        contents
-            .documents()
-            .flat_map(|it| it.notices())
-            .for_each(|notice| call.warn(notice));
-        let own = call.stores().journal().scope();
-        let is_own = |it: &&Arc<Entry>| it.kind == Kind::Goal || it.location.file.scope == own;
+        for problem in contents.problems() {
+            call.warn(problem);
+        }
+        for document in contents.documents() {
+            for notice in document.notices() {
+                call.warn(notice);
+            }
+        }
+        let own_scope = call.stores().journal().scope();
+        let entries = contents
+            .entries()
+            .filter(|entry| entry.kind == Kind::Goal || entry.location.file.scope == own_scope);
         Self {
-            entries: in_order(contents.entries().filter(is_own)),
+            entries: in_order(entries),
         }
     }
 
-    /// Oldest first.
+    /// Returns the entries of one kind, oldest first.
     pub fn of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Arc<Entry>> {
         self.entries.iter().filter(move |entry| entry.kind == kind)
     }
 
-    /// The highest priority first, and then the newest.
+    /// Returns the active goals: the highest priority first, and then the newest.
     pub fn active_goals(&self) -> Vec<Arc<Entry>> {
-        let active = self
+        let mut goals: Vec<_> = self
             .of(Kind::Goal)
             .rev()
-            .filter(|goal| status_of(goal) == Status::Active);
-        let mut goals: Vec<_> = active.cloned().collect();
+            .filter(|goal| status_of(goal) == Status::Active)
+            .cloned()
+            .collect();
         goals.sort_by_cached_key(|goal| Reverse(rank_of(goal)));
         goals
     }
 
-    /// By hypothesis.
+    /// Counts the entries for and against each hypothesis, by its id.
     pub fn evidence(&self) -> HashMap<Id, EvidenceCount> {
-        let mut evidence: HashMap<Id, EvidenceCount> = HashMap::new();
+        let mut counts: HashMap<Id, EvidenceCount> = HashMap::new();
         for entry in &self.entries {
-            let Some((hypothesis, stance)) = entry.get(HYPOTHESIS).zip(entry.get(STANCE)) else {
-                continue;
-            };
-            let evidence = evidence.entry(hypothesis).or_default();
-            match stance {
-                Stance::Supports => evidence.supporting += 1,
-                Stance::Contradicts => evidence.contradicting += 1,
+            if let Some(hypothesis) = entry.get(HYPOTHESIS)
+                && let Some(stance) = entry.get(STANCE)
+            {
+                let count = counts.entry(hypothesis).or_default();
+                match stance {
+                    Stance::Supports => count.supporting += 1,
+                    Stance::Contradicts => count.contradicting += 1,
+                }
             }
         }
-        evidence
+        counts
     }
 
     pub fn verdicts(&self) -> Verdicts {
-        Verdicts::from_ordered(&self.entries)
+        Verdicts::from_oldest_first(&self.entries)
     }
 
-    /// For each settled hypothesis that had a confidence: that, and whether it held.
+    /// Returns the confidence of each settled hypothesis that had one, and whether it held.
     pub fn forecasts(&self) -> Vec<(f64, bool)> {
         let verdicts = self.verdicts();
-        let forecast = |hypothesis: &Arc<Entry>| {
-            let verdict = verdicts.on(hypothesis)?;
-            Some((hypothesis.get(CONFIDENCE)?.0, verdict == Verdict::Confirmed))
-        };
-        self.of(Kind::Hypothesis).filter_map(forecast).collect()
+        let mut forecasts = Vec::new();
+        for hypothesis in self.of(Kind::Hypothesis) {
+            if let Some(verdict) = verdicts.on(hypothesis)
+                && let Some(confidence) = hypothesis.get(CONFIDENCE)
+            {
+                forecasts.push((confidence.0, verdict == Verdict::Confirmed));
+            }
+        }
+        forecasts
     }
 }
 
@@ -178,48 +198,53 @@ pub struct EvidenceCount {
 
 word_enum!(Verdict { Confirmed = "confirmed", Refuted = "refuted" });
 
-/// The latest assessment with a stance settles its hypothesis.
+/// The verdict on each settled hypothesis. Its latest assessment with a stance decides.
 #[derive(Default)]
 pub struct Verdicts(HashMap<Id, Verdict>);
 
 impl Verdicts {
-    /// The journal is walked only if there is a hypothesis among `entries`.
+    /// Returns the verdicts that `entries` need. Reads the journal only if one is a hypothesis.
     pub fn about<'a>(call: &Call, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
-        match entries
-            .into_iter()
-            .any(|entry| entry.kind == Kind::Hypothesis)
-        {
-            true => Self::among(&call.contents(&[Kind::Assessment])),
-            false => Self::default(),
+        let mut entries = entries.into_iter();
+        if entries.any(|entry| entry.kind == Kind::Hypothesis) {
+            Self::among(&call.contents(&[Kind::Assessment]))
+        } else {
+            Self::default()
         }
     }
 
+    /// Returns the verdicts of the assessments in `contents`.
     pub fn among(contents: &Contents) -> Self {
         // Whole files, as an undated assessment takes its time from whatever stands above it.
-        let files = contents.documents().map(|document| document.entries());
-        let assessed = files.filter(|file| file.iter().any(|it| it.kind == Kind::Assessment));
-        Self::from_ordered(&in_order(assessed.flatten()))
+        let files_with_assessments = contents
+            .documents()
+            .map(|document| document.entries())
+            .filter(|entries| entries.iter().any(|entry| entry.kind == Kind::Assessment));
+        Self::from_oldest_first(&in_order(files_with_assessments.flatten()))
     }
 
-    fn from_ordered(entries: &[Arc<Entry>]) -> Self {
-        let assessments = entries
-            .iter()
-            .filter(|entry| entry.kind == Kind::Assessment);
-        let verdicts = assessments.filter_map(|assessment| {
-            let verdict = match assessment.get(STANCE)? {
-                Stance::Supports => Verdict::Confirmed,
-                Stance::Contradicts => Verdict::Refuted,
-            };
-            Some((assessment.get(HYPOTHESIS)?, verdict))
-        });
-        Self(verdicts.collect())
+    fn from_oldest_first(entries: &[Arc<Entry>]) -> Self {
+        let mut verdicts = HashMap::new();
+        for entry in entries {
+            if entry.kind == Kind::Assessment
+                && let Some(stance) = entry.get(STANCE)
+                && let Some(hypothesis) = entry.get(HYPOTHESIS)
+            {
+                let verdict = match stance {
+                    Stance::Supports => Verdict::Confirmed,
+                    Stance::Contradicts => Verdict::Refuted,
+                };
+                verdicts.insert(hypothesis, verdict);
+            }
+        }
+        Self(verdicts)
     }
 
-    /// `None` for an open hypothesis, and for any other kind.
+    /// Returns the verdict on a hypothesis, or `None` for an open one and for any other kind.
     pub fn on(&self, entry: &Entry) -> Option<Verdict> {
-        self.0
-            .get(&entry.id)
-            .copied()
-            .filter(|_| entry.kind == Kind::Hypothesis)
+        if entry.kind != Kind::Hypothesis {
+            return None;
+        }
+        self.0.get(&entry.id).copied()
     }
 }

@@ -1,10 +1,10 @@
-//! Durable memories, a file each. A new answer names the memories that it replaces, and their
-//! files are not touched.
+//! Durable memories, a file each. A new memory names those that it replaces, and their files are
+//! not touched.
 
 use std::sync::Arc;
 
-use super::liveness::topic_key;
-use super::{Liveness, clean_tags, required_text};
+use super::input::{clean_tags, required_text};
+use super::liveness::{Liveness, topic_key};
 use crate::anchors;
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
@@ -20,6 +20,7 @@ pub struct NewMemory {
     pub scope: Scope,
 }
 
+/// Stores a memory. It replaces those that it names, and the live ones with the same topic.
 pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
     if new.scope == Scope::User && !new.files.is_empty() {
         return Err(anchors::no_files_for_the_user());
@@ -30,37 +31,40 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
         .with(TAGS, clean_tags(&new.tags));
     let memory = anchors::anchored(call, memory, &new.files)?;
     for id in &new.replaces {
-        let kind = call.find(*id, Kind::ALL)?.kind;
-        if kind != Kind::Memory {
-            return Err(Error::invalid(format!(
-                "Only a memory can be replaced, and {id} is of kind {kind}. Use update_memory or forget_memory."
-            )));
-        }
+        check_replaceable(call, *id)?;
     }
-    // Looked up under the lock, so that two processes do not both answer one topic.
     call.write_to(call.stores().get(new.scope)?, |txn| {
-        let mut replaces = [
-            new.replaces.clone(),
-            holders_of_topic(call, &memory, new.scope),
-        ]
-        .concat();
+        // Looked up under the lock, so that two processes do not both answer one topic.
+        let mut replaces = others_with_topic(call, &memory, new.scope);
+        replaces.extend(&new.replaces);
         replaces.sort();
         replaces.dedup();
         txn.add(memory.clone().with(REPLACES, replaces))
     })
 }
 
-/// The live memories of one scope that have the topic of `memory`.
-pub(super) fn holders_of_topic(call: &Call, memory: &Entry, scope: Scope) -> Vec<Id> {
+fn check_replaceable(call: &Call, id: Id) -> Result<()> {
+    let kind = call.find(id, Kind::ALL)?.kind;
+    if kind != Kind::Memory {
+        return Err(Error::invalid(format!(
+            "Only a memory can be replaced, and {id} is of kind {kind}. \
+             Use update_memory or forget_memory."
+        )));
+    }
+    Ok(())
+}
+
+/// Returns the other live memories in `scope` that have the topic of `memory`.
+pub(super) fn others_with_topic(call: &Call, memory: &Entry, scope: Scope) -> Vec<Id> {
     let Some(topic) = topic_key(memory) else {
         return Vec::new();
     };
-    let (contents, liveness) = (call.contents(&[Kind::Memory]), Liveness::of(call));
-    let rivals = contents
+    let contents = call.contents(&[Kind::Memory]);
+    let liveness = Liveness::of(call);
+    contents
         .entries()
-        .filter(|it| it.location.file.scope == scope && it.id != memory.id);
-    rivals
-        .filter(|it| topic_key(it).as_ref() == Some(&topic) && liveness.is_live(it))
-        .map(|it| it.id)
+        .filter(|other| other.location.file.scope == scope && other.id != memory.id)
+        .filter(|other| topic_key(other).as_ref() == Some(&topic) && liveness.is_live(other))
+        .map(|other| other.id)
         .collect()
 }

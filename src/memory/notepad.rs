@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{in_order, required_text};
+use super::contents::in_order;
+use super::input::required_text;
 use crate::config::{Config, Sharing};
+use crate::format::text::decode;
 use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
-use crate::model::{Entry, Error, Kind, Result, Time};
+use crate::model::{Entry, Error, Kind, Result, Time, clean_text};
 use crate::store::{HistoryEvent, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
 use crate::workspace::Call;
 
-/// Several times what instructions can show of the Priority Context.
-const PIECE_BYTES: u64 = 16 << 10;
+/// Start-up reads the notepad in chunks of about this size, which is several times what the
+/// instructions can show of the Priority Context.
+const CHUNK_BYTES: u64 = 16 << 10;
+/// How many chunks start-up parses.
+const PARSED_CHUNKS: usize = 2;
 /// How far start-up looks for a second Priority Context: 4 MiB.
-const PIECES_SKIMMED: usize = 256;
+const MAX_SKIMMED_CHUNKS: usize = 256;
 
 /// The shared notepad joined with the local one.
 pub struct Notepad {
@@ -23,11 +28,13 @@ pub struct Notepad {
 
 impl Notepad {
     pub fn read(call: &Call) -> Result<Self> {
-        let documents = [call.read(NOTEPAD)?, call.read(LOCAL_NOTEPAD)?];
-        Ok(Self::of(
-            documents.into_iter().flatten().collect(),
-            call.policy().config_or_defaults(),
-        ))
+        let mut documents = Vec::new();
+        for path in [NOTEPAD, LOCAL_NOTEPAD] {
+            if let Some(document) = call.read(path)? {
+                documents.push(document);
+            }
+        }
+        Ok(Self::of(documents, call.policy().config_or_defaults()))
     }
 
     pub fn of(documents: Vec<Arc<Document>>, config: &Config) -> Self {
@@ -37,15 +44,16 @@ impl Notepad {
         }
     }
 
-    /// With expired entries.
+    /// Returns the entries of one section, expired ones included.
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Arc<Entry>> {
         self.documents
             .iter()
-            .flat_map(|it| it.entries())
+            .flat_map(|document| document.entries())
             .filter(move |entry| entry.kind == kind)
     }
 
-    /// Without expired entries. Working Memory is in order of time; the rest is as people put it.
+    /// Returns the entries of one section that have not expired. Working Memory is in order of
+    /// time; the other sections are in the order of the file.
     pub fn section(&self, kind: Kind) -> Vec<Arc<Entry>> {
         let entries = self.all(kind).filter(|entry| !is_older(entry, self.expiry));
         if kind == Kind::Working {
@@ -55,6 +63,7 @@ impl Notepad {
         }
     }
 
+    /// Counts the expired entries of Working Memory.
     pub fn expired(&self) -> usize {
         self.all(Kind::Working)
             .filter(|entry| is_older(entry, self.expiry))
@@ -76,72 +85,100 @@ pub struct PriorityText {
     pub is_whole: bool,
 }
 
+/// Reads the Priority Context, if possible without parsing the whole notepad.
 pub fn priority_text(call: &Call) -> Result<PriorityText> {
-    let (bytes, is_whole) = match start_with_priority(call.store()) {
-        Some(start) => start,
-        None => (call.store().read_bytes(NOTEPAD)?.unwrap_or_default(), true),
+    let store = call.store();
+    let head = match skim_for_priority(store) {
+        Some(head) => head,
+        None => NotepadHead {
+            bytes: store.read_bytes(NOTEPAD)?.unwrap_or_default(),
+            is_rest_checked: true,
+        },
     };
-    let document = Document::parse(call.store().file_ref(NOTEPAD), &bytes)?;
-    let entries = document
+    let document = Document::parse(store.file_ref(NOTEPAD), &head.bytes)?;
+    let texts: Vec<&str> = document
         .entries()
         .iter()
-        .filter(|entry| entry.kind == Kind::Priority);
-    let text = entries
+        .filter(|entry| entry.kind == Kind::Priority)
         .map(|entry| entry.text.as_str())
-        .collect::<Vec<_>>()
-        .join("\n");
-    Ok(PriorityText { text, is_whole })
+        .collect();
+    Ok(PriorityText {
+        text: texts.join("\n"),
+        is_whole: head.is_rest_checked,
+    })
 }
 
-/// The notepad's first two pieces, unless a Priority Context opens behind the first, and whether
-/// all of the rest was skimmed for one. That takes far less time than parsing it.
-fn start_with_priority(store: &Store) -> Option<(Vec<u8>, bool)> {
-    let (mut start, mut has_opened) = (Vec::new(), false);
-    for (place, piece) in store.pieces(NOTEPAD, PIECE_BYTES)?.enumerate() {
-        if has_opened && place == PIECES_SKIMMED {
-            return Some((start, false));
+/// As much of the notepad's start as must be parsed to find the Priority Context.
+struct NotepadHead {
+    bytes: Vec<u8>,
+    /// Whether all that follows `bytes` is known to open no Priority Context.
+    is_rest_checked: bool,
+}
+
+/// Returns the notepad's first chunks, and only skims the rest for a heading of the Priority
+/// Context, which takes far less time than parsing it.
+///
+/// Returns `None` if the whole file must be parsed: such a heading may follow the first chunk, or
+/// the file cannot be read as UTF-8.
+fn skim_for_priority(store: &Store) -> Option<NotepadHead> {
+    let mut head = NotepadHead {
+        bytes: Vec::new(),
+        is_rest_checked: true,
+    };
+    let mut has_found_heading = false;
+    for (index, chunk) in store.pieces(NOTEPAD, CHUNK_BYTES)?.enumerate() {
+        if has_found_heading && index == MAX_SKIMMED_CHUNKS {
+            head.is_rest_checked = false;
+            break;
         }
-        let piece = String::from_utf8(piece.ok()?).ok()?;
-        match (place, may_open_priority(&piece)) {
-            (0, opens) => has_opened = opens,
-            (_, true) => return None,
-            (_, false) => {}
+        let chunk = chunk.ok()?;
+        let decoded = decode(&chunk);
+        // Only the first chunk of a UTF-16 file has the mark that says how to decode it.
+        if decoded.had_errors || decoded.encoding != encoding_rs::UTF_8 {
+            return None;
         }
-        if place < 2 {
-            start.extend(piece.into_bytes());
+        if may_open_priority(&decoded.text) {
+            if index > 0 {
+                return None;
+            }
+            has_found_heading = true;
+        }
+        if index < PARSED_CHUNKS {
+            head.bytes.extend(chunk);
         }
     }
-    Some((start, true))
+    Some(head)
 }
 
-/// Working Memory from before this time is left out of reads.
+/// Returns the time up to which Working Memory has expired, and is left out of reads.
 pub fn expiry(config: &Config) -> Time {
     Time::now().days_earlier(config.working_memory_days)
 }
 
-/// Only dated Working Memory ever gets old.
+/// Returns whether the entry is Working Memory dated `limit` or earlier. Nothing else gets old.
 pub fn is_older(entry: &Entry, limit: Time) -> bool {
     entry.kind == Kind::Working && entry.time.is_some_and(|time| time <= limit)
 }
 
 /// Replaces the Priority Context. Blank text clears it.
 pub fn write_priority(call: &Call, text: &str) -> Result<Option<Arc<Entry>>> {
-    let text = (!text.trim().is_empty())
-        .then(|| required_text("content", text))
-        .transpose()?;
-    let length = check_priority_length(text.as_deref().unwrap_or_default())?;
-    let stored = write(call, NOTEPAD, |txn| {
-        let old = entries(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
+    let text = clean_text(text);
+    check_priority_length(&text)?;
+    let stored = write_and_expire(call, NOTEPAD, |txn| {
+        let old = entries_where(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
+        if text.is_empty() {
+            txn.remove(&old, HistoryEvent::Replaced, None)?;
+            return Ok(None);
+        }
         if let [only] = &old[..]
-            && Some(&only.text) == text.as_ref()
+            && only.text == text
         {
             return Ok(Some(only.clone()));
         }
         txn.remove(&old, HistoryEvent::Replaced, None)?;
-        text.as_ref()
-            .map(|text| txn.add(Entry::undated(Kind::Priority, text)))
-            .transpose()
+        Ok(Some(txn.add(Entry::undated(Kind::Priority, &text))?))
     })?;
+    let length = text.chars().count();
     if length > PRIORITY_ADVISED_CHARS {
         call.warn(format!(
             "Priority Context has {length} characters. It is loaded into every conversation, \
@@ -151,7 +188,7 @@ pub fn write_priority(call: &Call, text: &str) -> Result<Option<Arc<Entry>>> {
     Ok(stored)
 }
 
-pub(super) fn check_priority_length(text: &str) -> Result<usize> {
+pub(super) fn check_priority_length(text: &str) -> Result<()> {
     let length = text.chars().count();
     if length > PRIORITY_CHARS {
         return Err(Error::limit(format!(
@@ -159,41 +196,44 @@ pub(super) fn check_priority_length(text: &str) -> Result<usize> {
              Shorten it, and put the rest in notepad_write_manual."
         )));
     }
-    Ok(length)
+    Ok(())
 }
 
-/// Adds to Working Memory or MANUAL.
+/// Adds an entry to Working Memory or MANUAL.
 pub fn add(call: &Call, kind: Kind, text: &str) -> Result<Arc<Entry>> {
-    let entry = Entry::undated(kind, &required_text("content", text)?);
+    let text = required_text("content", text)?;
     let is_local =
         kind == Kind::Working && call.policy().config()?.working_memory == Sharing::Local;
     let path = if is_local { LOCAL_NOTEPAD } else { NOTEPAD };
-    write(call, path, |txn| {
-        let (id, time) = (call.store().unused_id(), Some(Time::now().whole_seconds()));
-        txn.add_at(
-            path,
-            &Entry {
-                id,
-                time,
-                ..entry.clone()
-            },
-        )
+    write_and_expire(call, path, |txn| {
+        let entry = Entry {
+            id: call.store().unused_id(),
+            time: Some(Time::now().whole_seconds()),
+            ..Entry::undated(kind, &text)
+        };
+        txn.add_at(path, &entry)
     })
 }
 
-/// Each write also moves the file's expired Working Memory to history.
-fn write<T>(call: &Call, path: &str, change: impl Fn(&mut Txn) -> Result<T>) -> Result<T> {
-    // On a guess at the retention, nothing is taken away.
-    let expiry = call.policy().config().ok().map(expiry);
-    let (result, moved) = call.write(|txn| {
-        let moved = expiry
-            .map(|limit| remove_older(txn, path, limit))
-            .transpose()?;
-        Ok((change(txn)?, moved.unwrap_or(0)))
+/// Runs `change` in a transaction that first moves the file's expired Working Memory to history.
+fn write_and_expire<T>(
+    call: &Call,
+    path: &str,
+    change: impl Fn(&mut Txn) -> Result<T>,
+) -> Result<T> {
+    // With a broken config the retention would be a guess, so nothing is taken away.
+    let limit = call.policy().config().ok().map(expiry);
+    let mut moved = 0;
+    let result = call.write(|txn| {
+        if let Some(limit) = limit {
+            moved = remove_older(txn, path, limit)?;
+        }
+        change(txn)
     })?;
     if moved > 0 {
         call.warn(format!(
-            "Expired Working Memory entries moved to history: {moved}. `agi-mcp history` lists them."
+            "Expired Working Memory entries moved to history: {moved}. \
+             `agi-mcp history` lists them."
         ));
     }
     Ok(result)
@@ -202,9 +242,11 @@ fn write<T>(call: &Call, path: &str, change: impl Fn(&mut Txn) -> Result<T>) -> 
 pub struct Pruned {
     pub removed: usize,
     pub remaining: usize,
+    /// The shared notepad, unless only the local one lost entries.
     pub path: &'static str,
 }
 
+/// Moves the Working Memory that is at least `days_old` to history, from both notepads.
 pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
     let limit = Time::now().days_earlier(days_old);
     call.write(|txn| {
@@ -215,8 +257,9 @@ pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
         };
         for path in [LOCAL_NOTEPAD, NOTEPAD] {
             let removed = remove_older(txn, path, limit)?;
+            let remaining = entries_where(txn, path, |entry| entry.kind == Kind::Working)?;
             pruned.removed += removed;
-            pruned.remaining += entries(txn, path, |entry| entry.kind == Kind::Working)?.len();
+            pruned.remaining += remaining.len();
             if removed > 0 {
                 pruned.path = path;
             }
@@ -225,18 +268,21 @@ pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
     })
 }
 
+/// Moves the file's Working Memory up to `limit` to history, and returns how many entries.
 fn remove_older(txn: &mut Txn, path: &str, limit: Time) -> Result<usize> {
-    let old = entries(txn, path, |entry| is_older(entry, limit))?;
+    let old = entries_where(txn, path, |entry| is_older(entry, limit))?;
     txn.remove(&old, HistoryEvent::Pruned, None)?;
     Ok(old.len())
 }
 
-fn entries(txn: &mut Txn, path: &str, wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Arc<Entry>>> {
-    let document = txn.read(path)?;
-    Ok(document
-        .iter()
-        .flat_map(|it| it.entries())
-        .filter(|it| wanted(it))
-        .cloned()
-        .collect())
+fn entries_where(
+    txn: &mut Txn,
+    path: &str,
+    is_wanted: impl Fn(&Entry) -> bool,
+) -> Result<Vec<Arc<Entry>>> {
+    let Some(document) = txn.read(path)? else {
+        return Ok(Vec::new());
+    };
+    let wanted = document.entries().iter().filter(|entry| is_wanted(entry));
+    Ok(wanted.cloned().collect())
 }

@@ -3,51 +3,73 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::required_text;
-use crate::format::kind_of_key;
+use super::input::required_text;
+use crate::format::{Document, kind_of_key};
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
-use crate::model::{Entry, Kind, Result, Storage, Time, Urgency};
+use crate::model::{Entry, JsonObject, Kind, Result, Storage, Time, Urgency};
 use crate::store::{PROJECT_MEMORY, Txn};
 use crate::workspace::Call;
-
-type Object = Map<String, Value>;
 
 /// Tells an editor where the schema is. It is no part of the memory.
 const SCHEMA_KEY: &str = "$schema";
 
-/// The document, with each list under its present name.
-pub fn read(call: &Call) -> Result<Object> {
-    let document = call.read(PROJECT_MEMORY)?;
-    let mut memory = Object::new();
-    for (key, value) in document
-        .map(|it| it.json())
-        .transpose()?
-        .unwrap_or_default()
-    {
-        let key = list_names(&key).map_or(key, |[name, _]| name.into());
-        match memory.get_mut(&key) {
-            Some(first) => {
-                *first = [into_items(first.take()), into_items(value)]
-                    .concat()
-                    .into()
-            }
-            None if key == SCHEMA_KEY => {}
-            None => drop(memory.insert(key, value)),
+/// The two keys that a list of entries may be under.
+struct ListKeys {
+    name: &'static str,
+    /// The older spelling.
+    alias: &'static str,
+}
+
+impl ListKeys {
+    /// Returns `None` if `key` does not name a list of entries.
+    fn of(key: &str) -> Option<Self> {
+        match kind_of_key(key)?.storage() {
+            Storage::List { key, alias, .. } => Some(Self { name: key, alias }),
+            _ => None,
+        }
+    }
+
+    /// Returns the key that `object` has the list under. The present name wins over the alias.
+    fn used_in(&self, object: &JsonObject) -> Option<&'static str> {
+        [self.name, self.alias]
+            .into_iter()
+            .find(|key| object.contains_key(*key))
+    }
+
+    fn are_both_in(&self, object: &JsonObject) -> bool {
+        object.contains_key(self.name) && object.contains_key(self.alias)
+    }
+}
+
+/// Returns the project memory, with each list under its present name.
+pub fn read(call: &Call) -> Result<JsonObject> {
+    let mut memory = JsonObject::new();
+    let Some(document) = call.read(PROJECT_MEMORY)? else {
+        return Ok(memory);
+    };
+    for (key, value) in document.json()? {
+        if key == SCHEMA_KEY {
+            continue;
+        }
+        let key = match ListKeys::of(&key) {
+            Some(list) => list.name.to_owned(),
+            None => key,
+        };
+        if let Some(earlier) = memory.get_mut(&key) {
+            // The file has this list under both of its keys.
+            let mut items = into_items(earlier.take());
+            items.extend(into_items(value));
+            *earlier = Value::Array(items);
+        } else {
+            memory.insert(key, value);
         }
     }
     Ok(memory)
 }
 
-/// The name and the older spelling of the list under `key`, if it is a list of entries.
-fn list_names(key: &str) -> Option<[&'static str; 2]> {
-    match kind_of_key(key)?.storage() {
-        Storage::List { key, alias, .. } => Some([key, alias]),
-        _ => None,
-    }
-}
-
+/// Reads any value as a list: null is an empty one, and a lone value is a list of one.
 fn into_items(value: Value) -> Vec<Value> {
     match value {
         Value::Array(items) => items,
@@ -61,89 +83,118 @@ pub struct Written {
     pub removed_keys: Vec<String>,
     /// Lists that a replacement kept because it did not name them.
     pub kept_lists: Vec<String>,
-    /// Notes and directives that are no longer there.
+    /// How many notes and directives are no longer there.
     pub removed_entries: usize,
 }
 
-pub fn write(call: &Call, new: &Object, is_merge: bool) -> Result<Written> {
+/// Merges `new` into the project memory, or replaces the project memory by it.
+pub fn write(call: &Call, new: &JsonObject, is_merge: bool) -> Result<Written> {
     call.write(|txn| {
         let before = txn.read(PROJECT_MEMORY)?;
-        let old = before
-            .as_ref()
-            .map(|it| it.json())
-            .transpose()?
-            .unwrap_or_default();
-        let new = in_spelling_of(&old, new);
+        let mut memory = match &before {
+            Some(document) => document.json()?,
+            None => JsonObject::new(),
+        };
+        let new = with_list_keys_of(&memory, new);
         let mut written = Written::default();
-        let mut target = old.clone();
         if is_merge {
-            merge_sections(&mut target, new);
+            merge_sections(&mut memory, new);
         } else {
-            for key in old
-                .keys()
-                .filter(|key| !new.contains_key(*key) && *key != SCHEMA_KEY)
-            {
-                match list_names(key) {
-                    Some(names) if !names.iter().any(|name| new.contains_key(*name)) => {
-                        written.kept_lists.push(names[0].into());
-                    }
-                    _ => written
-                        .removed_keys
-                        .extend(target.shift_remove(key).map(|_| key.clone())),
-                }
-            }
-            target.extend(new);
+            written = replace_sections(&mut memory, new);
         }
-        txn.set_json(PROJECT_MEMORY, &target)?;
+        txn.set_json(PROJECT_MEMORY, &memory)?;
         let after = txn.read(PROJECT_MEMORY)?;
-        let texts: HashSet<_> = after
-            .iter()
-            .flat_map(|it| it.entries())
-            .map(|it| &it.text)
-            .collect();
-        let earlier = before.iter().flat_map(|document| document.entries());
-        written.removed_entries = earlier.filter(|entry| !texts.contains(&entry.text)).count();
+        written.removed_entries = count_removed(entries_of(&before), entries_of(&after));
         Ok(written)
     })
 }
 
-/// `new`, with each list under the name that the file has for it.
-fn in_spelling_of(old: &Object, new: &Object) -> Object {
-    let spelled = |key: &String| {
-        let names = list_names(key).filter(|names| !names.iter().all(|it| new.contains_key(*it)));
-        let own = names.and_then(|names| names.into_iter().find(|name| old.contains_key(*name)));
-        own.map_or_else(|| key.clone(), String::from)
-    };
-    new.iter()
-        .map(|(key, value)| (spelled(key), value.clone()))
-        .collect()
+/// Returns `new`, with each list under the key that `old` has it under.
+fn with_list_keys_of(old: &JsonObject, new: &JsonObject) -> JsonObject {
+    let mut renamed = JsonObject::new();
+    for (key, value) in new {
+        let key = match ListKeys::of(key) {
+            Some(list) if !list.are_both_in(new) => list.used_in(old).unwrap_or(key),
+            _ => key,
+        };
+        renamed.insert(key.to_owned(), value.clone());
+    }
+    renamed
 }
 
-/// Merging never takes a note or directive away, whatever shape either side has.
-fn merge_sections(target: &mut Object, mut new: Object) {
-    for (key, value) in new.iter_mut().filter(|(key, _)| list_names(key).is_some()) {
-        if let Some(old) = target.get_mut(key).filter(|old| *old != value) {
-            *old = into_items(old.take()).into();
-            *value = into_items(value.take()).into();
+/// Replaces all sections by those of `new`, but keeps a list of entries that `new` does not name.
+fn replace_sections(memory: &mut JsonObject, new: JsonObject) -> Written {
+    let mut written = Written::default();
+    for key in memory.keys() {
+        if key == SCHEMA_KEY || new.contains_key(key) {
+            continue;
+        }
+        match ListKeys::of(key) {
+            Some(list) if list.used_in(&new).is_none() => written.kept_lists.push(list.name.into()),
+            _ => written.removed_keys.push(key.clone()),
         }
     }
-    merge(target, new);
+    for key in &written.removed_keys {
+        memory.shift_remove(key);
+    }
+    memory.extend(new);
+    written
+}
+
+/// Merges `new` in. No note or directive is lost, whatever shape either side's list has.
+fn merge_sections(memory: &mut JsonObject, mut new: JsonObject) {
+    for (key, new_value) in &mut new {
+        if ListKeys::of(key).is_some()
+            && let Some(old_value) = memory.get_mut(key)
+            && old_value != new_value
+        {
+            *old_value = Value::Array(into_items(old_value.take()));
+            *new_value = Value::Array(into_items(new_value.take()));
+        }
+    }
+    merge_objects(memory, new);
 }
 
 /// Recurses into objects and adds missing array items. Anything else takes the new value.
-pub fn merge(target: &mut Object, new: Object) {
+fn merge_objects(target: &mut JsonObject, new: JsonObject) {
     for (key, value) in new {
         match (target.get_mut(&key), value) {
-            (Some(Value::Object(old)), Value::Object(new)) => merge(old, new),
-            (Some(Value::Array(old)), Value::Array(new)) => {
-                let mut known: HashSet<Value> = old.iter().cloned().collect();
-                old.extend(new.into_iter().filter(|item| known.insert(item.clone())));
+            (Some(Value::Object(old)), Value::Object(new)) => merge_objects(old, new),
+            (Some(Value::Array(old)), Value::Array(new)) => add_missing_items(old, new),
+            (_, value) => {
+                target.insert(key, value);
             }
-            (_, value) => drop(target.insert(key, value)),
         }
     }
 }
 
+fn add_missing_items(items: &mut Vec<Value>, new: Vec<Value>) {
+    let mut known: HashSet<Value> = items.iter().cloned().collect();
+    for item in new {
+        if known.insert(item.clone()) {
+            items.push(item);
+        }
+    }
+}
+
+/// Counts the entries of `before` whose text is not in `after`.
+fn count_removed(before: &[Arc<Entry>], after: &[Arc<Entry>]) -> usize {
+    let remaining: HashSet<&String> = after.iter().map(|entry| &entry.text).collect();
+    before
+        .iter()
+        .filter(|entry| !remaining.contains(&entry.text))
+        .count()
+}
+
+/// A file that does not exist has no entries.
+fn entries_of(document: &Option<Arc<Document>>) -> &[Arc<Entry>] {
+    match document {
+        Some(document) => document.entries(),
+        None => &[],
+    }
+}
+
+/// What came of adding a note or a directive.
 pub enum Addition {
     New,
     Repeat,
@@ -151,54 +202,61 @@ pub enum Addition {
     Reprioritised,
 }
 
+/// Adds a note, unless its category has the same text already.
 pub fn add_note(call: &Call, category: &str, text: &str) -> Result<(Arc<Entry>, Addition)> {
     let category = required_text("category", category)?;
-    let note = dated(Kind::Note, &required_text("content", text)?).with(CATEGORY, category);
-    call.write(
-        |txn| match find(txn, &note, |it| it.get(CATEGORY) == note.get(CATEGORY))? {
-            Some(known) => Ok((known, Addition::Repeat)),
-            None => Ok((txn.add(note.clone())?, Addition::New)),
-        },
-    )
+    let note = dated_now(Kind::Note, &required_text("content", text)?).with(CATEGORY, category);
+    let has_same_category = |other: &Entry| other.get(CATEGORY) == note.get(CATEGORY);
+    call.write(|txn| match find_repeat(txn, &note, has_same_category)? {
+        Some(existing) => Ok((existing, Addition::Repeat)),
+        None => Ok((txn.add(note.clone())?, Addition::New)),
+    })
 }
 
+/// Adds a directive. If one has the same text and context already, only its urgency may change.
 pub fn add_directive(
     call: &Call,
     text: &str,
     context: Option<String>,
     urgency: Option<Urgency>,
 ) -> Result<(Arc<Entry>, Addition)> {
-    let new = dated(Kind::Directive, &required_text("directive", text)?)
+    let directive = dated_now(Kind::Directive, &required_text("directive", text)?)
         .with(URGENCY, urgency.unwrap_or(Urgency::Normal))
         .with(CONTEXT, context);
-    let differs = |known: &Entry| urgency.is_some_and(|it| it != urgency_of(known));
-    call.write(
-        |txn| match find(txn, &new, |it| it.get(CONTEXT) == new.get(CONTEXT))? {
-            Some(known) if differs(&known) => {
-                let changed = Entry::clone(&known).with(URGENCY, urgency);
-                Ok((txn.update(&known, &changed, true)?, Addition::Reprioritised))
-            }
-            Some(known) => Ok((known, Addition::Repeat)),
-            None => Ok((txn.add(new.clone())?, Addition::New)),
-        },
-    )
+    let has_same_context = |other: &Entry| other.get(CONTEXT) == directive.get(CONTEXT);
+    call.write(|txn| {
+        let Some(existing) = find_repeat(txn, &directive, has_same_context)? else {
+            return Ok((txn.add(directive.clone())?, Addition::New));
+        };
+        if urgency.is_none_or(|urgency| urgency == urgency_of(&existing)) {
+            return Ok((existing, Addition::Repeat));
+        }
+        let changed = Entry::clone(&existing).with(URGENCY, urgency);
+        let stored = txn.update(&existing, &changed, true)?;
+        Ok((stored, Addition::Reprioritised))
+    })
 }
 
 pub fn urgency_of(directive: &Entry) -> Urgency {
     directive.get(URGENCY).unwrap_or(Urgency::Normal)
 }
 
-fn dated(kind: Kind, text: &str) -> Entry {
+fn dated_now(kind: Kind, text: &str) -> Entry {
     Entry {
         time: Some(Time::now().whole_seconds()),
         ..Entry::undated(kind, text)
     }
 }
 
-fn find(txn: &mut Txn, like: &Entry, also: impl Fn(&Entry) -> bool) -> Result<Option<Arc<Entry>>> {
+/// Returns the first stored entry that has the kind and text of `new`, and passes `also_matches`.
+fn find_repeat(
+    txn: &mut Txn,
+    new: &Entry,
+    also_matches: impl Fn(&Entry) -> bool,
+) -> Result<Option<Arc<Entry>>> {
     let document = txn.read(PROJECT_MEMORY)?;
-    let mut entries = document.iter().flat_map(|document| document.entries());
-    Ok(entries
-        .find(|it| it.kind == like.kind && it.text == like.text && also(it))
-        .cloned())
+    let repeat = entries_of(&document)
+        .iter()
+        .find(|entry| entry.kind == new.kind && entry.text == new.text && also_matches(entry));
+    Ok(repeat.cloned())
 }

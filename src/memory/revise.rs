@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
-use super::{Liveness, clean_tags, journal, memories, notepad, required_text};
+use super::input::{clean_tags, required_text};
+use super::liveness::Liveness;
+use super::{journal, memories, notepad};
 use crate::anchors;
 use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, URGENCY};
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
 use crate::workspace::Call;
 
+/// A goal has a rank, and a directive an urgency.
 #[derive(Clone, Copy, Debug)]
 pub enum Priority {
     Rank(Rank),
     Urgency(Urgency),
 }
 
-/// What is `None` stays as it is.
+/// The changes to make to an entry. What is `None` stays as it is.
 #[derive(Default)]
 pub struct Revision {
     pub text: Option<String>,
@@ -27,90 +30,102 @@ pub struct Revision {
     pub is_verified: bool,
 }
 
-pub fn update(call: &Call, id: Id, change: &Revision) -> Result<Arc<Entry>> {
+/// Applies the revision, and returns the entry as it is stored now.
+pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
     let scope = call.find(id, Kind::ALL)?.location.file.scope;
     let stored = call.write_to(call.stores().get(scope)?, |txn| {
         let old = call.find(id, Kind::ALL)?;
-        let new = changed(call, &old, change)?;
+        let new = revised(call, &old, revision)?;
         if new.same_content(&old) {
-            Ok(old)
-        } else {
-            txn.update(&old, &new, true)
+            return Ok(old);
         }
+        txn.update(&old, &new, true)
     })?;
     if stored.kind == Kind::Memory && Liveness::of(call).is_live(&stored) {
-        for rival in memories::holders_of_topic(call, &stored, scope) {
+        for other in memories::others_with_topic(call, &stored, scope) {
             call.warn(format!(
-                "Memory {rival} has the same topic. Forget one, or replace both."
+                "Memory {other} has the same topic. Forget one, or replace both."
             ));
         }
     }
     Ok(stored)
 }
 
-fn changed(call: &Call, old: &Entry, change: &Revision) -> Result<Entry> {
-    let kind = old.kind;
-    let given = [
-        (STATUS.key, change.status.is_some()),
-        (PRIORITY.key, change.priority.is_some()),
-        (TOPIC.key, change.topic.is_some()),
-        (TAGS.key, change.tags.is_some()),
-        (FILES.key, change.files.is_some() || change.is_verified),
-    ];
-    if let Some((key, _)) = given
-        .iter()
-        .find(|(key, is_given)| *is_given && kind.spec(key).is_none())
-    {
-        return Err(Error::invalid(format!(
-            "{} is of kind {kind}, which has no {key}.",
-            old.id
-        )));
-    }
+/// Returns a copy of `old` with the revision applied.
+fn revised(call: &Call, old: &Entry, revision: &Revision) -> Result<Entry> {
+    check_fields_exist(old, revision)?;
     let mut new = old.clone();
-    if let Some(text) = &change.text {
+    if let Some(text) = &revision.text {
         new.text = required_text("text", text)?;
-        if kind == Kind::Priority {
+        if new.kind == Kind::Priority {
             notepad::check_priority_length(&new.text)?;
         }
     }
-    if let Some(status) = change.status {
+    if let Some(status) = revision.status {
         check_status(call, old, status)?;
         new.fields.set(STATUS, Some(status));
         if status == Status::Active {
             new.fields.set(REASON, None);
         }
     }
-    match (change.priority, kind) {
-        (Some(Priority::Rank(rank)), Kind::Goal) => new.fields.set(PRIORITY, Some(rank)),
-        (Some(Priority::Urgency(it)), Kind::Directive) => new.fields.set(URGENCY, Some(it)),
-        (Some(Priority::Rank(Rank(rank))), _) => {
-            new.fields.set(
-                URGENCY,
-                Some(if rank > 5 {
-                    Urgency::High
-                } else {
-                    Urgency::Normal
-                }),
-            );
-        }
-        (Some(Priority::Urgency(_)), _) => return Err(journal::priority_out_of_range()),
-        (None, _) => {}
+    if let Some(priority) = revision.priority {
+        set_priority(&mut new, priority)?;
     }
-    change
-        .topic
-        .iter()
-        .for_each(|topic| new.fields.set(TOPIC, Some(topic.clone())));
-    change
-        .tags
-        .iter()
-        .for_each(|tags| new.fields.set(TAGS, Some(clean_tags(tags))));
-    match &change.files {
+    if let Some(topic) = &revision.topic {
+        new.fields.set(TOPIC, Some(topic.clone()));
+    }
+    if let Some(tags) = &revision.tags {
+        new.fields.set(TAGS, Some(clean_tags(tags)));
+    }
+    match &revision.files {
         Some(files) => anchors::anchored(call, new, files),
-        None if change.is_verified => anchors::verified(call, new),
+        None if revision.is_verified => anchors::verified(call, new),
         None => Ok(new),
     }
 }
 
+/// Fails if the revision sets a field that the entry's kind does not have.
+fn check_fields_exist(entry: &Entry, revision: &Revision) -> Result<()> {
+    let fields = [
+        (STATUS.key, revision.status.is_some()),
+        (PRIORITY.key, revision.priority.is_some()),
+        (TOPIC.key, revision.topic.is_some()),
+        (TAGS.key, revision.tags.is_some()),
+        (FILES.key, revision.files.is_some() || revision.is_verified),
+    ];
+    for (key, is_given) in fields {
+        if is_given && entry.kind.spec(key).is_none() {
+            return Err(Error::invalid(format!(
+                "{} is of kind {}, which has no {key}.",
+                entry.id, entry.kind
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// A directive takes either form of priority, and a goal only a rank.
+fn set_priority(entry: &mut Entry, priority: Priority) -> Result<()> {
+    match priority {
+        Priority::Rank(rank) if entry.kind == Kind::Goal => entry.fields.set(PRIORITY, Some(rank)),
+        Priority::Rank(rank) => entry.fields.set(URGENCY, Some(urgency_for(rank))),
+        Priority::Urgency(urgency) if entry.kind == Kind::Directive => {
+            entry.fields.set(URGENCY, Some(urgency));
+        }
+        Priority::Urgency(_) => return Err(journal::priority_out_of_range()),
+    }
+    Ok(())
+}
+
+fn urgency_for(Rank(rank): Rank) -> Urgency {
+    if rank > 5 {
+        Urgency::High
+    } else {
+        Urgency::Normal
+    }
+}
+
+/// Fails if a caller may not give the entry this status.
 fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
     let allowed: &[Status] = match entry.kind {
         Kind::Goal => &[Status::Active, Status::Completed, Status::Abandoned],
@@ -126,14 +141,14 @@ fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
             names.join(", ")
         )));
     }
-    let may_be_superseded = entry.kind == Kind::Memory && status == Status::Active;
-    match may_be_superseded
-        .then(|| Liveness::of(call).replaced_by(entry.id))
-        .flatten()
+    if entry.kind == Kind::Memory
+        && status == Status::Active
+        && let Some(successor) = Liveness::of(call).replaced_by(entry.id)
     {
-        Some(successor) => Err(Error::invalid(format!(
-            "Memory {successor} replaces this one. To go back, remember it again with replaces: [{successor}]."
-        ))),
-        None => Ok(()),
+        return Err(Error::invalid(format!(
+            "Memory {successor} replaces this one. \
+             To go back, remember it again with replaces: [{successor}]."
+        )));
     }
+    Ok(())
 }

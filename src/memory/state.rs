@@ -1,16 +1,16 @@
 //! The state of execution modes: one flat JSON object for each mode, or each mode and session.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::config::is_plain_name;
-use crate::model::{Error, Result, Time, excerpt};
-use crate::store::HistoryEvent;
+use crate::model::{Error, JsonObject, Result, Time, excerpt};
+use crate::store::{HistoryEvent, Store};
 use crate::workspace::Call;
 
-type Object = Map<String, Value>;
-
 const STALE_AFTER_SECONDS: i64 = 24 * 60 * 60;
-const SUFFIX: &str = "-state.json";
+const FILE_SUFFIX: &str = "-state.json";
+const MAX_MODE_CHARS: usize = 64;
+const MAX_SESSION_CHARS: usize = 255;
 
 /// Names one state file.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct StateKey {
 }
 
 pub struct ModeState {
-    pub values: Object,
+    pub values: JsonObject,
     pub updated: Time,
 }
 
@@ -39,156 +39,171 @@ impl ModeState {
 }
 
 impl StateKey {
+    /// Fails on a mode that the config does not list, or a session id that cannot name a folder.
     pub fn new(call: &Call, mode: &str, session: Option<&str>) -> Result<Self> {
         let modes = &call.policy().config_or_defaults().modes;
-        let Some(known) = modes
+        let known_mode = modes
             .iter()
-            .find(|known| known.eq_ignore_ascii_case(mode.trim()))
-        else {
+            .find(|known| known.eq_ignore_ascii_case(mode.trim()));
+        let Some(known_mode) = known_mode else {
             // A broken config.json may be what hides the mode.
             call.policy().config()?;
             return Err(Error::invalid(format!(
-                "`{}` is not a mode. Use one of: {}. Or add it to \"modes\" in .agi-mcp/config.json.",
+                "`{}` is not a mode. Use one of: {}. \
+                 Or add it to \"modes\" in .agi-mcp/config.json.",
                 excerpt(mode, 40),
                 modes.join(", ")
             )));
         };
         Ok(Self {
-            mode: known.clone(),
+            mode: known_mode.clone(),
             session: checked_session(session)?,
         })
     }
 
+    /// Returns the file's path in the store.
     pub fn path(&self) -> String {
+        let mode = &self.mode;
         match &self.session {
-            Some(session) => format!("state/sessions/{session}/{}{SUFFIX}", self.mode),
-            None => format!("state/{}{SUFFIX}", self.mode),
+            Some(session) => format!("state/sessions/{session}/{mode}{FILE_SUFFIX}"),
+            None => format!("state/{mode}{FILE_SUFFIX}"),
         }
     }
 
+    /// The inverse of [`Self::path`]. Returns `None` for any other file.
     pub fn of_path(path: &str) -> Option<Self> {
-        let name = path.strip_prefix("state/")?.strip_suffix(SUFFIX)?;
-        let (session, mode) = match name.strip_prefix("sessions/") {
-            Some(rest) => rest
-                .split_once('/')
-                .map(|(session, mode)| (Some(session), mode))?,
-            None => (None, name),
+        let name = path.strip_prefix("state/")?.strip_suffix(FILE_SUFFIX)?;
+        let key = match name.strip_prefix("sessions/") {
+            Some(session_and_mode) => {
+                let (session, mode) = session_and_mode.split_once('/')?;
+                Self {
+                    mode: mode.into(),
+                    session: checked_session(Some(session)).ok()?,
+                }
+            }
+            None => Self {
+                mode: name.into(),
+                session: None,
+            },
         };
-        let session = checked_session(session).ok()?;
-        is_plain_name(mode, 64).then(|| Self {
-            mode: mode.into(),
-            session,
-        })
+        is_plain_name(&key.mode, MAX_MODE_CHARS).then_some(key)
     }
 
     pub fn read(&self, call: &Call) -> Result<Option<ModeState>> {
-        let Some(document) = call.read(&self.path())? else {
+        let path = self.path();
+        let Some(document) = call.read(&path)? else {
             return Ok(None);
         };
         let values = document.json()?;
-        let modified = call
-            .store()
-            .metadata(&self.path())
-            .and_then(|it| it.modified().ok());
-        // A file that was copied here is new to the disk, and may say how old it really is.
-        let stated = values
-            .get("_meta")
-            .and_then(|meta| Time::from_json(meta.get("updatedAt")?));
-        let updated = modified
-            .and_then(Time::from_system)
-            .into_iter()
-            .chain(stated)
-            .min();
-        Ok(Some(ModeState {
-            values,
-            updated: updated.unwrap_or_else(Time::now),
-        }))
+        // The older time counts: a file that was copied here is new to the disk, and may say how
+        // old it really is.
+        let times = [modified_time(call.store(), &path), stated_time(&values)];
+        let updated = times.into_iter().flatten().min().unwrap_or_else(Time::now);
+        Ok(Some(ModeState { values, updated }))
     }
 
-    /// Gives the keys that a replacement dropped, which history keeps.
-    pub fn write(&self, call: &Call, new: &Object, is_merge: bool) -> Result<Vec<String>> {
+    /// Merges `new` into the state, or replaces the state by it. Returns the keys that a
+    /// replacement dropped, which history keeps.
+    pub fn write(&self, call: &Call, new: &JsonObject, is_merge: bool) -> Result<Vec<String>> {
         let path = self.path();
         call.write(|txn| {
             let old = txn.json(&path)?.unwrap_or_default();
-            let mut target = if is_merge { old.clone() } else { Object::new() };
-            overlay(&mut target, new);
-            if let Some(stated) = target
-                .get_mut("_meta")
-                .and_then(|it| it.get_mut("updatedAt"))
+            let mut values = if is_merge {
+                old.clone()
+            } else {
+                JsonObject::new()
+            };
+            overlay(&mut values, new);
+            if let Some(meta) = values.get_mut("_meta")
+                && let Some(updated_at) = meta.get_mut("updatedAt")
             {
-                *stated = Time::now().to_string().into();
+                *updated_at = Time::now().to_string().into();
             }
-            let dropped: Vec<_> = old
+            let dropped_keys: Vec<String> = old
                 .keys()
-                .filter(|key| !target.contains_key(*key))
+                .filter(|key| !values.contains_key(*key))
                 .cloned()
                 .collect();
-            if !dropped.is_empty() {
+            if !dropped_keys.is_empty() {
                 txn.keep_keys(HistoryEvent::Replaced, &path, old);
             }
-            txn.set_json(&path, &target)?;
-            // Its age tells whether the mode is still running, so a repeat counts too.
+            txn.set_json(&path, &values)?;
+            // The file's age tells whether the mode is still running, so a repeat counts too.
             txn.touch(&path)?;
-            Ok(dropped)
+            Ok(dropped_keys)
         })
     }
 
-    /// Says whether there was anything to clear.
+    /// Moves the state to history. Returns whether there was one.
     pub fn clear(&self, call: &Call) -> Result<bool> {
         let path = self.path();
         call.write(|txn| {
-            let old = txn.json(&path)?;
-            old.into_iter()
-                .for_each(|old| txn.keep_keys(HistoryEvent::Cleared, &path, old));
+            if let Some(old) = txn.json(&path)? {
+                txn.keep_keys(HistoryEvent::Cleared, &path, old);
+            }
             txn.delete(&path)
         })
     }
 }
 
-/// Recurses into objects. A list in a state is a value, such as a queue, and is replaced.
-fn overlay(target: &mut Object, new: &Object) {
+fn modified_time(store: &Store, path: &str) -> Option<Time> {
+    Time::from_system(store.metadata(path)?.modified().ok()?)
+}
+
+/// Returns the time in `_meta.updatedAt`.
+fn stated_time(values: &JsonObject) -> Option<Time> {
+    Time::from_json(values.get("_meta")?.get("updatedAt")?)
+}
+
+/// Merges `new` in, recursing into objects. A list in a state is one value, such as a queue, and
+/// is replaced.
+fn overlay(target: &mut JsonObject, new: &JsonObject) {
     for (key, value) in new {
-        match (target.get_mut(key), value) {
-            (Some(Value::Object(old)), Value::Object(new)) => overlay(old, new),
-            _ => drop(target.insert(key.clone(), value.clone())),
+        if let Value::Object(new_object) = value
+            && let Some(Value::Object(old_object)) = target.get_mut(key)
+        {
+            overlay(old_object, new_object);
+        } else {
+            target.insert(key.clone(), value.clone());
         }
     }
 }
 
+/// Fails on a session id that cannot name a folder. An empty one counts as none.
 fn checked_session(session: Option<&str>) -> Result<Option<String>> {
-    match session.filter(|session| !session.is_empty()) {
-        Some(session) if !is_plain_name(session, 255) => Err(Error::invalid(
-            "session_id must have 1 to 255 letters, digits, `-` and `_`, and start with a letter or digit.",
-        )),
-        session => Ok(session.map(String::from)),
+    match session {
+        None | Some("") => Ok(None),
+        Some(session) if is_plain_name(session, MAX_SESSION_CHARS) => Ok(Some(session.into())),
+        Some(_) => Err(Error::invalid(format!(
+            "session_id must have 1 to {MAX_SESSION_CHARS} letters, digits, `-` and `_`, \
+             and start with a letter or digit."
+        ))),
     }
 }
 
-/// The state files of one session, or all of them. One that cannot be read becomes a warning.
+/// Returns the states of one session, or all states. One that cannot be read becomes a warning.
 pub fn stored(call: &Call, session: Option<&str>) -> Result<Vec<(StateKey, ModeState)>> {
     let session = checked_session(session)?;
-    let slots = call
-        .store()
-        .paths("state")?
-        .into_iter()
-        .filter_map(|it| StateKey::of_path(&it));
+    let modes = &call.policy().config_or_defaults().modes;
     let mut states = Vec::new();
-    for slot in slots.filter(|slot| session.is_none() || slot.session == session) {
-        if !call
-            .policy()
-            .config_or_defaults()
-            .modes
-            .contains(&slot.mode)
-        {
-            let file = call.store().display_path(&slot.path());
+    for path in call.store().paths("state")? {
+        let Some(key) = StateKey::of_path(&path) else {
+            continue;
+        };
+        if session.is_some() && key.session != session {
+            continue;
+        }
+        if !modes.contains(&key.mode) {
+            let file = call.store().display_path(&key.path());
+            let mode = &key.mode;
             call.warn(format!(
-                "{file} is left out. Add `{}` to \"modes\" in config.json.",
-                slot.mode
+                "{file} is left out. Add `{mode}` to \"modes\" in config.json."
             ));
             continue;
         }
-        match slot.read(call) {
-            Ok(state) => states.extend(state.map(|state| (slot, state))),
+        match key.read(call) {
+            Ok(Some(state)) => states.push((key, state)),
+            Ok(None) => {}
             Err(problem) => call.warn(problem),
         }
     }
