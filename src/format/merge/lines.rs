@@ -1,95 +1,104 @@
 //! Merging by line, as git does.
 
-use super::markers::enclose;
-use super::{Conflict, Draft, Sides};
+use super::conflict::{Conflict, MergedText};
+use super::markers::{enclose, with_final_newline};
+use super::sides::Sides;
 
 /// Long enough that no line of a real file is taken for one of these markers.
 const MARKER_LENGTH: usize = 97;
 
 enum Hunk {
     Clean(String),
-    Contested(Sides<String>),
+    Conflicting(Sides<String>),
+}
+
+/// Merges by line, with markers around each conflict.
+pub fn merge(texts: Sides<&str>) -> MergedText {
+    let mut merged = MergedText::default();
+    for hunk in hunks(texts) {
+        match hunk {
+            Hunk::Clean(text) => merged.text += &text,
+            Hunk::Conflicting(sides) => {
+                let subject = format!("the text at line {}", merged.text.lines().count() + 1);
+                let versions = sides
+                    .as_ref()
+                    .map(|text| (!text.is_empty()).then_some(text.as_str()));
+                let conflict = Conflict::new(subject, versions);
+                merged.text += &enclose(&sides.ours, &sides.theirs, Some(&conflict));
+                merged.conflicts.push(conflict);
+            }
+        }
+    }
+    merged
+}
+
+/// Merges by line, or returns `None` if both sides changed the same lines.
+pub fn merge_cleanly(texts: Sides<&str>) -> Option<String> {
+    let merged = merge(texts);
+    merged.conflicts.is_empty().then_some(merged.text)
+}
+
+/// Like [`merge_cleanly`], but keeps the lines that both sides added at one place, such as two
+/// more items of a list.
+pub fn merge_keeping_additions(texts: Sides<&str>) -> Option<String> {
+    let mut merged = String::new();
+    for hunk in hunks(texts) {
+        match hunk {
+            Hunk::Clean(text) => merged += &text,
+            Hunk::Conflicting(Sides { base, ours, theirs }) if base.is_empty() => {
+                merged += &join_additions(ours, theirs);
+            }
+            Hunk::Conflicting(_) => return None,
+        }
+    }
+    Some(merged)
+}
+
+/// Returns both additions, or only the longer if it starts with the other.
+fn join_additions(ours: String, theirs: String) -> String {
+    if theirs.starts_with(&ours) {
+        theirs
+    } else if ours.starts_with(&theirs) {
+        ours
+    } else {
+        ours + &theirs
+    }
 }
 
 fn hunks(texts: Sides<&str>) -> Vec<Hunk> {
-    // A last line without its end would run into the marker behind it.
-    let texts = texts.map(|text| match text.is_empty() || text.ends_with('\n') {
-        true => text.to_owned(),
-        false => format!("{text}\n"),
-    });
+    let texts = texts.map(with_final_newline);
     let mut options = diffy::MergeOptions::new();
     options
         .set_conflict_marker_length(MARKER_LENGTH)
         .set_conflict_style(diffy::ConflictStyle::Diff3);
-    let marked = match options.merge(&texts.base, &texts.ours, &texts.theirs) {
-        Ok(clean) => return vec![Hunk::Clean(clean)],
-        Err(marked) => marked,
-    };
-    let markers = ['<', '|', '=', '>'].map(|mark| mark.to_string().repeat(MARKER_LENGTH));
-    // Clean text, ours, the base and theirs follow each other in turn.
+    match options.merge(&texts.base, &texts.ours, &texts.theirs) {
+        Ok(clean) => vec![Hunk::Clean(clean)],
+        Err(marked) => split_at_markers(&marked),
+    }
+}
+
+/// Reads the hunks back from diffy's output, in which clean text, ours, the base and theirs follow
+/// each other in turn.
+fn split_at_markers(marked: &str) -> Vec<Hunk> {
+    let markers = ["<", "|", "=", ">"].map(|mark| mark.repeat(MARKER_LENGTH));
     let mut parts = vec![String::new()];
     for line in marked.split_inclusive('\n') {
-        let last = parts.len() - 1;
-        match line.starts_with(&markers[last % 4]) {
-            true => parts.push(String::new()),
-            false => parts[last] += line,
+        let current = parts.len() - 1;
+        let next_marker = &markers[current % markers.len()];
+        if line.starts_with(next_marker) {
+            parts.push(String::new());
+        } else {
+            parts[current] += line;
         }
     }
-    let hunks = parts.chunks(4).flat_map(|parts| {
-        let contested = match parts {
-            [_, ours, base, theirs] => Some(Hunk::Contested(
-                Sides { base, ours, theirs }.map(String::clone),
-            )),
-            _ => None,
-        };
-        [Hunk::Clean(parts[0].clone())].into_iter().chain(contested)
-    });
-    hunks.collect()
-}
 
-pub fn merge(texts: Sides<&str>) -> Draft {
-    let mut draft = Draft {
-        text: String::new(),
-        conflicts: Vec::new(),
-    };
-    for hunk in hunks(texts) {
-        match hunk {
-            Hunk::Clean(text) => draft.text += &text,
-            Hunk::Contested(sides) => {
-                let subject = format!("the text at line {}", draft.text.lines().count() + 1);
-                let versions = sides
-                    .as_ref()
-                    .map(|text| Some(&**text).filter(|text| !text.is_empty()));
-                let conflict = Conflict::new(subject, versions);
-                draft.text += &enclose(&sides.ours, &sides.theirs, Some(&conflict));
-                draft.conflicts.push(conflict);
-            }
+    let mut hunks = Vec::new();
+    for group in parts.chunks(markers.len()) {
+        hunks.push(Hunk::Clean(group[0].clone()));
+        if let [_, ours, base, theirs] = group {
+            let sides = Sides { base, ours, theirs };
+            hunks.push(Hunk::Conflicting(sides.map(String::clone)));
         }
     }
-    draft
-}
-
-/// `None` if both sides changed the same lines.
-pub fn merge_cleanly(texts: Sides<&str>) -> Option<String> {
-    Some(merge(texts))
-        .filter(|draft| draft.conflicts.is_empty())
-        .map(|draft| draft.text)
-}
-
-/// The same, but lines that both sides added at one place all stay: two more items of a list.
-pub fn merge_keeping_additions(texts: Sides<&str>) -> Option<String> {
-    let parts = hunks(texts).into_iter().map(|hunk| match hunk {
-        Hunk::Clean(text) => Some(text),
-        Hunk::Contested(Sides { base, ours, theirs }) if base.is_empty() => {
-            Some(if theirs.starts_with(&ours) {
-                theirs
-            } else if ours.starts_with(&theirs) {
-                ours
-            } else {
-                ours + &theirs
-            })
-        }
-        Hunk::Contested(_) => None,
-    });
-    parts.collect()
+    hunks
 }

@@ -1,31 +1,36 @@
 //! Conflict markers: writing them, and reading the sides back from a file that has them.
 
-use super::{Conflict, Sides};
+use std::ops::Range;
+
+use super::conflict::Conflict;
+use super::sides::Sides;
 use crate::format::escape::marker;
 
-/// Both versions between markers, whose labels say what each side did.
+/// Puts both versions between markers. With a `conflict`, their labels say what each side did.
 pub fn enclose(ours: &str, theirs: &str, conflict: Option<&Conflict>) -> String {
-    let label = |side: &str, deed: Option<&String>| {
-        deed.map_or(side.into(), |deed| format!("{side} {deed}"))
-    };
-    let ended = |text: &str| {
-        if text.is_empty() || text.ends_with('\n') {
-            text.into()
-        } else {
-            format!("{text}\n")
-        }
-    };
-    format!(
-        "<<<<<<< {}\n{}=======\n{}>>>>>>> {}\n",
-        label("ours", conflict.map(|it| &it.ours)),
-        ended(ours),
-        ended(theirs),
-        label("theirs", conflict.map(|it| &it.theirs)),
-    )
+    let ours = with_final_newline(ours);
+    let theirs = with_final_newline(theirs);
+    match conflict {
+        Some(conflict) => format!(
+            "<<<<<<< ours {}\n{ours}=======\n{theirs}>>>>>>> theirs {}\n",
+            conflict.ours, conflict.theirs
+        ),
+        None => format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"),
+    }
 }
 
-/// One text from two that differ only in their conflicts. Keeping either side of the markers
-/// gives that text back, in JSON perhaps with a trailing comma.
+/// Ends the last line, which would otherwise run into the marker after it.
+pub fn with_final_newline(text: &str) -> String {
+    if text.is_empty() || text.ends_with('\n') {
+        text.into()
+    } else {
+        format!("{text}\n")
+    }
+}
+
+/// Makes one text from two that differ only in their conflicts.
+///
+/// Keeping either side of the markers gives that text back, in JSON perhaps with a trailing comma.
 pub fn enclose_differences(
     ours: &str,
     theirs: &str,
@@ -35,72 +40,123 @@ pub fn enclose_differences(
     let patch = diffy::DiffOptions::new()
         .set_context_len(0)
         .create_patch(ours, theirs);
+    let has_hunk_per_conflict = conflicts.len() == patch.hunks().len();
     let lines: Vec<&str> = ours.split_inclusive('\n').collect();
-    let (mut text, mut copied) = (String::new(), 0);
-    for (place, hunk) in patch.hunks().iter().enumerate() {
-        let old = hunk.old_range();
-        // An empty range names the line before it.
-        let start = if old.is_empty() {
-            old.start()
-        } else {
-            old.start() - 1
-        };
-        let added = hunk.lines().iter().filter_map(|line| match line {
-            diffy::Line::Insert(line) => Some(*line),
-            _ => None,
-        });
-        let conflict = conflicts
-            .get(place)
-            .filter(|_| conflicts.len() == patch.hunks().len());
-        text += &lines[copied..start].concat();
-        copied = start + old.len();
-        let added = Vec::from_iter(added);
-        let (mut ours, mut theirs) = (&lines[start..copied], &added[..]);
-        // Deleting a list's last item takes the comma from the one above, which nobody contests.
-        if is_json
-            && ours.len() != theirs.len()
-            && let ([one, our_rest @ ..], [other, their_rest @ ..]) = (ours, theirs)
-            && one.trim_end_matches([',', '\n']) == other.trim_end_matches([',', '\n'])
-        {
-            text += if one.len() > other.len() { one } else { other };
-            (ours, theirs) = (our_rest, their_rest);
+    let mut text = String::new();
+    let mut copied = 0;
+    for (index, hunk) in patch.hunks().iter().enumerate() {
+        let replaced = replaced_range(hunk);
+        text += &lines[copied..replaced.start].concat();
+        copied = replaced.end;
+
+        let inserted = inserted_lines(hunk);
+        let mut our_lines = &lines[replaced];
+        let mut their_lines = inserted.as_slice();
+        if is_json && let Some(line) = shared_first_line(our_lines, their_lines) {
+            text += line;
+            our_lines = &our_lines[1..];
+            their_lines = &their_lines[1..];
         }
-        text += &enclose(&ours.concat(), &theirs.concat(), conflict);
+        let conflict = has_hunk_per_conflict.then(|| &conflicts[index]);
+        text += &enclose(&our_lines.concat(), &their_lines.concat(), conflict);
     }
     text + &lines[copied..].concat()
 }
 
-pub struct Marked {
+/// Returns the indices of the old lines that a hunk replaces.
+fn replaced_range(hunk: &diffy::Hunk<str>) -> Range<usize> {
+    let old = hunk.old_range();
+    // Hunks count lines from 1, and an empty range names the line before it.
+    let start = if old.is_empty() {
+        old.start()
+    } else {
+        old.start() - 1
+    };
+    start..start + old.len()
+}
+
+fn inserted_lines<'a>(hunk: &diffy::Hunk<'a, str>) -> Vec<&'a str> {
+    let mut inserted = Vec::new();
+    for line in hunk.lines() {
+        if let diffy::Line::Insert(line) = line {
+            inserted.push(*line);
+        }
+    }
+    inserted
+}
+
+/// Returns a hunk's first line, with its comma, if the sides differ there in that comma alone.
+///
+/// Deleting a list's last item takes the comma from the one above, which is no conflict.
+fn shared_first_line<'a>(ours: &[&'a str], theirs: &[&'a str]) -> Option<&'a str> {
+    const LINE_TAIL: [char; 2] = [',', '\n'];
+    let our_line = *ours.first()?;
+    let their_line = *theirs.first()?;
+    if ours.len() == theirs.len()
+        || our_line.trim_end_matches(LINE_TAIL) != their_line.trim_end_matches(LINE_TAIL)
+    {
+        return None;
+    }
+    if our_line.len() > their_line.len() {
+        Some(our_line)
+    } else {
+        Some(their_line)
+    }
+}
+
+/// The versions that a text with conflict markers holds.
+pub struct MarkedSides {
     /// The base has only what stands outside the markers, unless `has_base`.
     pub sides: Sides<String>,
+    /// Whether each conflict shows its base too, as in git's `diff3` style.
     pub has_base: bool,
 }
 
-/// `None` if the text has no markers, or they do not pair up.
-pub fn unmark(text: &str) -> Option<Marked> {
-    let mut sides = Sides {
-        base: String::new(),
-        ours: String::new(),
-        theirs: String::new(),
-    };
-    let (mut within, mut count, mut bases) = (None, 0, 0);
+/// Where a line stands among the markers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MarkerRegion {
+    Outside,
+    Ours,
+    Base,
+    Theirs,
+}
+
+/// Splits a text into its sides. Returns `None` if it has no markers, or they do not pair up.
+pub fn unmark(text: &str) -> Option<MarkedSides> {
+    use MarkerRegion::{Base, Ours, Outside, Theirs};
+
+    let mut sides = Sides::<String>::default();
+    let mut region = Outside;
+    let mut conflict_count = 0;
+    let mut base_count = 0;
     for line in text.split_inclusive('\n') {
-        match (within, marker(line.trim_end_matches(['\n', '\r']))) {
-            (None, Some('<')) => (within, count) = (Some('<'), count + 1),
-            (Some('<'), Some('|')) => (within, bases) = (Some('|'), bases + 1),
-            (Some('<' | '|'), Some('=')) => within = Some('='),
-            (Some('='), Some('>')) => within = None,
+        match (region, marker(line.trim_end_matches(['\n', '\r']))) {
+            (Outside, Some('<')) => {
+                region = Ours;
+                conflict_count += 1;
+            }
+            (Ours, Some('|')) => {
+                region = Base;
+                base_count += 1;
+            }
+            (Ours | Base, Some('=')) => region = Theirs,
+            (Theirs, Some('>')) => region = Outside,
             (_, Some('<' | '>')) => return None,
-            (None, _) => [&mut sides.base, &mut sides.ours, &mut sides.theirs]
-                .into_iter()
-                .for_each(|it| *it += line),
-            (Some('<'), _) => sides.ours += line,
-            (Some('|'), _) => sides.base += line,
-            (Some(_), _) => sides.theirs += line,
+            (Outside, _) => {
+                sides.base += line;
+                sides.ours += line;
+                sides.theirs += line;
+            }
+            (Ours, _) => sides.ours += line,
+            (Base, _) => sides.base += line,
+            (Theirs, _) => sides.theirs += line,
         }
     }
-    (count > 0 && within.is_none()).then_some(Marked {
+    if conflict_count == 0 || region != Outside {
+        return None;
+    }
+    Some(MarkedSides {
         sides,
-        has_base: bases == count,
+        has_base: base_count == conflict_count,
     })
 }

@@ -1,6 +1,7 @@
-use proptest::prelude::*;
+use proptest::{collection, prop_assert, prop_assert_eq, proptest};
 
-use super::*;
+use super::{Merged, Sides, merge, unmark};
+use crate::format::Document;
 use crate::format::tests::{awkward_text, file, open, seeded};
 use crate::model::{Entry, Kind, Time};
 
@@ -8,6 +9,7 @@ fn merged(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
     merge(&file(path), Sides { base, ours, theirs }.map(str::as_bytes)).unwrap()
 }
 
+/// Returns the text of a merge that must have no conflict.
 #[track_caller]
 fn clean(path: &str, base: &str, ours: &str, theirs: &str) -> String {
     let Merged { source, conflicts } = merged(path, base, ours, theirs);
@@ -15,10 +17,21 @@ fn clean(path: &str, base: &str, ours: &str, theirs: &str) -> String {
     source.text
 }
 
+fn conflict_count(path: &str, base: &str, ours: &str, theirs: &str) -> usize {
+    merged(path, base, ours, theirs).conflicts.len()
+}
+
+fn entry_texts(document: &Document) -> Vec<String> {
+    let entries = document.entries().iter();
+    entries.map(|entry| entry.text.clone()).collect()
+}
+
+/// Returns an entry of the notepad, as a tool writes it.
 fn entry(minute: u8, id: u8, text: &str) -> String {
     format!("\n### 2026-01-01 10:{minute:02}\n{text}\n<!-- id: {id} -->\n")
 }
 
+/// Returns a notepad with these entries in Working Memory.
 fn working(entries: &[&String]) -> String {
     entries
         .iter()
@@ -27,12 +40,10 @@ fn working(entries: &[&String]) -> String {
 
 #[test]
 fn additions_stay_whole_in_order_of_time_and_a_deletion_stays_deleted() {
-    let [old, early, late, twin] = [
-        entry(0, 1, "old"),
-        entry(1, 2, "a\nb"),
-        entry(2, 3, "a\nb"),
-        entry(2, 4, "a\nb"),
-    ];
+    let old = entry(0, 1, "old");
+    let early = entry(1, 2, "a\nb");
+    let late = entry(2, 3, "a\nb");
+    let twin = entry(2, 4, "a\nb");
     let result = clean(
         "notepad.md",
         &working(&[&old]),
@@ -44,10 +55,8 @@ fn additions_stay_whole_in_order_of_time_and_a_deletion_stays_deleted() {
 
 #[test]
 fn both_sides_may_have_created_the_file() {
-    let (manual, note) = (
-        format!("## MANUAL\n{}", entry(0, 1, "one")),
-        entry(0, 2, "two"),
-    );
+    let manual = format!("## MANUAL\n{}", entry(0, 1, "one"));
+    let note = entry(0, 2, "two");
     assert_eq!(
         clean("notepad.md", "", &manual, &working(&[&note])),
         format!("{}\n{manual}", working(&[&note]))
@@ -96,17 +105,14 @@ fn lines_typed_below_one_entry_do_not_fuse() {
         &format!("{base}### 2026-01-02\nours\n"),
         &format!("{base}theirs\n"),
     );
-    let texts: Vec<_> = open("notepad.md", &result)
-        .entries()
-        .iter()
-        .map(|it| it.text.clone())
-        .collect();
+    let texts = entry_texts(&open("notepad.md", &result));
     assert_eq!(texts, ["old", "ours", "theirs"]);
 }
 
 #[test]
 fn an_edit_beats_a_prune_and_follows_a_move() {
-    let (old, edited) = (entry(0, 1, "old"), entry(0, 1, "edited"));
+    let old = entry(0, 1, "old");
+    let edited = entry(0, 1, "edited");
     assert_eq!(
         clean(
             "notepad.md",
@@ -134,12 +140,10 @@ fn an_edit_beats_a_prune_and_follows_a_move() {
 
 #[test]
 fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
-    let [old, ours, theirs, added] = [
-        entry(0, 1, "old"),
-        entry(0, 1, "one"),
-        entry(0, 1, "two"),
-        entry(1, 2, "new"),
-    ];
+    let old = entry(0, 1, "old");
+    let ours = entry(0, 1, "one");
+    let theirs = entry(0, 1, "two");
+    let added = entry(1, 2, "new");
     let result = merged(
         "notepad.md",
         &working(&[&old]),
@@ -157,14 +161,12 @@ fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
 
     let priority = |id, text| format!("## Priority\n{text}\n<!-- id: {id} -->\n");
     assert_eq!(
-        merged(
+        conflict_count(
             "notepad.md",
             &priority(1, "a"),
             &priority(2, "b"),
             &priority(3, "c")
-        )
-        .conflicts
-        .len(),
+        ),
         1
     );
     assert_eq!(
@@ -178,9 +180,7 @@ fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
     );
     let typed = |port| format!("## MANUAL\nThe port is {port}\n");
     assert_eq!(
-        merged("notepad.md", &typed(1), &typed(2), &typed(3))
-            .conflicts
-            .len(),
+        conflict_count("notepad.md", &typed(1), &typed(2), &typed(3)),
         1
     );
 }
@@ -188,22 +188,15 @@ fn a_conflict_encloses_its_entry_alone_and_says_what_each_side_did() {
 #[test]
 fn a_typed_entry_that_has_gained_an_id_is_still_the_same_entry() {
     let typed = |text: &str| format!("\n### 2026-01-01 10:00\n{text}\n");
-    let [base, ours, theirs] =
-        [typed("old"), entry(0, 7, "one"), typed("two")].map(|it| working(&[&it]));
-    assert_eq!(
-        merged("notepad.md", &base, &ours, &theirs).conflicts.len(),
-        1
-    );
-    let [base, ours, theirs] = [
-        (7, "the port is 1"),
-        (7, "the port is 2"),
-        (8, "the port is 3"),
-    ]
-    .map(|(id, text)| working(&[&entry(0, id, text)]));
-    assert_eq!(
-        merged("notepad.md", &base, &ours, &theirs).conflicts.len(),
-        1
-    );
+    let base = working(&[&typed("old")]);
+    let ours = working(&[&entry(0, 7, "one")]);
+    let theirs = working(&[&typed("two")]);
+    assert_eq!(conflict_count("notepad.md", &base, &ours, &theirs), 1);
+
+    let base = working(&[&entry(0, 7, "the port is 1")]);
+    let ours = working(&[&entry(0, 7, "the port is 2")]);
+    let theirs = working(&[&entry(0, 8, "the port is 3")]);
+    assert_eq!(conflict_count("notepad.md", &base, &ours, &theirs), 1);
 }
 
 #[test]
@@ -229,10 +222,8 @@ fn json_is_compared_by_value_and_either_side_of_its_markers_is_valid() {
     );
     assert_eq!(result.conflicts[0].subject, "build.test");
     let sides = unmark(&result.source.text).unwrap().sides;
-    assert_eq!(
-        (&sides.ours, sides.theirs),
-        (&expected, expected.replace("\"c\"", "\"d\""))
-    );
+    assert_eq!(sides.ours, expected);
+    assert_eq!(sides.theirs, expected.replace("\"c\"", "\"d\""));
     assert_eq!(sides.base.lines().count(), expected.lines().count() - 1);
 }
 
@@ -261,7 +252,7 @@ fn a_comma_alone_does_not_draw_a_neighbour_into_the_markers() {
 }
 
 #[test]
-fn nor_does_a_list_that_one_side_emptied() {
+fn a_list_that_one_side_emptied_does_not_draw_a_neighbour_into_the_markers() {
     let notes = |items: &str| format!("{{\n  \"notes\": [{items}\n  ]\n}}\n");
     let item = |text| format!("\n    {{\"id\": 1, \"content\": \"{text}\"}}");
     let theirs = notes(&format!("\n    \"calm\",{}", item("new")));
@@ -278,11 +269,9 @@ fn nor_does_a_list_that_one_side_emptied() {
 
 #[test]
 fn two_sound_files_never_merge_quietly_into_a_broken_one() {
-    let (base, ours, theirs) = (
-        "{\n\n\n\"b\" 1,\n\n\n}",
-        "{\n\"a\": 1,\n\n\n\"b\": 1,\n\n\n}",
-        "{\n\n\n\"b\": 1,\n\n\n\"a\": 2}",
-    );
+    let base = "{\n\n\n\"b\" 1,\n\n\n}";
+    let ours = "{\n\"a\": 1,\n\n\n\"b\": 1,\n\n\n}";
+    let theirs = "{\n\n\n\"b\": 1,\n\n\n\"a\": 2}";
     assert_eq!(
         merged("project-memory.json", base, ours, theirs).conflicts[0].subject,
         "the whole file"
@@ -330,59 +319,102 @@ fn a_broken_side_gets_the_ordinary_merge() {
     );
 }
 
+#[test]
+fn two_entries_that_took_a_typed_ones_place_are_not_blended() {
+    let typed = |first: &str| format!("{first}\nIt is cheap to run\n");
+    let ours = format!("{}<!-- id: 7 -->\n", typed("Use A"));
+    let theirs = format!("{}<!-- id: 4 -->\n", typed("Use B"));
+    let result = merged("notepad.md", "It is cheap to run\n", &ours, &theirs);
+    assert_eq!(result.conflicts.len(), 1, "{}", result.source.text);
+    assert!(result.source.text.contains(&ours) && result.source.text.contains(&theirs));
+}
+
+/// Files that hold many entries, each with three kinds to draw from.
+const LIST_FILES: [(&str, [Kind; 3]); 3] = [
+    ("notepad.md", [Kind::Working, Kind::Manual, Kind::Manual]),
+    (
+        "project-memory.json",
+        [Kind::Note, Kind::Directive, Kind::Note],
+    ),
+    (
+        "journal/a.md",
+        [Kind::Observation, Kind::Thought, Kind::Command],
+    ),
+];
+
+const PATH_OF_EACH_LAYOUT: [&str; 5] = [
+    "notepad.md",
+    "project-memory.json",
+    "journal/a.md",
+    "memories/a.md",
+    "README.md",
+];
+
 proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
     fn any_additions_and_removals_merge_cleanly(
         start in awkward_text(),
-        changes in prop::collection::vec((0..3usize, 0..3usize, awkward_text(), 0..4i64), 1..9),
-        place in 0..3usize,
+        mut additions in collection::vec((0..3usize, 0..3usize, awkward_text(), 0..4i64), 1..9),
+        file_index in 0..3usize,
     ) {
-        let (path, kinds) = [
-            ("notepad.md", [Kind::Working, Kind::Manual, Kind::Manual]),
-            ("project-memory.json", [Kind::Note, Kind::Directive, Kind::Note]),
-            ("journal/a.md", [Kind::Observation, Kind::Thought, Kind::Command]),
-        ][place];
-        let typed = Document::parse(file(path), start.as_bytes());
-        let mut documents = [(); 3].map(|()| typed.clone().unwrap_or_else(|_| open(path, "")));
-        let mut expected: Vec<_> = documents[0].entries().iter().map(|it| it.text.clone()).collect();
-        let mut changes = changes;
-        changes.sort_by_key(|change| change.0);
-        for (number, (side, kind, text, second)) in changes.into_iter().enumerate() {
-            let (id, time) = ((number + 900).to_string().parse().unwrap(), Time::from_millis(second * 1_000));
-            let entry = Entry { id, time, ..Entry::undated(kinds[kind], &format!("{text}.")) };
-            for document in &mut documents[if side == 0 { 0..3 } else { side..side + 1 }] {
+        const BASE: usize = 0;
+        const OURS: usize = 1;
+
+        let (path, kinds) = LIST_FILES[file_index];
+        let start =
+            Document::parse(file(path), start.as_bytes()).unwrap_or_else(|_| open(path, ""));
+        let mut expected = entry_texts(&start);
+        let mut documents = [start.clone(), start.clone(), start];
+        additions.sort_by_key(|(side, ..)| *side);
+        for (number, (side, kind_index, text, second)) in additions.into_iter().enumerate() {
+            let entry = Entry {
+                id: (number + 900).to_string().parse().unwrap(),
+                time: Time::from_millis(second * 1_000),
+                ..Entry::undated(kinds[kind_index], &format!("{text}."))
+            };
+            // Both sides inherit what the base has.
+            let receivers = if side == BASE { 0..3 } else { side..side + 1 };
+            for document in &mut documents[receivers] {
                 document.add(std::slice::from_ref(&entry)).unwrap();
             }
             // Some of the base's entries are removed again on one side.
-            match documents[1].entries().iter().find(|it| it.id == id && side == 0 && second == 0).cloned() {
-                Some(stored) => documents[1].remove(&[stored]).unwrap(),
-                None => expected.push(entry.text),
+            let stored = documents[OURS].entries().iter().find(|other| other.id == entry.id);
+            if side == BASE && second == 0 && let Some(stored) = stored.cloned() {
+                documents[OURS].remove(&[stored]).unwrap();
+            } else {
+                expected.push(entry.text);
             }
         }
-        let result = open(path, &clean(path, documents[0].text(), documents[1].text(), documents[2].text()));
-        let mut texts: Vec<_> = result.entries().iter().map(|entry| entry.text.clone()).collect();
+
+        let [base, ours, theirs] = documents.each_ref().map(Document::text);
+        let mut texts = entry_texts(&open(path, &clean(path, base, ours, theirs)));
         texts.sort();
         expected.sort();
         prop_assert_eq!(texts, expected);
     }
 
+    /// Broken sides are merged too, which must not panic.
     #[test]
-    fn no_three_texts_panic(base in awkward_text(), ours in awkward_text(), theirs in awkward_text()) {
-        for path in ["notepad.md", "project-memory.json", "journal/a.md", "memories/a.md", "README.md"] {
-            let (ours, theirs) = (format!("{base}\n{ours}"), format!("{theirs}\n{base}"));
-            drop(merge(&file(path), Sides { base: &base, ours: &ours, theirs: &theirs }.map(|it| it.as_bytes())));
+    fn a_clean_merge_of_two_valid_files_parses(
+        base in awkward_text(),
+        our_end in awkward_text(),
+        their_start in awkward_text(),
+    ) {
+        let ours = format!("{base}\n{our_end}");
+        let theirs = format!("{their_start}\n{base}");
+        let sides = Sides { base: &base, ours: &ours, theirs: &theirs }.map(String::as_bytes);
+        for path in PATH_OF_EACH_LAYOUT {
+            let result = merge(&file(path), sides);
+            let parses = |bytes: &[u8]| Document::parse(file(path), bytes).is_ok();
+            if !parses(sides.ours) || !parses(sides.theirs) {
+                continue;
+            }
+            let Merged { source, conflicts } = result.unwrap();
+            if conflicts.is_empty() {
+                prop_assert!(parses(&source.encode()), "{}: {:?}", path, source.text);
+            }
         }
     }
-}
-
-#[test]
-fn two_entries_that_took_a_typed_ones_place_are_not_blended() {
-    let typed = |first: &str| format!("{first}\nIt is cheap to run\n");
-    let [ours, theirs] = [(typed("Use A"), 7), (typed("Use B"), 4)]
-        .map(|(text, id)| format!("{text}<!-- id: {id} -->\n"));
-    let result = merged("notepad.md", "It is cheap to run\n", &ours, &theirs);
-    assert_eq!(result.conflicts.len(), 1, "{}", result.source.text);
-    assert!(result.source.text.contains(&ours) && result.source.text.contains(&theirs));
 }

@@ -1,18 +1,19 @@
-//! JSON by value: objects key by key, lists item by item.
+//! Merges JSON by value: objects key by key, lists item by item.
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::sequence::{Key, edited, numbered, union};
-use super::{Conflict, Sides};
-use crate::model::Entry;
+use super::conflict::Conflict;
+use super::keys::{ItemKey, KeyedList};
+use super::order::ordered_union;
+use super::sides::Sides;
+use crate::model::{Entry, JsonObject};
 
-type Object = Map<String, Value>;
+/// One side's notes and directives, by their list's key and then in the order of its items.
+pub type EntryLists<'a> = HashMap<String, Vec<Option<&'a Entry>>>;
 
-/// A side's notes and directives, by their list's key and then in the order of its items.
-pub type Listed<'a> = HashMap<String, Vec<Option<&'a Entry>>>;
-
+/// Whose value stands where there is a conflict.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Winner {
     Base,
@@ -20,184 +21,189 @@ pub enum Winner {
     Theirs,
 }
 
-pub struct Merger<'a> {
-    /// Whose value stands where there is a conflict.
-    pub winner: Winner,
-    pub listed: Sides<&'a Listed<'a>>,
+pub struct MergedObject {
+    pub object: JsonObject,
     pub conflicts: Vec<Conflict>,
 }
 
-impl Merger<'_> {
-    pub fn objects(&mut self, path: &str, objects: Sides<&Object>) -> Object {
-        let keys = objects.map(|object| Vec::from_iter(object.keys()));
-        let merged = union(keys.as_ref().map(|it| &it[..]), |_, _| false)
-            .into_iter()
-            .filter_map(|key| {
-                let below = if path.is_empty() {
-                    key.clone()
-                } else {
-                    format!("{path}.{key}")
-                };
-                Some((
-                    key.clone(),
-                    self.values(&below, objects.map(|object| object.get(key)))?,
-                ))
-            });
-        merged.collect()
+pub fn merge(
+    objects: Sides<&JsonObject>,
+    entry_lists: Sides<&EntryLists>,
+    winner: Winner,
+) -> MergedObject {
+    let mut merger = ValueMerger {
+        winner,
+        entry_lists,
+        conflicts: Vec::new(),
+    };
+    let object = merger.merge_objects("", objects);
+    MergedObject {
+        object,
+        conflicts: merger.conflicts,
+    }
+}
+
+/// In its methods, `path` names the value being merged, as in `build.test`.
+struct ValueMerger<'a> {
+    winner: Winner,
+    entry_lists: Sides<&'a EntryLists<'a>>,
+    conflicts: Vec<Conflict>,
+}
+
+impl ValueMerger<'_> {
+    fn merge_objects(&mut self, path: &str, objects: Sides<&JsonObject>) -> JsonObject {
+        let keys = objects.map(|object| object.keys().collect());
+        let mut merged = JsonObject::new();
+        for key in ordered_union(&keys, |_, _| false) {
+            let key_path = if path.is_empty() {
+                key.clone()
+            } else {
+                format!("{path}.{key}")
+            };
+            let values = objects.map(|object| object.get(key));
+            if let Some(value) = self.merge_values(&key_path, values) {
+                merged.insert(key.clone(), value);
+            }
+        }
+        merged
     }
 
-    fn values(&mut self, path: &str, values: Sides<Option<&Value>>) -> Option<Value> {
-        if let Some(changed) = values.changed() {
+    /// Returns `None` if the value is deleted.
+    fn merge_values(&mut self, path: &str, values: Sides<Option<&Value>>) -> Option<Value> {
+        if let Some(changed) = values.trivial_merge() {
             return changed.cloned();
         }
         let Sides { base, ours, theirs } = values;
-        let holds_entries = [self.listed.ours, self.listed.theirs]
-            .iter()
-            .any(|it| it.contains_key(path));
-        let both = |is: fn(&Value) -> bool| ours.is_some_and(is) && theirs.is_some_and(is);
-        if holds_entries || both(Value::is_array) {
-            return Some(self.lists(path, values.map(items)).into());
+        let both = |test: fn(&Value) -> bool| ours.is_some_and(test) && theirs.is_some_and(test);
+        if self.holds_entries(path) || both(Value::is_array) {
+            return Some(self.merge_lists(path, values.map(as_list)).into());
         }
         if both(Value::is_object) {
-            let empty = Object::new();
-            return Some(
-                self.objects(
-                    path,
-                    values.map(|it| it.and_then(Value::as_object).unwrap_or(&empty)),
-                )
-                .into(),
-            );
+            let empty = JsonObject::new();
+            let objects = values.map(|value| value.and_then(Value::as_object).unwrap_or(&empty));
+            return Some(self.merge_objects(path, objects).into());
         }
         // Null is how a template says that nothing is known yet.
         if base.is_none() && [ours, theirs].contains(&Some(&Value::Null)) {
             return ours.filter(|ours| !ours.is_null()).or(theirs).cloned();
         }
-        let shown = values.map(|value| value.map(in_words));
-        self.conflicts.push(Conflict::new(
-            path.into(),
-            shown.as_ref().map(Option::as_deref),
-        ));
+
+        let texts = values.map(|value| value.map(display_text));
+        let conflict = Conflict::new(path.into(), texts.as_ref().map(Option::as_deref));
+        self.conflicts.push(conflict);
         match self.winner {
-            Winner::Base => base,
-            Winner::Ours => ours,
-            Winner::Theirs => theirs,
+            Winner::Base => base.cloned(),
+            Winner::Ours => ours.cloned(),
+            Winner::Theirs => theirs.cloned(),
         }
-        .cloned()
     }
 
-    fn lists(&mut self, path: &str, lists: Sides<&[Value]>) -> Vec<Value> {
-        let base = Items::new(lists.base, self.listed.base.get(path), None);
-        let ours = Items::new(lists.ours, self.listed.ours.get(path), Some(&base));
-        let theirs = Items::new(lists.theirs, self.listed.theirs.get(path), Some(&base));
-        let sides = Sides {
-            base: &base,
-            ours: &ours,
-            theirs: &theirs,
-        };
-        let time = |key: &Key| ours.get(key).or(theirs.get(key))?.1?.time;
-        let precedes = |one: &Key, other: &Key| {
-            time(one)
-                .zip(time(other))
-                .is_some_and(|(one, other)| one < other)
-        };
-        let keys = sides.map(|side| Vec::from_iter(&side.keys));
-        let merged = union(keys.as_ref().map(|it| &it[..]), precedes)
-            .into_iter()
-            .filter_map(|key| {
-                let found = sides.map(|side| side.get(key));
-                let ids = found.map(|item| item.and_then(|(_, entry)| entry).map(|entry| entry.id));
-                match (found.ours, found.theirs) {
-                    // An edit that was only inferred may well be a new entry, so it stays.
-                    (Some((only, _)), None) | (None, Some((only, _)))
-                        if ids.ours.or(ids.theirs) != ids.base =>
-                    {
-                        Some(only.clone())
-                    }
-                    _ => self.values(
-                        &format!("{path}[{}]", key.0),
-                        found.map(|item| item.map(|(value, _)| value)),
-                    ),
-                }
-            });
-        merged.collect()
+    fn holds_entries(&self, path: &str) -> bool {
+        self.entry_lists.ours.contains_key(path) || self.entry_lists.theirs.contains_key(path)
+    }
+
+    fn merge_lists(&mut self, path: &str, lists: Sides<&[Value]>) -> Vec<Value> {
+        let entries = self
+            .entry_lists
+            .map(|lists| lists.get(path).map(Vec::as_slice).unwrap_or_default());
+        let base = JsonList::new(lists.base, entries.base, None);
+        let ours = JsonList::new(lists.ours, entries.ours, Some(&base));
+        let theirs = JsonList::new(lists.theirs, entries.theirs, Some(&base));
+        let sides = Sides { base, ours, theirs };
+        let sides = sides.as_ref();
+
+        let mut merged = Vec::new();
+        for key in item_order(sides) {
+            if let Some(item) = self.merge_item(path, key, sides) {
+                merged.push(item);
+            }
+        }
+        merged
+    }
+
+    /// Returns `None` if the item is deleted.
+    fn merge_item(&mut self, path: &str, key: &ItemKey, lists: Sides<&JsonList>) -> Option<Value> {
+        let values = lists.map(|list| list.value(key));
+        let ids = lists.map(|list| list.keyed.entry(key).map(|entry| entry.id));
+        // An edit that was only inferred may well be a new entry, so it beats a deletion.
+        if let Some(only) = values.ours.xor(values.theirs)
+            && ids.ours.or(ids.theirs) != ids.base
+        {
+            return Some(only.clone());
+        }
+        self.merge_values(&format!("{path}[{}]", key.name), values)
     }
 }
 
-/// A note or directive goes by its text, which its id and time would crowd out of an excerpt.
-fn in_words(value: &Value) -> String {
-    let text = ["content", "directive"]
-        .iter()
-        .find_map(|key| value.get(key))
-        .unwrap_or(value);
-    text.as_str()
-        .map_or_else(|| value.to_string(), String::from)
+/// One side's version of a list.
+struct JsonList<'a> {
+    values: &'a [Value],
+    keyed: KeyedList<'a>,
+}
+
+impl<'a> JsonList<'a> {
+    fn new(values: &'a [Value], entries: &[Option<&'a Entry>], base: Option<&Self>) -> Self {
+        let mut entries = entries.to_vec();
+        entries.resize(values.len(), None);
+        let names = values
+            .iter()
+            .zip(&entries)
+            .map(|(value, entry)| match entry {
+                Some(entry) => entry.id.to_string(),
+                None => item_name(value),
+            })
+            .collect();
+        Self {
+            values,
+            keyed: KeyedList::new(names, entries, base.map(|base| &base.keyed)),
+        }
+    }
+
+    fn value(&self, key: &ItemKey) -> Option<&'a Value> {
+        Some(&self.values[self.keyed.index_of(key)?])
+    }
+}
+
+/// Returns the keys of ours and theirs. Entries that both added at one place go in order of time.
+fn item_order<'a>(lists: Sides<&'a JsonList>) -> Vec<&'a ItemKey> {
+    let time = |key: &ItemKey| {
+        let list = if lists.ours.value(key).is_some() {
+            lists.ours
+        } else {
+            lists.theirs
+        };
+        list.keyed.entry(key)?.time
+    };
+    let keys = lists.map(|list| list.keyed.keys.iter().collect());
+    ordered_union(&keys, |a, b| match (time(a), time(b)) {
+        (Some(a), Some(b)) => a < b,
+        _ => false,
+    })
+}
+
+/// Returns what identifies an item: an object's name, if it has one, or else the whole value.
+fn item_name(item: &Value) -> String {
+    let name = ["id", "name", "path"].iter().find_map(|key| item.get(key));
+    let mut name = name.unwrap_or(item).clone();
+    name.sort_all_objects();
+    name.to_string()
+}
+
+/// Returns a value as a conflict quotes it. A note or directive goes by its text, which its id and
+/// time would crowd out of an excerpt.
+fn display_text(value: &Value) -> String {
+    let entry_text = value.get("content").or_else(|| value.get("directive"));
+    match entry_text.unwrap_or(value) {
+        Value::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
 }
 
 /// A value that is no list counts as a list of one.
-fn items(value: Option<&Value>) -> &[Value] {
+fn as_list(value: Option<&Value>) -> &[Value] {
     match value {
         Some(Value::Array(items)) => items,
         None | Some(Value::Null) => &[],
         Some(lone) => std::slice::from_ref(lone),
     }
-}
-
-struct Items<'a> {
-    keys: Vec<Key>,
-    items: Vec<(&'a Value, Option<&'a Entry>)>,
-    places: HashMap<Key, usize>,
-}
-
-impl<'a> Items<'a> {
-    fn new(
-        values: &'a [Value],
-        entries: Option<&Vec<Option<&'a Entry>>>,
-        base: Option<&Self>,
-    ) -> Self {
-        let entry_at = |place: usize| *entries?.get(place)?;
-        let items: Vec<_> = values
-            .iter()
-            .enumerate()
-            .map(|(place, it)| (it, entry_at(place)))
-            .collect();
-        let keys =
-            numbered(items.iter().map(|(value, entry)| {
-                entry.map_or_else(|| name_of(value), |it| it.id.to_string())
-            }));
-        let mut own = Self {
-            keys,
-            items,
-            places: HashMap::new(),
-        };
-        for (place, key) in base
-            .map(|base| edited(&base.pairs(), &own.pairs()))
-            .unwrap_or_default()
-        {
-            own.keys[place] = key;
-        }
-        own.places = own.keys.iter().cloned().zip(0..).collect();
-        own
-    }
-
-    fn pairs(&self) -> Vec<(&Key, Option<&Entry>)> {
-        self.keys
-            .iter()
-            .zip(self.items.iter().map(|(_, entry)| *entry))
-            .collect()
-    }
-
-    fn get(&self, key: &Key) -> Option<(&'a Value, Option<&'a Entry>)> {
-        self.places.get(key).map(|place| self.items[*place])
-    }
-}
-
-/// An object goes by its name, if it has one, and anything else by its value.
-fn name_of(item: &Value) -> String {
-    let mut name = ["id", "name", "path"]
-        .iter()
-        .find_map(|key| item.get(key))
-        .unwrap_or(item)
-        .clone();
-    name.sort_all_objects();
-    name.to_string()
 }
