@@ -1,9 +1,10 @@
-//! What can be told only from the entries together, and from the code that they are about.
+//! Checks of the entries together, and against the code that they are about.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Finding, Lint};
+use super::finding::{Finding, Lint};
 use crate::anchors::{AnchorChecker, Staleness};
 use crate::memory::{Contents, Liveness};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
@@ -11,125 +12,171 @@ use crate::model::{Entry, Id, Kind};
 use crate::team::leaks;
 use crate::workspace::Call;
 
-type ById<'a> = HashMap<Id, &'a Entry>;
+/// The first entry that has each id.
+type EntriesById<'a> = HashMap<Id, &'a Entry>;
 
 pub fn check(call: &Call, contents: &Contents) -> Vec<Finding> {
     let liveness = Liveness::among(call, contents);
-    let entries = &Vec::from_iter(contents.entries().cloned());
-    let (mut findings, mut by_id) = (Vec::new(), ById::new());
-    for entry in entries {
-        let first = *by_id.entry(entry.id).or_insert(entry);
-        if !std::ptr::eq(first, &**entry) {
+    let entries: Vec<Arc<Entry>> = contents.entries().cloned().collect();
+    let mut findings = Vec::new();
+    let mut by_id = EntriesById::new();
+    for entry in &entries {
+        if let Some(first) = by_id.get(&entry.id) {
             findings.push(Finding::error(Lint::RepeatedId, entry.repeats_id_of(first)));
+        } else {
+            by_id.insert(entry.id, entry);
         }
     }
-    findings.extend(disputes(entries, &liveness, &by_id));
-    findings.extend(circles(entries, &liveness, &by_id));
-    findings.extend(stale_anchors(call, entries, &liveness));
-    findings.extend(priority_length(entries));
+    findings.extend(disputes(&entries, &liveness, &by_id));
+    findings.extend(replacement_cycles(&entries, &liveness, &by_id));
+    findings.extend(stale_anchors(call, &entries, &liveness));
+    if let Some(finding) = overlong_priority_context(&entries) {
+        findings.push(finding);
+    }
     findings
 }
 
-/// One for each dispute, not for each of its sides.
-fn disputes(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &ById) -> Vec<Finding> {
-    let (mut findings, mut named) = (Vec::new(), HashSet::new());
+/// Reports each dispute once, not once for each of its sides.
+fn disputes(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &EntriesById) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut reported = HashSet::new();
     for entry in entries {
         let rivals = liveness.disputed_with(entry.id);
-        let sides = || [&entry.id].into_iter().chain(rivals);
-        if rivals.is_empty() || sides().all(|id| named.contains(id)) {
+        if rivals.is_empty() {
             continue;
         }
-        named.extend(sides().copied());
-        let places = rivals
+        let mut sides = vec![entry.id];
+        sides.extend(rivals);
+        if sides.iter().all(|id| reported.contains(id)) {
+            continue;
+        }
+        reported.extend(sides.iter().copied());
+
+        let rival_locations: Vec<String> = rivals
             .iter()
-            .filter_map(|id| Some(format!("{id} at {}", by_id.get(id)?.path_and_line())));
+            .filter_map(|id| by_id.get(id))
+            .map(|rival| format!("{} at {}", rival.id, rival.path_and_line()))
+            .collect();
         let message = format!(
             "memory {} is disputed by {}",
             entry.id,
-            Vec::from_iter(places).join(" and ")
+            rival_locations.join(" and ")
         );
+        let ids: Vec<String> = sides.iter().map(Id::to_string).collect();
         let fix = format!(
             "Run `agi-mcp forget ID` on what is wrong, or `agi-mcp remember TEXT --replaces {}`",
-            Vec::from_iter(sides().map(Id::to_string)).join(",")
+            ids.join(",")
         );
-        findings.push(Finding::warning(
-            Lint::Dispute,
-            entry.diagnostic(message, fix),
-        ));
+        let problem = entry.diagnostic(message, fix);
+        findings.push(Finding::warning(Lint::Dispute, problem));
     }
     findings
 }
 
-/// Memories that replace each other are all superseded, so their fact is gone from sight.
-fn circles(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &ById) -> Vec<Finding> {
-    let (mut findings, mut reached_from) = (Vec::new(), HashMap::new());
-    for (start, entry) in entries.iter().enumerate() {
+/// Reports memories that replace each other. They are all superseded, so their fact is never shown.
+fn replacement_cycles(
+    entries: &[Arc<Entry>],
+    liveness: &Liveness,
+    by_id: &EntriesById,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for id in one_id_per_cycle(entries, liveness) {
+        if let Some(successor) = liveness.replaced_by(id)
+            && let Some(entry) = by_id.get(&id)
+        {
+            let message = format!(
+                "memory {id} is replaced by {successor}, which it replaces in turn, \
+                 so neither is shown"
+            );
+            let problem = entry.diagnostic(message, "Take `replaces` out of the older one");
+            findings.push(Finding::warning(Lint::Circle, problem));
+        }
+    }
+    findings
+}
+
+/// Walks from each entry to its successors, and returns each id at which a walk meets itself.
+fn one_id_per_cycle(entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Id> {
+    let mut ids = Vec::new();
+    let mut visited_by = HashMap::new();
+    for (walk, entry) in entries.iter().enumerate() {
         let mut next = Some(entry.id);
-        while let Some(id) = next.filter(|id| !reached_from.contains_key(id)) {
-            reached_from.insert(id, start);
+        while let Some(id) = next {
+            if let Some(&first_walk) = visited_by.get(&id) {
+                if first_walk == walk {
+                    ids.push(id);
+                }
+                break;
+            }
+            visited_by.insert(id, walk);
             next = liveness.replaced_by(id);
         }
-        let again = next.filter(|id| reached_from.get(id) == Some(&start));
-        findings.extend(again.and_then(|id| {
-            let message = format!(
-                "memory {id} is replaced by {}, which it replaces in turn, so neither is shown",
-                liveness.replaced_by(id)?
-            );
-            let fix = "Take `replaces` out of the older one";
-            Some(Finding::warning(
-                Lint::Circle,
-                by_id.get(&id)?.diagnostic(message, fix),
-            ))
-        }));
+    }
+    ids
+}
+
+/// Reports the live entries whose files have changed or are missing.
+fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Finding> {
+    let checker = AnchorChecker::new(call);
+    let allowed = &call.policy().config_or_defaults().allowed_secrets;
+    let mut findings = Vec::new();
+    for entry in entries {
+        // Goals, tasks and the journal tell of work on their files, so those are bound to change.
+        let is_claim = matches!(entry.kind, Kind::Memory | Kind::Note | Kind::Directive);
+        if !is_claim || !liveness.is_live(entry) {
+            continue;
+        }
+        for (anchor, staleness) in checker.staleness(entry) {
+            let anchor = name_without_secrets(&anchor, allowed);
+            findings.push(stale_warning(entry, &anchor, staleness));
+        }
     }
     findings
 }
 
-/// Goals, tasks and the journal tell of work on their files, so those are bound to change.
-fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Finding> {
-    let checker = AnchorChecker::new(call);
-    let is_claim = |it: &Entry| matches!(it.kind, Kind::Memory | Kind::Note | Kind::Directive);
-    let claims = entries
-        .iter()
-        .filter(|entry| is_claim(entry) && liveness.is_live(entry));
-    let findings = claims.flat_map(|entry| {
-        checker.staleness(entry).into_iter().map(|(anchor, why)| {
-            let (id, kind) = (entry.id, entry.kind);
-            let (fate, remedy) = match why {
-                Staleness::Changed => (
-                    "has changed",
-                    format!(
-                        r#"run `agi-mcp call update_memory '{{"id": {id}, "verified": true}}'`"#
-                    ),
-                ),
-                Staleness::Missing => ("is missing", "correct its `files`".into()),
-            };
-            let allowed = &call.policy().config_or_defaults().allowed_secrets;
-            let anchor =
-                Some(anchor.to_string()).filter(|it| leaks::in_text(it, allowed).is_none());
-            let anchor = anchor.as_deref().unwrap_or("a file");
-            let message = format!("{kind} {id} is about {anchor}, which {fate}");
-            let fix = format!("If it still holds, {remedy}; if not, run `agi-mcp forget {id}`");
-            Finding::warning(Lint::Stale, entry.diagnostic(message, fix))
-        })
-    });
-    findings.collect()
+fn name_without_secrets(anchor: &impl Display, allowed: &[String]) -> String {
+    let name = anchor.to_string();
+    if leaks::in_text(&name, allowed).is_some() {
+        "a file".into()
+    } else {
+        name
+    }
 }
 
-fn priority_length(entries: &[Arc<Entry>]) -> Option<Finding> {
-    let parts = || entries.iter().filter(|entry| entry.kind == Kind::Priority);
-    let length: usize = parts().map(|entry| entry.text.chars().count()).sum();
+fn stale_warning(entry: &Entry, anchor: &str, staleness: Staleness) -> Finding {
+    let id = entry.id;
+    let state = match staleness {
+        Staleness::Changed => "has changed",
+        Staleness::Missing => "is missing",
+    };
+    let remedy = match staleness {
+        Staleness::Changed => {
+            format!(r#"run `agi-mcp call update_memory '{{"id": {id}, "verified": true}}'`"#)
+        }
+        Staleness::Missing => "correct its `files`".into(),
+    };
+    let message = format!("{} {id} is about {anchor}, which {state}", entry.kind);
+    let fix = format!("If it still holds, {remedy}; if not, run `agi-mcp forget {id}`");
+    Finding::warning(Lint::Stale, entry.diagnostic(message, fix))
+}
+
+/// Returns a warning past the advised length, and an error past the limit.
+fn overlong_priority_context(entries: &[Arc<Entry>]) -> Option<Finding> {
+    let parts: Vec<&Arc<Entry>> = entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::Priority)
+        .collect();
+    let length: usize = parts.iter().map(|entry| entry.text.chars().count()).sum();
+    if length <= PRIORITY_ADVISED_CHARS {
+        return None;
+    }
     let message =
         format!("Priority Context has {length} characters, which every conversation loads");
     let fix = format!("Keep it to {PRIORITY_ADVISED_CHARS}, and move the rest to MANUAL");
-    let finding = if length > PRIORITY_CHARS {
-        Finding::error
+    let problem = parts.first()?.diagnostic(message, fix);
+    if length > PRIORITY_CHARS {
+        Some(Finding::error(Lint::PriorityLength, problem))
     } else {
-        Finding::warning
-    };
-    let first = parts().next().filter(|_| length > PRIORITY_ADVISED_CHARS)?;
-    Some(finding(
-        Lint::PriorityLength,
-        first.diagnostic(message, fix),
-    ))
+        Some(Finding::warning(Lint::PriorityLength, problem))
+    }
 }

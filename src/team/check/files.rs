@@ -1,19 +1,26 @@
-//! What can be told from each file alone.
+//! Checks of each file on its own.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::{Finding, Lint};
+use pulldown_cmark::{Event, Parser, Tag};
+
+use super::finding::{Finding, Lint};
 use crate::config::{self, Settings};
+use crate::format::secrets::Secret;
+use crate::format::source::lines;
 use crate::format::{Document, Layout, Source, refuse_conflict_markers};
 use crate::memory::Contents;
 use crate::model::Diagnostic;
 use crate::store::{
-    JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, ignored_folder, is_editor_temp, within_store,
+    JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store, ignored_folder, is_editor_temp,
+    within_store,
 };
 use crate::team::leaks;
 use crate::workspace::Call;
 
-const NAMES: [&str; 8] = [
+/// The files and folders that are read at the top of a store.
+const KNOWN_NAMES: [&str; 8] = [
     NOTEPAD,
     PROJECT_MEMORY,
     config::FILE,
@@ -23,161 +30,220 @@ const NAMES: [&str; 8] = [
     "subagents",
     JOURNAL,
 ];
-/// How alike a name must be to count as a slip for one of those. `memory` is.
-const NEAR_NAME: f64 = 0.88;
+/// How similar a name must be to count as a typo of a known one. `memory` is.
+const MIN_TYPO_SIMILARITY: f64 = 0.88;
 
-/// Also gives the files that could be read, by path.
-pub fn check(call: &Call, tracked: &[String]) -> (Vec<Finding>, Contents) {
-    let mut paths = match call.store().paths("") {
-        Ok(paths) => BTreeSet::from_iter(paths),
-        Err(problem) => {
-            return (
-                vec![Finding::error(Lint::File, problem)],
-                Contents::default(),
-            );
-        }
-    };
-    paths.insert(LOCAL_NOTEPAD.into());
-    // The store passes over hidden files, but one that is committed can still leak.
-    let tracked = tracked.iter().filter_map(|shown| within_store(shown));
-    paths.extend(
-        tracked
-            .filter(|it| ignored_folder(it).is_none())
-            .map(String::from),
-    );
-
-    let (mut findings, mut contents) = (Vec::new(), Contents::default());
-    for path in &paths {
-        match call.store().read_bytes(path) {
-            Ok(Some(bytes)) => findings.extend(check_file(call, path, &bytes, &mut contents)),
-            Ok(None) => {}
-            Err(problem) => findings.push(Finding::error(Lint::File, problem)),
-        }
-    }
-    findings.extend(near_names(call, &paths));
-    (findings, contents)
+#[derive(Default)]
+pub struct CheckedFiles {
+    pub findings: Vec<Finding>,
+    /// The files that could be parsed, in order of path.
+    pub contents: Contents,
 }
 
+/// Checks the files of the project's store. `tracked` has those that git tracks.
+pub fn check(call: &Call, tracked: &[String]) -> CheckedFiles {
+    let store = call.store();
+    let mut checked = CheckedFiles::default();
+    let paths = match paths_to_check(store, tracked) {
+        Ok(paths) => paths,
+        Err(problem) => {
+            checked.findings.push(Finding::error(Lint::File, problem));
+            return checked;
+        }
+    };
+    for path in &paths {
+        match store.read_bytes(path) {
+            Ok(Some(bytes)) => {
+                let findings = check_file(call, path, &bytes, &mut checked.contents);
+                checked.findings.extend(findings);
+            }
+            Ok(None) => {}
+            Err(problem) => checked.findings.push(Finding::error(Lint::File, problem)),
+        }
+    }
+    checked.findings.extend(misspelled_names(store, &paths));
+    checked
+}
+
+fn paths_to_check(store: &Store, tracked: &[String]) -> Result<BTreeSet<String>, Diagnostic> {
+    let mut paths: BTreeSet<String> = store.paths("")?.into_iter().collect();
+    paths.insert(LOCAL_NOTEPAD.into());
+    // The store skips hidden files, but one that is committed can still leak.
+    for display_path in tracked {
+        if let Some(path) = within_store(display_path)
+            && ignored_folder(path).is_none()
+        {
+            paths.insert(path.into());
+        }
+    }
+    Ok(paths)
+}
+
+/// Returns the findings in one file, and adds it to `contents` if it parses.
 fn check_file(call: &Call, path: &str, bytes: &[u8], contents: &mut Contents) -> Vec<Finding> {
-    let (file, layout) = (call.store().file_ref(path), Layout::of(path));
+    let file = call.store().file_ref(path);
+    let layout = Layout::of(path);
     let allowed = &call.policy().config_or_defaults().allowed_secrets;
     let mut secrets = leaks::in_file(layout, bytes, allowed);
-    let mut findings = Vec::new();
-    if layout == Layout::Plain || is_editor_temp(path) {
-        findings.extend(
-            markers_in_prose(bytes)
-                .into_iter()
-                .chain(unread_text(path, bytes)),
-        );
+    let mut findings = if layout == Layout::Plain || is_editor_temp(path) {
+        check_plain_file(path, bytes)
     } else {
         match Document::parse(file.clone(), bytes) {
             Ok(document) => {
-                findings.extend(doubts(&document));
                 for entry in document.entries() {
-                    secrets.extend(leaks::in_entry(entry, document.text(), &secrets, allowed));
+                    if let Some(secret) = leaks::in_entry(entry, document.text(), &secrets, allowed)
+                    {
+                        secrets.push(secret);
+                    }
                 }
+                let findings = check_document(&document);
                 contents.shared.push(document.into());
+                findings
             }
-            Err(problem) => {
-                let is_marked = Source::decode(bytes)
-                    .is_ok_and(|source| refuse_conflict_markers(&source.text).is_err());
-                let rule = if is_marked {
-                    Lint::Conflict
-                } else {
-                    Lint::Syntax
-                };
-                findings.push(Finding::error(rule, problem));
-            }
+            Err(problem) => vec![parse_error(bytes, problem)],
+        }
+    };
+
+    if !secrets.is_empty() {
+        for finding in &mut findings {
+            finding.problem.message = redact_quotes(&finding.problem.message);
         }
     }
-    if !secrets.is_empty() {
-        findings
-            .iter_mut()
-            .for_each(|it| it.problem.message = unquoted(&it.problem.message));
+    findings.extend(secrets.iter().map(secret_error));
+    for finding in &mut findings {
+        finding.problem.path.clone_from(&file.display_path);
     }
-    findings.extend(secrets.iter().map(|secret| {
-        let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
-                   list it under allowedSecrets in ~/.agi-mcp/config.json";
-        let message = format!("this holds {}", secret.kind);
-        Finding::error(Lint::Secret, Diagnostic::new(secret.line, message, fix))
-    }));
-    findings
-        .iter_mut()
-        .for_each(|it| it.problem.path.clone_from(&file.display_path));
     findings
 }
 
-fn doubts(document: &Document) -> Vec<Finding> {
-    let notices = match document.file.path.as_str() {
-        config::FILE => Settings::read(document).map(|settings| settings.notices),
-        _ => Ok(document.notices().to_vec()),
+/// Reports what a parsed file holds that is ignored, or that is no valid setting.
+fn check_document(document: &Document) -> Vec<Finding> {
+    let notices = if document.file.path == config::FILE {
+        match Settings::read(document) {
+            Ok(settings) => settings.notices,
+            Err(problem) => return vec![Finding::error(Lint::Syntax, problem)],
+        }
+    } else {
+        document.notices().to_vec()
     };
-    match notices {
-        Ok(notices) => notices
-            .into_iter()
-            .map(|it| Finding::warning(Lint::Ignored, it))
-            .collect(),
-        Err(problem) => vec![Finding::error(Lint::Syntax, problem)],
+    notices
+        .into_iter()
+        .map(|notice| Finding::warning(Lint::Ignored, notice))
+        .collect()
+}
+
+fn parse_error(bytes: &[u8], problem: Diagnostic) -> Finding {
+    let has_markers =
+        Source::decode(bytes).is_ok_and(|source| refuse_conflict_markers(&source.text).is_err());
+    if has_markers {
+        Finding::error(Lint::Conflict, problem)
+    } else {
+        Finding::error(Lint::Syntax, problem)
     }
 }
 
-/// A parser's message may quote the file, and so a credential or a part of one.
-fn unquoted(message: &str) -> String {
+fn secret_error(secret: &Secret) -> Finding {
+    let message = format!("this holds {}", secret.kind);
+    let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
+               list it under allowedSecrets in ~/.agi-mcp/config.json";
+    Finding::error(Lint::Secret, Diagnostic::new(secret.line, message, fix))
+}
+
+/// Cuts out what a parser's message quotes from the file, which may be a credential or part of one.
+fn redact_quotes(message: &str) -> String {
     const QUOTES: [char; 2] = ['`', '"'];
-    match message.find(QUOTES).zip(message.rfind(QUOTES)) {
-        Some((first, last)) if first < last => {
+    match (message.find(QUOTES), message.rfind(QUOTES)) {
+        (Some(first), Some(last)) if first < last => {
             format!("{}`…`{}", &message[..first], &message[last + 1..])
         }
         _ => message.into(),
     }
 }
 
-/// A README may show markers on purpose, in a code block.
-fn markers_in_prose(bytes: &[u8]) -> Option<Finding> {
-    let mut is_code = false;
-    let place = Source::decode(bytes).ok()?.text.lines().position(|line| {
-        is_code ^= line.starts_with("```") || line.starts_with("~~~");
-        !is_code && refuse_conflict_markers(line).is_err()
+/// Checks a file that the store does not parse.
+fn check_plain_file(path: &str, bytes: &[u8]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let Ok(source) = Source::decode(bytes) else {
+        return findings;
+    };
+    if let Some(line) = first_marker_outside_code(&source.text) {
+        let fix = "Keep the lines you want, and delete the markers";
+        let problem = Diagnostic::new(line, "git left a conflict marker here", fix);
+        findings.push(Finding::error(Lint::Conflict, problem));
+    }
+    if lacks_markdown_extension(path) && !source.text.trim().is_empty() {
+        let fix = "End its name in .md, or remove it";
+        let problem = Diagnostic::new(1, "this file is not read", fix);
+        findings.push(Finding::warning(Lint::Ignored, problem));
+    }
+    findings
+}
+
+/// Returns the line of the first conflict marker. A README may show some in a code block.
+fn first_marker_outside_code(markdown: &str) -> Option<usize> {
+    let code_blocks: Vec<Range<usize>> = Parser::new(markdown)
+        .into_offset_iter()
+        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+        .map(|(_, range)| range)
+        .collect();
+    let index = lines(markdown).position(|line| {
+        refuse_conflict_markers(line.text).is_err()
+            && !code_blocks.iter().any(|block| block.contains(&line.start))
     })?;
-    let fix = "Keep the lines you want, and delete the markers";
-    let problem = Diagnostic::new(place + 1, "git left a conflict marker here", fix);
-    Some(Finding::error(Lint::Conflict, problem))
+    Some(index + 1)
 }
 
-/// Text among the entries that is not Markdown, such as `fact.txt` or a merge's `fact.md.orig`.
-fn unread_text(path: &str, bytes: &[u8]) -> Option<Finding> {
-    let is_misnamed = !is_editor_temp(path)
-        && path.contains('/')
-        && Layout::of(&format!("{path}.md")).holds_entries()
-        && Source::decode(bytes).is_ok_and(|source| !source.text.trim().is_empty());
-    let fix = "End its name in .md, or remove it";
-    is_misnamed.then(|| {
-        Finding::warning(
-            Lint::Ignored,
-            Diagnostic::new(1, "this file is not read", fix),
-        )
-    })
+/// Returns whether a file is among the entries but not named as one, such as `fact.txt` or a
+/// merge's `fact.md.orig`.
+fn lacks_markdown_extension(path: &str) -> bool {
+    !is_editor_temp(path) && path.contains('/') && Layout::of(&format!("{path}.md")).holds_entries()
 }
 
-fn near_names(call: &Call, paths: &BTreeSet<String>) -> Vec<Finding> {
-    let tops: BTreeSet<&str> = paths
+/// Reports each name at the top of the store that looks like a typo of a known one.
+fn misspelled_names(store: &Store, paths: &BTreeSet<String>) -> Vec<Finding> {
+    let top_names: BTreeSet<&str> = paths
         .iter()
         .filter_map(|path| path.split('/').next())
         .collect();
-    let strangers = tops
+    let mut findings = Vec::new();
+    for name in top_names {
+        if KNOWN_NAMES.contains(&name) || is_editor_temp(name) {
+            continue;
+        }
+        if let Some(intended) = similar_known_name(name) {
+            let fix = format!("Move what it holds to {intended}, or remove it");
+            let problem = Diagnostic::new(1, "nothing is read under this name", fix)
+                .in_file(store.display_path(name));
+            findings.push(Finding::warning(Lint::Ignored, problem));
+        }
+    }
+    findings
+}
+
+fn similar_known_name(name: &str) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    KNOWN_NAMES
         .into_iter()
-        .filter(|top| !NAMES.contains(top) && !is_editor_temp(top));
-    let slips = strangers.filter_map(|top| {
-        let is_near = |name: &&&str| strsim::jaro_winkler(name, &top.to_lowercase()) >= NEAR_NAME;
-        let fix = format!(
-            "Move what it holds to {}, or remove it",
-            NAMES.iter().find(is_near)?
-        );
-        let problem = Diagnostic::new(1, "nothing is read under this name", fix);
-        Some(Finding::warning(
-            Lint::Ignored,
-            problem.in_file(call.store().display_path(top)),
-        ))
-    });
-    slips.collect()
+        .find(|known| strsim::jaro_winkler(known, &name) >= MIN_TYPO_SIMILARITY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_marker_outside_code;
+
+    #[test]
+    fn markers_count_only_outside_code_blocks() {
+        let cases = [
+            ("```\n<<<<<<< shown\n```\n<<<<<<< HEAD\n", Some(4)),
+            ("```\r\n<<<<<<< shown\r\n```\r\n>>>>>>> b\r\n", Some(4)),
+            ("```\n<<<<<<< never closed", None),
+            ("````\n```\n<<<<<<< shown\n```\n````\n", None),
+            ("~~~\n```\n~~~\n<<<<<<< HEAD\n", Some(4)),
+            ("```a span```\n<<<<<<< HEAD\n", Some(2)),
+            ("    indented\n<<<<<<< HEAD\n", Some(2)),
+        ];
+        for (markdown, line) in cases {
+            assert_eq!(first_marker_outside_code(markdown), line, "{markdown}");
+        }
+    }
 }

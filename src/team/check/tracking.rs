@@ -1,41 +1,41 @@
-//! What is wrong in git's index.
+//! Checks of git's index.
 
-use super::{Finding, Lint};
+use super::finding::{Finding, Lint};
 use crate::git::Git;
 use crate::model::Diagnostic;
 use crate::store::{FOLDER, ignored_folder, within_store};
 
-pub fn run_state(tracked: &[String]) -> impl Iterator<Item = Finding> {
-    tracked
-        .iter()
-        .filter(|shown| !shown.ends_with("/.gitignore"))
-        .filter_map(|shown| {
-            let folder = ignored_folder(within_store(shown)?)?;
+/// Reports each tracked file that belongs to one checkout, such as the state of a run.
+pub fn tracked_local_files(tracked: &[String]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for display_path in tracked {
+        if display_path.ends_with("/.gitignore") {
+            continue;
+        }
+        if let Some(folder) = within_store(display_path).and_then(ignored_folder) {
             let message = "git tracks this file, which belongs to one checkout";
             let fix = format!("Run `git rm -r --cached {FOLDER}/{folder}`, and commit");
-            Some(Finding::error(
-                Lint::Tracked,
-                Diagnostic::new(1, message, fix).in_file(shown),
-            ))
-        })
+            let problem = Diagnostic::new(1, message, fix).in_file(display_path);
+            findings.push(Finding::error(Lint::Tracked, problem));
+        }
+    }
+    findings
 }
 
-/// Those that left no markers, as when one side deleted the file.
-pub fn open_conflicts(git: &Git, known: &[Finding]) -> Vec<Finding> {
-    let is_known = |shown: &String| {
-        known
+/// Reports the conflicts that are not yet `known` because they left no markers, as when one side
+/// deleted the file.
+pub fn unmerged_files(git: &Git, known: &[Finding]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for display_path in git.unmerged(FOLDER).into_keys() {
+        let is_known = known
             .iter()
-            .any(|it| it.rule == Lint::Conflict && it.problem.path == *shown)
-    };
-    let open = git
-        .unmerged(FOLDER)
-        .into_keys()
-        .filter(|shown| !is_known(shown));
-    let problem = Diagnostic::new(
-        1,
-        "git has a conflict open on this file",
-        "Run `agi-mcp resolve`, or `git add` the file if it is right",
-    );
-    open.map(|shown| Finding::error(Lint::Conflict, problem.clone().in_file(shown)))
-        .collect()
+            .any(|finding| finding.rule == Lint::Conflict && finding.problem.path == display_path);
+        if !is_known {
+            let message = "git has a conflict open on this file";
+            let fix = "Run `agi-mcp resolve`, or `git add` the file if it is right";
+            let problem = Diagnostic::new(1, message, fix).in_file(display_path);
+            findings.push(Finding::error(Lint::Conflict, problem));
+        }
+    }
+    findings
 }
