@@ -3,60 +3,68 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::{Shown, compared, signed};
-use super::range::{Commit, Range};
-use super::{Broken, Change, Changes, Section};
+use serde_json::Value;
+
+use super::changes::{Changes, DiffSide, EntryChange, EntryChangeKind, SectionChange};
+use super::code_block::{DiffBlock, WIDTH, code_span};
+use super::range::NamedCommit;
+use super::redact::Redactor;
 use crate::model::field::{FILES, HASHES, REPLACES};
-use crate::model::{Entry, Kind, Storage, excerpt, word_enum};
+use crate::model::{Entry, Id, Kind, Storage, excerpt};
 
-/// Hosts do not wrap a code block.
-const WIDTH: usize = 100;
-/// How many entries a collapsed part lists.
+/// How many entries a collapsed group lists.
 const MAX_COLLAPSED: usize = 50;
+const MAX_CODE_SPAN_CHARS: usize = 200;
 
-word_enum!(Fate {
-    Added = "Added",
-    Changed = "Changed",
-    Replaced = "Replaced",
-    Retracted = "Retracted",
-    Removed = "Removed",
-});
-
-impl Change {
-    /// With the entry as it is now, or last was.
-    fn fate(&self) -> (Fate, &Entry) {
-        match self {
-            Self::Added(new) => (Fate::Added, new),
-            Self::Changed { new, .. } => (Fate::Changed, new),
-            Self::Replaced { new, .. } => (Fate::Replaced, new),
-            Self::Retracted(new) => (Fate::Retracted, new),
-            Self::Removed(old) => (Fate::Removed, old),
+/// Renders `changes`, and withholds every credential but for `allowed_secrets`.
+pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
+    let mut expanded = Vec::new();
+    let mut collapsed: BTreeMap<&str, Vec<&EntryChange>> = BTreeMap::new();
+    for change in &changes.entries {
+        match collapsed_group(change.entry().kind) {
+            Some(group) => collapsed.entry(group).or_default().push(change),
+            None => expanded.push(change),
         }
     }
+    sort_for_review(&mut expanded);
 
-    /// The collapsed part that it belongs in, if it is a passing note.
-    fn collapsed_in(&self) -> Option<&'static str> {
-        match self.fate().1.kind {
-            Kind::Working => Some("Working Memory"),
-            kind => (kind.storage() == Storage::Journal).then_some("Journal"),
-        }
+    let renderer = DiffRenderer {
+        changes,
+        redactor: Redactor { allowed_secrets },
+    };
+    let mut body = renderer.expanded_blocks(&expanded);
+    for (title, group) in collapsed {
+        body.push(renderer.collapsed_block(title, group));
+    }
+
+    let range = renderer.range();
+    let summary = if body.is_empty() {
+        format!("{range}: none.")
+    } else if expanded.is_empty() {
+        format!("{range}.")
+    } else {
+        format!("{range}: {}.", tally(&expanded))
+    };
+    let mut blocks = vec!["## Memory changes".into(), summary];
+    blocks.extend(body);
+    blocks.join("\n\n").replace(is_hidden, "\u{FFFD}")
+}
+
+/// Returns the title of the collapsed group that passing notes of this kind go in.
+fn collapsed_group(kind: Kind) -> Option<&'static str> {
+    if kind == Kind::Working {
+        Some("Working Memory")
+    } else if kind.storage() == Storage::Journal {
+        Some("Journal")
+    } else {
+        None
     }
 }
 
-pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
-    let page = Page {
-        changes,
-        shown: Shown { allowed_secrets },
-    };
-    let mut parts: BTreeMap<Option<&str>, Vec<&Change>> = BTreeMap::new();
-    changes
-        .entries
-        .iter()
-        .for_each(|it| parts.entry(it.collapsed_in()).or_default().push(it));
-    let mut lasting = parts.remove(&None).unwrap_or_default();
-    // Directives bind every agent, so a reviewer sees them first.
-    lasting.sort_by_key(|change| {
-        let entry = change.fate().1;
+/// Directives bind every agent, so a reviewer sees them first.
+fn sort_for_review(changes: &mut [&EntryChange]) {
+    changes.sort_by_key(|change| {
+        let entry = change.entry();
         (
             entry.kind != Kind::Directive,
             entry.kind,
@@ -65,245 +73,206 @@ pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
             entry.location.line,
         )
     });
-
-    let mut blocks = titled(
-        "Not compared",
-        list(changes.broken.iter().map(|it| page.broken(it))),
-    );
-    for fate in Fate::ALL {
-        let own = lasting.iter().filter(|change| change.fate().0 == *fate);
-        blocks.extend(titled(fate.name(), own.map(|change| page.change(change))));
-    }
-    blocks.extend(titled(
-        "Sections",
-        changes.sections.iter().map(|it| page.section(it)),
-    ));
-    let others = changes
-        .others
-        .iter()
-        .map(|(file, fate)| format!("- {} {fate}", page.code(file)));
-    blocks.extend(titled("Other files", list(others)));
-    blocks.extend(
-        parts
-            .iter()
-            .filter_map(|(name, part)| Some(page.collapsed((*name)?, part))),
-    );
-
-    let summary = match (blocks.is_empty(), lasting.is_empty()) {
-        (true, _) => ": none".into(),
-        (false, true) => String::new(),
-        (false, false) => format!(": {}", tally(&lasting)),
-    };
-    let opening = [
-        "## Memory changes".into(),
-        format!("{}{summary}.", page.range()),
-    ];
-    [&opening[..], &blocks]
-        .concat()
-        .join("\n\n")
-        .replace(is_hidden, "\u{FFFD}")
 }
 
-struct Page<'a> {
+struct DiffRenderer<'a> {
     changes: &'a Changes,
-    shown: Shown<'a>,
+    redactor: Redactor<'a>,
 }
 
-impl Page<'_> {
+impl DiffRenderer<'_> {
     fn range(&self) -> String {
-        let Range {
-            from,
-            is_from_merge_base,
-            to,
-        } = &self.changes.range;
-        let name = |it: &Commit| format!("{} ({:.7})", self.code(&it.name), it.object);
-        let base = if *is_from_merge_base {
-            "the merge base with "
+        let range = &self.changes.range;
+        let from = self.commit(&range.from);
+        let to = match &range.to {
+            Some(commit) => self.commit(commit),
+            None => "the working tree".into(),
+        };
+        if range.is_from_merge_base {
+            format!("From the merge base with {from} to {to}")
         } else {
-            ""
-        };
-        format!(
-            "From {base}{} to {}",
-            name(from),
-            to.as_ref().map_or("the working tree".into(), name)
-        )
+            format!("From {from} to {to}")
+        }
     }
 
-    fn change(&self, change: &Change) -> String {
-        let (shown, entry) = (self.shown, change.fate().1);
-        let mut heading = format!(
-            "**{}** {} in {}",
-            entry.kind,
-            entry.id,
-            self.code(entry.file())
-        );
-        let lines = match change {
-            Change::Added(new) => signed('+', &shown.entry(new)),
-            Change::Retracted(old) | Change::Removed(old) => signed('-', &shown.entry(old)),
-            Change::Changed { old, new } => {
-                let is_verified =
-                    old.get(FILES) == new.get(FILES) && old.get(HASHES) != new.get(HASHES);
-                let note = if is_verified {
-                    "[checked anew against its files]\n"
-                } else {
-                    ""
-                };
-                let [old, new] = [(old, new), (new, old)].map(|(it, other)| {
-                    let kind = (it.kind != other.kind).then(|| format!("[kind: {}]\n", it.kind));
-                    let time = it.time.filter(|_| it.time != other.time);
-                    let time = time.map(|time| format!("[time: {time}]\n"));
-                    String::from_iter([shown.entry(it)].into_iter().chain(kind).chain(time))
-                });
-                compared(&old, &(new + note))
-            }
-            Change::Replaced { old, new } => {
-                let ids = Vec::from_iter(old.iter().map(ToString::to_string));
-                heading += &format!(" replaces {}", ids.join(", "));
-                let olds = old
-                    .iter()
-                    .flat_map(|id| match self.changes.replaced.get(id) {
-                        Some(old) => signed('-', &shown.text(&old.text)),
-                        None => signed('-', &format!("({id} is not in the store)")),
-                    });
-                let new = new.as_ref().clone().with(REPLACES, None);
-                olds.chain(signed('+', &shown.entry(&new))).collect()
-            }
-        };
-        format!("{heading}\n\n{}", block(&lines))
+    fn commit(&self, commit: &NamedCommit) -> String {
+        format!("{} ({:.7})", self.code(&commit.name), commit.object)
     }
 
-    fn section(
-        &self,
-        Section {
-            file,
-            key,
-            old,
-            new,
-        }: &Section,
-    ) -> String {
-        let [old, new] = [old, new].map(|it| {
-            it.as_ref()
-                .map_or(String::new(), |it| self.shown.section(key, it))
-        });
+    /// Returns the headings and blocks of all that is not collapsed.
+    fn expanded_blocks(&self, entry_changes: &[&EntryChange]) -> Vec<String> {
+        let mut blocks = titled_list("Not compared", &self.unreadable_file_items());
+        for kind in EntryChangeKind::ALL {
+            let of_kind = entry_changes.iter().filter(|change| change.kind() == *kind);
+            let rendered = of_kind.map(|change| self.entry_change(change));
+            blocks.extend(titled(kind.name(), rendered.collect()));
+        }
+        let sections = self.changes.sections.iter();
+        let rendered = sections.map(|section| self.section_change(section));
+        blocks.extend(titled("Sections", rendered.collect()));
+        blocks.extend(titled_list("Other files", &self.other_file_items()));
+        blocks
+    }
+
+    fn unreadable_file_items(&self) -> Vec<String> {
+        let mut items = Vec::new();
+        for file in &self.changes.unreadable_files {
+            let location = self.code(&format!("{}:{}", file.display_path, file.line));
+            let reason = match file.broken_side {
+                DiffSide::New => "cannot be read. `agi-mcp check` says why.",
+                DiffSide::Old => "could not be read before this change.",
+            };
+            items.push(format!("- {location} {reason}"));
+        }
+        items
+    }
+
+    fn other_file_items(&self) -> Vec<String> {
+        let files = self.changes.other_files.iter();
+        files
+            .map(|file| format!("- {} {}", self.code(&file.display_path), file.verb))
+            .collect()
+    }
+
+    fn entry_change(&self, change: &EntryChange) -> String {
+        let entry = change.entry();
+        let file = self.code(entry.file());
+        let mut heading = format!("**{}** {} in {file}", entry.kind, entry.id);
+        if let EntryChange::Replaced { old, .. } = change {
+            let ids: Vec<String> = old.iter().map(Id::to_string).collect();
+            heading += &format!(" replaces {}", ids.join(", "));
+        }
+        let block = match change {
+            EntryChange::Added(new) => self.whole_entry('+', new),
+            EntryChange::Retracted(old) | EntryChange::Removed(old) => self.whole_entry('-', old),
+            EntryChange::Changed { old, new } => self.edit(old, new),
+            EntryChange::Replaced { old, new } => self.replacement(old, new),
+        };
+        format!("{heading}\n\n{}", block.to_markdown())
+    }
+
+    fn whole_entry(&self, sign: char, entry: &Entry) -> DiffBlock {
+        let mut block = DiffBlock::default();
+        block.push_text(sign, &self.redactor.entry(entry));
+        block
+    }
+
+    fn edit(&self, old: &Entry, new: &Entry) -> DiffBlock {
+        let old_text = self.version_text(old, new);
+        let mut new_text = self.version_text(new, old);
+        let was_verified = old.get(FILES) == new.get(FILES) && old.get(HASHES) != new.get(HASHES);
+        if was_verified {
+            new_text += "[checked anew against its files]\n";
+        }
+        DiffBlock::comparing(&old_text, &new_text)
+    }
+
+    /// Returns one version of an entry, with its kind and time where `other` has different ones.
+    fn version_text(&self, entry: &Entry, other: &Entry) -> String {
+        let mut text = self.redactor.entry(entry);
+        if entry.kind != other.kind {
+            text += &format!("[kind: {}]\n", entry.kind);
+        }
+        if let Some(time) = entry.time
+            && entry.time != other.time
+        {
+            text += &format!("[time: {time}]\n");
+        }
+        text
+    }
+
+    fn replacement(&self, old_ids: &[Id], new: &Entry) -> DiffBlock {
+        let mut block = DiffBlock::default();
+        for id in old_ids {
+            match self.changes.entries_by_id.get(id) {
+                Some(old) => block.push_text('-', &self.redactor.text(&old.text)),
+                None => block.push_text('-', &format!("({id} is not in the store)")),
+            }
+        }
+        // The heading names the replaced ids already.
+        let new = new.clone().with(REPLACES, None);
+        block.push_text('+', &self.redactor.entry(&new));
+        block
+    }
+
+    fn section_change(&self, section: &SectionChange) -> String {
+        let text = |value: &Option<Value>| match value {
+            Some(value) => self.redactor.section(&section.key, value),
+            None => String::new(),
+        };
+        let block = DiffBlock::comparing(&text(&section.old), &text(&section.new));
         format!(
             "{} in {}\n\n{}",
-            self.code(key),
-            self.code(file),
-            block(&compared(&old, &new))
+            self.code(&section.key),
+            self.code(&section.display_path),
+            block.to_markdown()
         )
     }
 
-    fn broken(
-        &self,
-        Broken {
-            file,
-            line,
-            is_new_side,
-        }: &Broken,
-    ) -> String {
-        let why = match is_new_side {
-            true => "cannot be read. `agi-mcp check` says why.",
-            false => "could not be read before this change.",
-        };
-        format!("- {} {why}", self.code(&format!("{file}:{line}")))
-    }
-
-    fn collapsed(&self, name: &str, part: &[&Change]) -> String {
-        let mut newest = part.to_vec();
-        newest.sort_by_key(|change| change.fate().1.time);
-        let left_out = newest
-            .drain(..part.len().saturating_sub(MAX_COLLAPSED))
-            .count();
-        let earlier = (left_out > 0).then(|| (' ', format!("… {left_out} earlier")));
-        let lines = newest.iter().map(|change| {
-            let (fate, entry) = change.fate();
-            let sign = match fate {
-                Fate::Added => '+',
-                Fate::Removed => '-',
+    /// Returns a `<details>` element with a line for each of the newest changes.
+    fn collapsed_block(&self, title: &str, mut changes: Vec<&EntryChange>) -> String {
+        changes.sort_by_key(|change| change.entry().time);
+        let mut block = DiffBlock::default();
+        let omitted = changes.len().saturating_sub(MAX_COLLAPSED);
+        if omitted > 0 {
+            block.push_line(' ', &format!("… {omitted} earlier"));
+        }
+        for change in &changes[omitted..] {
+            let sign = match change.kind() {
+                EntryChangeKind::Added => '+',
+                EntryChangeKind::Removed => '-',
                 _ => '!',
             };
-            (
-                sign,
-                excerpt(
-                    &format!("{}: {}", entry.kind, self.shown.text(&entry.text)),
-                    WIDTH,
-                ),
-            )
-        });
-        let lines = block(&Vec::from_iter(earlier.into_iter().chain(lines)));
+            let entry = change.entry();
+            let line = format!("{}: {}", entry.kind, self.redactor.text(&entry.text));
+            block.push_line(sign, &excerpt(&line, WIDTH));
+        }
         format!(
-            "<details>\n<summary>{name}: {}</summary>\n\n{lines}\n\n</details>",
-            tally(part)
+            "<details>\n<summary>{title}: {}</summary>\n\n{}\n\n</details>",
+            tally(&changes),
+            block.to_markdown()
         )
     }
 
     fn code(&self, text: &str) -> String {
-        let text = excerpt(&self.shown.text(text), 200);
-        let ticks = "`".repeat(longest_ticks(&text) + 1);
-        let gap = if ticks.len() > 1 || text.is_empty() {
-            " "
-        } else {
-            ""
-        };
-        format!("{ticks}{gap}{text}{gap}{ticks}")
+        code_span(&excerpt(&self.redactor.text(text), MAX_CODE_SPAN_CHARS))
     }
 }
 
-fn titled(title: &str, blocks: impl Iterator<Item = String>) -> Vec<String> {
-    let mut blocks = blocks.peekable();
-    let heading = blocks.peek().map(|_| format!("### {title}"));
-    heading.into_iter().chain(blocks).collect()
+/// Puts a heading above `blocks`, unless there are none.
+fn titled(title: &str, mut blocks: Vec<String>) -> Vec<String> {
+    if !blocks.is_empty() {
+        blocks.insert(0, format!("### {title}"));
+    }
+    blocks
 }
 
-/// One block, or none.
-fn list(items: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    items.reduce(|list, item| list + "\n" + &item).into_iter()
+/// Returns a heading and one block with all the items, unless there are none.
+fn titled_list(title: &str, items: &[String]) -> Vec<String> {
+    if items.is_empty() {
+        return Vec::new();
+    }
+    titled(title, vec![items.join("\n")])
 }
 
-/// Such as `2 added, 1 removed`.
-fn tally(changes: &[&Change]) -> String {
-    let counts = Fate::ALL.iter().filter_map(|fate| {
-        let count = changes
-            .iter()
-            .filter(|change| change.fate().0 == *fate)
-            .count();
-        (count > 0).then(|| format!("{count} {}", fate.name().to_lowercase()))
-    });
-    Vec::from_iter(counts).join(", ")
-}
-
-fn block(lines: &[(char, String)]) -> String {
-    let mut body = String::new();
-    for (sign, line) in lines {
-        for row in wrapped(line) {
-            body += format!("{sign} {row}").trim_end();
-            body.push('\n');
+/// Returns a count such as `2 added, 1 removed`.
+fn tally(changes: &[&EntryChange]) -> String {
+    let mut counts = Vec::new();
+    for kind in EntryChangeKind::ALL {
+        let of_kind = changes.iter().filter(|change| change.kind() == *kind);
+        let count = of_kind.count();
+        if count > 0 {
+            counts.push(format!("{count} {}", kind.name().to_lowercase()));
         }
     }
-    let fence = "`".repeat(longest_ticks(&body).max(2) + 1);
-    format!("{fence}diff\n{body}{fence}")
+    counts.join(", ")
 }
 
-/// Breaks at spaces only.
-fn wrapped(line: &str) -> Vec<String> {
-    let (mut rows, mut row, mut width) = (Vec::new(), String::new(), 0);
-    for word in line.split_inclusive(' ') {
-        if width > 0 && width + word.trim_end().chars().count() > WIDTH {
-            rows.push(std::mem::take(&mut row));
-            width = 0;
-        }
-        row += word;
-        width += word.chars().count();
-    }
-    rows.push(row);
-    rows
-}
-
-fn longest_ticks(text: &str) -> usize {
-    text.split(|it| it != '`').map(str::len).max().unwrap_or(0)
-}
-
-/// Characters that reorder text or spell some unseen, so that a reviewer and a model read it apart.
+/// Returns whether a character reorders text or spells some unseen, so that a reviewer and a model
+/// would read different things.
 fn is_hidden(character: char) -> bool {
-    matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}')
+    matches!(
+        character,
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}'
+    )
 }
