@@ -1,6 +1,5 @@
 //! Memory that a team commits: merging it, checking it, and seeing what changed.
 
-mod ancestor;
 pub mod check;
 pub mod diff;
 pub mod driver;
