@@ -2,24 +2,27 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::memory::{Contents, in_order};
-use crate::model::{Code, Entry, Error, Kind, Result};
+use crate::model::{Code, Entry, Error, JsonObject, Kind, Result};
 use crate::workspace::Call;
 
-/// Holds the fields whose own names a line needs for something else.
+/// The key under which a line nests those fields whose names it uses for something else.
 pub const NESTED_FIELDS: &str = "fields";
-const RESERVED: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
+const RESERVED_KEYS: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
 
-/// Oldest first. Fails on a broken file, since a backup with a hole in it looks like a whole one.
+/// Returns the project's entries, oldest first.
+///
+/// Fails on a broken file, since a backup with a hole in it looks like a whole one.
 pub fn entries(call: &Call) -> Result<Vec<Arc<Entry>>> {
     let contents = Contents::of(call.store(), Kind::ALL);
     refuse_broken_files(&contents, "exported")?;
     Ok(in_order(contents.entries()))
 }
 
-pub(super) fn refuse_broken_files(contents: &Contents, undone: &str) -> Result<()> {
+/// Fails with a list of the files that cannot be read, if any. `verb` completes "Nothing was …".
+pub(super) fn refuse_broken_files(contents: &Contents, verb: &str) -> Result<()> {
     let problems: String = contents
         .problems()
         .map(|problem| format!("\n{problem}"))
@@ -27,26 +30,35 @@ pub(super) fn refuse_broken_files(contents: &Contents, undone: &str) -> Result<(
     if problems.is_empty() {
         return Ok(());
     }
-    let message = format!("Nothing was {undone}, as part of the store cannot be read:{problems}");
+    let message = format!("Nothing was {verb}, as part of the store cannot be read:{problems}");
     Err(Error::new(Code::FileInvalid, message))
 }
 
+/// Returns the JSON object that stands for `entry` in an export.
 pub fn line(entry: &Entry) -> Value {
-    let mut line = Map::new();
+    let time = entry.time.map(|time| time.to_string());
+    let mut line = JsonObject::new();
     line.insert("kind".into(), entry.kind.name().into());
     line.insert("text".into(), entry.text.as_str().into());
-    line.insert(
-        "time".into(),
-        entry.time.map(|time| time.to_string()).into(),
-    );
+    line.insert("time".into(), time.into());
     line.insert("id".into(), entry.id.into());
-    let fields = entry
-        .fields
-        .iter()
-        .map(|(key, value)| (key.to_owned(), value.clone()));
-    let (nested, flat): (Map<_, _>, Map<_, _>) =
-        fields.partition(|(key, _)| RESERVED.iter().any(|it| it.eq_ignore_ascii_case(key)));
-    line.extend(flat);
-    line.extend((!nested.is_empty()).then(|| (NESTED_FIELDS.into(), nested.into())));
+
+    let mut nested = JsonObject::new();
+    for (key, value) in entry.fields.iter() {
+        if is_reserved(key) {
+            nested.insert(key.into(), value.clone());
+        } else {
+            line.insert(key.into(), value.clone());
+        }
+    }
+    if !nested.is_empty() {
+        line.insert(NESTED_FIELDS.into(), nested.into());
+    }
     line.into()
+}
+
+fn is_reserved(key: &str) -> bool {
+    RESERVED_KEYS
+        .iter()
+        .any(|reserved| reserved.eq_ignore_ascii_case(key))
 }

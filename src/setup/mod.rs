@@ -1,4 +1,4 @@
-//! Getting a project started.
+//! Getting a project started, and moving entries in and out: `init`, `import` and `export`.
 
 pub mod export;
 pub mod import;

@@ -1,107 +1,131 @@
-//! Claude Code's subagents: each file is copied as it is to `subagents/`.
+//! Imports Claude Code's subagents: each file is copied as it is to `subagents/`.
 
 use std::path::{Path, PathBuf};
 
-use super::writer::Writer;
-use super::{ImportBatch, ImportReport, markdown, source};
+use super::batch::{ImportBatch, ImportedAgent};
+use super::report::ImportReport;
+use super::source_file::{SourceFile, is_markdown, is_real_folder, list_files, parse_as};
+use super::writer::{ImportWriter, is_refusal};
 use crate::model::{Error, Result};
-use crate::runs::subagents::{self, FOLDER, Origin, defined_in, is_readme, parse};
+use crate::runs::subagents::{self, Origin};
+use crate::store::Txn;
 
-pub struct Agent {
-    place: String,
-    name: String,
-    /// Within the store.
-    path: String,
-    text: String,
-}
-
-/// `.claude/agents`, anything in it, or the `.claude` that holds it.
+/// Returns what to import if `path` is `.claude/agents`, anything in it, or that `.claude`.
 pub fn find(path: &Path) -> Option<PathBuf> {
-    let whole = std::path::absolute(path).ok()?;
-    if whole.ends_with(".claude") {
-        return Some(path.join("agents"))
-            .filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_dir()));
+    let abs_path = std::path::absolute(path).ok()?;
+    if abs_path.ends_with(".claude") {
+        let folder = path.join("agents");
+        return is_real_folder(&folder).then_some(folder);
     }
-    whole
+    let is_inside = abs_path
         .ancestors()
-        .any(|folder| folder.ends_with(".claude/agents"))
-        .then(|| path.into())
+        .any(|folder| folder.ends_with(".claude/agents"));
+    is_inside.then(|| path.into())
 }
 
 pub fn read(path: &Path) -> ImportBatch {
-    let mut haul = ImportBatch::default();
-    for file in source::files(path, &mut haul.report) {
-        let (place, path) = (
-            file.place.display().to_string(),
-            format!("{FOLDER}/{}", file.name),
-        );
-        if !markdown::is_note(&file.place) {
-            haul.report.leave_out(place, "not Markdown");
-            continue;
-        }
-        let Some(document) = file.parse(&path, &mut haul.report) else {
-            continue;
-        };
-        let (text, parsed) = (document.text().to_owned(), parse(&path, document.text()));
-        match parsed.definition {
-            _ if is_readme(&path, &text) => haul.report.leave_out(place, "a README"),
-            Err(problem) => haul.report.skip_file(problem.in_file(place)),
-            Ok(_) => haul.agents.push(Agent {
-                place,
-                name: parsed.name,
-                path,
-                text,
-            }),
-        }
+    let mut batch = ImportBatch::default();
+    for file in list_files(path, &mut batch.report) {
+        read_file(&file, &mut batch);
     }
-    haul
+    batch
 }
 
-/// Never replaces a file, nor adds a second of one name.
-pub fn add(writer: &Writer, agents: Vec<Agent>, report: &mut ImportReport) -> Result<()> {
-    let Writer { call, dry_run } = *writer;
+fn read_file(file: &SourceFile, batch: &mut ImportBatch) {
+    let origin = file.path.display().to_string();
+    if !is_markdown(&file.path) {
+        batch.report.leave_out(origin, "not Markdown");
+        return;
+    }
+    let path = format!("{}/{}", subagents::FOLDER, file.name);
+    let text = match parse_as(&file.path, &path) {
+        Ok(document) => document.text().to_owned(),
+        Err(problem) => {
+            batch.report.skip_file(problem);
+            return;
+        }
+    };
+    if subagents::is_readme(&path, &text) {
+        batch.report.leave_out(origin, "a README");
+        return;
+    }
+    let parsed = subagents::parse(&path, &text);
+    match parsed.definition {
+        Err(problem) => batch.report.skip_file(problem.in_file(origin)),
+        Ok(_) => batch.agents.push(ImportedAgent {
+            origin,
+            name: parsed.name,
+            path,
+            text,
+        }),
+    }
+}
+
+/// A subagent's name, and the file that defines it.
+struct TakenName {
+    name: String,
+    display_path: String,
+}
+
+/// Copies the files into the store. Never replaces a file, nor adds a second subagent of one name.
+pub fn add(
+    writer: &ImportWriter,
+    agents: &[ImportedAgent],
+    report: &mut ImportReport,
+) -> Result<()> {
     if agents.is_empty() {
         return Ok(());
     }
-    let here = defined_in(call.store(), Origin::Project);
-    let mut taken: Vec<_> = here
+    let call = writer.call;
+    let mut taken_names: Vec<TakenName> = subagents::defined_in(call.store(), Origin::Project)
         .iter()
-        .map(|it| (it.name.clone(), it.file.clone()))
+        .map(|defined| TakenName {
+            name: defined.name.clone(),
+            display_path: defined.file.clone(),
+        })
         .collect();
-    for Agent {
-        place,
-        name,
-        path,
-        text,
-    } in agents
-    {
-        let shown = call.store().display_path(&path);
-        let holder = taken
-            .iter()
-            .find(|it| it.0 == name && it.1 != shown)
-            .map(|it| &it.1);
-        let is_new = writer.write(|txn| match (txn.read(&path)?, holder) {
-            (Some(old), _) if old.text().lines().eq(text.lines()) => Ok(false),
-            (Some(_), _) => Err(Error::invalid(format!(
-                "{shown} differs. Delete it to import this."
-            ))),
-            (None, Some(file)) => Err(Error::invalid(format!(
-                "{file} has the name `{name}`. Rename one."
-            ))),
-            (None, None) => txn.put(&path, &text).map(|()| true),
-        });
-        match is_new {
+    for agent in agents {
+        let display_path = call.store().display_path(&agent.path);
+        match writer.write(|txn| stage_if_new(txn, agent, &display_path, &taken_names)) {
             Ok(true) => {
                 report.subagents += 1;
-                if !dry_run && let Err(refusal) = subagents::runnable(call, &name) {
+                if !writer.dry_run
+                    && let Err(refusal) = subagents::runnable(call, &agent.name)
+                {
                     call.warn(refusal);
                 }
-                taken.push((name, shown));
+                let name = agent.name.clone();
+                taken_names.push(TakenName { name, display_path });
             }
             Ok(false) => report.already_there += 1,
-            Err(error) if super::writer::is_refusal(&error) => report.skip(place, error),
+            Err(error) if is_refusal(&error) => report.skip(&agent.origin, error),
             Err(error) => return Err(error),
         }
     }
     Ok(())
+}
+
+/// Adds the file to `txn` and returns true, or returns false if the store has this very file.
+fn stage_if_new(
+    txn: &mut Txn,
+    agent: &ImportedAgent,
+    display_path: &str,
+    taken_names: &[TakenName],
+) -> Result<bool> {
+    if let Some(stored) = txn.read(&agent.path)? {
+        if stored.text().lines().eq(agent.text.lines()) {
+            return Ok(false);
+        }
+        let message = format!("{display_path} differs. Delete it to import this.");
+        return Err(Error::invalid(message));
+    }
+    let same_name = taken_names
+        .iter()
+        .find(|taken| taken.name == agent.name && taken.display_path != display_path);
+    if let Some(TakenName { name, display_path }) = same_name {
+        let message = format!("{display_path} has the name `{name}`. Rename one.");
+        return Err(Error::invalid(message));
+    }
+    txn.put(&agent.path, &agent.text)?;
+    Ok(true)
 }

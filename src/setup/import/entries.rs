@@ -1,95 +1,117 @@
-//! Adding entries in batches, between which other processes get the lock.
+//! Adds entries in chunks, between which other processes get the lock.
 
 use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::haul::Item;
-use super::{ImportReport, Writer};
+use super::batch::ImportedEntry;
+use super::report::ImportReport;
+use super::writer::ImportWriter;
 use crate::config::Sharing;
-use crate::format::EDIT_BY_HAND;
-use crate::model::{Code, Error, Kind, Result, Storage};
+use crate::model::{Cause, Error, Kind, Result, Storage};
 use crate::store::{LOCAL_NOTEPAD, Txn};
 
-const BATCH_FILES: usize = 250;
-const BATCH_ENTRIES: usize = 2_000;
+/// For entries that get a file each.
+const FILES_PER_CHUNK: usize = 250;
+/// For entries that share their files.
+const ENTRIES_PER_CHUNK: usize = 2_000;
 /// Longer than a waiting process sleeps between its tries for the lock.
-const PAUSE: Duration = Duration::from_millis(4);
+const PAUSE_BETWEEN_CHUNKS: Duration = Duration::from_millis(4);
 
 pub fn add(
-    writer: &Writer,
-    items: Vec<Item>,
+    writer: &ImportWriter,
+    items: &[ImportedEntry],
     report: &mut ImportReport,
     bar: &ProgressBar,
 ) -> Result<()> {
     bar.set_length(items.len() as u64);
-    let (journal, others): (Vec<_>, Vec<_>) = items
-        .into_iter()
-        .partition(|item| item.entry.kind.storage() == Storage::Journal);
-    let (single, shared): (Vec<_>, Vec<_>) = others
-        .into_iter()
-        .partition(|item| matches!(item.entry.kind.storage(), Storage::Folder(_)));
-    let journal = by_time(journal);
-    let is_local = writer.call.policy().config_or_defaults().working_memory == Sharing::Local;
-    let stage = |txn: &mut Txn, items: &[&Item]| {
-        let (local, rest): (Vec<_>, Vec<_>) = (items.iter().map(|item| item.entry.clone()))
-            .partition(|entry| is_local && entry.kind == Kind::Working);
-        local
-            .iter()
-            .try_for_each(|entry| txn.add_at(LOCAL_NOTEPAD, entry).map(drop))?;
-        txn.add_all(rest)?;
-        Ok(Vec::from_iter(items.iter().map(|item| item.entry.kind)))
-    };
-    let batches = single
-        .chunks(BATCH_FILES)
-        .chain(shared.chunks(BATCH_ENTRIES));
-    for batch in batches.chain(journal_batches(&journal)) {
-        let added = writer.write_each(batch, stage, |item, error| {
-            report.skip(&item.place, reason(error));
-        })?;
-        added
-            .into_iter()
-            .for_each(|kind| *report.added.entry(kind).or_default() += 1);
-        bar.inc(batch.len() as u64);
+    let mut in_own_files = Vec::new();
+    let mut in_shared_files = Vec::new();
+    let mut in_journal = Vec::new();
+    for item in items {
+        match item.entry.kind.storage() {
+            Storage::Folder(_) => in_own_files.push(item),
+            Storage::Journal => in_journal.push(item),
+            _ => in_shared_files.push(item),
+        }
+    }
+    let in_journal = sorted_by_time(in_journal);
+    let chunks = in_own_files
+        .chunks(FILES_PER_CHUNK)
+        .chain(in_shared_files.chunks(ENTRIES_PER_CHUNK))
+        .chain(journal_chunks(&in_journal));
+
+    let working_memory = writer.call.policy().config_or_defaults().working_memory;
+    for chunk in chunks {
+        let added_kinds = writer.write_accepted(
+            chunk,
+            |txn, items| stage(txn, items, working_memory),
+            |item, refusal| report.skip(&item.origin, reason_for(refusal)),
+        )?;
+        for kind in added_kinds {
+            *report.added.entry(kind).or_default() += 1;
+        }
+        bar.inc(chunk.len() as u64);
         if !writer.dry_run {
-            std::thread::sleep(PAUSE);
+            std::thread::sleep(PAUSE_BETWEEN_CHUNKS);
         }
     }
     Ok(())
 }
 
-fn reason(error: Error) -> String {
-    match error.code {
-        // The store's message names a file of its own, which was never written.
-        Code::FileInvalid if error.message.contains(EDIT_BY_HAND) => {
-            "with these fields it would not read back the same from its file".into()
+/// Adds the entries to `txn`, and returns the kind of each.
+fn stage(txn: &mut Txn, items: &[&ImportedEntry], working_memory: Sharing) -> Result<Vec<Kind>> {
+    let mut shared = Vec::new();
+    for ImportedEntry { entry, .. } in items {
+        if entry.kind == Kind::Working && working_memory == Sharing::Local {
+            txn.add_at(LOCAL_NOTEPAD, entry)?;
+        } else {
+            shared.push(entry.clone());
         }
-        _ => error.message,
+    }
+    txn.add_all(shared)?;
+    Ok(items.iter().map(|item| item.entry.kind).collect())
+}
+
+fn reason_for(refusal: Error) -> String {
+    if refusal.cause == Cause::EditWouldNotReadBack {
+        // The store's message names a file of its own, which was never written.
+        "with these fields it would not read back the same from its file".into()
+    } else {
+        refusal.message
     }
 }
 
-/// Equal times keep their order, and an undated entry stays behind the one before it.
-fn by_time(items: Vec<Item>) -> Vec<Item> {
-    let mut before = None;
-    let timed = items.into_iter().map(|item| {
-        before = item.entry.time.or(before);
-        (before, item)
-    });
-    let mut timed: Vec<_> = timed.collect();
+/// Sorts oldest first. Equal times keep their order, and an undated entry stays behind the one
+/// before it.
+fn sorted_by_time(items: Vec<&ImportedEntry>) -> Vec<&ImportedEntry> {
+    let mut last_time = None;
+    let mut timed = Vec::new();
+    for item in items {
+        last_time = item.entry.time.or(last_time);
+        timed.push((last_time, item));
+    }
     timed.sort_by_key(|(time, _)| *time);
     timed.into_iter().map(|(_, item)| item).collect()
 }
 
-/// A batch runs on over undated entries, which take their place from the one above them.
-fn journal_batches(mut items: &[Item]) -> impl Iterator<Item = &[Item]> {
-    std::iter::from_fn(move || {
-        let most = if items.first()?.entry.time.is_some() {
-            BATCH_ENTRIES
-        } else {
-            0
-        };
-        let behind = items.iter().skip(BATCH_ENTRIES).take(most);
-        let length = BATCH_ENTRIES + behind.take_while(|item| item.entry.time.is_none()).count();
-        items.split_off(..length.min(items.len()))
-    })
+/// Splits the journal's entries into chunks.
+///
+/// An undated entry takes its position from the one above it. So a chunk that starts with a dated
+/// entry runs on over the undated ones at its end, up to twice its usual length.
+fn journal_chunks<'a>(items: &'a [&'a ImportedEntry]) -> Vec<&'a [&'a ImportedEntry]> {
+    let mut chunks = Vec::new();
+    let mut rest = items;
+    while let Some(first) = rest.first() {
+        let mut length = ENTRIES_PER_CHUNK.min(rest.len());
+        if first.entry.time.is_some() {
+            let following = rest[length..].iter().take(ENTRIES_PER_CHUNK);
+            length += following
+                .take_while(|item| item.entry.time.is_none())
+                .count();
+        }
+        chunks.push(&rest[..length]);
+        rest = &rest[length..];
+    }
+    chunks
 }

@@ -1,11 +1,12 @@
-//! The `memory.jsonl` of the Model Context Protocol's reference memory server: a knowledge graph.
+//! Reads the `memory.jsonl` of the Model Context Protocol's reference memory server, which is a
+//! knowledge graph.
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::haul::Item;
+use super::batch::ImportedEntry;
 use crate::model::field::{SOURCE, TAGS};
-use crate::model::{Entry, Kind};
+use crate::model::{Entry, JsonObject, Kind};
 
 #[derive(Deserialize)]
 #[serde(
@@ -13,7 +14,7 @@ use crate::model::{Entry, Kind};
     rename_all = "lowercase",
     rename_all_fields = "camelCase"
 )]
-enum Part {
+enum GraphLine {
     Entity {
         name: String,
         #[serde(default)]
@@ -28,60 +29,71 @@ enum Part {
     },
 }
 
-pub fn is_part(line: &Map<String, Value>) -> bool {
-    let is_typed = line
-        .get("type")
-        .is_some_and(|it| it == "entity" || it == "relation");
-    is_typed && !line.contains_key("text")
+impl GraphLine {
+    fn entity_names(&self) -> Vec<String> {
+        match self {
+            Self::Entity { name, .. } => vec![name.clone()],
+            Self::Relation { from, to, .. } => vec![from.clone(), to.clone()],
+        }
+    }
+
+    /// Returns each fact as a text that stands alone.
+    fn facts(&self) -> Vec<String> {
+        match self {
+            Self::Entity {
+                name,
+                entity_type,
+                observations,
+            } => entity_facts(name, entity_type.trim(), observations),
+            Self::Relation {
+                from,
+                to,
+                relation_type,
+            } => vec![format!("{from} {} {to}", relation_type.replace('_', " "))],
+        }
+    }
 }
 
-/// One memory for each fact, so that each can be found, replaced or forgotten alone.
-pub fn items(place: &str, line: Map<String, Value>) -> Result<Vec<Item>, String> {
-    let part = Part::deserialize(Value::Object(line))
-        .map_err(|cause| format!("this is no whole entity or relation: {cause}"))?;
-    let (texts, names) = match part {
-        Part::Entity {
-            name,
-            entity_type,
-            observations,
-        } => {
-            let subject = match entity_type.trim() {
-                "" => name.clone(),
-                kind => format!("{name} ({kind})"),
-            };
-            let facts = observations
-                .iter()
-                .map(|it| it.trim())
-                .filter(|it| !it.is_empty());
-            let facts: Vec<_> = facts.map(|fact| format!("{subject}: {fact}")).collect();
-            (
-                if facts.is_empty() {
-                    vec![subject]
-                } else {
-                    facts
-                },
-                vec![name],
-            )
-        }
-        Part::Relation {
-            from,
-            to,
-            relation_type,
-        } => (
-            vec![format!("{from} {} {to}", relation_type.replace('_', " "))],
-            vec![from, to],
-        ),
+/// Returns a fact for each observation. An entity that has none is a fact in itself.
+fn entity_facts(name: &str, entity_type: &str, observations: &[String]) -> Vec<String> {
+    let subject = if entity_type.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name} ({entity_type})")
     };
+    let facts: Vec<String> = observations
+        .iter()
+        .map(|observation| observation.trim())
+        .filter(|observation| !observation.is_empty())
+        .map(|observation| format!("{subject}: {observation}"))
+        .collect();
+    if facts.is_empty() {
+        vec![subject]
+    } else {
+        facts
+    }
+}
+
+/// Returns whether the line is an entity or a relation, and not one of our own entries.
+pub fn is_graph_line(line: &JsonObject) -> bool {
+    let line_type = line.get("type").and_then(Value::as_str);
+    matches!(line_type, Some("entity" | "relation")) && !line.contains_key("text")
+}
+
+/// Returns one memory for each fact, so that each can be found, replaced or forgotten alone.
+pub fn to_memories(origin: &str, line: JsonObject) -> Result<Vec<ImportedEntry>, String> {
+    let line = GraphLine::deserialize(Value::Object(line))
+        .map_err(|cause| format!("this is no whole entity or relation: {cause}"))?;
+    let names = line.entity_names();
     if names.iter().any(|name| name.trim().is_empty()) {
         return Err("an entity's name is empty".into());
     }
-    let memories = texts.iter().map(|text| {
-        let memory = Entry::undated(Kind::Memory, text).with(TAGS, names.clone());
-        Item::new(
-            place.into(),
-            memory.with(SOURCE, "memory.jsonl".to_owned()),
-            None,
-        )
-    });
-    Ok(memories.collect())
+    let mut memories = Vec::new();
+    for fact in line.facts() {
+        let memory = Entry::undated(Kind::Memory, &fact)
+            .with(TAGS, names.clone())
+            .with(SOURCE, "memory.jsonl".to_owned());
+        memories.push(ImportedEntry::new(origin.into(), memory, None));
+    }
+    Ok(memories)
 }

@@ -1,58 +1,71 @@
-//! Bringing in what other programs remembered. A source reads its files into a [`ImportBatch`], and the
-//! rest is the same for all: leave out what is here already, then write in batches.
+//! `agi-mcp import`: brings in what other programs remembered.
+//!
+//! Each kind of source has a reader, which turns its files into an [`ImportBatch`]. The rest is
+//! the same for all: leave out what the store has already, then write what remains.
 
+mod absolute_path_filter;
 mod agents;
+mod batch;
 mod entries;
 mod graph;
-mod haul;
+mod json_entry;
 pub mod json_lines;
-mod machine;
 mod markdown;
 mod novelty;
 mod omc;
 mod report;
 mod source;
+mod source_file;
 mod values;
 mod writer;
 
 use std::path::Path;
 
-use haul::ImportBatch;
 use indicatif::ProgressBar;
-pub use report::{ImportReport, Skip};
-use source::Source;
-use writer::Writer;
 
 use crate::model::{Error, Result};
 use crate::workspace::Call;
+use batch::ImportBatch;
+pub use report::{ImportReport, Skip};
+use source::ImportSource;
+use writer::ImportWriter;
 
-const LOCK: &str = "local/import-lock";
+const LOCK_FILE: &str = "local/import-lock";
 
+/// Imports whatever is at `path`.
+///
 /// A failure after writing has begun is in the report, beside what was written by then.
 pub fn run(call: &Call, path: &Path, dry_run: bool, bar: &ProgressBar) -> Result<ImportReport> {
-    let source = Source::recognise(path)?;
-    let ImportBatch {
-        items,
-        sections,
-        states,
-        agents,
-        mut report,
-    } = source.read(call)?;
-    report.source = source.name();
-    if items.is_empty() && sections.is_empty() && states.is_empty() && agents.is_empty() {
-        return Ok(report);
+    let source = ImportSource::recognise(path)?;
+    let mut batch = source.read(call)?;
+    batch.report.source = source.name();
+    if batch.is_empty() {
+        return Ok(batch.report);
     }
     // Two imports of one source would each find its entries missing.
-    let busy = || Error::invalid("Another import is running in this project. Wait for it to end.");
-    let _lock = (!dry_run)
-        .then(|| call.store().try_lock(LOCK)?.ok_or_else(busy))
-        .transpose()?;
-    let new = novelty::new_items(call, items, &mut report)?;
-    let writer = Writer { call, dry_run };
-    let written = entries::add(&writer, new, &mut report, bar)
-        .and_then(|()| values::add_sections(&writer, sections, &mut report))
-        .and_then(|()| values::add_states(&writer, states, &mut report))
-        .and_then(|()| agents::add(&writer, agents, &mut report));
-    report.failure = written.err();
-    Ok(report)
+    let _lock = if dry_run {
+        None
+    } else {
+        let lock = call.store().try_lock(LOCK_FILE)?;
+        Some(lock.ok_or_else(already_running)?)
+    };
+    batch.items = novelty::keep_new(call, batch.items, &mut batch.report)?;
+
+    let writer = ImportWriter { call, dry_run };
+    if let Err(failure) = write(&writer, &mut batch, bar) {
+        batch.report.failure = Some(failure);
+    }
+    Ok(batch.report)
+}
+
+fn already_running() -> Error {
+    Error::invalid("Another import is running in this project. Wait for it to end.")
+}
+
+fn write(writer: &ImportWriter, batch: &mut ImportBatch, bar: &ProgressBar) -> Result<()> {
+    let report = &mut batch.report;
+    entries::add(writer, &batch.items, report, bar)?;
+    values::add_to_project_memory(writer, &batch.values, report)?;
+    values::add_states(writer, &batch.states, report)?;
+    agents::add(writer, &batch.agents, report)
 }

@@ -1,9 +1,9 @@
-//! Which entries of a source the store lacks. This is why importing twice adds nothing.
+//! Finds the entries of a source that the store lacks. This is why importing twice adds nothing.
 
 use std::collections::{HashMap, HashSet};
 
-use super::ImportReport;
-use super::haul::{Item, fingerprint};
+use super::batch::{ImportedEntry, fingerprint};
+use super::report::ImportReport;
 use crate::memory::{Contents, history};
 use crate::model::field::{GOAL, HYPOTHESIS, REPLACES};
 use crate::model::limits::PRIORITY_CHARS;
@@ -12,152 +12,157 @@ use crate::setup::export::refuse_broken_files;
 use crate::store::{HistoryEvent, RecordBody};
 use crate::workspace::Call;
 
-pub fn new_items(call: &Call, items: Vec<Item>, report: &mut ImportReport) -> Result<Vec<Item>> {
-    // A broken file may hold the very entries that would be added again.
-    let kinds = Vec::from_iter(HashSet::<Kind>::from_iter(
-        items.iter().map(|it| it.entry.kind),
-    ));
-    refuse_broken_files(&Contents::of(call.store(), &kinds), "imported")?;
-    let contents = Contents::of(call.store(), Kind::ALL);
-    contents.problems().for_each(|problem| call.warn(problem));
-    let mut stored: HashMap<Id, Vec<&Entry>> = HashMap::new();
-    contents
-        .entries()
-        .for_each(|entry| stored.entry(entry.id).or_default().push(entry));
+/// The store's entries. Files that were edited by hand may use one id several times.
+type StoredById<'a> = HashMap<Id, Vec<&'a Entry>>;
 
-    let items = without_repeats(items, report);
-    let twins = twins(&items, &stored);
-    let removed = removed(call)?;
-    let priority = contents
-        .entries()
-        .filter(|entry| entry.kind == Kind::Priority);
-    let mut priority_chars: usize = priority.map(|entry| entry.text.chars().count()).sum();
-    let mut new = Vec::new();
+/// Returns the items to add, and reports each of the others.
+pub fn keep_new(
+    call: &Call,
+    items: Vec<ImportedEntry>,
+    report: &mut ImportReport,
+) -> Result<Vec<ImportedEntry>> {
+    // A broken file may hold the very entries that would be added again.
+    refuse_broken_files(&Contents::of(call.store(), &kinds_of(&items)), "imported")?;
+    let contents = Contents::of(call.store(), Kind::ALL);
+    for problem in contents.problems() {
+        call.warn(problem);
+    }
+    let mut stored = StoredById::new();
+    let mut priority_total = 0;
+    for entry in contents.entries() {
+        stored.entry(entry.id).or_default().push(entry);
+        priority_total += priority_chars(entry);
+    }
+
+    let items = remove_repeats(items, report);
+    let stored_ids = match_by_content(&items, &stored);
+    let removed = removed_on_purpose(call)?;
+    let mut new_items = Vec::new();
     for mut item in items {
-        follow_twins(&mut item.entry, &twins);
-        let Item {
-            place,
-            entry,
-            has_own_id,
-        } = &item;
-        let length = if entry.kind == Kind::Priority {
-            entry.text.chars().count()
-        } else {
-            0
-        };
-        match stored.get(&entry.id) {
-            Some(same_id) if *has_own_id && !same_id.iter().any(|it| it.same_content(entry)) => {
-                let (id, other) = (entry.id, same_id[0].path_and_line());
-                report.skip(
-                    place,
-                    format!("the id {id} is taken by different content at {other}"),
-                );
-            }
+        redirect_links(&mut item.entry, &stored_ids);
+        let id = item.entry.id;
+        let added_chars = priority_chars(&item.entry);
+        if let Some(same_id) = stored.get(&id) {
             // Under a derived id, different content is the same entry, edited since.
-            Some(_) => report.already_there += 1,
-            None if twins.contains_key(&entry.id) => report.already_there += 1,
-            None if removed.contains(&(entry.id, entry.kind)) => {
-                let why = format!(
-                    "removed here; `agi-mcp restore {}` brings it back",
-                    entry.id
-                );
-                report.leave_out(place, why);
+            if !item.has_own_id || same_id.iter().any(|other| other.same_content(&item.entry)) {
+                report.already_there += 1;
+            } else {
+                report.skip(item.origin, id_is_taken(id, &same_id[0].path_and_line()));
             }
-            None if length > 0 && priority_chars + length > PRIORITY_CHARS => {
-                let why = format!("Priority Context would pass {PRIORITY_CHARS} characters");
-                report.skip(place, why);
-            }
-            None => {
-                priority_chars += length;
-                new.push(item);
-            }
+        } else if stored_ids.contains_key(&id) {
+            report.already_there += 1;
+        } else if removed.contains(&(id, item.entry.kind)) {
+            let reason = format!("removed here; `agi-mcp restore {id}` brings it back");
+            report.leave_out(item.origin, reason);
+        } else if added_chars > 0 && priority_total + added_chars > PRIORITY_CHARS {
+            let reason = format!("Priority Context would pass {PRIORITY_CHARS} characters");
+            report.skip(item.origin, reason);
+        } else {
+            priority_total += added_chars;
+            new_items.push(item);
         }
     }
-    Ok(new)
+    Ok(new_items)
 }
 
-fn without_repeats(items: Vec<Item>, report: &mut ImportReport) -> Vec<Item> {
-    let mut places: HashMap<Id, usize> = HashMap::new();
-    let mut kept: Vec<Item> = Vec::new();
+fn kinds_of(items: &[ImportedEntry]) -> Vec<Kind> {
+    let kinds: HashSet<Kind> = items.iter().map(|item| item.entry.kind).collect();
+    kinds.into_iter().collect()
+}
+
+/// Returns how many characters of Priority Context the entry takes up.
+fn priority_chars(entry: &Entry) -> usize {
+    if entry.kind == Kind::Priority {
+        entry.text.chars().count()
+    } else {
+        0
+    }
+}
+
+fn id_is_taken(id: Id, other_origin: &str) -> String {
+    format!("the id {id} is taken by different content at {other_origin}")
+}
+
+/// Keeps the first item of each id, and reports the later ones.
+fn remove_repeats(items: Vec<ImportedEntry>, report: &mut ImportReport) -> Vec<ImportedEntry> {
+    let mut index_by_id: HashMap<Id, usize> = HashMap::new();
+    let mut kept: Vec<ImportedEntry> = Vec::new();
     for item in items {
-        match places.get(&item.entry.id).map(|place| &kept[*place]) {
-            Some(first) if item.has_own_id && !first.entry.same_content(&item.entry) => {
-                let (id, other) = (item.entry.id, &first.place);
-                let why = format!("the id {id} is taken by different content at {other}");
-                report.skip(item.place, why);
-            }
-            Some(first) => report.leave_out(item.place, format!("a repeat of {}", first.place)),
-            None => {
-                places.insert(item.entry.id, kept.len());
-                kept.push(item);
-            }
+        let id = item.entry.id;
+        let Some(&index) = index_by_id.get(&id) else {
+            index_by_id.insert(id, kept.len());
+            kept.push(item);
+            continue;
+        };
+        let first = &kept[index];
+        if item.has_own_id && !first.entry.same_content(&item.entry) {
+            report.skip(item.origin, id_is_taken(id, &first.origin));
+        } else {
+            report.leave_out(item.origin, format!("a repeat of {}", first.origin));
         }
     }
     kept
 }
 
-/// For each item that the store holds under another id, that id. An item with an id of its own
-/// needs a twin to itself, since an export may hold two entries that say the same.
-fn twins(items: &[Item], stored: &HashMap<Id, Vec<&Entry>>) -> HashMap<Id, Id> {
-    let claimed: HashSet<Id> = items.iter().map(|item| item.entry.id).collect();
-    let mut by_content: HashMap<String, Vec<Id>> = HashMap::new();
-    for entry in stored
-        .values()
-        .flatten()
-        .filter(|entry| !claimed.contains(&entry.id))
-    {
-        by_content
-            .entry(fingerprint(entry))
-            .or_default()
-            .push(entry.id);
-    }
-    by_content.values_mut().for_each(|ids| ids.sort());
-    let unknown = items
-        .iter()
-        .filter(|item| !stored.contains_key(&item.entry.id));
-    let twins = unknown.filter_map(
-        |Item {
-             entry, has_own_id, ..
-         }| {
-            let ids = by_content.get_mut(&fingerprint(entry))?;
-            Some((
-                entry.id,
-                if *has_own_id {
-                    ids.pop()?
-                } else {
-                    *ids.last()?
-                },
-            ))
-        },
-    );
-    twins.collect()
-}
-
-/// Points links at the ids that their targets have here.
-fn follow_twins(entry: &mut Entry, twins: &HashMap<Id, Id>) {
-    for link in [GOAL, HYPOTHESIS] {
-        let key = link.key;
-        if let Some(twin) = entry.get(link).and_then(|id| twins.get(&id)) {
-            entry.fields.set_raw(key, (*twin).into());
+/// Maps the id of each item that the store holds under another id to that other id.
+fn match_by_content(items: &[ImportedEntry], stored: &StoredById) -> HashMap<Id, Id> {
+    let imported_ids: HashSet<Id> = items.iter().map(|item| item.entry.id).collect();
+    let mut ids_by_content: HashMap<String, Vec<Id>> = HashMap::new();
+    for entry in stored.values().flatten() {
+        if !imported_ids.contains(&entry.id) {
+            let ids = ids_by_content.entry(fingerprint(entry)).or_default();
+            ids.push(entry.id);
         }
     }
-    if let Some(ids) = entry
-        .get(REPLACES)
-        .filter(|ids| ids.iter().any(|id| twins.contains_key(id)))
+    for ids in ids_by_content.values_mut() {
+        ids.sort();
+    }
+
+    let mut stored_ids = HashMap::new();
+    for item in items {
+        if !stored.contains_key(&item.entry.id)
+            && let Some(candidates) = ids_by_content.get_mut(&fingerprint(&item.entry))
+            && let Some(&stored_id) = candidates.last()
+        {
+            stored_ids.insert(item.entry.id, stored_id);
+            if item.has_own_id {
+                // It needs a match to itself, since an export may hold two entries that say the
+                // same.
+                candidates.pop();
+            }
+        }
+    }
+    stored_ids
+}
+
+/// Points the entry's links at the ids that their targets have in the store.
+fn redirect_links(entry: &mut Entry, stored_ids: &HashMap<Id, Id>) {
+    for link in [GOAL, HYPOTHESIS] {
+        let key = link.key;
+        if let Some(target) = entry.get(link)
+            && let Some(&stored_id) = stored_ids.get(&target)
+        {
+            entry.fields.set_raw(key, stored_id.into());
+        }
+    }
+    if let Some(targets) = entry.get(REPLACES)
+        && targets.iter().any(|id| stored_ids.contains_key(id))
     {
-        let here = ids.iter().map(|id| *twins.get(id).unwrap_or(id));
-        entry.fields.set(REPLACES, Some(here.collect()));
+        let redirected = targets.iter().map(|id| *stored_ids.get(id).unwrap_or(id));
+        entry.fields.set(REPLACES, Some(redirected.collect()));
     }
 }
 
-/// What a tool took out of the files on purpose. An import does not undo that.
-fn removed(call: &Call) -> Result<HashSet<(Id, Kind)>> {
-    let gone = history::list(call)?
-        .into_iter()
-        .filter(|it| it.record.event != HistoryEvent::Added);
-    let entries = gone.filter_map(|gone| match &gone.record.kept {
-        RecordBody::Entry(entry) => Some((entry.id, entry.kind)),
-        RecordBody::Keys(_) => None,
-    });
-    Ok(entries.collect())
+/// Returns the id and kind of each entry that a tool removed. An import does not undo that.
+fn removed_on_purpose(call: &Call) -> Result<HashSet<(Id, Kind)>> {
+    let mut removed = HashSet::new();
+    for restorable in history::list(call)? {
+        let record = &restorable.record;
+        if record.event != HistoryEvent::Added
+            && let RecordBody::Entry(entry) = &record.kept
+        {
+            removed.insert((entry.id, entry.kind));
+        }
+    }
+    Ok(removed)
 }

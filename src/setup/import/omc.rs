@@ -1,14 +1,13 @@
-//! The `.omc/` folder of oh-my-claudecode: a notepad, project memory and the states of modes.
+//! Reads the `.omc/` folder of oh-my-claudecode: a notepad, project memory and the states of modes.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::haul::{Item, Leaf, State};
-use super::machine::AbsolutePathFilter;
-use super::source::{self, SourceFile};
-use super::{ImportBatch, ImportReport};
+use super::absolute_path_filter::AbsolutePathFilter;
+use super::batch::{ImportBatch, ImportedEntry, ImportedState, ImportedValue};
+use super::source_file::{SourceFile, is_real_folder, list_files, parse_as};
 use crate::config::Config;
 use crate::format::{Document, kind_of_key};
 use crate::memory::notepad::{expiry, is_older};
@@ -18,6 +17,7 @@ use crate::model::{Entry, Kind, Time};
 use crate::store::{NOTEPAD, PROJECT_MEMORY};
 
 const FOLDER: &str = ".omc";
+/// The keys of project memory that are bookkeeping, or true of one machine only.
 const MACHINE_KEYS: [&str; 6] = [
     "$schema",
     "version",
@@ -27,166 +27,185 @@ const MACHINE_KEYS: [&str; 6] = [
     "directoryMap",
 ];
 
-/// The folder at or in `path`, under its own name or another, or one of its two main files.
+/// Returns what to import if `path` is such a folder, under any name, or holds one, or is one of
+/// its two main files.
 pub fn find(path: &Path) -> Option<PathBuf> {
-    let is_notepad = |file: &Path| {
-        let place = SourceFile {
-            place: file.into(),
-            name: String::new(),
-        };
-        let read = || place.parse(NOTEPAD, &mut ImportReport::default());
-        let has_sections = |it: Document| it.text().to_lowercase().contains("## working");
-        file.ends_with(NOTEPAD) && file.is_file() && read().is_some_and(has_sections)
-    };
-    let is_one = path
+    let inner = path.join(FOLDER);
+    if is_real_folder(&inner) {
+        return Some(inner);
+    }
+    let has_own_name = path
         .canonicalize()
-        .is_ok_and(|whole| whole.ends_with(FOLDER))
+        .is_ok_and(|real_path| real_path.ends_with(FOLDER));
+    let is_omc = has_own_name
         || path.ends_with(PROJECT_MEMORY)
         || path.join(PROJECT_MEMORY).is_file()
         || is_notepad(path)
         || is_notepad(&path.join(NOTEPAD));
-    let inner = path.join(FOLDER);
-    let has_inner = inner.symlink_metadata().is_ok_and(|it| it.is_dir());
-    if has_inner {
-        Some(inner)
-    } else {
-        is_one.then(|| path.into())
+    is_omc.then(|| path.into())
+}
+
+/// Returns whether the file has both the name of a notepad and its Working Memory section.
+fn is_notepad(path: &Path) -> bool {
+    if !path.ends_with(NOTEPAD) || !path.is_file() {
+        return false;
     }
+    parse_as(path, NOTEPAD)
+        .is_ok_and(|notepad| notepad.text().to_lowercase().contains("## working"))
 }
 
 pub fn read(path: &Path, config: &Config) -> ImportBatch {
-    let mut reader = Reader {
-        haul: ImportBatch::default(),
-        machine: AbsolutePathFilter::default(),
-    };
-    let mut files = source::files(path, &mut reader.haul.report);
-    // It names the project's folder, which the other files may mention.
+    let mut reader = OmcReader::default();
+    let mut files = list_files(path, &mut reader.batch.report);
+    // Project memory goes first: it names the project's folder, which the other files may mention.
     files.sort_by_key(|file| file.name != PROJECT_MEMORY);
-    for file in files {
-        let slot = StateKey::of_path(&file.name);
-        if slot.is_none() && ![NOTEPAD, PROJECT_MEMORY].contains(&file.name.as_str()) {
-            let why = "not a notepad, project memory or the state of a mode";
-            reader.haul.report.leave_out(file.place.display(), why);
-        } else if let Some(document) = file.parse(&file.name, &mut reader.haul.report) {
-            match slot {
-                Some(slot) => reader.state(slot, &document),
-                None if file.name == NOTEPAD => reader.notepad(&document, expiry(config)),
-                None => reader.project_memory(&document),
+    for file in &files {
+        reader.read_file(file, config);
+    }
+    reader.batch
+}
+
+#[derive(Default)]
+struct OmcReader {
+    batch: ImportBatch,
+    path_filter: AbsolutePathFilter,
+}
+
+impl OmcReader {
+    fn read_file(&mut self, file: &SourceFile, config: &Config) {
+        let state_key = StateKey::of_path(&file.name);
+        if state_key.is_none() && file.name != NOTEPAD && file.name != PROJECT_MEMORY {
+            let reason = "not a notepad, project memory or the state of a mode";
+            self.batch.report.leave_out(file.path.display(), reason);
+            return;
+        }
+        let document = match parse_as(&file.path, &file.name) {
+            Ok(document) => document,
+            Err(problem) => {
+                self.batch.report.skip_file(problem);
+                return;
             }
+        };
+        if let Some(key) = state_key {
+            self.read_state(key, &document);
+        } else if file.name == NOTEPAD {
+            self.read_notepad(&document, expiry(config));
+        } else {
+            self.read_project_memory(&document);
         }
     }
-    reader.haul
-}
 
-struct Reader {
-    haul: ImportBatch,
-    machine: AbsolutePathFilter,
-}
-
-impl Reader {
-    fn item(&self, found: &Entry) -> Item {
-        let fields = found
-            .fields
-            .iter()
-            .map(|(key, value)| match value.as_str() {
-                Some(text) => (key.to_owned(), self.machine.relative(text).into()),
-                None => (key.to_owned(), value.clone()),
-            });
-        let text = self.machine.relative(&found.text);
-        let entry = Entry {
-            text,
-            fields: fields.collect(),
-            ..found.clone()
-        };
-        Item::new(found.path_and_line(), entry, None)
-    }
-
-    /// Each append there leaves copies of the earlier entries, from a `## <time>` heading on to the
-    /// end of the section. A copy is cut short where its text had a heading of that level.
-    fn notepad(&mut self, notepad: &Document, expiry: Time) {
-        let mut earlier: HashMap<_, Vec<&Entry>> = HashMap::new();
-        let mut haunted = None;
+    /// Reads the notepad's entries without their ghost copies. Expired ones go to the journal.
+    ///
+    /// Each append by oh-my-claudecode leaves copies of the earlier entries, from a `## <time>`
+    /// heading on to the end of the section.
+    fn read_notepad(&mut self, notepad: &Document, expiry: Time) {
+        let mut originals: HashMap<_, Vec<&Entry>> = HashMap::new();
+        let mut section_with_copies = None;
         for entry in notepad.entries() {
-            if entry.time.is_some()
-                && notepad.text()[entry.location.range.start..].starts_with("## ")
-            {
-                haunted = Some(entry.kind);
+            let written = &notepad.text()[entry.location.range.start..];
+            if entry.time.is_some() && written.starts_with("## ") {
+                section_with_copies = Some(entry.kind);
             }
-            let peers = earlier.entry((entry.kind, entry.time)).or_default();
-            let is_cut_from = |whole: &str| {
-                let rest = whole.strip_prefix(&entry.text);
-                rest.is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with("##"))
-            };
-            let original = peers.iter().find(|it| is_cut_from(&it.text));
-            if let Some(original) = original.filter(|_| haunted == Some(entry.kind)) {
-                let why = format!("a ghost copy of line {}", original.location.line);
-                self.haul.report.leave_out(entry.path_and_line(), why);
+            let of_same_time = originals.entry((entry.kind, entry.time)).or_default();
+            if section_with_copies == Some(entry.kind)
+                && let Some(original) = of_same_time.iter().find(|other| is_copy_of(entry, other))
+            {
+                let reason = format!("a ghost copy of line {}", original.location.line);
+                self.batch.report.leave_out(entry.path_and_line(), reason);
                 continue;
             }
-            peers.push(entry);
-            let mut item = self.item(entry);
+            of_same_time.push(entry);
+
             // It keeps the id that it had while it was fresh, so a later import knows it.
+            let mut item = self.with_relative_paths(entry);
             if is_older(entry, expiry) {
+                let source = format!("{FOLDER}/{NOTEPAD}");
                 item.entry.kind = Kind::Observation;
-                item.entry
-                    .fields
-                    .set(SOURCE, Some(format!("{FOLDER}/{NOTEPAD}")));
+                item.entry.fields.set(SOURCE, Some(source));
             }
-            self.haul.items.push(item);
+            self.batch.items.push(item);
         }
     }
 
-    fn project_memory(&mut self, document: &Document) {
+    fn read_project_memory(&mut self, document: &Document) {
+        let origin = &document.file.display_path;
+        let report = &mut self.batch.report;
         let mut sections = document.json().unwrap_or_default();
-        let place = &document.file.display_path;
         if let Some(root) = sections.get("projectRoot").and_then(Value::as_str) {
-            self.machine = AbsolutePathFilter::with_root(root);
+            self.path_filter = AbsolutePathFilter::with_root(root);
         }
-        for key in MACHINE_KEYS
-            .iter()
-            .filter(|key| sections.shift_remove(**key).is_some())
-        {
-            self.haul
-                .report
-                .leave_out(format!("{place}, {key}"), "a machine field");
+        for key in MACHINE_KEYS {
+            if sections.shift_remove(key).is_some() {
+                report.leave_out(format!("{origin}, {key}"), "a machine field");
+            }
         }
+        // Notes and directives are imported below, as entries.
         sections.retain(|key, _| kind_of_key(key).is_none());
-        self.machine
-            .strip(&mut sections, place, &mut self.haul.report);
-        add_leaves(place, Vec::new(), sections.into(), &mut self.haul.sections);
+        self.path_filter.strip(&mut sections, origin, report);
+        self.add_values(origin, Vec::new(), sections.into());
+
         for entry in document.entries() {
-            let item = self.item(entry);
-            self.haul.items.push(item);
+            let item = self.with_relative_paths(entry);
+            self.batch.items.push(item);
         }
     }
 
-    fn state(&mut self, slot: StateKey, document: &Document) {
-        let (place, mut values) = (
-            document.file.display_path.clone(),
-            document.json().unwrap_or_default(),
-        );
-        self.machine
-            .strip(&mut values, &place, &mut self.haul.report);
-        self.haul.states.push(State {
-            place,
-            slot,
+    /// Adds each value below `keys` that is not an object.
+    fn add_values(&mut self, file: &str, keys: Vec<String>, value: Value) {
+        match value {
+            Value::Object(object) => {
+                for (key, inner) in object {
+                    let mut inner_keys = keys.clone();
+                    inner_keys.push(key);
+                    self.add_values(file, inner_keys, inner);
+                }
+            }
+            // These are blanks that the scanner left, and say nothing.
+            Value::Null => {}
+            Value::Array(items) if items.is_empty() => {}
+            value => self.batch.values.push(ImportedValue {
+                origin: format!("{file}, {}", keys.join(".")),
+                keys,
+                value,
+            }),
+        }
+    }
+
+    fn read_state(&mut self, key: StateKey, document: &Document) {
+        let origin = document.file.display_path.clone();
+        let mut values = document.json().unwrap_or_default();
+        self.path_filter
+            .strip(&mut values, &origin, &mut self.batch.report);
+        self.batch.states.push(ImportedState {
+            origin,
+            key,
             values,
         });
     }
+
+    fn with_relative_paths(&self, found: &Entry) -> ImportedEntry {
+        let fields = found.fields.iter().map(|(key, value)| {
+            let value = match value {
+                Value::String(text) => self.path_filter.make_relative(text).into(),
+                other => other.clone(),
+            };
+            (key.to_owned(), value)
+        });
+        let entry = Entry {
+            text: self.path_filter.make_relative(&found.text),
+            fields: fields.collect(),
+            ..found.clone()
+        };
+        ImportedEntry::new(found.path_and_line(), entry, None)
+    }
 }
 
-/// A null or an empty list is a blank that the scanner left, and says nothing.
-fn add_leaves(file: &str, keys: Vec<String>, value: Value, leaves: &mut Vec<Leaf>) {
-    match value {
-        Value::Object(map) => map.into_iter().for_each(|(key, value)| {
-            add_leaves(file, [&keys[..], &[key]].concat(), value, leaves);
-        }),
-        Value::Null => {}
-        Value::Array(items) if items.is_empty() => {}
-        value => leaves.push(Leaf {
-            place: format!("{file}, {}", keys.join(".")),
-            keys,
-            value,
-        }),
-    }
+/// Returns whether `entry` has the text of `original`. A copy is cut short where that text has a
+/// `##` heading.
+fn is_copy_of(entry: &Entry, original: &Entry) -> bool {
+    let Some(cut_off) = original.text.strip_prefix(&entry.text) else {
+        return false;
+    };
+    cut_off.is_empty() || cut_off.trim_start().starts_with("##")
 }

@@ -1,4 +1,4 @@
-//! What an import did, and all that it did not.
+//! What an import added, and what it skipped or left out.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -28,36 +28,33 @@ pub struct ImportReport {
     pub failure: Option<Error>,
 }
 
+/// A part of the source that was not imported.
 #[derive(Serialize)]
 pub struct Skip {
+    /// Where it is in the source.
     pub place: String,
     pub reason: String,
 }
 
 impl ImportReport {
-    pub(super) fn skip(&mut self, place: impl Display, reason: impl Display) {
+    /// Records something that was wanted, but could not be stored.
+    pub(super) fn skip(&mut self, origin: impl Display, reason: impl Display) {
         self.skipped.push(Skip {
-            place: place.to_string(),
+            place: origin.to_string(),
             reason: reason.to_string(),
         });
     }
 
-    pub(super) fn skip_file(
-        &mut self,
-        Diagnostic {
-            path,
-            line,
-            message,
-            fix,
-            ..
-        }: Diagnostic,
-    ) {
-        self.skip(format!("{path}:{line}"), format!("{message}. {fix}."));
+    /// Records a file that could not be read or understood.
+    pub(super) fn skip_file(&mut self, problem: Diagnostic) {
+        let origin = format!("{}:{}", problem.path, problem.line);
+        self.skip(origin, format!("{}. {}.", problem.message, problem.fix));
     }
 
-    pub(super) fn leave_out(&mut self, place: impl Display, reason: impl Display) {
+    /// Records something that is left out on purpose.
+    pub(super) fn leave_out(&mut self, origin: impl Display, reason: impl Display) {
         self.left_out.push(Skip {
-            place: place.to_string(),
+            place: origin.to_string(),
             reason: reason.to_string(),
         });
     }

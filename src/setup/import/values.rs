@@ -1,146 +1,162 @@
-//! Adding JSON that is no entry: sections of project memory, and states. What is here stays.
+//! Adds JSON that is not an entry: values of project memory, and states. Nothing is overwritten.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::haul::{Leaf, State};
-use super::writer::is_refusal;
-use super::{ImportReport, Writer};
+use super::batch::{ImportedState, ImportedValue};
+use super::report::ImportReport;
+use super::writer::{ImportWriter, is_refusal};
 use crate::config;
 use crate::memory::state::StateKey;
-use crate::model::Result;
+use crate::model::{JsonObject, Result};
 use crate::store::{PROJECT_MEMORY, Txn};
 
-type Object = Map<String, Value>;
+const CONFLICT_REASON: &str = "this project has its own, which stays";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum Insertion {
     Added,
-    Same,
-    Taken,
+    AlreadyThere,
+    /// The store has a different value.
+    Conflict,
 }
 
-impl Outcome {
-    fn beside(stored: &Value, new: &Value) -> Self {
-        if stored == new {
-            Self::Same
-        } else {
-            Self::Taken
-        }
-    }
-
-    /// Gives the number of things added.
-    fn tell(self, place: &str, report: &mut ImportReport) -> usize {
-        match self {
-            Self::Added => return 1,
-            Self::Same => report.already_there += 1,
-            Self::Taken => report.leave_out(place, "this project has its own, which stays"),
-        }
-        0
-    }
+struct StagedValue {
+    origin: String,
+    insertion: Insertion,
 }
 
-pub fn add_sections(writer: &Writer, leaves: Vec<Leaf>, report: &mut ImportReport) -> Result<()> {
-    if leaves.is_empty() {
+pub fn add_to_project_memory(
+    writer: &ImportWriter,
+    values: &[ImportedValue],
+    report: &mut ImportReport,
+) -> Result<()> {
+    if values.is_empty() {
         return Ok(());
     }
-    let stage = |txn: &mut Txn, leaves: &[&Leaf]| {
-        let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
-        let outcomes: Vec<_> = (leaves.iter())
-            .map(|leaf| {
-                (
-                    leaf.place.clone(),
-                    fill(&mut memory, &leaf.keys, &leaf.value),
-                )
-            })
-            .collect();
-        if outcomes
-            .iter()
-            .any(|(_, outcome)| *outcome == Outcome::Added)
-        {
-            txn.set_json(PROJECT_MEMORY, &memory)?;
+    let values: Vec<&ImportedValue> = values.iter().collect();
+    let staged = writer.write_accepted(&values, stage_values, |value, refusal| {
+        report.skip(&value.origin, refusal);
+    })?;
+    for StagedValue { origin, insertion } in staged {
+        match insertion {
+            Insertion::Added => report.values += 1,
+            Insertion::AlreadyThere => report.already_there += 1,
+            Insertion::Conflict => report.leave_out(origin, CONFLICT_REASON),
         }
-        Ok(outcomes)
-    };
-    let outcomes = writer.write_each(&leaves, stage, |leaf, why| report.skip(&leaf.place, why))?;
-    for (place, outcome) in outcomes {
-        report.values += outcome.tell(&place, report);
     }
     Ok(())
 }
 
-/// Sets a value only where there is none, or just the empty placeholder of a new store.
-fn fill(target: &mut Object, keys: &[String], value: &Value) -> Outcome {
-    let Some((key, deeper)) = keys.split_first() else {
-        return Outcome::Taken;
-    };
-    let stored = target.entry(key).or_insert(Value::Null);
-    let is_blank = stored.is_null()
-        || stored.as_object().is_some_and(Map::is_empty)
-        || stored.as_array().is_some_and(Vec::is_empty);
-    if is_blank && deeper.is_empty() {
-        *stored = value.clone();
-        return Outcome::Added;
+fn stage_values(txn: &mut Txn, values: &[&ImportedValue]) -> Result<Vec<StagedValue>> {
+    let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
+    let mut staged = Vec::new();
+    for imported in values {
+        let insertion = insert_if_blank(&mut memory, &imported.keys, &imported.value);
+        let origin = imported.origin.clone();
+        staged.push(StagedValue { origin, insertion });
     }
-    if is_blank {
-        *stored = Object::new().into();
+    if staged
+        .iter()
+        .any(|value| value.insertion == Insertion::Added)
+    {
+        txn.set_json(PROJECT_MEMORY, &memory)?;
+    }
+    Ok(staged)
+}
+
+/// Sets the value at `keys` if there is none, or only the empty placeholder of a new store.
+fn insert_if_blank(object: &mut JsonObject, keys: &[String], value: &Value) -> Insertion {
+    let Some((key, deeper_keys)) = keys.split_first() else {
+        return Insertion::Conflict;
+    };
+    let stored = object.entry(key).or_insert(Value::Null);
+    if deeper_keys.is_empty() {
+        if is_placeholder(stored) {
+            *stored = value.clone();
+            return Insertion::Added;
+        }
+        return compare(stored, value);
+    }
+    if is_placeholder(stored) {
+        *stored = JsonObject::new().into();
     }
     match stored {
-        stored if deeper.is_empty() => Outcome::beside(stored, value),
-        Value::Object(inner) => fill(inner, deeper, value),
-        _ => Outcome::Taken,
+        Value::Object(inner) => insert_if_blank(inner, deeper_keys, value),
+        _ => Insertion::Conflict,
     }
 }
 
-pub fn add_states(writer: &Writer, states: Vec<State>, report: &mut ImportReport) -> Result<()> {
-    for State {
-        place,
-        slot,
-        values,
-    } in states
-    {
-        let mut modes = writer
-            .call
-            .policy()
-            .config()?
-            .modes
+fn is_placeholder(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Object(object) => object.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        _ => false,
+    }
+}
+
+fn compare<T: PartialEq>(stored: &T, imported: &T) -> Insertion {
+    if stored == imported {
+        Insertion::AlreadyThere
+    } else {
+        Insertion::Conflict
+    }
+}
+
+/// Adds each state in a write of its own, and lists its mode in config.json if that is new.
+pub fn add_states(
+    writer: &ImportWriter,
+    states: &[ImportedState],
+    report: &mut ImportReport,
+) -> Result<()> {
+    for state in states {
+        let configured_modes = &writer.call.policy().config()?.modes;
+        let known_spelling = configured_modes
             .iter()
-            .chain(&report.modes);
-        let known = modes
-            .find(|mode| mode.eq_ignore_ascii_case(&slot.mode))
-            .cloned();
-        let is_known = known.is_some();
-        let slot = StateKey {
-            mode: known.unwrap_or(slot.mode),
-            ..slot
+            .chain(&report.modes)
+            .find(|mode| mode.eq_ignore_ascii_case(&state.key.mode));
+        let is_new_mode = known_spelling.is_none();
+        let key = StateKey {
+            mode: known_spelling.unwrap_or(&state.key.mode).clone(),
+            ..state.key.clone()
         };
         let written = writer.write(|txn| {
-            if !is_known {
-                register(txn, &slot.mode)?;
+            if is_new_mode {
+                register_mode(txn, &key.mode)?;
             }
-            match txn.json(&slot.path())? {
-                Some(stored) => Ok(Outcome::beside(&stored.into(), &values.clone().into())),
-                None => txn.set_json(&slot.path(), &values).map(|()| Outcome::Added),
-            }
+            stage_state(txn, &key, &state.values)
         });
         match written {
-            Ok(outcome) => {
-                report.states += outcome.tell(&place, report);
-                report.modes.extend((!is_known).then_some(slot.mode));
+            Ok(Insertion::Added) => report.states += 1,
+            Ok(Insertion::AlreadyThere) => report.already_there += 1,
+            Ok(Insertion::Conflict) => report.leave_out(&state.origin, CONFLICT_REASON),
+            Err(error) if is_refusal(&error) => {
+                report.skip(&state.origin, error);
+                continue;
             }
-            Err(error) if is_refusal(&error) => report.skip(place, error),
             Err(error) => return Err(error),
+        }
+        if is_new_mode {
+            report.modes.push(key.mode);
         }
     }
     Ok(())
 }
 
-fn register(txn: &mut Txn, mode: &str) -> Result<()> {
+fn stage_state(txn: &mut Txn, key: &StateKey, values: &JsonObject) -> Result<Insertion> {
+    if let Some(stored) = txn.json(&key.path())? {
+        return Ok(compare(&stored, values));
+    }
+    txn.set_json(&key.path(), values)?;
+    Ok(Insertion::Added)
+}
+
+fn register_mode(txn: &mut Txn, mode: &str) -> Result<()> {
     let mut settings = txn.json(config::FILE)?.unwrap_or_default();
-    let mut modes = settings
-        .get("modes")
-        .and_then(Value::as_array)
-        .cloned()
-        .unwrap_or_default();
+    let mut modes = match settings.get("modes") {
+        Some(Value::Array(modes)) => modes.clone(),
+        _ => Vec::new(),
+    };
     modes.push(mode.into());
     settings.insert("modes".into(), modes.into());
     txn.set_json(config::FILE, &settings)

@@ -1,69 +1,72 @@
-//! Writing many things at once, so that one bad thing costs only itself.
+//! Writes many items at once, in such a way that a bad item costs only itself.
 
 use crate::model::{Code, Error, Result};
 use crate::store::Txn;
 use crate::workspace::Call;
 
-pub struct Writer<'a> {
+pub struct ImportWriter<'a> {
     pub call: &'a Call,
     pub dry_run: bool,
 }
 
-impl Writer<'_> {
-    /// Writes all things that the store takes, in one write, and passes each other to `refused`.
-    pub fn write_each<T, R>(
-        &self,
-        things: &[T],
-        stage: impl Fn(&mut Txn, &[&T]) -> Result<R>,
-        mut refused: impl FnMut(&T, Error),
-    ) -> Result<R> {
-        let all: Vec<&T> = things.iter().collect();
-        match self.write(|txn| stage(txn, &all)) {
-            Err(error) if is_refusal(&error) => {
-                let mut taken = Vec::new();
-                self.sift(&all, &stage, &mut taken, &mut refused)?;
-                self.write(|txn| stage(txn, &taken))
-            }
-            done => done,
-        }
-    }
-
+impl ImportWriter<'_> {
+    /// Commits `change`, or in a dry run only tries it.
     pub fn write<R>(&self, change: impl FnMut(&mut Txn) -> Result<R>) -> Result<R> {
         if self.dry_run {
-            self.dry_run(change)
+            self.try_without_writing(change)
         } else {
             self.call.write(change)
         }
     }
 
-    fn dry_run<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
-        let allowed_secrets = &self.call.policy().config_or_defaults().allowed_secrets;
-        Ok(self.call.store().dry_run(allowed_secrets, change)?.0)
+    /// Writes the items that the store accepts, in one transaction, and passes each of the others
+    /// to `on_refusal`. Returns what `stage` returned for the accepted ones.
+    pub fn write_accepted<T, R>(
+        &self,
+        items: &[&T],
+        stage: impl Fn(&mut Txn, &[&T]) -> Result<R>,
+        mut on_refusal: impl FnMut(&T, Error),
+    ) -> Result<R> {
+        match self.write(|txn| stage(txn, items)) {
+            Err(error) if is_refusal(&error) => {
+                let accepted = self.find_accepted(items, &stage, &mut on_refusal)?;
+                self.write(|txn| stage(txn, &accepted))
+            }
+            result => result,
+        }
     }
 
-    /// Finds the bad things by halving, without the lock.
-    fn sift<'t, T, R>(
+    /// Returns the items that the store accepts. Finds the others by bisection, without the lock.
+    fn find_accepted<'t, T, R>(
         &self,
-        things: &[&'t T],
+        items: &[&'t T],
         stage: &impl Fn(&mut Txn, &[&T]) -> Result<R>,
-        taken: &mut Vec<&'t T>,
-        refused: &mut impl FnMut(&T, Error),
-    ) -> Result<()> {
-        match (self.dry_run(|txn| stage(txn, things)), things) {
-            (Ok(_), _) => taken.extend(things),
-            (Err(error), _) if things.is_empty() || !is_refusal(&error) => return Err(error),
-            (Err(error), [one]) => refused(one, error),
-            (Err(_), _) => {
-                let (first, second) = things.split_at(things.len() / 2);
-                self.sift(first, stage, taken, refused)?;
-                self.sift(second, stage, taken, refused)?;
-            }
+        on_refusal: &mut impl FnMut(&T, Error),
+    ) -> Result<Vec<&'t T>> {
+        let Err(error) = self.try_without_writing(|txn| stage(txn, items)) else {
+            return Ok(items.to_vec());
+        };
+        if items.is_empty() || !is_refusal(&error) {
+            return Err(error);
         }
-        Ok(())
+        if let [item] = items {
+            on_refusal(item, error);
+            return Ok(Vec::new());
+        }
+        let (first_half, second_half) = items.split_at(items.len() / 2);
+        let mut accepted = self.find_accepted(first_half, stage, on_refusal)?;
+        accepted.extend(self.find_accepted(second_half, stage, on_refusal)?);
+        Ok(accepted)
+    }
+
+    fn try_without_writing<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
+        let allowed_secrets = &self.call.policy().config_or_defaults().allowed_secrets;
+        let (result, _) = self.call.store().dry_run(allowed_secrets, change)?;
+        Ok(result)
     }
 }
 
-/// Whether the content is at fault, and not the disk or the lock.
+/// Returns whether the content is at fault, and not the disk or the lock.
 pub fn is_refusal(error: &Error) -> bool {
     !matches!(error.code, Code::Database | Code::PermissionDenied)
 }
