@@ -1,35 +1,44 @@
-//! Finding the place for something of ours in a client's config.
+//! Helpers for adding the server or the hook to a client's config file.
 
-use serde_json::{Map, Value};
+use std::path::Path;
+
+use serde_json::Value;
 
 use crate::format::Source;
 use crate::format::source::line_at;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, JsonObject};
 
-/// The value under `key`, which becomes `empty` where it is missing or null.
-pub fn member<'a>(object: &'a mut Map<String, Value>, key: &str, empty: Value) -> &'a mut Value {
+/// The name of the program, and of the server in a config.
+pub const PROGRAM: &str = "agi-mcp";
+
+/// Returns whether `command` names our program, with or without a folder and an extension.
+pub fn is_our_program(command: &str) -> bool {
+    Path::new(command).file_stem() == Some(PROGRAM.as_ref())
+}
+
+/// Returns the value under `key`, after setting it to `default` if it is missing or null.
+pub fn get_or_insert<'a>(object: &'a mut JsonObject, key: &str, default: Value) -> &'a mut Value {
     let value = object.entry(key).or_insert(Value::Null);
     if value.is_null() {
-        *value = empty;
+        *value = default;
     }
     value
 }
 
-/// For a key of a JSON file that holds something other than `expected`.
-pub fn misshapen(config: &Source, key: &str, expected: &str) -> Diagnostic {
-    misshapen_at(
-        config,
-        config.text.find(&format!("\"{key}\"")),
-        key,
-        expected,
-    )
+/// Returns the diagnostic for a key of a JSON file that holds something other than `expected`.
+pub fn wrong_type(config: &Source, key: &str, expected: &str) -> Diagnostic {
+    let offset = config.text.find(&format!("\"{key}\""));
+    wrong_type_at(config, offset, key, expected)
 }
 
-pub fn misshapen_at(config: &Source, at: Option<usize>, key: &str, expected: &str) -> Diagnostic {
-    let line = line_at(&config.text, at.unwrap_or(0));
-    Diagnostic::new(
-        line,
-        format!("`{key}` does not hold {expected}"),
-        "Correct or remove it",
-    )
+/// Like [`wrong_type`], for a key at a known byte offset. Without one it points at line 1.
+pub fn wrong_type_at(
+    config: &Source,
+    offset: Option<usize>,
+    key: &str,
+    expected: &str,
+) -> Diagnostic {
+    let line = line_at(&config.text, offset.unwrap_or(0));
+    let message = format!("`{key}` does not hold {expected}");
+    Diagnostic::new(line, message, "Correct or remove it")
 }

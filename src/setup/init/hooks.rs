@@ -1,13 +1,12 @@
-//! Has each client that can run `agi-mcp hook` when a conversation starts or was compacted.
-
-use std::path::Path;
+//! Makes clients run `agi-mcp hook` when a conversation starts or was compacted.
 
 use serde_json::{Value, json};
 
-use super::client_config::{member, misshapen};
-use super::clients::NAME;
+use super::client::Client;
+use super::client_config::{get_or_insert, is_our_program, wrong_type};
+use super::context::InitContext;
 use super::project_file::ProjectFile;
-use super::{Client, Init, SetupChange};
+use super::report::SetupChange;
 use crate::format::{Source, json};
 use crate::model::{Diagnostic, Result};
 
@@ -15,93 +14,92 @@ use crate::model::{Diagnostic, Result};
 const COMMAND: &str = "command -v agi-mcp >/dev/null 2>&1 && agi-mcp hook || true";
 const EVENT: &str = "SessionStart";
 
-impl Client {
-    fn hooks_path(self) -> Option<&'static str> {
-        match self {
-            Self::Claude => Some(".claude/settings.json"),
-            Self::Codex => Some(".codex/hooks.json"),
-            Self::Gemini => Some(".gemini/settings.json"),
-            Self::VsCode => Some(".github/hooks/agi-mcp.json"),
-            Self::Cursor | Self::OpenCode => None,
-        }
-    }
-
-    /// It has no matcher, so it runs for every kind of start, compaction included.
-    fn hook(self) -> Value {
-        let hook = json!({"type": "command", "command": COMMAND});
-        if self == Self::VsCode {
-            hook
-        } else {
-            json!({"hooks": [hook]})
-        }
-    }
+struct HookEdit {
+    file: ProjectFile,
+    edited: Source,
 }
 
-pub fn install_hooks(init: &mut Init) {
-    let is_asked = |client| init.options.clients.contains(&client);
-    // VS Code runs Claude Code's hooks as well as its own, and would brief twice.
-    let has_claude = is_asked(Client::Claude) || is_installed(init, Client::Claude);
-    let is_wanted =
-        |client: &&Client| is_asked(**client) && !(**client == Client::VsCode && has_claude);
-    for client in Vec::from_iter(Client::ALL.iter().filter(is_wanted)) {
-        init.record(install(init, *client));
+pub fn install(init: &mut InitContext) {
+    let clients = init.requested_clients();
+    let has_claude = clients.contains(&Client::Claude) || is_installed(init, Client::Claude);
+    for client in clients {
+        // VS Code runs Claude Code's hooks as well as its own, and would brief twice.
+        if client == Client::VsCode && has_claude {
+            continue;
+        }
+        let outcome = install_for(init, client);
+        init.report.record(outcome);
     }
-    if let Some(path) = Client::VsCode.hooks_path()
-        && has_claude
+    if has_claude
         && is_installed(init, Client::VsCode)
+        && let Some(path) = Client::VsCode.hooks_path()
     {
-        init.report.warnings.push(format!(
+        init.report.warn(format!(
             "VS Code also runs Claude Code's hook, and so gets the briefing twice. Delete {path}."
         ));
     }
 }
 
-/// The client's file with the hook added, unless it has the hook or takes none.
-fn edit(init: &Init, client: Client) -> Result<Option<(ProjectFile, Source)>> {
+fn install_for(init: &InitContext, client: Client) -> Result<Option<SetupChange>> {
+    let Some(HookEdit { file, edited }) = plan_edit(init, client)? else {
+        return Ok(None);
+    };
+    let change = init.write_project_file(file, &edited, &format!("hook for {client}"))?;
+    Ok(Some(change))
+}
+
+fn is_installed(init: &InitContext, client: Client) -> bool {
+    matches!(plan_edit(init, client), Ok(None))
+}
+
+/// Returns the edit that adds the hook, or `None` if the client has the hook or takes none.
+fn plan_edit(init: &InitContext, client: Client) -> Result<Option<HookEdit>> {
     let Some(path) = client.hooks_path() else {
         return Ok(None);
     };
     let file = ProjectFile::read(init.root(), path)?;
-    Ok(file
-        .parse(|config| with_hook(&config, client.hook()))?
-        .map(|edited| (file, edited)))
+    let edited = file.parse(|config| with_hook(&config, hook_for(client)))?;
+    Ok(edited.map(|edited| HookEdit { file, edited }))
 }
 
-fn is_installed(init: &Init, client: Client) -> bool {
-    matches!(edit(init, client), Ok(None))
+/// Returns the hook in the client's form. It has no matcher, so it runs for every kind of start,
+/// compaction included.
+fn hook_for(client: Client) -> Value {
+    let hook = json!({"type": "command", "command": COMMAND});
+    if client == Client::VsCode {
+        hook
+    } else {
+        json!({"hooks": [hook]})
+    }
 }
 
-fn install(init: &Init, client: Client) -> Result<Option<SetupChange>> {
-    let Some((file, edited)) = edit(init, client)? else {
-        return Ok(None);
-    };
-    init.replace(file, &edited, format!("hook for {client}"))
-        .map(Some)
-}
-
+/// Returns the config with the hook added, or `None` if it is there already.
 fn with_hook(config: &Source, hook: Value) -> Result<Option<Source>, Diagnostic> {
     let mut document = json::parse_object(&config.text)?;
-    let events = member(&mut document, "hooks", json!({})).as_object_mut();
-    let events = events.ok_or_else(|| misshapen(config, "hooks", "hooks by event"))?;
-    let hooks = member(events, EVENT, json!([])).as_array_mut();
-    let hooks = hooks.ok_or_else(|| misshapen(config, EVENT, "a list of hooks"))?;
-    if hooks.iter().any(runs_ours) {
+    let Value::Object(events) = get_or_insert(&mut document, "hooks", json!({})) else {
+        return Err(wrong_type(config, "hooks", "hooks by event"));
+    };
+    let Value::Array(hooks) = get_or_insert(events, EVENT, json!([])) else {
+        return Err(wrong_type(config, EVENT, "a list of hooks"));
+    };
+    if hooks.iter().any(runs_our_hook) {
         return Ok(None);
     }
     hooks.push(hook);
     json::rewrite(config, &document).map(Some)
 }
 
+/// Returns whether a hook, or any in a group of hooks, runs `agi-mcp hook`.
+///
 /// A person's own spelling counts too, such as one with a path or with `--root`.
-fn runs_ours(hook: &Value) -> bool {
-    let words = hook["command"]
-        .as_str()
-        .unwrap_or_default()
-        .split([' ', '"', '\'', ';', '\\']);
-    let mut from_program =
-        words.skip_while(|word| Path::new(word).file_stem() != Some(NAME.as_ref()));
-    from_program.any(|word| word == "hook")
-        || hook["hooks"]
-            .as_array()
-            .is_some_and(|group| group.iter().any(runs_ours))
+fn runs_our_hook(hook: &Value) -> bool {
+    let command = hook["command"].as_str().unwrap_or_default();
+    let mut words_from_program = command
+        .split([' ', '"', '\'', ';', '\\'])
+        .skip_while(|word| !is_our_program(word));
+    if words_from_program.any(|word| word == "hook") {
+        return true;
+    }
+    let group = hook["hooks"].as_array();
+    group.is_some_and(|group| group.iter().any(runs_our_hook))
 }

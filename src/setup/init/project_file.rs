@@ -1,6 +1,6 @@
 //! Files of the project that lie outside the store: manifests, and clients' configs.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,7 @@ pub struct ProjectFile {
     root: PathBuf,
     /// From the root, with `/` between its parts.
     pub path: String,
+    /// `None` if there is no such file.
     bytes: Option<Vec<u8>>,
 }
 
@@ -30,41 +31,46 @@ impl ProjectFile {
         self.bytes.is_some()
     }
 
-    /// Hands the text, which is empty for a missing file, to `parse`.
-    pub fn parse<T>(&self, parse: impl FnOnce(Source) -> Result<T, Diagnostic>) -> Result<T> {
-        let parsed = Source::decode(self.bytes.as_deref().unwrap_or_default()).and_then(parse);
-        Ok(parsed.map_err(|problem| problem.in_file(&self.path))?)
+    /// Returns the text, which is empty for a missing file.
+    pub fn source(&self) -> Result<Source> {
+        let bytes = self.bytes.as_deref().unwrap_or_default();
+        Source::decode(bytes).map_err(|problem| problem.in_file(&self.path).into())
     }
 
-    /// Puts `source` in the file's place in one step, unless the file has changed since it was read.
+    /// Hands the text to `parse`, and adds the file's path to any problem that it finds.
+    pub fn parse<T>(&self, parse: impl FnOnce(Source) -> Result<T, Diagnostic>) -> Result<T> {
+        parse(self.source()?).map_err(|problem| problem.in_file(&self.path).into())
+    }
+
+    /// Replaces the file atomically. Fails if it has changed since it was read.
     pub fn replace(&self, source: &Source) -> Result<()> {
-        let failed = |cause: io::Error| Error::io("write", &self.path, &cause);
-        let target = self.root.join(&self.path);
-        let folder = target.parent().unwrap_or(&self.root);
+        let path = &self.path;
+        let failed = |cause: io::Error| Error::io("write", path, &cause);
+        let abs_path = self.root.join(path);
+        let folder = abs_path.parent().unwrap_or(&self.root);
         fs::create_dir_all(folder).map_err(failed)?;
+
         // Not `tempfile_in`, whose mode 0600 would become that of a new config.
-        let mut draft = tempfile::Builder::new()
-            .make_in(folder, |path| File::create_new(path))
+        let mut temp_file = tempfile::Builder::new()
+            .make_in(folder, |temp_path| File::create_new(temp_path))
             .map_err(failed)?;
-        if let Ok(old) = fs::metadata(&target) {
-            if old.permissions().readonly() {
-                return Err(Error::denied(format!("{} is read-only.", self.path)));
+        if let Ok(metadata) = fs::metadata(&abs_path) {
+            let permissions = metadata.permissions();
+            if permissions.readonly() {
+                return Err(Error::denied(format!("{path} is read-only.")));
             }
-            draft
-                .as_file()
-                .set_permissions(old.permissions())
-                .map_err(failed)?;
+            let file = temp_file.as_file();
+            file.set_permissions(permissions).map_err(failed)?;
         }
-        draft.write_all(&source.encode()).map_err(failed)?;
-        draft.as_file().sync_all().map_err(failed)?;
-        if read_plain_file(&self.root, &self.path)? != self.bytes {
-            return Err(Error::denied(format!(
-                "{} changed meanwhile. Try again.",
-                self.path
-            )));
+        temp_file.write_all(&source.encode()).map_err(failed)?;
+        temp_file.as_file().sync_all().map_err(failed)?;
+
+        if read_plain_file(&self.root, path)? != self.bytes {
+            let message = format!("{path} changed meanwhile. Try again.");
+            return Err(Error::denied(message));
         }
-        draft
-            .persist(&target)
+        temp_file
+            .persist(&abs_path)
             .map_err(|refused| failed(refused.error))?;
         // Some file systems cannot sync a folder, and the file is in place either way.
         File::open(folder).and_then(|folder| folder.sync_all()).ok();
@@ -72,32 +78,41 @@ impl ProjectFile {
     }
 }
 
+/// Returns the file's bytes, or `None` if it is missing.
+///
 /// A cloned repository can hold links to anywhere, so no part of `path` may be one.
 fn read_plain_file(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     let failed = |cause: io::Error| Error::io("read", path, &cause);
-    for end in path
-        .match_indices('/')
-        .map(|(at, _)| at)
-        .chain([path.len()])
-    {
-        let part = &path[..end];
-        let found = match fs::symlink_metadata(root.join(part)) {
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    for prefix in folders.chain([path]) {
+        let metadata = match fs::symlink_metadata(root.join(prefix)) {
+            Ok(metadata) => metadata,
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            found => found.map_err(failed)?,
+            Err(cause) => return Err(failed(cause)),
         };
-        let fault = match part == path {
-            _ if found.is_symlink() => "is a symbolic link, which is not followed",
-            true if !found.is_file() => "is not a plain file",
-            true if found.len() > FILE_BYTES => "is too large to read",
-            false if !found.is_dir() => "is not a folder",
-            _ => continue,
-        };
-        return Err(Error::denied(format!("{part} {fault}.")));
+        let should_be_folder = prefix != path;
+        if let Some(reason) = reason_to_refuse(&metadata, should_be_folder) {
+            return Err(Error::denied(format!("{prefix} {reason}.")));
+        }
     }
     fs::read(root.join(path)).map(Some).map_err(failed)
 }
 
-/// What sets a new block apart from the text that it follows.
+fn reason_to_refuse(metadata: &Metadata, should_be_folder: bool) -> Option<&'static str> {
+    if metadata.is_symlink() {
+        Some("is a symbolic link, which is not followed")
+    } else if should_be_folder {
+        (!metadata.is_dir()).then_some("is not a folder")
+    } else if !metadata.is_file() {
+        Some("is not a plain file")
+    } else if metadata.len() > FILE_BYTES {
+        Some("is too large to read")
+    } else {
+        None
+    }
+}
+
+/// Returns the line ends that put a blank line between `text` and a block appended to it.
 pub fn gap_after(text: &str) -> &'static str {
     match text.chars().next_back() {
         None => "",
@@ -109,10 +124,8 @@ pub fn gap_after(text: &str) -> &'static str {
 pub fn parse_toml(text: &str) -> Result<toml_edit::Document<String>, Diagnostic> {
     toml_edit::Document::parse(text.to_owned()).map_err(|cause| {
         let line = line_at(text, cause.span().map_or(0, |span| span.start));
-        let message = format!(
-            "invalid TOML: {}",
-            cause.message().trim().replace('\n', ", ")
-        );
+        let reason = cause.message().trim().replace('\n', ", ");
+        let message = format!("invalid TOML: {reason}");
         Diagnostic::new(line, message, "Correct the TOML there")
     })
 }

@@ -1,9 +1,9 @@
-//! The files of a new store. One that is there already keeps all that it says.
+//! Writes the files of a new store. A file that is there already keeps all that it says.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::detect::detect;
-use super::{Init, SetupChange};
+use super::context::InitContext;
+use super::detect::{DetectedSection, detect};
 use crate::config;
 use crate::format::json;
 use crate::model::Result;
@@ -29,71 +29,71 @@ const TEMPLATES: [(&str, &str); 4] = [
 ];
 const SCHEMA_KEY: &str = "$schema";
 
-type Section = (&'static str, Map<String, Value>);
-
-pub fn write_templates(init: &mut Init) {
+pub fn write_templates(init: &mut InitContext) {
     for (path, text) in TEMPLATES {
-        write(init, path, |txn| match txn.read(path)? {
-            Some(_) => Ok(Vec::new()),
-            None => txn.put(path, text).map(|()| Vec::new()),
+        init.edit_store_file(path, |txn| {
+            if txn.read(path)?.is_none() {
+                txn.put(path, text)?;
+            }
+            Ok(Vec::new())
         });
     }
 }
 
-pub fn write_config(init: &mut Init) {
-    write(init, config::FILE, |txn| {
-        fill(txn, config::FILE, template!("store/config.json"), &[])
+pub fn write_config(init: &mut InitContext) {
+    let template = template!("store/config.json");
+    init.edit_store_file(config::FILE, |txn| {
+        fill_blanks(txn, config::FILE, template, &[])
     });
 }
 
-pub fn write_project_memory(init: &mut Init) {
+pub fn write_project_memory(init: &mut InitContext) {
+    let template = template!("store/project-memory.json");
     let stack = detect(init.root());
-    let (template, sections) = (template!("store/project-memory.json"), stack.sections());
+    let sections = stack.sections();
     init.report.warnings.extend(stack.warnings);
-    write(init, PROJECT_MEMORY, |txn| {
-        fill(txn, PROJECT_MEMORY, template, &sections)
+    init.edit_store_file(PROJECT_MEMORY, |txn| {
+        fill_blanks(txn, PROJECT_MEMORY, template, &sections)
     });
 }
 
-/// A write to each file, so that a broken one holds up no other. `edit` names the keys that it set.
-pub fn write(init: &mut Init, path: &str, edit: impl Fn(&mut Txn) -> Result<Vec<&'static str>>) {
-    let call = init.call;
-    let change = |txn: &mut Txn| {
-        let is_new = txn.read(path)?.is_none();
-        let what = edit(txn)?.join(", ");
-        let path = call.store().display_path(path);
-        Ok((is_new || !what.is_empty()).then_some(SetupChange { path, is_new, what }))
-    };
-    init.record(match call.store().dry_run(&[], change) {
-        Ok((Some(_), _)) if !init.options.dry_run => call.write(change),
-        rehearsed => rehearsed.map(|(change, _)| change),
-    });
-}
-
+/// Creates a JSON file from `template` if it is missing, then fills in its `$schema` and its blank
+/// sections. Returns the keys that it filled.
+///
 /// A section with any value in it is a person's or an agent's account of the project. Keys added
-/// to it could contradict theirs, or bring back what they removed, so only blank ones are filled.
-fn fill(
+/// to it could contradict theirs, or bring back what they removed.
+fn fill_blanks(
     txn: &mut Txn,
     path: &str,
     template: &str,
-    sections: &[Section],
+    sections: &[DetectedSection],
 ) -> Result<Vec<&'static str>> {
-    let mut template = json::parse_object(template)?;
+    let template = json::parse_object(template)?;
+    let mut document = match txn.read(path)? {
+        Some(stored) => stored.json()?,
+        None => template.clone(),
+    };
     let mut filled = Vec::new();
-    let mut document = txn
-        .read(path)?
-        .map_or_else(|| Ok(template.clone()), |it| it.json())?;
-    if !document.contains_key(SCHEMA_KEY) {
-        document.extend(template.remove_entry(SCHEMA_KEY));
+    if !document.contains_key(SCHEMA_KEY)
+        && let Some(schema) = template.get(SCHEMA_KEY)
+    {
+        document.insert(SCHEMA_KEY.into(), schema.clone());
         filled.push(SCHEMA_KEY);
     }
-    for (key, found) in sections.iter().filter(|(_, found)| !found.is_empty()) {
-        match document.entry(*key).or_insert(Value::Null) {
-            section if !is_blank(section) => continue,
-            Value::Object(section) => section.extend(found.clone()),
-            section => *section = found.clone().into(),
+    for detected in sections {
+        if detected.values.is_empty() {
+            continue;
         }
-        filled.push(key);
+        let stored = document.entry(detected.key).or_insert(Value::Null);
+        if !is_blank(stored) {
+            continue;
+        }
+        if let Value::Object(blanks) = stored {
+            blanks.extend(detected.values.clone());
+        } else {
+            *stored = detected.values.clone().into();
+        }
+        filled.push(detected.key);
     }
     txn.set_json(path, &document)?;
     Ok(filled)

@@ -1,61 +1,58 @@
 //! What `--team` adds for a store that is committed and reviewed.
-
-use std::path::Path;
+//!
+//! A `prefix` is the path from some folder down to the project, as `git rev-parse --show-prefix`
+//! prints it: `apps/web/`, or empty for the project's own folder.
 
 use serde_json::Value;
 
-use super::merge_driver::add_attributes;
+use super::attributes;
+use super::context::InitContext;
 use super::project_file::ProjectFile;
-use super::store_files::write;
-use super::{Init, SetupChange};
-use crate::config;
+use super::report::SetupChange;
 use crate::format::Source;
 use crate::format::source::Splice;
 use crate::git::Git;
 use crate::model::Result;
-use crate::store::FOLDER;
+use crate::{config, store};
 
 const SHARING_KEY: &str = "workingMemory";
-const COLLAPSED: &str = "\
+const COLLAPSE_JOURNAL: &str = "\
 # Collapsed in pull requests on GitHub, and in merge requests on GitLab.
 journal/** linguist-generated gitlab-generated
 ";
 const WORKFLOW: &str = include_str!("../../../templates/team/github.yml");
 
-pub fn prepare_for_team(init: &mut Init) {
-    if !init.options.team {
-        return;
-    }
+pub fn prepare(init: &mut InitContext) {
     keep_working_memory_local(init);
-    add_attributes(
-        init,
-        "linguist-generated",
-        COLLAPSED,
-        "journal collapsed in reviews",
-    );
-    let way = Git::at(init.root()).way_from_top().unwrap_or_default();
-    init.record(hide_from_prettier(init, ""));
-    if !way.is_empty() {
-        init.record(hide_from_prettier(init, &way));
+    let what = "journal collapsed in reviews";
+    attributes::add(init, "linguist-generated", COLLAPSE_JOURNAL, what);
+
+    // Prettier reads only the ignore file of the folder that it runs in.
+    let repo_prefix = Git::at(init.root()).way_from_top().unwrap_or_default();
+    let in_project = hide_from_prettier(init, "");
+    init.report.record(in_project);
+    if !repo_prefix.is_empty() {
+        let in_repo = hide_from_prettier(init, &repo_prefix);
+        init.report.record(in_repo);
     }
-    let workflow = add_workflow(init, &way);
+
+    let workflow = add_workflow(init, &repo_prefix);
     if matches!(workflow, Ok(Some(_))) {
-        init.report.warnings.push(
+        init.report.warn(
             "The workflow fails until you set the repository variable AGI_MCP_GIT_URL \
-             to the git repository to install agi-mcp from."
-                .into(),
+             to the git repository to install agi-mcp from.",
         );
     }
-    init.record(workflow);
+    init.report.record(workflow);
 }
 
-fn keep_working_memory_local(init: &mut Init) {
-    write(init, config::FILE, |txn| {
+fn keep_working_memory_local(init: &mut InitContext) {
+    init.edit_store_file(config::FILE, |txn| {
         let mut settings = txn.json(config::FILE)?.unwrap_or_default();
-        if settings
+        let is_set = settings
             .get(SHARING_KEY)
-            .is_some_and(|value| !value.is_null())
-        {
+            .is_some_and(|value| !value.is_null());
+        if is_set {
             return Ok(Vec::new());
         }
         settings.insert(SHARING_KEY.into(), config::Sharing::Local.name().into());
@@ -64,66 +61,72 @@ fn keep_working_memory_local(init: &mut Init) {
     });
 }
 
-/// Prettier rewrites Markdown text, and reads only the ignore file of the folder that it runs in.
-fn hide_from_prettier(init: &Init, way: &str) -> Result<Option<SetupChange>> {
-    let file = ProjectFile::read(above(init, way), ".prettierignore")?;
-    let (source, store) = (file.parse(Ok)?, format!("{way}{FOLDER}"));
-    let names_store = |line: &str| {
-        let pattern = line
-            .trim()
-            .trim_start_matches(['!', '/', '*'])
-            .trim_end_matches(['/', '*']);
-        pattern == store || pattern == FOLDER
-    };
-    if !file.exists() || source.text.lines().any(names_store) {
+/// Adds the store to `.prettierignore`, if there is one, since Prettier rewrites Markdown text.
+fn hide_from_prettier(init: &InitContext, prefix: &str) -> Result<Option<SetupChange>> {
+    let file = read_above(init, prefix, ".prettierignore")?;
+    let source = file.source()?;
+    let text = &source.text;
+    let store_path = format!("{prefix}{}", store::FOLDER);
+    if !file.exists() || text.lines().any(|line| names_store(line, &store_path)) {
         return Ok(None);
     }
-    let gap = if source.text.is_empty() || source.text.ends_with('\n') {
+    let gap = if text.is_empty() || text.ends_with('\n') {
         ""
     } else {
         "\n"
     };
-    let edited = source.spliced(vec![Splice::insert(
-        source.text.len(),
-        format!("{gap}{store}/\n"),
-    )]);
-    replace_above(init, way, file, &edited, "the store")
+    let new_line = format!("{gap}{store_path}/\n");
+    let edited = source.spliced(vec![Splice::insert(text.len(), new_line)]);
+    write_above(init, prefix, file, &edited, "the store").map(Some)
 }
 
+/// Returns whether a line of an ignore file is about the store, be it to ignore it or not.
+fn names_store(line: &str, store_path: &str) -> bool {
+    let pattern = line
+        .trim()
+        .trim_start_matches(['!', '/', '*'])
+        .trim_end_matches(['/', '*']);
+    pattern == store_path || pattern == store::FOLDER
+}
+
+/// Adds a workflow that runs `agi-mcp check`.
+///
 /// GitHub reads workflows only at the top of the repository, where each project needs its own.
-fn add_workflow(init: &Init, way: &str) -> Result<Option<SetupChange>> {
-    let suffix: String = way
+fn add_workflow(init: &InitContext, prefix: &str) -> Result<Option<SetupChange>> {
+    let suffix: String = prefix
         .split_terminator('/')
         .map(|name| format!("-{name}"))
         .collect();
     let path = format!(".github/workflows/agi-mcp{suffix}.yml");
-    let file = ProjectFile::read(above(init, way), &path)?;
+    let file = read_above(init, prefix, &path)?;
     if file.exists() {
         return Ok(None);
     }
-    let folder = Value::from(way.strip_suffix('/').unwrap_or(".")).to_string();
-    let text = Source::new(WORKFLOW.replace("PROJECT_FOLDER", &folder));
-    replace_above(init, way, file, &text, "runs `agi-mcp check`")
+    let quoted_folder = Value::from(prefix.strip_suffix('/').unwrap_or(".")).to_string();
+    let workflow = Source::new(WORKFLOW.replace("PROJECT_FOLDER", &quoted_folder));
+    write_above(init, prefix, file, &workflow, "runs `agi-mcp check`").map(Some)
 }
 
-/// The folder from which `way` leads to the project.
-fn above<'a>(init: &'a Init, way: &str) -> &'a Path {
-    init.root()
-        .ancestors()
-        .nth(way.matches('/').count())
-        .unwrap_or(init.root())
+/// Reads `path` in the folder from which `prefix` leads to the project.
+fn read_above(init: &InitContext, prefix: &str, path: &str) -> Result<ProjectFile> {
+    let root = init.root();
+    let folder = root.ancestors().nth(depth(prefix)).unwrap_or(root);
+    ProjectFile::read(folder, path)
 }
 
-fn replace_above(
-    init: &Init,
-    way: &str,
+/// Writes a file from [`read_above`], and reports its path as seen from the project.
+fn write_above(
+    init: &InitContext,
+    prefix: &str,
     file: ProjectFile,
     edited: &Source,
     what: &str,
-) -> Result<Option<SetupChange>> {
-    let change = init.replace(file, edited, what.into())?;
-    Ok(Some(SetupChange {
-        path: "../".repeat(way.matches('/').count()) + &change.path,
-        ..change
-    }))
+) -> Result<SetupChange> {
+    let mut change = init.write_project_file(file, edited, what)?;
+    change.path.insert_str(0, &"../".repeat(depth(prefix)));
+    Ok(change)
+}
+
+fn depth(prefix: &str) -> usize {
+    prefix.matches('/').count()
 }

@@ -1,7 +1,7 @@
-//! Tools that bring their own build and test commands.
+//! Detects the tools that bring their own build and test commands.
 
-use super::folder::{Folder, toml_at};
-use super::{Stack, Task};
+use super::manifest_folder::{ManifestFolder, toml_at};
+use super::stack::{BuildTask, Stack};
 
 const RUST_FRAMEWORKS: &[(&str, &str)] = &[
     ("actix-web", "Actix Web"),
@@ -25,151 +25,147 @@ const JVM_FRAMEWORKS: &[(&str, &str)] = &[
     ("io.ktor", "Ktor"),
     ("com.android.", "Android"),
 ];
+const GRADLE_SCRIPTS: &[&str] = &[
+    "build.gradle.kts",
+    "build.gradle",
+    "settings.gradle.kts",
+    "settings.gradle",
+];
 
-pub fn cargo(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.toml("Cargo.toml", stack) else {
+pub fn cargo(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_toml("Cargo.toml", &mut stack.warnings) else {
         return;
     };
     let has = |path: &str| toml_at(&manifest, path).is_some();
     let has_anywhere = |path: &str| has(path) || has(&format!("workspace.{path}"));
     stack.languages.push("Rust");
     stack.tools.push("Cargo");
-    stack.frameworks(RUST_FRAMEWORKS, |name| {
+    stack.add_frameworks(RUST_FRAMEWORKS, |name| {
         has_anywhere(&format!("dependencies.{name}"))
     });
     // Beside a root package, members are left out unless asked for.
-    let scope = if has("package") && has("workspace.members") {
+    let flag = if has("package") && has("workspace.members") {
         " --workspace"
     } else {
         ""
     };
-    stack.command(folder, Task::Build, &format!("cargo build{scope}"));
-    stack.command(folder, Task::Test, &format!("cargo test{scope}"));
-    if has_anywhere("lints.clippy") || folder.first_of(&["clippy.toml", ".clippy.toml"]).is_some() {
-        stack.command(folder, Task::Lint, &format!("cargo clippy{scope}"));
+    stack.add_command(folder, BuildTask::Build, &format!("cargo build{flag}"));
+    stack.add_command(folder, BuildTask::Test, &format!("cargo test{flag}"));
+    if has_anywhere("lints.clippy") || folder.has_any(&["clippy.toml", ".clippy.toml"]) {
+        stack.add_command(folder, BuildTask::Lint, &format!("cargo clippy{flag}"));
     }
 }
 
-pub fn go(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("go.mod", stack) else {
+pub fn go(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_text("go.mod", &mut stack.warnings) else {
         return;
     };
     stack.languages.push("Go");
-    let direct = manifest
-        .lines()
-        .filter(|line| !line.contains("// indirect"));
-    let modules: Vec<&str> = direct
-        .filter_map(|line| {
-            line.trim()
-                .trim_start_matches("require ")
-                .split_whitespace()
-                .next()
-        })
-        .collect();
-    stack.frameworks(GO_FRAMEWORKS, |name| {
-        let mut rests = modules
-            .iter()
-            .filter_map(|module| module.strip_prefix(name));
-        rests.any(|rest| rest.is_empty() || rest.starts_with("/v"))
+    stack.add_frameworks(GO_FRAMEWORKS, |module| {
+        manifest.lines().any(|line| requires_directly(line, module))
     });
-    stack.command(folder, Task::Build, "go build ./...");
-    stack.command(folder, Task::Test, "go test ./...");
-    if folder
-        .first_of(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"])
-        .is_some()
-    {
-        stack.command(folder, Task::Lint, "golangci-lint run");
+    stack.add_command(folder, BuildTask::Build, "go build ./...");
+    stack.add_command(folder, BuildTask::Test, "go test ./...");
+    if folder.has_any(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
+        stack.add_command(folder, BuildTask::Lint, "golangci-lint run");
     }
 }
 
-pub fn maven(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("pom.xml", stack) else {
+/// Returns whether a line of go.mod names `module`, in any major version, as a direct dependency.
+fn requires_directly(line: &str, module: &str) -> bool {
+    if line.contains("// indirect") {
+        return false;
+    }
+    let requirement = line.trim().trim_start_matches("require ");
+    let required = requirement.split_whitespace().next().unwrap_or_default();
+    required
+        .strip_prefix(module)
+        .is_some_and(|version| version.is_empty() || version.starts_with("/v"))
+}
+
+pub fn maven(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_text("pom.xml", &mut stack.warnings) else {
         return;
     };
     let manifest = without_comments(&manifest, "<!--", "-->");
-    stack.languages.push(match () {
-        () if manifest.contains("kotlin-maven-plugin") => "Kotlin",
-        () if manifest.contains("scala-maven-plugin") => "Scala",
-        () => "Java",
-    });
+    let language = if manifest.contains("kotlin-maven-plugin") {
+        "Kotlin"
+    } else if manifest.contains("scala-maven-plugin") {
+        "Scala"
+    } else {
+        "Java"
+    };
+    stack.languages.push(language);
     stack.tools.push("Maven");
-    stack.frameworks(JVM_FRAMEWORKS, |group| manifest.contains(group));
+    stack.add_frameworks(JVM_FRAMEWORKS, |group| manifest.contains(group));
     let program = if folder.has("mvnw") { "./mvnw" } else { "mvn" };
-    stack.command(folder, Task::Build, &format!("{program} package"));
-    stack.command(folder, Task::Test, &format!("{program} test"));
+    stack.add_command(folder, BuildTask::Build, &format!("{program} package"));
+    stack.add_command(folder, BuildTask::Test, &format!("{program} test"));
 }
 
-pub fn gradle(folder: &Folder, stack: &mut Stack) {
-    let names = [
-        "build.gradle.kts",
-        "build.gradle",
-        "settings.gradle.kts",
-        "settings.gradle",
-    ];
-    let Some(script) = folder
-        .first_of(&names)
-        .and_then(|it| folder.text(it, stack))
-    else {
+pub fn gradle(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(name) = folder.first_of(GRADLE_SCRIPTS) else {
+        return;
+    };
+    let Some(script) = folder.read_text(name, &mut stack.warnings) else {
         return;
     };
     let code: Vec<&str> = script
         .lines()
-        .filter(|it| !it.trim().starts_with("//"))
+        .map(str::trim)
+        .filter(|line| !line.starts_with("//"))
         .collect();
     let mentions = |word: &str| code.iter().any(|line| line.contains(word));
     // A script in Kotlin may well build Java, so only plugins count.
-    if ["kotlin(\"", "org.jetbrains.kotlin", "plugins.kotlin"]
-        .into_iter()
-        .any(mentions)
-    {
+    let kotlin_plugins = ["kotlin(\"", "org.jetbrains.kotlin", "plugins.kotlin"];
+    let java_plugins = ["'java'", "\"java\"", "java-library"];
+    if kotlin_plugins.into_iter().any(mentions) {
         stack.languages.push("Kotlin");
-    } else if ["'java'", "\"java\"", "java-library"]
-        .into_iter()
-        .any(mentions)
-        || code.iter().any(|line| line.trim() == "java")
-    {
+    } else if java_plugins.into_iter().any(mentions) || code.contains(&"java") {
         stack.languages.push("Java");
     }
     stack.tools.push("Gradle");
-    stack.frameworks(JVM_FRAMEWORKS, mentions);
-    stack.builds_and_tests(
-        folder,
-        if folder.has("gradlew") {
-            "./gradlew"
-        } else {
-            "gradle"
-        },
-    );
+    stack.add_frameworks(JVM_FRAMEWORKS, mentions);
+    let program = if folder.has("gradlew") {
+        "./gradlew"
+    } else {
+        "gradle"
+    };
+    stack.add_build_and_test(folder, program);
 }
 
-pub fn cmake(folder: &Folder, stack: &mut Stack) {
-    let Some(script) = folder.text("CMakeLists.txt", stack) else {
+pub fn cmake(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(script) = folder.read_text("CMakeLists.txt", &mut stack.warnings) else {
         return;
     };
     let script = without_comments(&script, "#", "\n").to_lowercase();
-    let project = script
-        .split_once("project(")
-        .and_then(|(_, rest)| rest.split(')').next());
-    for word in project.unwrap_or_default().split_whitespace().skip(1) {
-        match word {
-            "c" => stack.languages.push("C"),
-            "cxx" => stack.languages.push("C++"),
-            _ => {}
+    if let Some((_, rest)) = script.split_once("project(") {
+        let arguments = rest.split(')').next().unwrap_or_default();
+        // The first is the project's name.
+        for argument in arguments.split_whitespace().skip(1) {
+            match argument {
+                "c" => stack.languages.push("C"),
+                "cxx" => stack.languages.push("C++"),
+                _ => {}
+            }
         }
     }
     stack.tools.push("CMake");
-    stack.command(folder, Task::Build, "cmake -B build && cmake --build build");
+    let build = "cmake -B build && cmake --build build";
+    stack.add_command(folder, BuildTask::Build, build);
     if script.contains("enable_testing(") || script.contains("include(ctest)") {
-        stack.command(folder, Task::Test, "ctest --test-dir build");
+        stack.add_command(folder, BuildTask::Test, "ctest --test-dir build");
     }
 }
 
-/// Those whose manifest tells enough by being there.
-pub fn others(folder: &Folder, stack: &mut Stack) {
+pub fn swift(folder: &ManifestFolder, stack: &mut Stack) {
     if folder.has("Package.swift") {
         stack.languages.push("Swift");
-        stack.builds_and_tests(folder, "swift");
+        stack.add_build_and_test(folder, "swift");
     }
+}
+
+pub fn mix_and_sbt(folder: &ManifestFolder, stack: &mut Stack) {
     for (manifest, language, tool, program) in [
         ("mix.exs", "Elixir", "Mix", "mix"),
         ("build.sbt", "Scala", "sbt", "sbt"),
@@ -177,29 +173,38 @@ pub fn others(folder: &Folder, stack: &mut Stack) {
         if folder.has(manifest) {
             stack.languages.push(language);
             stack.tools.push(tool);
-            stack.command(folder, Task::Build, &format!("{program} compile"));
-            stack.command(folder, Task::Test, &format!("{program} test"));
+            stack.add_command(folder, BuildTask::Build, &format!("{program} compile"));
+            stack.add_command(folder, BuildTask::Test, &format!("{program} test"));
         }
-    }
-    let languages = [("csproj", "C#"), ("fsproj", "F#")];
-    stack.languages.extend(
-        languages
-            .iter()
-            .filter(|it| folder.has_extension(it.0))
-            .map(|it| it.1),
-    );
-    if ["csproj", "fsproj", "sln", "slnx"]
-        .iter()
-        .any(|it| folder.has_extension(it))
-    {
-        stack.tools.push(".NET");
-        stack.builds_and_tests(folder, "dotnet");
     }
 }
 
+pub fn dotnet(folder: &ManifestFolder, stack: &mut Stack) {
+    if folder.has_extension("csproj") {
+        stack.languages.push("C#");
+    }
+    if folder.has_extension("fsproj") {
+        stack.languages.push("F#");
+    }
+    let extensions = ["csproj", "fsproj", "sln", "slnx"];
+    if extensions
+        .iter()
+        .any(|extension| folder.has_extension(extension))
+    {
+        stack.tools.push(".NET");
+        stack.add_build_and_test(folder, "dotnet");
+    }
+}
+
+/// Replaces each comment, from `open` to `close`, with a space.
 fn without_comments(text: &str, open: &str, close: &str) -> String {
     let mut parts = text.split(open);
-    let first = parts.next();
-    let rest = parts.filter_map(|part| Some(part.split_once(close)?.1));
-    first.into_iter().chain(rest).collect::<Vec<_>>().join(" ")
+    let mut code = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if let Some((_, after_comment)) = part.split_once(close) {
+            code.push(' ');
+            code.push_str(after_comment);
+        }
+    }
+    code
 }

@@ -1,12 +1,12 @@
-//! Python, whose tools and dependencies may be declared in many places.
+//! Detects Python, whose tools and dependencies may be declared in many places.
 
 use toml_edit::Item;
 
-use super::folder::{Folder, toml_at};
-use super::{Stack, Task};
+use super::manifest_folder::{ManifestFolder, toml_at};
+use super::stack::{BuildTask, Stack};
 
 const MANIFESTS: [&str; 4] = ["pyproject.toml", "requirements.txt", "setup.py", "Pipfile"];
-/// Each with its table in pyproject.toml, and a file of its own.
+/// Each package manager, which is also its table in pyproject.toml, with a file of its own.
 const MANAGERS: [(&str, &str); 4] = [
     ("uv", "uv.lock"),
     ("poetry", "poetry.lock"),
@@ -23,94 +23,147 @@ const FRAMEWORKS: &[(&str, &str)] = &[
     ("torch", "PyTorch"),
 ];
 
-pub fn python(folder: &Folder, stack: &mut Stack) {
-    if folder.first_of(&MANIFESTS).is_none() {
+pub fn detect(folder: &ManifestFolder, stack: &mut Stack) {
+    if !folder.has_any(&MANIFESTS) {
         return;
     }
+    let project = PythonProject::read(folder, &mut stack.warnings);
     stack.languages.push("Python");
-    let project = folder.toml("pyproject.toml", stack).unwrap_or_default();
-    let dependencies = dependencies(folder, stack, &project);
-    let depends_on = |name: &str| dependencies.iter().any(|it| it == name);
-    let configures = |tool: &str| toml_at(&project, &format!("tool.{tool}")).is_some();
-    stack.frameworks(FRAMEWORKS, depends_on);
-
-    let manager = (MANAGERS.iter().find(|(_, file)| folder.has(file)))
-        .or_else(|| MANAGERS.iter().find(|(manager, _)| configures(manager)))
-        .map(|(manager, _)| *manager);
-    stack.tools.extend(manager);
-    if project.get("build-system").is_some() {
-        let builder = manager.filter(|it| *it != "pipenv").unwrap_or("python -m");
-        stack.command(folder, Task::Build, &format!("{builder} build"));
+    stack.add_frameworks(FRAMEWORKS, |name| project.depends_on(name));
+    if let Some(manager) = project.manager() {
+        stack.tools.push(manager);
     }
-
-    let uses = |tool: &str, files: &[&str]| {
-        depends_on(tool) || configures(tool) || folder.first_of(files).is_some()
-    };
-    let is_django = depends_on("django") && folder.has("manage.py");
-    let choices = [
-        (
-            Task::Test,
-            "pytest",
-            uses("pytest", &["pytest.ini", "conftest.py"]),
-        ),
-        (Task::Test, "python manage.py test", is_django),
-        (
-            Task::Lint,
-            "ruff check",
-            uses("ruff", &["ruff.toml", ".ruff.toml"]),
-        ),
-        (Task::Lint, "flake8", uses("flake8", &[".flake8"])),
-        (Task::Dev, "python manage.py runserver", is_django),
-    ];
-    let run = manager
-        .map(|manager| format!("{manager} run "))
-        .unwrap_or_default();
-    for &task in Task::ALL {
-        if let Some((_, command, _)) = choices.iter().find(|(it, _, holds)| *it == task && *holds) {
-            stack.command(folder, task, &format!("{run}{command}"));
+    for &task in BuildTask::ALL {
+        if let Some(command) = project.command(task) {
+            stack.add_command(folder, task, &command);
         }
     }
 }
 
-/// The names of the packages that the project asks for, in lower case.
-fn dependencies(folder: &Folder, stack: &mut Stack, project: &Item) -> Vec<String> {
-    let pipfile = folder.toml("Pipfile", stack).unwrap_or_default();
-    let files = ["requirements.txt", "requirements-dev.txt"].map(|name| folder.text(name, stack));
-    let members = |path| {
-        let table = toml_at(project, path).and_then(Item::as_table_like);
-        table
-            .into_iter()
-            .flat_map(|table| table.iter().map(|(_, item)| item))
-    };
-    let lists = ["project.dependencies", "tool.uv.dev-dependencies"]
-        .into_iter()
-        .filter_map(|path| toml_at(project, path))
-        .chain(members("project.optional-dependencies"))
-        .chain(members("dependency-groups"));
-    let tables = ["tool.poetry.dependencies", "tool.poetry.dev-dependencies"]
-        .into_iter()
-        .filter_map(|path| toml_at(project, path))
-        .chain(members("tool.poetry.group").filter_map(|group| group.get("dependencies")))
-        .chain(
-            ["packages", "dev-packages"]
-                .into_iter()
-                .filter_map(|key| pipfile.get(key)),
-        );
-    let listed = lists
-        .filter_map(Item::as_array)
-        .flatten()
-        .filter_map(|it| it.as_str());
-    let keyed = tables
-        .filter_map(Item::as_table_like)
-        .flat_map(|it| it.iter().map(|(key, _)| key));
-    let lines = files.iter().flatten().flat_map(|text| text.lines());
-    listed.chain(keyed).chain(lines).map(package_name).collect()
+struct PythonProject<'a> {
+    folder: &'a ManifestFolder<'a>,
+    pyproject: Item,
+    /// The names of the packages that the project asks for, in lower case.
+    dependencies: Vec<String>,
 }
 
+impl<'a> PythonProject<'a> {
+    fn read(folder: &'a ManifestFolder<'a>, warnings: &mut Vec<String>) -> Self {
+        let pyproject = folder
+            .read_toml("pyproject.toml", warnings)
+            .unwrap_or_default();
+        let mut dependencies = pyproject_dependencies(&pyproject);
+        if let Some(pipfile) = folder.read_toml("Pipfile", warnings) {
+            dependencies.extend(names_in_table(&pipfile, "packages"));
+            dependencies.extend(names_in_table(&pipfile, "dev-packages"));
+        }
+        for name in ["requirements.txt", "requirements-dev.txt"] {
+            if let Some(text) = folder.read_text(name, warnings) {
+                dependencies.extend(text.lines().map(package_name));
+            }
+        }
+        Self {
+            folder,
+            pyproject,
+            dependencies,
+        }
+    }
+
+    fn depends_on(&self, package: &str) -> bool {
+        self.dependencies.iter().any(|name| name == package)
+    }
+
+    fn configures(&self, tool: &str) -> bool {
+        toml_at(&self.pyproject, &format!("tool.{tool}")).is_some()
+    }
+
+    fn uses(&self, tool: &str, own_files: &[&str]) -> bool {
+        self.depends_on(tool) || self.configures(tool) || self.folder.has_any(own_files)
+    }
+
+    fn manager(&self) -> Option<&'static str> {
+        let by_file = MANAGERS.iter().find(|(_, file)| self.folder.has(file));
+        let by_table = MANAGERS.iter().find(|(name, _)| self.configures(name));
+        let (manager, _) = by_file.or(by_table)?;
+        Some(manager)
+    }
+
+    fn command(&self, task: BuildTask) -> Option<String> {
+        let is_django = self.depends_on("django") && self.folder.has("manage.py");
+        let command = match task {
+            BuildTask::Build => return self.build_command(),
+            BuildTask::Test if self.uses("pytest", &["pytest.ini", "conftest.py"]) => "pytest",
+            BuildTask::Test if is_django => "python manage.py test",
+            BuildTask::Lint if self.uses("ruff", &["ruff.toml", ".ruff.toml"]) => "ruff check",
+            BuildTask::Lint if self.uses("flake8", &[".flake8"]) => "flake8",
+            BuildTask::Dev if is_django => "python manage.py runserver",
+            _ => return None,
+        };
+        match self.manager() {
+            Some(manager) => Some(format!("{manager} run {command}")),
+            None => Some(command.into()),
+        }
+    }
+
+    fn build_command(&self) -> Option<String> {
+        let command = match self.manager() {
+            Some("pipenv") | None => "python -m build".into(),
+            Some(manager) => format!("{manager} build"),
+        };
+        let has_build_system = self.pyproject.get("build-system").is_some();
+        has_build_system.then_some(command)
+    }
+}
+
+fn pyproject_dependencies(pyproject: &Item) -> Vec<String> {
+    let mut names = Vec::new();
+    for path in ["project.dependencies", "tool.uv.dev-dependencies"] {
+        if let Some(list) = toml_at(pyproject, path) {
+            names.extend(names_in_list(list));
+        }
+    }
+    for path in ["project.optional-dependencies", "dependency-groups"] {
+        for (_, list) in table_members(pyproject, path) {
+            names.extend(names_in_list(list));
+        }
+    }
+    names.extend(names_in_table(pyproject, "tool.poetry.dependencies"));
+    names.extend(names_in_table(pyproject, "tool.poetry.dev-dependencies"));
+    for (_, group) in table_members(pyproject, "tool.poetry.group") {
+        names.extend(names_in_table(group, "dependencies"));
+    }
+    names
+}
+
+/// Returns the packages in a list such as `["flask>=3"]`.
+fn names_in_list(list: &Item) -> Vec<String> {
+    let Some(list) = list.as_array() else {
+        return Vec::new();
+    };
+    let requirements = list.iter().filter_map(toml_edit::Value::as_str);
+    requirements.map(package_name).collect()
+}
+
+/// Returns the packages in the table at `path`, which has lines such as `flask = "3"`.
+fn names_in_table(top: &Item, path: &str) -> Vec<String> {
+    let members = table_members(top, path);
+    members.iter().map(|(key, _)| package_name(key)).collect()
+}
+
+/// Returns the keys and values of the table at `path`, or nothing if there is no such table.
+fn table_members<'a>(top: &'a Item, path: &str) -> Vec<(&'a str, &'a Item)> {
+    match toml_at(top, path).and_then(Item::as_table_like) {
+        Some(table) => table.iter().collect(),
+        None => Vec::new(),
+    }
+}
+
+/// Returns `fastapi` for `FastAPI[all]>=1`.
 fn package_name(requirement: &str) -> String {
-    let name = requirement
+    let name: String = requirement
         .trim()
         .chars()
-        .take_while(|c| c.is_alphanumeric() || "._-".contains(*c));
-    name.collect::<String>().to_lowercase()
+        .take_while(|c| c.is_alphanumeric() || "._-".contains(*c))
+        .collect();
+    name.to_lowercase()
 }

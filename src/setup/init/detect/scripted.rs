@@ -1,11 +1,12 @@
-//! Manifests that name their own scripts: package.json, deno.json and composer.json. And Ruby's.
+//! Detects Node, Deno and PHP, whose manifests name their own scripts, and Ruby.
 
 use serde_json::Value;
 
-use super::folder::Folder;
-use super::{Stack, Task};
+use super::manifest_folder::ManifestFolder;
+use super::stack::{BuildTask, Stack};
 
-/// In order of trust: a stray package-lock.json is the likeliest leftover.
+/// Each lock file with its package manager, in order of trust: a stray package-lock.json is the
+/// likeliest leftover.
 const LOCK_FILES: [(&str, &str); 5] = [
     ("pnpm-lock.yaml", "pnpm"),
     ("yarn.lock", "yarn"),
@@ -34,93 +35,103 @@ const PHP_FRAMEWORKS: &[(&str, &str)] = &[
 ];
 const RUBY_FRAMEWORKS: &[(&str, &str)] = &[("rails", "Rails"), ("sinatra", "Sinatra")];
 
-pub fn node(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.json("package.json", stack) else {
+pub fn node(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_json("package.json", &mut stack.warnings) else {
         return;
     };
+    let groups = ["dependencies", "devDependencies", "peerDependencies"];
     let depends_on = |name: &str| {
-        let groups = ["dependencies", "devDependencies", "peerDependencies"];
         groups
             .iter()
             .any(|group| manifest[group].get(name).is_some())
     };
-    let is_typed = depends_on("typescript") || folder.has("tsconfig.json");
-    stack
-        .languages
-        .push(if is_typed { "TypeScript" } else { "JavaScript" });
-    stack.frameworks(NODE_FRAMEWORKS, depends_on);
-    let declared = manifest["packageManager"]
-        .as_str()
-        .and_then(|it| it.split('@').next());
-    let manager = (LOCK_FILES
-        .iter()
-        .find(|(_, manager)| Some(*manager) == declared))
-    .or_else(|| LOCK_FILES.iter().find(|(file, _)| folder.has(file)))
-    .map(|(_, manager)| *manager);
-    stack.tools.extend(manager);
+    if depends_on("typescript") || folder.has("tsconfig.json") {
+        stack.languages.push("TypeScript");
+    } else {
+        stack.languages.push("JavaScript");
+    }
+    stack.add_frameworks(NODE_FRAMEWORKS, depends_on);
+
+    let manager = package_manager(folder, &manifest);
+    if let Some(manager) = manager {
+        stack.tools.push(manager);
+    }
     // Always `run`: `bun test` and `bun build` are bun's own, and not the scripts.
-    scripts(
-        folder,
-        stack,
-        &manifest["scripts"],
-        &format!("{} run", manager.unwrap_or("npm")),
-    );
+    let runner = format!("{} run", manager.unwrap_or("npm"));
+    add_scripts(folder, stack, &manifest["scripts"], &runner);
 }
 
-pub fn deno(folder: &Folder, stack: &mut Stack) {
-    let name = folder.first_of(&["deno.json", "deno.jsonc"]);
-    let Some(manifest) = name.and_then(|name| folder.json(name, stack)) else {
-        return;
-    };
-    stack.tools.push("Deno");
-    scripts(folder, stack, &manifest["tasks"], "deno task");
+/// Returns the manager that package.json declares, if it is a known one, or else that of a lock
+/// file.
+fn package_manager(folder: &ManifestFolder, manifest: &Value) -> Option<&'static str> {
+    let name_and_version = manifest["packageManager"].as_str().unwrap_or_default();
+    let declared = name_and_version.split('@').next().unwrap_or_default();
+    let by_declaration = LOCK_FILES.iter().find(|(_, manager)| *manager == declared);
+    let by_lock_file = LOCK_FILES.iter().find(|(file, _)| folder.has(file));
+    let (_, manager) = by_declaration.or(by_lock_file)?;
+    Some(manager)
 }
 
-pub fn composer(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.json("composer.json", stack) else {
+pub fn deno(folder: &ManifestFolder, stack: &mut Stack) {
+    if let Some(name) = folder.first_of(&["deno.json", "deno.jsonc"])
+        && let Some(manifest) = folder.read_json(name, &mut stack.warnings)
+    {
+        stack.tools.push("Deno");
+        add_scripts(folder, stack, &manifest["tasks"], "deno task");
+    }
+}
+
+pub fn composer(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_json("composer.json", &mut stack.warnings) else {
         return;
     };
     stack.languages.push("PHP");
     stack.tools.push("Composer");
-    stack.frameworks(PHP_FRAMEWORKS, |name| {
+    stack.add_frameworks(PHP_FRAMEWORKS, |name| {
         manifest["require"].get(name).is_some()
     });
-    scripts(folder, stack, &manifest["scripts"], "composer run-script");
+    add_scripts(folder, stack, &manifest["scripts"], "composer run-script");
 }
 
-pub fn bundler(folder: &Folder, stack: &mut Stack) {
-    let Some(manifest) = folder.text("Gemfile", stack) else {
+pub fn bundler(folder: &ManifestFolder, stack: &mut Stack) {
+    let Some(manifest) = folder.read_text("Gemfile", &mut stack.warnings) else {
         return;
     };
-    let gems = manifest
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("gem "));
-    let gems: Vec<&str> = gems
-        .filter_map(|rest| rest.split(['"', '\'']).nth(1))
-        .collect();
+    let gems: Vec<&str> = manifest.lines().filter_map(gem_name).collect();
     stack.languages.push("Ruby");
     stack.tools.push("Bundler");
-    stack.frameworks(RUBY_FRAMEWORKS, |name| gems.contains(&name));
-    for (task, program) in [(Task::Test, "rspec"), (Task::Lint, "rubocop")] {
-        if gems
+    stack.add_frameworks(RUBY_FRAMEWORKS, |name| gems.contains(&name));
+    for (task, program) in [(BuildTask::Test, "rspec"), (BuildTask::Lint, "rubocop")] {
+        // A plugin such as `rspec-rails` counts too.
+        let is_used = gems
             .iter()
-            .any(|gem| gem.split('-').next() == Some(program))
-        {
-            stack.command(folder, task, &format!("bundle exec {program}"));
+            .any(|gem| gem.split('-').next() == Some(program));
+        if is_used {
+            stack.add_command(folder, task, &format!("bundle exec {program}"));
         }
     }
 }
 
-fn scripts(folder: &Folder, stack: &mut Stack, scripts: &Value, runner: &str) {
-    // `npm init` writes a test script that only fails.
-    let is_real = |script: &Value| {
-        script
-            .as_str()
-            .is_none_or(|it| !it.trim().is_empty() && !it.contains("no test specified"))
-    };
-    for &task in Task::ALL {
-        if scripts.get(task.name()).is_some_and(is_real) {
-            stack.command(folder, task, &format!("{runner} {task}"));
+/// Returns the name in a line such as `gem "rails"`.
+fn gem_name(line: &str) -> Option<&str> {
+    let arguments = line.trim().strip_prefix("gem ")?;
+    arguments.split(['"', '\'']).nth(1)
+}
+
+/// Adds a command for each task that has a script of its name.
+fn add_scripts(folder: &ManifestFolder, stack: &mut Stack, scripts: &Value, runner: &str) {
+    for &task in BuildTask::ALL {
+        if let Some(script) = scripts.get(task.name())
+            && !is_placeholder(script)
+        {
+            stack.add_command(folder, task, &format!("{runner} {task}"));
         }
     }
+}
+
+/// Returns whether a script is empty, or is the test script of `npm init`, which only fails.
+fn is_placeholder(script: &Value) -> bool {
+    script
+        .as_str()
+        .is_some_and(|text| text.trim().is_empty() || text.contains("no test specified"))
 }

@@ -2,7 +2,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{Stack, detect};
+use super::detect;
+use super::stack::Stack;
 
 fn stack_of(files: &[(&str, &str)]) -> Stack {
     let root = tempfile::tempdir().unwrap();
@@ -14,14 +15,14 @@ fn stack_of(files: &[(&str, &str)]) -> Stack {
     detect(root.path())
 }
 
-/// The keys of both sections, in one object.
+/// Returns the keys of both sections, in one object.
 fn found(files: &[(&str, &str)]) -> Value {
     let stack = stack_of(files);
     assert_eq!(stack.warnings, [""; 0]);
     stack
         .sections()
         .into_iter()
-        .flat_map(|(_, section)| section)
+        .flat_map(|section| section.values)
         .collect()
 }
 

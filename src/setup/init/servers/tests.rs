@@ -1,11 +1,12 @@
-use super::Client;
+use super::with_server;
 use crate::format::Source;
+use crate::setup::init::client::Client;
 
-/// Also checks that a second registration finds the first.
+/// Returns `config` with the server added. Also checks that a second registration finds the first.
 fn registered(client: Client, config: &str) -> String {
     let source = Source::decode(config.as_bytes()).unwrap();
-    let edited = client.with_server(&source).unwrap().unwrap();
-    assert!(client.with_server(&edited).unwrap().is_none());
+    let edited = with_server(client, &source).unwrap().unwrap();
+    assert!(with_server(client, &edited).unwrap().is_none());
     String::from_utf8(edited.encode().into()).unwrap()
 }
 
@@ -76,7 +77,7 @@ fn a_persons_own_entry_counts_as_registered() {
         (Client::Codex, "[mcp_servers.memory]\ncommand = 'agi-mcp'\n"),
     ] {
         assert!(
-            client.with_server(&Source::new(config)).unwrap().is_none(),
+            with_server(client, &Source::new(config)).unwrap().is_none(),
             "{config}"
         );
     }
@@ -93,7 +94,7 @@ fn a_config_that_is_not_understood_gives_its_line() {
         (Client::Codex, "a = 1\n[[mcp_servers]]\n"),
     ] {
         assert_eq!(
-            client.with_server(&Source::new(config)).unwrap_err().line,
+            with_server(client, &Source::new(config)).unwrap_err().line,
             2,
             "{config}"
         );
