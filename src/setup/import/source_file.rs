@@ -51,16 +51,16 @@ fn walk(folder: &Path, report: &mut ImportReport) -> Vec<SourceFile> {
                 continue;
             }
         };
+        // Unlike `found.path()`, this keeps the folder as the user spelled it.
+        let path = folder.join(found.relative_path());
         if let Some(reason) = reason_to_leave_out(&found) {
-            report.leave_out(found.path().display(), reason);
+            report.leave_out(path.display(), reason);
             if found.file_type().is_dir() {
                 walker.skip_current_dir();
             }
         } else if found.file_type().is_file() {
-            files.push(SourceFile {
-                name: with_forward_slashes(found.relative_path()),
-                path: found.into_path(),
-            });
+            let name = with_forward_slashes(found.relative_path());
+            files.push(SourceFile { path, name });
         }
     }
     files
