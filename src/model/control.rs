@@ -1,11 +1,12 @@
-//! What a call that takes long owes to whoever made it.
+//! Progress, cancellation and turn-taking for calls that take long.
 
-/// The defaults suit a caller that makes one call and waits for it.
+/// A running call's link to its caller. The defaults suit a caller that makes one call and
+/// waits for it.
 pub trait CallControl: Send + Sync {
     /// Lets the calls behind this one go ahead. Call it before any long wait.
     fn release_turn(&self) {}
 
-    /// Whether the process goes on after the reply, so that work can be left running.
+    /// Returns whether the process goes on after the reply, so that work can be left running.
     fn outlives_the_call(&self) -> bool {
         false
     }
@@ -17,6 +18,7 @@ pub trait CallControl: Send + Sync {
     }
 }
 
+/// Reports no progress and is never cancelled.
 pub struct NoControl;
 
 impl CallControl for NoControl {}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::field::{Field, FieldType};
-use super::{Diagnostic, Fields, Id, Kind, Time};
+use super::{Diagnostic, Fields, Id, Kind, Time, clean_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -26,7 +26,7 @@ pub struct Entry {
 pub struct Location {
     pub file: Arc<FileRef>,
     pub line: usize,
-    /// Bytes of the decoded text.
+    /// The entry's bytes within the file's decoded text.
     pub range: Range<usize>,
     /// False when the id is derived, because the entry was typed by hand.
     pub has_written_id: bool,
@@ -51,7 +51,7 @@ pub enum Scope {
 }
 
 impl Entry {
-    /// A new entry, stamped now.
+    /// Returns a new entry with a random id and the current time.
     pub fn new(kind: Kind, text: &str) -> Self {
         Self {
             time: Some(Time::next()),
@@ -59,18 +59,19 @@ impl Entry {
         }
     }
 
+    /// Returns a new entry with a random id and no time.
     pub fn undated(kind: Kind, text: &str) -> Self {
-        let (fields, location) = Default::default();
         Self {
             id: Id::random(),
             kind,
             time: None,
             text: clean_text(text),
-            fields,
-            location,
+            fields: Fields::default(),
+            location: Location::default(),
         }
     }
 
+    /// Sets a field, or removes it for `None` or an empty value.
     pub fn with<T: FieldType>(mut self, field: Field<T>, value: impl Into<Option<T>>) -> Self {
         self.fields.set(field, value.into());
         self
@@ -80,7 +81,7 @@ impl Entry {
         self.fields.get(field)
     }
 
-    /// Whether both say the same, whatever their ids and places.
+    /// Returns whether both say the same, whatever their ids and locations.
     pub fn same_content(&self, other: &Self) -> bool {
         self.kind == other.kind
             && self.time == other.time
@@ -88,15 +89,17 @@ impl Entry {
             && self.fields == other.fields
     }
 
+    /// Returns the path of its file, as replies and messages show it.
     pub fn file(&self) -> &str {
         &self.location.file.display_path
     }
 
-    /// `path:line`
+    /// Returns `path:line`.
     pub fn path_and_line(&self) -> String {
         format!("{}:{}", self.file(), self.location.line)
     }
 
+    /// Returns the diagnostic for having the same id as `first`.
     pub fn repeats_id_of(&self, first: &Self) -> Diagnostic {
         let message = format!(
             "the id {} is also that of the entry at {}",
@@ -106,38 +109,8 @@ impl Entry {
         self.diagnostic(message, "Delete the copy, or its id")
     }
 
+    /// Returns a diagnostic that points at this entry.
     pub fn diagnostic(&self, message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.location.line, message, fix).in_file(self.file())
     }
-}
-
-/// Text as it is stored and compared: without outer blank space, and with `\n` line ends.
-pub fn clean_text(text: &str) -> String {
-    let text = text.trim();
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into()
-    }
-}
-
-/// `text` as it is, or its first `max_chars` characters and then `mark`.
-pub fn cut_short(text: &str, max_chars: usize, mark: &str) -> String {
-    match text.char_indices().nth(max_chars) {
-        Some((end, _)) => format!("{}{mark}", &text[..end]),
-        None => text.into(),
-    }
-}
-
-/// `text` on one line of at most `max_chars` characters.
-pub fn excerpt(text: &str, max_chars: usize) -> String {
-    let spaced = text
-        .split_whitespace()
-        .flat_map(|word| [' '].into_iter().chain(word.chars()));
-    let mut kept: Vec<char> = spaced.skip(1).take(max_chars + 1).collect();
-    if kept.len() > max_chars {
-        kept.truncate(max_chars.saturating_sub(1));
-        kept.push('…');
-    }
-    kept.into_iter().collect()
 }

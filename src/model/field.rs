@@ -1,13 +1,12 @@
-//! What an entry holds beside its text. Values stay as people typed them, unknown keys included,
-//! and are read through typed keys that forgive the usual slips (`tags: a, b`, `score: "0.5"`).
+//! The typed keys through which an entry's fields are read. They accept the usual ways of
+//! mistyping a value, such as `tags: a, b` and `score: "0.5"`.
 
-use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Id, clean_text, word_enum};
+use super::{Id, word_enum};
 
 word_enum!(Status {
     Active = "active",
@@ -63,23 +62,25 @@ pub struct Rank(pub u8);
 /// A key whose value has type `T`.
 pub struct Field<T> {
     pub key: &'static str,
-    of: PhantomData<T>,
+    value_type: PhantomData<T>,
 }
 
 /// A key with its type erased, for the table of kinds and the codecs.
 #[derive(Clone, Copy)]
 pub struct FieldSpec {
     pub key: &'static str,
-    /// Free text, where other values are spelled as JSON.
+    /// Whether the value is written as free text. Other values are written as JSON.
     pub is_prose: bool,
+    /// Describes a valid value, for messages.
     pub expected: &'static str,
     pub accepts: fn(&Value) -> bool,
 }
 
 impl FieldSpec {
-    /// Whether its value is any text, or a list of it.
+    /// Returns whether the value is free text or a list of texts, as opposed to any JSON.
     pub fn takes_words(&self) -> bool {
-        (self.accepts)(&"a word".into()) && !(self.accepts)(&Value::Object(Map::new()))
+        let accepts_text = (self.accepts)(&"a word".into());
+        accepts_text && !(self.accepts)(&Value::Object(Map::new()))
     }
 }
 
@@ -87,7 +88,7 @@ impl<T: FieldType> Field<T> {
     const fn new(key: &'static str) -> Self {
         Self {
             key,
-            of: PhantomData,
+            value_type: PhantomData,
         }
     }
 
@@ -102,12 +103,17 @@ impl<T: FieldType> Field<T> {
     }
 }
 
+/// A type that a field can have.
 pub trait FieldType: Sized + Serialize {
+    /// See [`FieldSpec::is_prose`].
     const IS_PROSE: bool = false;
+    /// See [`FieldSpec::expected`].
     const EXPECTED: &'static str;
+    /// Returns `None` for a value that cannot be taken for this type.
     fn read(value: &Value) -> Option<Self>;
 }
 
+/// Returns a string, number or boolean as text.
 fn scalar_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -160,32 +166,28 @@ impl FieldType for Fraction {
 impl FieldType for Rank {
     const EXPECTED: &'static str = "a whole number from 1 to 10";
     fn read(value: &Value) -> Option<Self> {
-        scalar_text(value)?
-            .trim()
-            .parse()
-            .ok()
-            .filter(|rank| (1..=10).contains(rank))
-            .map(Self)
+        let rank = scalar_text(value)?.trim().parse().ok()?;
+        (1..=10).contains(&rank).then_some(Self(rank))
     }
 }
 
 impl<T: FieldType> FieldType for Vec<T> {
     const EXPECTED: &'static str = "a list such as [a, b]";
     fn read(value: &Value) -> Option<Self> {
-        match value {
-            Value::Array(items) => items.iter().map(T::read).collect(),
-            single => {
-                let text = scalar_text(single)?;
-                let items = text.trim_matches(['[', ']']).split(',').map(str::trim);
-                items
-                    .filter(|item| !item.is_empty())
-                    .map(|item| T::read(&item.into()))
-                    .collect()
-            }
+        if let Value::Array(items) = value {
+            return items.iter().map(T::read).collect();
         }
+        // One text, such as `a, b` or `[a, b]`.
+        let text = scalar_text(value)?;
+        let items = text.trim_matches(['[', ']']).split(',').map(str::trim);
+        items
+            .filter(|item| !item.is_empty())
+            .map(|item| T::read(&item.into()))
+            .collect()
     }
 }
 
+/// Lets each of these `word_enum!` types be a field's type.
 macro_rules! word_field {
     ($($word:ty: $expected:literal),+) => {$(
         impl FieldType for $word {
@@ -202,80 +204,3 @@ word_field!(
     Stance: "supports or contradicts",
     Urgency: "high or normal"
 );
-
-/// Keys and values in the order of the file. Most entries have one or none, so this is a list.
-#[derive(Clone, Debug, Default)]
-pub struct Fields(Vec<(Cow<'static, str>, Value)>);
-
-impl Fields {
-    pub fn get<T: FieldType>(&self, field: Field<T>) -> Option<T> {
-        T::read(self.raw(field.key)?)
-    }
-
-    /// Sets a value, or removes the key for `None` or an empty value.
-    pub fn set<T: FieldType>(&mut self, field: Field<T>, value: Option<T>) {
-        let value = match serde_json::to_value(value).unwrap_or_default() {
-            Value::String(text) if T::IS_PROSE => clean_text(&text).into(),
-            other => other,
-        };
-        self.set_raw(field.key, value);
-    }
-
-    pub fn raw(&self, key: &str) -> Option<&Value> {
-        self.0
-            .iter()
-            .find(|(known, _)| known == key)
-            .map(|(_, value)| value)
-    }
-
-    pub fn set_raw(&mut self, key: impl Into<Cow<'static, str>>, value: Value) {
-        let key = key.into();
-        let is_empty =
-            value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
-        match self.0.iter().position(|(known, _)| *known == key) {
-            Some(place) if is_empty => drop(self.0.remove(place)),
-            Some(place) => self.0[place].1 = value,
-            None if is_empty => {}
-            None => {
-                self.0.reserve_exact(1);
-                self.0.push((key, value));
-            }
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(key, value)| (key.as_ref(), value))
-    }
-}
-
-/// Order does not count.
-impl PartialEq for Fields {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len()
-            && self
-                .iter()
-                .all(|(key, value)| other.raw(key) == Some(value))
-    }
-}
-
-impl FromIterator<(String, Value)> for Fields {
-    fn from_iter<I: IntoIterator<Item = (String, Value)>>(pairs: I) -> Self {
-        let mut fields = Self::default();
-        pairs
-            .into_iter()
-            .for_each(|(key, value)| fields.set_raw(key, value));
-        fields
-    }
-}
-
-impl Serialize for Fields {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.iter())
-    }
-}
-
-impl<'de> Deserialize<'de> for Fields {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Ok(Map::deserialize(from)?.into_iter().collect())
-    }
-}

@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-const SMALLEST_NEW: u64 = 100_000_000_000;
-const LARGEST: u64 = 999_999_999_999;
+/// Ids that the program makes have all 12 digits. People may type shorter ones.
+const MIN_GENERATED: u64 = 100_000_000_000;
+const MAX: u64 = 999_999_999_999;
 
 /// A positive integer of at most 12 digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -17,10 +18,11 @@ pub struct Id(u64);
 
 impl Id {
     pub fn random() -> Self {
-        Self(fastrand::u64(SMALLEST_NEW..=LARGEST))
+        Self(fastrand::u64(MIN_GENERATED..=MAX))
     }
 
-    /// The id of something that has none written down. Blank space and line ends do not count.
+    /// Returns the id of something that has none written down. Changes to white space and line
+    /// ends do not change it.
     pub fn derive(parts: &[&str]) -> Self {
         let mut hasher = Sha256::new();
         for part in parts {
@@ -30,27 +32,32 @@ impl Id {
             }
             hasher.update("\n");
         }
-        let number = hasher
-            .finalize()
-            .iter()
-            .take(8)
-            .fold(0, |n, byte| n << 8 | u64::from(*byte));
-        Self(SMALLEST_NEW + number % (LARGEST - SMALLEST_NEW + 1))
+        let mut first_bytes = [0; 8];
+        first_bytes.copy_from_slice(&hasher.finalize()[..8]);
+        let hash = u64::from_be_bytes(first_bytes);
+        Self(MIN_GENERATED + hash % (MAX - MIN_GENERATED + 1))
     }
 
+    /// Reads an id from a number or a string.
     pub fn from_json(value: &Value) -> Option<Self> {
         match value {
             // Spreadsheets and data frames write 42 as 42.0. Twelve digits fit a float exactly.
             Value::Number(number) => {
-                Self::checked(number.as_f64().filter(|it| it.fract() == 0.0)? as u64)
+                let whole = number.as_f64().filter(|float| float.fract() == 0.0)?;
+                Self::from_number(whole as u64)
             }
             Value::String(text) => text.parse().ok(),
             _ => None,
         }
     }
 
-    fn checked(number: u64) -> Option<Self> {
-        (1..=LARGEST).contains(&number).then_some(Self(number))
+    /// Returns `None` for 0, and for more than 12 digits.
+    pub fn from_number(number: u64) -> Option<Self> {
+        (1..=MAX).contains(&number).then_some(Self(number))
+    }
+
+    pub fn number(self) -> u64 {
+        self.0
     }
 }
 
@@ -60,12 +67,9 @@ impl FromStr for Id {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.trim()
-            .trim_start_matches('#')
-            .parse()
-            .ok()
-            .and_then(Self::checked)
-            .ok_or(NOT_AN_ID)
+        let digits = text.trim().trim_start_matches('#');
+        let number = digits.parse().map_err(|_| NOT_AN_ID)?;
+        Self::from_number(number).ok_or(NOT_AN_ID)
     }
 }
 
@@ -82,8 +86,8 @@ impl From<Id> for Value {
 }
 
 impl<'de> Deserialize<'de> for Id {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::from_json(&Value::deserialize(from)?)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(&Value::deserialize(deserializer)?)
             .ok_or_else(|| serde::de::Error::custom(NOT_AN_ID))
     }
 }
@@ -98,17 +102,9 @@ impl schemars::JsonSchema for Id {
     }
 }
 
-/// SHA-256 in hexadecimal.
+/// Returns the SHA-256 of `bytes` in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles
-        .map(|nibble| char::from(DIGITS[usize::from(nibble)]))
-        .collect()
+    hex::encode(Sha256::digest(bytes))
 }
 
 #[cfg(test)]
@@ -125,10 +121,17 @@ mod tests {
     }
 
     #[test]
+    fn an_id_and_its_number_convert_both_ways() {
+        let id = Id::random();
+        assert_eq!(Id::from_number(id.number()), Some(id));
+        assert_eq!([0, MAX + 1].map(Id::from_number), [None, None]);
+    }
+
+    #[test]
     fn ids_are_positive_and_at_most_twelve_digits() {
         assert_eq!("42".parse(), Ok(Id(42)));
         assert_eq!(
-            [42.0, 42.5, -1.0].map(|it| Id::from_json(&it.into())),
+            [42.0, 42.5, -1.0].map(|number| Id::from_json(&number.into())),
             [Some(Id(42)), None, None]
         );
         for bad in ["0", "-1", "1000000000000", "../x", ""] {

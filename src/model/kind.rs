@@ -1,6 +1,10 @@
-//! The thirteen kinds of entry, one table row each.
+//! The thirteen kinds of entry: where each is stored, and which fields it has.
 
-use super::field::*;
+use super::field::{
+    CATEGORY, CONFIDENCE, CONTEXT, FILES, FieldSpec, GOAL, HASHES, HYPOTHESIS, LEARNINGS, METADATA,
+    PARAMETERS, PLAN, PREDICTION, PRIORITY, REASON, REASONING, REPLACES, SCAFFOLDING, SCORE,
+    SETTING, SOURCE, STANCE, STATUS, TAGS, TASK, TITLE, TOPIC, URGENCY, WORKER,
+};
 use super::word_enum;
 
 word_enum!(Kind {
@@ -24,7 +28,7 @@ word_enum!(Kind {
 pub enum Storage {
     /// Under this heading of notepad.md.
     Notepad(&'static str),
-    /// In a list of project-memory.json, under `key` or its older spelling.
+    /// In a list of project-memory.json, under `key` or its older spelling, `alias`.
     List {
         key: &'static str,
         alias: &'static str,
@@ -35,94 +39,67 @@ pub enum Storage {
     Journal,
 }
 
-pub struct KindInfo {
-    pub home: Storage,
-    /// The fields that mean something on this kind.
-    pub fields: &'static [FieldSpec],
-}
-
-macro_rules! row {
-    ($home:expr $(, $field:ident)*) => {
-        const { KindInfo { home: $home, fields: &[$($field.spec()),*] } }
+/// Expands to the [`FieldSpec`]s of these fields, in this order.
+macro_rules! specs {
+    ($($field:ident),*) => {
+        const { &[$($field.spec()),*] }
     };
 }
 
-macro_rules! journal_row {
+/// Like `specs!`, followed by the fields that every journal entry has.
+macro_rules! journal_specs {
     ($($field:ident),*) => {
-        row!(Storage::Journal, $($field,)* SOURCE, GOAL, TAGS, FILES, HASHES, SCAFFOLDING, METADATA, TITLE)
+        specs![$($field,)* SOURCE, GOAL, TAGS, FILES, HASHES, SCAFFOLDING, METADATA, TITLE]
     };
 }
 
 impl Kind {
-    pub const fn row(self) -> KindInfo {
-        const NOTES: Storage = Storage::List {
-            key: "notes",
-            alias: "customNotes",
-            text_key: "content",
-        };
-        const DIRECTIVES: Storage = Storage::List {
-            key: "directives",
-            alias: "userDirectives",
-            text_key: "directive",
-        };
+    pub const fn storage(self) -> Storage {
         match self {
-            Self::Memory => {
-                row!(
-                    Storage::Folder("memories"),
-                    STATUS,
-                    TOPIC,
-                    TAGS,
-                    FILES,
-                    HASHES,
-                    REPLACES,
-                    REASON,
-                    SOURCE
-                )
-            }
-            Self::Priority => row!(Storage::Notepad("Priority Context"), TITLE),
-            Self::Working => row!(Storage::Notepad("Working Memory"), TITLE),
-            Self::Manual => row!(Storage::Notepad("MANUAL"), TITLE),
-            Self::Note => row!(NOTES, CATEGORY, TAGS, FILES, HASHES, SOURCE),
-            Self::Directive => row!(DIRECTIVES, URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE),
-            Self::Goal => {
-                row!(
-                    Storage::Folder("goals"),
-                    STATUS,
-                    PRIORITY,
-                    TAGS,
-                    FILES,
-                    HASHES,
-                    SOURCE
-                )
-            }
-            Self::Observation => journal_row!(HYPOTHESIS, STANCE),
-            Self::Thought => journal_row!(REASONING),
-            Self::Command => journal_row!(PARAMETERS),
-            Self::Hypothesis => journal_row!(PREDICTION, CONFIDENCE),
-            Self::Assessment => journal_row!(SCORE, LEARNINGS, HYPOTHESIS, STANCE),
-            Self::Task => row!(
-                Storage::Folder("tasks"),
-                STATUS,
-                TASK,
-                WORKER,
-                SETTING,
-                TAGS,
-                FILES,
-                HASHES,
-                PLAN
-            ),
+            Self::Memory => Storage::Folder("memories"),
+            Self::Goal => Storage::Folder("goals"),
+            Self::Task => Storage::Folder("tasks"),
+            Self::Priority => Storage::Notepad("Priority Context"),
+            Self::Working => Storage::Notepad("Working Memory"),
+            Self::Manual => Storage::Notepad("MANUAL"),
+            Self::Note => Storage::List {
+                key: "notes",
+                alias: "customNotes",
+                text_key: "content",
+            },
+            Self::Directive => Storage::List {
+                key: "directives",
+                alias: "userDirectives",
+                text_key: "directive",
+            },
+            Self::Observation
+            | Self::Thought
+            | Self::Command
+            | Self::Hypothesis
+            | Self::Assessment => Storage::Journal,
         }
     }
 
-    pub const fn storage(self) -> Storage {
-        self.row().home
+    /// Returns the field with this key, in any letter case, if it means something on this kind.
+    pub fn spec(self, key: &str) -> Option<FieldSpec> {
+        let mut specs = self.field_specs().iter().copied();
+        specs.find(|spec| spec.key.eq_ignore_ascii_case(key))
     }
 
-    pub fn spec(self, key: &str) -> Option<FieldSpec> {
-        self.row()
-            .fields
-            .iter()
-            .find(|spec| spec.key.eq_ignore_ascii_case(key))
-            .copied()
+    /// Returns the fields that mean something on this kind.
+    pub const fn field_specs(self) -> &'static [FieldSpec] {
+        match self {
+            Self::Memory => specs![STATUS, TOPIC, TAGS, FILES, HASHES, REPLACES, REASON, SOURCE],
+            Self::Goal => specs![STATUS, PRIORITY, TAGS, FILES, HASHES, SOURCE],
+            Self::Task => specs![STATUS, TASK, WORKER, SETTING, TAGS, FILES, HASHES, PLAN],
+            Self::Priority | Self::Working | Self::Manual => specs![TITLE],
+            Self::Note => specs![CATEGORY, TAGS, FILES, HASHES, SOURCE],
+            Self::Directive => specs![URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE],
+            Self::Observation => journal_specs![HYPOTHESIS, STANCE],
+            Self::Thought => journal_specs![REASONING],
+            Self::Command => journal_specs![PARAMETERS],
+            Self::Hypothesis => journal_specs![PREDICTION, CONFIDENCE],
+            Self::Assessment => journal_specs![SCORE, LEARNINGS, HYPOTHESIS, STANCE],
+        }
     }
 }

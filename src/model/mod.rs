@@ -1,30 +1,34 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
 mod control;
+mod date_syntax;
 mod entry;
 mod error;
 pub mod field;
+mod fields;
 mod id;
 mod kind;
 pub mod limits;
 mod parsed_date;
 mod repo_path;
 mod sync;
+mod text;
 mod time;
 mod warnings;
 mod word;
 
 pub use control::{CallControl, NoControl};
-pub use entry::{Entry, FileRef, Location, Scope, clean_text, cut_short, excerpt};
+pub use date_syntax::MONTHS;
+pub use entry::{Entry, FileRef, Location, Scope};
 pub use error::{Cause, Code, Diagnostic, Error, Result};
-pub use field::{Fields, Stance, Status, Urgency};
-#[cfg(feature = "semantic")]
-pub use id::hex;
+pub use field::{Stance, Status, Urgency};
+pub use fields::Fields;
 pub use id::{Id, digest};
 pub use kind::{Kind, Storage};
-pub use parsed_date::{MONTHS, ParsedDate, leading_date};
+pub use parsed_date::{ParsedDate, leading_date};
 pub use repo_path::{LinkPolicy, RepoPath, RepoPathError};
 pub use sync::locked;
+pub use text::{clean_text, cut_short, excerpt};
 pub use time::Time;
 pub use warnings::Warnings;
 pub(crate) use word::word_enum;

@@ -178,7 +178,8 @@ fn strip_root(root: &Path, abs_path: &Path) -> Resolved {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::fs;
     use std::os::unix::fs::symlink;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::parsed_date::{ParsedDate, leading_date};
+use super::date_syntax::{WrittenDate, WrittenDay, scan_date};
 
 const DAY_MILLIS: i64 = 86_400_000;
 /// The first instant of the year 10000, which RFC 3339 cannot spell.
@@ -22,7 +23,8 @@ impl Time {
         Self(Utc::now().timestamp_millis())
     }
 
-    /// The time for a new entry. Order comes from time, so a process never gives one out twice.
+    /// Returns the time for a new entry. Entries are ordered by time, so a process never gives
+    /// out the same one twice.
     pub fn next() -> Self {
         static LAST: AtomicI64 = AtomicI64::new(0);
         let now = Self::now().0;
@@ -30,38 +32,51 @@ impl Time {
         Self(LAST.fetch_add(1, Ordering::Relaxed) + 1)
     }
 
+    /// Returns `None` before 1970 and after the year 9999.
     pub fn from_millis(millis: i64) -> Option<Self> {
         (0..END_MILLIS).contains(&millis).then_some(Self(millis))
     }
 
-    pub fn from_system(time: std::time::SystemTime) -> Option<Self> {
-        let since = time.duration_since(std::time::UNIX_EPOCH).ok()?;
-        Self::from_millis(i64::try_from(since.as_millis()).ok()?)
+    /// Returns the time whose [`Self::millis`] this is, unchecked. A date that was typed may lie
+    /// before 1970, which [`Self::from_millis`] refuses.
+    pub fn from_stored_millis(millis: i64) -> Self {
+        Self(millis)
     }
 
-    pub(super) fn from_date(year: u32, month: u32, day: u32, millis_into_day: i64) -> Option<Self> {
+    pub fn from_system(time: SystemTime) -> Option<Self> {
+        let since_epoch = time.duration_since(UNIX_EPOCH).ok()?;
+        Self::from_millis(i64::try_from(since_epoch.as_millis()).ok()?)
+    }
+
+    /// Returns `None` for a day that is ambiguous, impossible, or outside the years 1000 to 9999.
+    pub(super) fn from_written(written: WrittenDate) -> Option<Self> {
+        let WrittenDay::Exact { year, month, day } = written.day else {
+            return None;
+        };
         let date = NaiveDate::from_ymd_opt(i32::try_from(year).ok()?, month, day)?;
-        let millis = date.and_hms_opt(0, 0, 0)?.and_utc().timestamp_millis() + millis_into_day;
+        let midnight = date.and_hms_opt(0, 0, 0)?.and_utc();
+        let millis = midnight.timestamp_millis() + written.millis_into_day;
         (year >= 1000 && millis < END_MILLIS).then_some(Self(millis))
     }
 
     /// Reads a text that is a date, with or without a time, and nothing else.
     pub fn parse(text: &str) -> Option<Self> {
-        match leading_date(text.trim())? {
-            (ParsedDate::At(time), "") => Some(time),
-            _ => None,
+        let (written, rest) = scan_date(text.trim())?;
+        if !rest.is_empty() {
+            return None;
         }
+        Self::from_written(written)
     }
 
     /// Like [`Self::parse`], but a date with no time of day is that day's last instant.
     pub fn parse_as_end(text: &str) -> Option<Self> {
         let time = Self::parse(text)?;
         let is_bare_date = time.0 % DAY_MILLIS == 0 && !text.contains(':');
-        Some(if is_bare_date {
-            Self(time.0 + DAY_MILLIS - 1)
+        if is_bare_date {
+            Some(Self(time.0 + DAY_MILLIS - 1))
         } else {
-            time
-        })
+            Some(time)
+        }
     }
 
     /// Reads a date, or a count of seconds or milliseconds since 1970.
@@ -71,7 +86,9 @@ impl Time {
             Value::Number(number) => {
                 let count = number.as_f64()?;
                 // As milliseconds, a smaller count would fall before 1974.
-                Self::from_millis(if count < 1e11 { count * 1000.0 } else { count } as i64)
+                let is_seconds = count < 1e11;
+                let millis = if is_seconds { count * 1000.0 } else { count };
+                Self::from_millis(millis as i64)
             }
             _ => None,
         }
@@ -81,6 +98,7 @@ impl Time {
         self.0
     }
 
+    /// Rounds down to the second.
     pub fn whole_seconds(self) -> Self {
         Self(self.0 - self.0.rem_euclid(1000))
     }
@@ -93,19 +111,19 @@ impl Time {
         (self.0 - earlier.0) / 1000
     }
 
-    /// Year, month and day.
+    /// Returns the year, month and day in UTC.
     pub fn civil(self) -> (i32, u32, u32) {
         let utc = self.utc();
         (utc.year(), utc.month(), utc.day())
     }
 
-    /// `2026-01-26`
+    /// Formats the day alone, as in `2026-01-26`.
     pub fn date(self) -> String {
         let (year, month, day) = self.civil();
         format!("{year:04}-{month:02}-{day:02}")
     }
 
-    /// `2026-01-26 09:30:00 UTC`, as headings show it.
+    /// Formats it as headings show it, as in `2026-01-26 09:30:00 UTC`.
     pub fn to_heading(self) -> String {
         self.to_string().replace('T', " ").replace('Z', " UTC")
     }
@@ -123,14 +141,35 @@ impl fmt::Display for Time {
 }
 
 impl Serialize for Time {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(self)
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
 impl<'de> Deserialize<'de> for Time {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::from_json(&Value::deserialize(from)?)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(&Value::deserialize(deserializer)?)
             .ok_or_else(|| serde::de::Error::custom("expected a date such as 2026-01-26T09:30:00Z"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_millis_give_back_the_time_even_before_1970() {
+        for text in ["1969-07-20T20:17:00Z", "2026-01-26T09:30:00.120Z"] {
+            let time = Time::parse(text).unwrap();
+            assert_eq!(Time::from_stored_millis(time.millis()).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_fraction_of_a_second_is_read_to_the_millisecond() {
+        for (fraction, millis) in [("5", 500), ("05", 50), ("123999", 123)] {
+            let time = Time::parse(&format!("1970-01-01 00:00:00.{fraction}")).unwrap();
+            assert_eq!(time.millis(), millis);
+        }
     }
 }

@@ -22,6 +22,7 @@ impl Warnings {
         }
     }
 
+    /// Removes and returns all warnings so far.
     pub fn take(&self) -> Vec<String> {
         std::mem::take(&mut locked(&self.0))
     }

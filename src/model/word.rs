@@ -1,8 +1,11 @@
 //! Enums whose variants are single words in files, arguments and replies.
 
-/// Declares an enum with one spelling a variant, read in any letter case.
+/// Declares an enum with one spelling for each variant, which is parsed in any letter case.
 macro_rules! word_enum {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+    (
+        $(#[$meta:meta])*
+        $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal),+ $(,)? }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum $name { $($(#[$doc])* $variant),+ }
@@ -19,11 +22,13 @@ macro_rules! word_enum {
             type Err = String;
 
             fn from_str(word: &str) -> std::result::Result<Self, String> {
-                let found = Self::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(word.trim()));
-                found.copied().ok_or_else(|| {
-                    let word = $crate::model::excerpt(word, 40);
-                    format!("`{word}` is not one of: {}", [$($word),+].join(", "))
-                })
+                for variant in Self::ALL {
+                    if variant.name().eq_ignore_ascii_case(word.trim()) {
+                        return Ok(*variant);
+                    }
+                }
+                let word = $crate::model::excerpt(word, 40);
+                Err(format!("`{word}` is not one of: {}", [$($word),+].join(", ")))
             }
         }
 
@@ -34,14 +39,20 @@ macro_rules! word_enum {
         }
 
         impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-                to.serialize_str(self.name())
+            fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+            where
+                S: serde::Serializer,
+            {
+                serializer.serialize_str(self.name())
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-                String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+            fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }
         }
 

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::encoder::{Encoder, Vector, likeness};
 use super::places;
-use crate::model::{Error, Result, hex};
+use crate::model::{Error, Result};
 
 pub struct Cache {
     folder: PathBuf,
@@ -21,7 +21,7 @@ pub struct Cache {
 impl Cache {
     /// Creates nothing.
     pub fn of(encoder: &Encoder) -> Result<Self> {
-        let folder = places::vectors()?.join(hex(&encoder.fingerprint));
+        let folder = places::vectors()?.join(hex::encode(encoder.fingerprint));
         Ok(Self {
             folder,
             dimensions: encoder.dimensions,
@@ -78,5 +78,5 @@ pub fn erase(texts: &[String]) -> Result<()> {
 }
 
 fn place(folder: &Path, text: &str) -> PathBuf {
-    folder.join(hex(&Sha256::digest(text)[..16]))
+    folder.join(hex::encode(&Sha256::digest(text)[..16]))
 }

@@ -12,7 +12,7 @@ use ureq::Agent;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
 use super::places::{self, CONFIG, TOKENIZER, WEIGHTS};
-use crate::model::{Code, Error, Result, hex};
+use crate::model::{Code, Error, Result};
 use crate::store::path_from;
 
 const HUB: &str = "https://huggingface.co";
@@ -101,7 +101,7 @@ impl Wanted {
         loop {
             let length = from.read(&mut chunk)?;
             if length == 0 {
-                return Ok(hex(&digest.finalize()) == self.sha256);
+                return Ok(hex::encode(digest.finalize()) == self.sha256);
             }
             digest.update(&chunk[..length]);
             to.write_all(&chunk[..length])?;

@@ -1,0 +1,35 @@
+//! Normalising and shortening text.
+
+use std::iter;
+
+/// Returns text as it is stored and compared: trimmed, and with `\n` line ends.
+pub fn clean_text(text: &str) -> String {
+    let text = text.trim();
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    }
+}
+
+/// Returns `text` whole if it fits, or else its first `max_chars` characters and then `mark`.
+pub fn cut_short(text: &str, max_chars: usize, mark: &str) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}{mark}", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// Returns `text` on one line of at most `max_chars` characters, ending in `…` if it was cut.
+pub fn excerpt(text: &str, max_chars: usize) -> String {
+    let single_spaced = text
+        .split_whitespace()
+        .flat_map(|word| iter::once(' ').chain(word.chars()))
+        .skip(1);
+    let mut kept: Vec<char> = single_spaced.take(max_chars + 1).collect();
+    if kept.len() > max_chars {
+        kept.truncate(max_chars.saturating_sub(1));
+        kept.push('…');
+    }
+    kept.into_iter().collect()
+}
