@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Anchor;
-use super::content::Content;
+use super::anchor::Anchor;
+use super::content::FileContent;
 use super::hash::AnchorHash;
 use crate::model::field::FILES;
 use crate::model::{Entry, Scope, word_enum};
@@ -14,64 +14,78 @@ use crate::workspace::Call;
 
 word_enum!(Staleness { Changed = "changed", Missing = "missing" });
 
-/// Reads each file once, so it serves one call.
+/// Compares anchors with the files on disk. It reads each file once, so it serves one call.
 pub struct AnchorChecker {
     root: PathBuf,
-    read: RefCell<HashMap<String, Rc<Content>>>,
+    content_by_path: RefCell<HashMap<String, Rc<FileContent>>>,
 }
 
 impl AnchorChecker {
     pub fn new(call: &Call) -> Self {
+        Self::at(call.root())
+    }
+
+    /// Returns a checker for the project at `root`, which is canonical.
+    pub fn at(root: &Path) -> Self {
         Self {
-            root: call.root().to_owned(),
-            read: RefCell::default(),
+            root: root.to_owned(),
+            content_by_path: RefCell::default(),
         }
     }
 
-    /// The anchors that no longer hold.
+    /// Returns the anchors that no longer hold, each with the reason.
     pub fn staleness(&self, entry: &Entry) -> Vec<(Anchor, Staleness)> {
         // The user's own memories serve every project, so their paths mean nothing in this one.
-        let applies =
-            entry.location.file.scope != Scope::User && entry.kind.spec(FILES.key).is_some();
-        let files = entry.get(FILES).filter(|_| applies).unwrap_or_default();
-        let stale = files
-            .iter()
-            .filter_map(|file| match Anchor::within(&self.root, file) {
-                Ok(anchor) => self.follow(entry, &anchor).err().map(|why| (anchor, why)),
-                Err(_) => Some((Anchor::parse(file), Staleness::Missing)),
-            });
-        stale.collect()
+        if entry.location.file.scope == Scope::User || entry.kind.spec(FILES.key).is_none() {
+            return Vec::new();
+        }
+        let mut stale = Vec::new();
+        for file in entry.get(FILES).unwrap_or_default() {
+            let Ok(anchor) = Anchor::within(&self.root, &file) else {
+                stale.push((Anchor::parse(&file), Staleness::Missing));
+                continue;
+            };
+            if let Err(staleness) = self.locate(entry, &anchor) {
+                stale.push((anchor, staleness));
+            }
+        }
+        stale
     }
 
-    /// One word for the whole entry. Missing outweighs changed.
+    /// Returns the worst staleness among the entry's anchors. Missing outweighs changed.
     pub fn verdict(&self, entry: &Entry) -> Option<Staleness> {
-        self.staleness(entry).into_iter().map(|(_, why)| why).max()
+        let stale = self.staleness(entry);
+        stale.into_iter().map(|(_, staleness)| staleness).max()
     }
 
-    /// Where the content of a checked anchor is now.
-    pub(super) fn follow(&self, entry: &Entry, anchor: &Anchor) -> Result<Anchor, Staleness> {
-        let seals = AnchorHash::stored(entry, anchor);
-        match &*self.content(anchor) {
-            Content::Absent | Content::Outside => Err(Staleness::Missing),
-            Content::Text(file) if seals.is_empty() => file
-                .hash(anchor.lines.as_ref())
-                .map(|_| anchor.clone())
-                .ok_or(Staleness::Missing),
-            _ if seals.is_empty() => Ok(anchor.clone()),
-            Content::Text(file) | Content::Binary(file) => seals
+    /// Returns where the content of a checked anchor is now, since its lines may have moved.
+    pub(super) fn locate(&self, entry: &Entry, anchor: &Anchor) -> Result<Anchor, Staleness> {
+        let hashes = AnchorHash::stored(entry, anchor);
+        let content = self.content(anchor);
+        if hashes.is_empty() {
+            // With nothing to compare, the anchor only has to exist.
+            return if content.has(anchor.lines.as_ref()) {
+                Ok(anchor.clone())
+            } else {
+                Err(Staleness::Missing)
+            };
+        }
+        match &*content {
+            FileContent::Absent | FileContent::Outside => Err(Staleness::Missing),
+            FileContent::Folder | FileContent::Unreadable => Err(Staleness::Changed),
+            FileContent::Text(file) | FileContent::Binary(file) => hashes
                 .iter()
-                .find_map(|seal| seal.follow(file))
+                .find_map(|hash| hash.locate_in(file))
                 .ok_or(Staleness::Changed),
-            Content::Folder | Content::Unread => Err(Staleness::Changed),
         }
     }
 
-    pub(super) fn content(&self, anchor: &Anchor) -> Rc<Content> {
-        let read = || Rc::new(Content::read(&self.root, &anchor.path));
-        self.read
-            .borrow_mut()
+    /// Returns what is at the path of a checked anchor.
+    pub(super) fn content(&self, anchor: &Anchor) -> Rc<FileContent> {
+        let mut content_by_path = self.content_by_path.borrow_mut();
+        let content = content_by_path
             .entry(anchor.path.clone())
-            .or_insert_with(read)
-            .clone()
+            .or_insert_with(|| Rc::new(FileContent::read(&self.root, &anchor.path)));
+        Rc::clone(content)
     }
 }
