@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::model::digest;
+use crate::model::{JsonObject, digest};
 
 /// In the user's folder: for each project's path, the digests of its approved requests.
 pub const FILE: &str = "approvals.json";
 
+/// What one file of a project asks the user to allow.
 #[derive(Clone)]
 pub struct Request {
     pub file: String,
-    /// Each reads on from "it asks to".
+    /// Each completes the sentence "it asks to …".
     pub asks: Vec<String>,
     /// The path and digest of each file that its commands name.
     pub scripts: Vec<(String, String)>,
@@ -21,41 +22,47 @@ pub struct Request {
 }
 
 impl Request {
-    /// Tied to the list alone, so that other settings can change.
+    /// Returns the request for a project's `allowedSecrets`, unless the list is empty. It is tied
+    /// to the list alone, so that other settings can change.
     pub fn to_allow_secrets(file: String, secrets: &[String]) -> Option<Self> {
+        if secrets.is_empty() {
+            return None;
+        }
         let asks = secrets
             .iter()
-            .map(|it| format!("let this through the secret filter: {it}"));
-        let (asks, scripts, content) = (asks.collect(), Vec::new(), String::new());
-        (!secrets.is_empty()).then_some(Self {
+            .map(|secret| format!("let this through the secret filter: {secret}"))
+            .collect();
+        Some(Self {
             file,
             asks,
-            scripts,
-            content,
+            scripts: Vec::new(),
+            content: String::new(),
         })
     }
 
+    /// Returns what the record of approvals holds for this request. Any change gives a new one.
     pub fn digest(&self) -> String {
         digest(json!([self.file, self.asks, self.scripts, self.content]).to_string())
     }
 
-    pub fn is_in(&self, approvals: &Map<String, Value>, root: &Path) -> bool {
-        let approved = approvals
-            .get(&*root.to_string_lossy())
-            .and_then(Value::as_array);
-        approved.is_some_and(|digests| digests.contains(&self.digest().into()))
+    /// Returns whether `approvals` has this request for the project at `root`.
+    pub fn is_in(&self, approvals: &JsonObject, root: &Path) -> bool {
+        match approvals.get(&*root.to_string_lossy()) {
+            Some(Value::Array(digests)) => digests.contains(&self.digest().into()),
+            _ => false,
+        }
     }
 
-    pub fn add_to(&self, approvals: &mut Map<String, Value>, root: &Path) {
+    /// Records this request as approved for the project at `root`.
+    pub fn add_to(&self, approvals: &mut JsonObject, root: &Path) {
         if self.is_in(approvals, root) {
             return;
         }
-        match approvals
-            .entry(root.to_string_lossy())
-            .or_insert(Value::Null)
-        {
-            Value::Array(digests) => digests.push(self.digest().into()),
-            other => *other = json!([self.digest()]),
+        let project = root.to_string_lossy().into_owned();
+        if let Some(Value::Array(digests)) = approvals.get_mut(&project) {
+            digests.push(self.digest().into());
+        } else {
+            approvals.insert(project, json!([self.digest()]));
         }
     }
 }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-const USUAL_SECONDS: f64 = 1_800.0;
+const DEFAULT_TIMEOUT_SECONDS: f64 = 1_800.0;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum WorkerSetting {
+    /// The agent that made the call does the work itself.
     Host,
     Acp(Agent),
 }
@@ -23,19 +24,19 @@ pub struct Agent {
 }
 
 impl WorkerSetting {
-    pub fn flaw(&self) -> Option<&'static str> {
-        let Self::Acp(agent) = self else { return None };
-        if agent
-            .command
-            .first()
-            .is_none_or(|program| program.trim().is_empty())
-        {
-            return Some("its command must name a program");
+    /// Fails with what is wrong, in words that follow "`worker` is wrong:".
+    pub fn validate(&self) -> Result<(), &'static str> {
+        let Self::Acp(agent) = self else {
+            return Ok(());
+        };
+        let program = agent.command.first();
+        if program.is_none_or(|program| program.trim().is_empty()) {
+            return Err("its command must name a program");
         }
-        agent
-            .timeout_seconds
-            .filter(|it| *it <= 0.0)
-            .map(|_| "its timeoutSeconds must be above 0")
+        if agent.timeout_seconds.is_some_and(|seconds| seconds <= 0.0) {
+            return Err("its timeoutSeconds must be above 0");
+        }
+        Ok(())
     }
 
     pub fn into_agent(self) -> Option<Agent> {
@@ -48,7 +49,7 @@ impl WorkerSetting {
 
 impl Agent {
     pub fn time_limit(&self) -> Duration {
-        let seconds = self.timeout_seconds.unwrap_or(USUAL_SECONDS);
+        let seconds = self.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
         Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 }
