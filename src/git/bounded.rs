@@ -1,61 +1,75 @@
-//! Questions asked at the start of every conversation, which may take only so much time and memory.
+//! Running git within limits of time and memory, as the start of every conversation does.
 
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, Read, Write};
+use std::process::{Child, Stdio};
 use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use super::Git;
 
-const PATIENCE: Duration = Duration::from_secs(2);
-const MAX_BYTES: u64 = 8 << 20;
+const OUTPUT_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_OUTPUT_BYTES: u64 = 8 << 20;
 
 impl Git<'_> {
-    /// For a command that answers each line of its input. No lines need no process.
-    pub(super) fn answers(&self, args: &[&str], lines: String) -> Option<Vec<u8>> {
+    /// Runs a command that answers each line of its input. No lines need no process.
+    pub(super) fn bounded_batch(&self, args: &[&str], lines: String) -> Option<Vec<u8>> {
         if lines.is_empty() {
-            Some(Vec::new())
-        } else {
-            output(self.command(args), lines)
+            return Some(Vec::new());
         }
+        self.bounded_output(args, lines)
     }
 
     pub(super) fn bounded_text(&self, args: &[&str]) -> Option<String> {
-        let bytes = output(self.command(args), String::new())?;
+        let bytes = self.bounded_output(args, String::new())?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Returns what a command printed, or the start of it if that is too much. Returns `None` if
+    /// it fails or is slow.
+    fn bounded_output(&self, args: &[&str], input: String) -> Option<Vec<u8>> {
+        let mut command = self.command(args);
+        command
+            .env("GIT_FLUSH", "0")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command.spawn().ok()?;
+        write_in_background(&mut child, input);
+        match read_until_timeout(&mut child) {
+            Some(bytes) if (bytes.len() as u64) < MAX_OUTPUT_BYTES => {
+                child.wait().ok()?.success().then_some(bytes)
+            }
+            cut_short => {
+                let _ = child.kill();
+                let _ = child.wait();
+                cut_short
+            }
+        }
     }
 }
 
-/// What a command printed, or the start of it if that is too much. `None` if it fails or is slow.
-fn output(mut command: Command, input: String) -> Option<Vec<u8>> {
-    command.env("GIT_FLUSH", "0");
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().ok()?;
+/// Writes `input` to the child and closes its stdin, without blocking on a full pipe.
+fn write_in_background(child: &mut Child, input: String) {
+    if let Some(mut stdin) = child.stdin.take()
+        && !input.is_empty()
+    {
+        thread::spawn(move || stdin.write_all(input.as_bytes()));
+    }
+}
+
+fn read_until_timeout(child: &mut Child) -> Option<Vec<u8>> {
+    let stdout = child.stdout.take()?;
     let (sender, receiver) = mpsc::channel();
-    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
-        std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    }
-    if let Some(stdout) = child.stdout.take() {
-        std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            let _ = sender.send(
-                stdout
-                    .take(MAX_BYTES)
-                    .read_to_end(&mut bytes)
-                    .map(|_| bytes),
-            );
-        });
-    }
-    let bytes = receiver.recv_timeout(PATIENCE).ok().and_then(Result::ok);
-    let has_ended = bytes
-        .as_ref()
-        .is_some_and(|bytes| (bytes.len() as u64) < MAX_BYTES);
-    if !has_ended {
-        let _ = child.kill();
-    }
-    let has_succeeded = child.wait().is_ok_and(|status| status.success());
-    bytes.filter(|_| has_succeeded || !has_ended)
+    thread::spawn(move || {
+        // Nobody receives it after the timeout.
+        let _ = sender.send(read_start(stdout));
+    });
+    receiver.recv_timeout(OUTPUT_TIMEOUT).ok()?.ok()
+}
+
+fn read_start(output: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    output.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -1,7 +1,7 @@
 //! Questions about merges.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Git;
 
@@ -12,52 +12,66 @@ const MERGES_SEARCHED: &str = "--max-count=50";
 pub type Stages = [Option<Vec<u8>>; 3];
 
 impl Git<'_> {
-    /// The files below `folder` that a merge left open.
+    /// Returns the files below `folder` that a merge left open.
     pub fn unmerged(&self, folder: &str) -> BTreeMap<String, Stages> {
+        let mut files = BTreeMap::<String, Stages>::new();
         let listed = self
             .text(&["ls-files", "--unmerged", "-z", "--", folder])
             .unwrap_or_default();
-        let mut objects = (!listed.is_empty()).then(|| self.objects().ok()).flatten();
-        let mut files = BTreeMap::<String, Stages>::new();
-        for (facts, path) in listed.split('\0').filter_map(|line| line.split_once('\t')) {
+        if listed.is_empty() {
+            return files;
+        }
+        let mut objects = self.objects();
+        for record in listed.split('\0') {
+            let Some((info, path)) = record.split_once('\t') else {
+                continue;
+            };
             let stages = files.entry(path.into()).or_default();
-            if let [_mode, object, stage] = facts.split(' ').collect::<Vec<_>>()[..]
-                && let Some(place) = ["1", "2", "3"].iter().position(|known| *known == stage)
+            let columns: Vec<_> = info.split(' ').collect();
+            if let [_mode, object, stage] = columns[..]
+                && let Ok(number @ 1..=3) = stage.parse::<usize>()
+                && let Ok(objects) = &mut objects
             {
-                stages[place] = objects.as_mut().and_then(|it| it.read(object, u64::MAX));
+                stages[number - 1] = objects.read(object, u64::MAX);
             }
         }
         files
     }
 
-    /// The two parents of the latest merge that committed a file which `is_marked`.
+    /// Returns the two parents of the latest merge that brought conflict markers into a file.
     pub fn parents_of_marked_merge(
         &self,
         path: &str,
-        is_marked: impl Fn(&[u8]) -> bool,
+        has_markers: impl Fn(&[u8]) -> bool,
     ) -> Option<[String; 2]> {
         let merges = self.text(&["rev-list", "--merges", "--parents", MERGES_SEARCHED, "HEAD"])?;
-        let marked = |commit: &str| {
+        let is_marked_in = |commit: &str| {
             self.file_at(commit, path)
-                .is_some_and(|bytes| is_marked(&bytes))
+                .is_some_and(|bytes| has_markers(&bytes))
         };
-        merges
-            .lines()
-            .find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
-                [merge, ours, theirs] if marked(merge) && !marked(ours) && !marked(theirs) => {
-                    Some([ours.into(), theirs.into()])
-                }
-                _ => None,
-            })
+        for line in merges.lines() {
+            let commits: Vec<_> = line.split(' ').collect();
+            if let [merge, ours, theirs] = commits[..]
+                && is_marked_in(merge)
+                && !is_marked_in(ours)
+                && !is_marked_in(theirs)
+            {
+                return Some([ours.into(), theirs.into()]);
+            }
+        }
+        None
     }
 
-    /// The best common ancestors of `one` and a merge of `others`, oldest first.
+    /// Returns the best common ancestors of `one` and a merge of `others`, oldest first.
     pub fn merge_bases(&self, one: &str, others: &[&str]) -> Option<Vec<String>> {
-        let listed = self.text(&[&["merge-base", "--all", one], others].concat())?;
+        let mut args = vec!["merge-base", "--all", one];
+        args.extend(others);
+        let listed = self.text(&args)?;
         Some(listed.lines().rev().map(String::from).collect())
     }
 
-    /// A file as it is in the commit that git stopped at bringing in.
+    /// Returns a file as it is on the other side of the merge, cherry-pick, revert or rebase that
+    /// is in progress.
     pub fn incoming_file(&self, path: &str) -> Option<Vec<u8>> {
         let heads = [
             "MERGE_HEAD",
@@ -68,55 +82,40 @@ impl Git<'_> {
         heads.iter().find_map(|head| self.file_at(head, path))
     }
 
-    /// Marks a file as resolved, also one that is now gone. Says whether git did.
+    /// Marks a file as resolved, also one that is now gone. Returns whether git did.
     pub fn stage(&self, path: &str) -> bool {
         self.output(&["update-index", "--add", "--remove", "--", path])
             .is_some()
     }
 
-    /// What git's ordinary merge makes of a base, ours and theirs, with its markers.
-    pub fn merged_by_line(&self, versions: [&[u8]; 3]) -> Option<Vec<u8>> {
+    /// Returns what git's ordinary merge makes of three versions, with its conflict markers.
+    pub fn merged_by_line(&self, [base, ours, theirs]: [&[u8]; 3]) -> Option<Vec<u8>> {
         let folder = tempfile::tempdir().ok()?;
-        let files = ["base", "ours", "theirs"].map(|name| folder.path().join(name));
-        files
-            .iter()
-            .zip(versions)
-            .try_for_each(|(file, bytes)| std::fs::write(file, bytes))
-            .ok()?;
-        let [base, ours, theirs] = &files;
+        let mut files = Vec::new();
+        // In the order that `merge-file` takes them.
+        for (name, bytes) in [("ours", ours), ("base", base), ("theirs", theirs)] {
+            let file = folder.path().join(name);
+            std::fs::write(&file, bytes).ok()?;
+            files.push(file);
+        }
         // `git merge` lines files up by histogram, which `merge-file` can only from git 2.44.
-        [&["--diff-algorithm=histogram"][..], &[]]
-            .into_iter()
-            .find_map(|flags| {
-                let mut command = self.command(&["merge-file", "--stdout"]);
-                let output = command
-                    .args(flags)
-                    .args([ours, base, theirs])
-                    .output()
-                    .ok()?;
-                output
-                    .status
-                    .code()
-                    .filter(|conflicts| *conflicts < 128)
-                    .map(|_| output.stdout)
-            })
+        self.merge_to_stdout(&["--diff-algorithm=histogram"], &files)
+            .or_else(|| self.merge_to_stdout(&[], &files))
     }
 
-    /// Git's ordinary merge, into `ours`. Says whether it was clean.
+    fn merge_to_stdout(&self, flags: &[&str], files: &[PathBuf]) -> Option<Vec<u8>> {
+        let mut command = self.command(&["merge-file", "--stdout"]);
+        let output = command.args(flags).args(files).output().ok()?;
+        // An exit code below 128 is the number of conflicts.
+        let has_merged = output.status.code()? < 128;
+        has_merged.then_some(output.stdout)
+    }
+
+    /// Runs git's ordinary merge, into `ours`. Returns whether it was clean.
     pub fn merge_file(&self, base: &Path, ours: &Path, theirs: &Path) -> bool {
-        let mut command = self.command(&[
-            "merge-file",
-            "-L",
-            "ours",
-            "-L",
-            "base",
-            "-L",
-            "theirs",
-            "--",
-        ]);
-        command
-            .args([ours, base, theirs])
-            .status()
-            .is_ok_and(|status| status.success())
+        let mut command = self.command(&["merge-file"]);
+        command.args(["-L", "ours", "-L", "base", "-L", "theirs"]);
+        command.arg("--").args([ours, base, theirs]);
+        command.status().is_ok_and(|status| status.success())
     }
 }

@@ -25,63 +25,50 @@ impl<'a> Git<'a> {
         Self { folder }
     }
 
-    /// The top of the checkout that holds this folder.
+    /// Returns the top of the checkout that holds this folder.
     fn checkout(&self) -> Option<&'a Path> {
         self.folder
             .ancestors()
             .find(|folder| folder.join(".git").exists())
     }
 
-    /// The index file of the checkout that holds this folder. It costs no process to find.
+    /// Returns the index file of the checkout that holds this folder, without running git.
     pub fn index_file(&self) -> Option<PathBuf> {
         let checkout = self.checkout()?;
-        let dot_git = checkout.join(".git");
+        let mut git_dir = checkout.join(".git");
         // In a linked worktree or a submodule, `.git` is a file that names the real folder.
-        let link = std::fs::read_to_string(&dot_git).ok();
-        let linked = link
-            .as_deref()
-            .and_then(|text| text.strip_prefix("gitdir:"));
-        Some(
-            linked
-                .map_or(dot_git, |path| checkout.join(path.trim()))
-                .join("index"),
-        )
+        if let Ok(text) = std::fs::read_to_string(&git_dir)
+            && let Some(path) = text.strip_prefix("gitdir:")
+        {
+            git_dir = checkout.join(path.trim());
+        }
+        Some(git_dir.join("index"))
     }
 
+    /// Returns whether git tracks `path`, or any file below it.
     pub fn tracks(&self, path: &str) -> Option<bool> {
-        self.output(&["ls-files", "--", path])
-            .map(|listed| !listed.is_empty())
+        let listed = self.output(&["ls-files", "--", path])?;
+        Some(!listed.is_empty())
     }
 
-    /// A file as it is in a commit or tree.
+    /// Returns a file as it is in a commit or tree.
     pub fn file_at(&self, revision: &str, path: &str) -> Option<Vec<u8>> {
-        self.output(&[
-            "cat-file",
-            "blob",
-            "--end-of-options",
-            &format!("{revision}:./{path}"),
-        ])
+        let name = format!("{revision}:./{path}");
+        self.output(&["cat-file", "blob", "--end-of-options", &name])
     }
 
-    fn text(&self, args: &[&str]) -> Option<String> {
-        self.output(args)
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    }
-
+    /// Builds a git command that leaves no trace, and runs nothing that the repository names.
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
-        // Reading leaves no trace, so git may not refresh its index. A folder that came as an
-        // archive brings its own .git/config, whose file-system monitor is a command.
-        command.args([
-            "--no-optional-locks",
-            "--literal-pathspecs",
-            "-c",
-            "core.fsmonitor=false",
-        ]);
+        // Without this, reading would refresh the index.
+        command.arg("--no-optional-locks");
+        command.arg("--literal-pathspecs");
+        // A folder that came as an archive brings its own .git/config, whose file-system monitor
+        // is a command.
+        command.args(["-c", "core.fsmonitor=false"]);
         // So is the way to its remote, from which a partial clone would fetch what it lacks.
-        command
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_ALLOW_PROTOCOL", "none");
+        command.env("GIT_NO_LAZY_FETCH", "1");
+        command.env("GIT_ALLOW_PROTOCOL", "none");
         command.env_remove(crate::model::TOKEN_VARIABLE);
         command
             .args(args)
@@ -90,9 +77,15 @@ impl<'a> Git<'a> {
         command
     }
 
-    /// What a command printed, if it succeeded.
+    /// Returns what a command printed, if it succeeded.
     fn output(&self, args: &[&str]) -> Option<Vec<u8>> {
         let output = self.command(args).output().ok()?;
         output.status.success().then_some(output.stdout)
+    }
+
+    /// Like [`Self::output`], as text.
+    fn text(&self, args: &[&str]) -> Option<String> {
+        let bytes = self.output(args)?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 }

@@ -3,29 +3,29 @@
 use super::Git;
 
 impl Git<'_> {
-    /// The way from the top of the checkout to this folder: empty, or ending in `/`.
+    /// Returns the path from the top of the checkout to this folder: empty, or ending in `/`.
     pub fn way_from_top(&self) -> Option<String> {
-        self.line(&["rev-parse", "--show-prefix"])
+        self.single_line(&["rev-parse", "--show-prefix"])
     }
 
-    /// The repository's own config file, which its linked worktrees share.
+    /// Returns the repository's own config file, which its linked worktrees share.
     pub fn config_file(&self) -> Option<String> {
-        self.line(&["rev-parse", "--git-path", "config"])
+        self.single_line(&["rev-parse", "--git-path", "config"])
     }
 
-    /// The value in force, whichever config file gives it.
+    /// Returns the value in force, whichever config file gives it.
     pub fn setting(&self, key: &str) -> Option<String> {
-        self.line(&["config", "--get", key])
+        self.single_line(&["config", "--get", key])
             .filter(|value| !value.is_empty())
     }
 
-    /// Writes to the repository's own config file. Says whether git did.
+    /// Writes to the repository's own config file. Returns whether git did.
     pub fn set(&self, key: &str, value: &str) -> bool {
         self.output(&["config", "--local", key, value]).is_some()
     }
 
-    fn line(&self, args: &[&str]) -> Option<String> {
-        self.text(args)
-            .map(|text| text.trim_end_matches(['\n', '\r']).into())
+    fn single_line(&self, args: &[&str]) -> Option<String> {
+        let text = self.text(args)?;
+        Some(text.trim_end_matches(['\n', '\r']).into())
     }
 }

@@ -15,68 +15,70 @@ pub struct TreeFile {
 }
 
 impl Git<'_> {
-    /// Fails with the reason why git has nothing to say of this folder.
+    /// Fails with the reason if git is missing, or does not take this folder for a repository.
     pub fn require_repository(&self) -> Result<()> {
-        let asked = self
-            .command(&["rev-parse", "--is-inside-work-tree"])
-            .output();
-        let answer = asked.map_err(|cause| {
+        let mut command = self.command(&["rev-parse", "--is-inside-work-tree"]);
+        let output = command.output().map_err(|cause| {
             Error::not_found(format!(
                 "Could not run git: {cause}. Install it, or put it on PATH."
             ))
         })?;
-        if answer.status.success() {
+        if output.status.success() {
             return Ok(());
         }
         let folder = self.folder.display();
-        Err(Error::invalid(match self.index_file() {
-            None => format!("{folder} is in no git repository. `git init` starts one."),
-            Some(_) => {
-                format!(
-                    "Git refuses {folder}: {}",
-                    String::from_utf8_lossy(&answer.stderr).trim()
-                )
-            }
-        }))
-    }
-
-    /// The full name of the commit that `revision` means.
-    pub fn commit_named(&self, revision: &str) -> Option<String> {
-        let verify = |name: &str| {
-            let found = self.text(&["rev-parse", "--verify", "-q", "--end-of-options", name])?;
-            Some(found.trim().to_owned()).filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()))
+        let message = if self.checkout().is_some() {
+            let reason = String::from_utf8_lossy(&output.stderr);
+            format!("Git refuses {folder}: {}", reason.trim())
+        } else {
+            format!("{folder} is in no git repository. `git init` starts one.")
         };
-        // In two steps, as a suffix would become part of the pattern in `:/text`.
-        verify(&format!("{}^{{commit}}", verify(revision)?))
+        Err(Error::invalid(message))
     }
 
+    /// Returns the full id of the commit that `revision` means.
+    pub fn commit_named(&self, revision: &str) -> Option<String> {
+        // In two steps, as a suffix would become part of the pattern in `:/text`.
+        let object = self.verified_id(revision)?;
+        self.verified_id(&format!("{object}^{{commit}}"))
+    }
+
+    fn verified_id(&self, name: &str) -> Option<String> {
+        let output = self.text(&["rev-parse", "--verify", "-q", "--end-of-options", name])?;
+        let id = output.trim();
+        let is_id = id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_id.then(|| id.to_owned())
+    }
+
+    /// Returns the files below `folder` in a commit, by path.
     pub fn files_in_commit(
         &self,
         commit: &str,
         folder: &str,
     ) -> Option<BTreeMap<String, TreeFile>> {
-        let listed = self.listing(&["ls-tree", "-r", "-z", commit, "--", folder])?;
-        let files = listed.iter().filter_map(|line| {
-            let (facts, path) = line.split_once('\t')?;
-            let object = facts.rsplit(' ').next()?.into();
-            Some((
-                path.into(),
-                TreeFile {
-                    object,
-                    is_regular: facts.starts_with("100"),
-                },
-            ))
-        });
-        Some(files.collect())
+        let mut files = BTreeMap::new();
+        for record in self.records(&["ls-tree", "-r", "-z", commit, "--", folder])? {
+            // `MODE TYPE OBJECT`, a tab, and the path.
+            if let Some((info, path)) = record.split_once('\t')
+                && let Some((mode_and_type, object)) = info.rsplit_once(' ')
+            {
+                let file = TreeFile {
+                    object: object.into(),
+                    is_regular: mode_and_type.starts_with("100"),
+                };
+                files.insert(path.into(), file);
+            }
+        }
+        Some(files)
     }
 
     pub fn tracked_files(&self, folder: &str) -> Option<Vec<String>> {
-        self.listing(&["ls-files", "-z", "--", folder])
+        self.records(&["ls-files", "-z", "--", folder])
     }
 
-    /// Tracked or not, and whether or not they are still there.
+    /// Returns the files that git does not ignore: tracked or not, and still there or not.
     pub fn unignored_files(&self, folder: &str) -> Option<Vec<String>> {
-        self.listing(&[
+        self.records(&[
             "ls-files",
             "-z",
             "--cached",
@@ -87,21 +89,24 @@ impl Git<'_> {
         ])
     }
 
-    /// The tracked files that git does not expect to find, as in a sparse checkout.
+    /// Returns the tracked files that git does not expect to find, as in a sparse checkout.
     pub fn skipped_files(&self, folder: &str) -> Vec<String> {
         let tagged = self
-            .listing(&["ls-files", "-z", "-t", "--", folder])
+            .records(&["ls-files", "-z", "-t", "--", folder])
             .unwrap_or_default();
         tagged
             .iter()
-            .filter_map(|line| Some(line.strip_prefix("S ")?.into()))
+            .filter_map(|record| record.strip_prefix("S "))
+            .map(String::from)
             .collect()
     }
 
-    fn listing(&self, args: &[&str]) -> Option<Vec<String>> {
-        let mut lines = Vec::from_iter(self.text(args)?.split_terminator('\0').map(String::from));
+    /// Runs a command with `-z`, and splits what it printed.
+    fn records(&self, args: &[&str]) -> Option<Vec<String>> {
+        let listed = self.text(args)?;
+        let mut records: Vec<_> = listed.split_terminator('\0').map(String::from).collect();
         // A file in conflict is listed once for each side.
-        lines.dedup();
-        Some(lines)
+        records.dedup();
+        Some(records)
     }
 }

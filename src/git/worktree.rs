@@ -3,52 +3,53 @@
 use super::Git;
 
 impl Git<'_> {
-    /// The tracked files that differ from `HEAD`, staged or not, apart from those in `except`.
+    /// Returns the tracked files that differ from `HEAD`, staged or not, but for those in `except`.
     pub fn modified(&self, except: &str) -> Option<Vec<String>> {
-        let checkout = self.checkout()?;
-        let way = self.folder.strip_prefix(checkout).ok()?;
-        let (overrides, except) = (self.without_filters()?, format!(":(exclude){except}"));
-        let status = [
+        let from_top = self.folder.strip_prefix(self.checkout()?).ok()?;
+        let depth = from_top.iter().count();
+        let options = self.options_disabling_filters()?;
+        let exclusion = format!(":(exclude){except}");
+
+        let mut args: Vec<&str> = options.iter().map(String::as_str).collect();
+        args.extend([
             "--no-literal-pathspecs",
             "status",
             "--porcelain",
             "-z",
             "--no-renames",
-        ];
-        let only = [
             "--untracked-files=no",
             "--ignore-submodules=all",
             "--",
             ".",
-            &except,
-        ];
-        let args = Vec::from_iter(
-            overrides
-                .iter()
-                .map(String::as_str)
-                .chain(status)
-                .chain(only),
-        );
+            &exclusion,
+        ]);
         let listed = self.bounded_text(&args)?;
-        // Git gives them from the top of the checkout.
-        let below = |line: &str| {
-            Some(
-                line.get(3..)?
-                    .splitn(way.iter().count() + 1, '/')
-                    .last()?
-                    .into(),
-            )
-        };
-        Some(listed.split('\0').filter_map(below).collect())
+        let paths = listed
+            .split('\0')
+            .filter_map(|record| status_path(record, depth));
+        Some(paths.map(String::from).collect())
     }
 
-    /// To compare a file, git pipes it through its filter, which is a command. No flag stops that,
-    /// so these options empty each filter by name. `None` if one cannot be emptied.
-    fn without_filters(&self) -> Option<Vec<String>> {
+    /// Returns options that empty each filter by name, or `None` if one cannot be named.
+    ///
+    /// To compare a file, git pipes it through its filter, which is a command. No flag stops that.
+    fn options_disabling_filters(&self) -> Option<Vec<String>> {
         let keys = self.bounded_text(&["config", "--list", "--name-only", "-z"])?;
-        let filters = keys.split('\0').filter(|key| key.starts_with("filter."));
-        let is_nameable = |key: &str| !key.contains(['=', char::REPLACEMENT_CHARACTER]);
-        let options = filters.map(|key| is_nameable(key).then(|| ["-c".into(), format!("{key}=")]));
-        Some(options.collect::<Option<Vec<_>>>()?.concat())
+        let mut options = Vec::new();
+        for key in keys.split('\0').filter(|key| key.starts_with("filter.")) {
+            if key.contains(['=', char::REPLACEMENT_CHARACTER]) {
+                return None;
+            }
+            options.push("-c".into());
+            options.push(format!("{key}="));
+        }
+        Some(options)
     }
+}
+
+/// Returns the path in a record `XY PATH` of `git status`, without its first `depth` folders. Git
+/// gives it from the top of the checkout.
+fn status_path(record: &str, depth: usize) -> Option<&str> {
+    let from_top = record.get("XY ".len()..)?;
+    from_top.splitn(depth + 1, '/').last()
 }
