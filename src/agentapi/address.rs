@@ -7,22 +7,22 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
+use ureq::http::uri::Authority;
 
 use crate::model::{Error, Result};
 
 pub const URL_VARIABLE: &str = "AGENTAPI_BASE_URL";
-const DEFAULT: &str = "http://localhost:3284";
+const DEFAULT_URL: &str = "http://localhost:3284";
 
-fn configured() -> Option<String> {
-    let url = env::var_os(URL_VARIABLE)?
-        .to_string_lossy()
-        .trim()
-        .to_owned();
-    Some(url).filter(|url| !url.is_empty())
+/// Returns whether the environment names an AgentAPI server.
+pub fn is_configured() -> bool {
+    configured_url().is_some()
 }
 
-pub fn is_configured() -> bool {
-    configured().is_some()
+fn configured_url() -> Option<String> {
+    let value = env::var_os(URL_VARIABLE)?;
+    let url = value.to_string_lossy().trim().to_owned();
+    (!url.is_empty()).then_some(url)
 }
 
 pub struct Address {
@@ -35,83 +35,91 @@ pub struct Address {
 struct Credentials {
     /// The password, or the user where that stands alone, as a token does.
     secret: String,
+    /// `user:password` in Base64, as basic authentication sends it.
     encoded: String,
 }
 
 impl Address {
     pub fn from_environment() -> Result<Self> {
-        Self::parse(configured().as_deref().unwrap_or(DEFAULT)).map_err(|fault| {
+        Self::parse(configured_url().as_deref().unwrap_or(DEFAULT_URL)).map_err(|why| {
             Error::invalid(format!(
-                "{URL_VARIABLE} {fault}. Set it to a URL such as {DEFAULT}, and restart agi-mcp."
+                "{URL_VARIABLE} {why}. Set it to a URL such as {DEFAULT_URL}, and restart agi-mcp."
             ))
         })
     }
 
+    /// Fails with words that follow the variable's name, and never quote the URL.
     fn parse(url: &str) -> Result<Self, &'static str> {
         if url.contains(['?', '#']) {
             return Err("may have no `?` or `#` (in a password, percent-encode them)");
         }
         let uri: Uri = url.parse().map_err(|_| "is not a URL")?;
-        let scheme = uri.scheme_str().filter(|it| ["http", "https"].contains(it));
-        let scheme = scheme.ok_or("must begin with http:// or https://")?;
-        let host = uri
-            .host()
-            .filter(|host| !host.is_empty())
-            .ok_or("names no host")?;
-        let authority = uri.authority().map_or("", |it| it.as_str());
-        let (user_info, place) = authority.rsplit_once('@').unwrap_or(("", authority));
-        if place != host && uri.port_u16().is_none() {
+        let Some(scheme @ ("http" | "https")) = uri.scheme_str() else {
+            return Err("must begin with http:// or https://");
+        };
+        let host = uri.host().unwrap_or_default();
+        if host.is_empty() {
+            return Err("names no host");
+        }
+        let authority = uri.authority().map_or("", Authority::as_str);
+        let (user_info, host_and_port) = authority.rsplit_once('@').unwrap_or(("", authority));
+        if host_and_port != host && uri.port_u16().is_none() {
             return Err("has a port that is not a number up to 65535");
         }
         // `/@name` is a usual path. Any other `@` ends a password that holds a slash.
         if uri.path().replace("/@", "").contains('@') {
             return Err("has an `@` in its path (in a password, write `/` as %2F)");
         }
+        let path = uri.path().trim_end_matches('/');
         Ok(Self {
-            base: format!("{scheme}://{place}{}", uri.path().trim_end_matches('/')),
+            base: format!("{scheme}://{host_and_port}{path}"),
             is_loopback: is_loopback(host),
-            credentials: (!user_info.is_empty()).then(|| Credentials::new(user_info)),
+            credentials: Credentials::parse(user_info),
         })
     }
 
+    /// Returns the value for the `Authorization` header, if the URL had credentials.
     pub fn authorization(&self) -> Option<String> {
-        self.credentials
-            .as_ref()
-            .map(|it| format!("Basic {}", it.encoded))
+        let credentials = self.credentials.as_ref()?;
+        Some(format!("Basic {}", credentials.encoded))
     }
 
-    /// For text from the other side: a gateway's error page may quote the request.
+    /// Masks the credentials in text from the server: a gateway's error page may quote the request.
     pub fn without_credentials(&self, text: &str) -> String {
-        let secrets = self
-            .credentials
-            .iter()
-            .flat_map(|it| [&it.encoded, &it.secret]);
-        secrets
-            .filter(|it| !it.is_empty())
-            .fold(text.into(), |text, it| text.replace(it, "***"))
+        let mut masked = text.to_owned();
+        if let Some(credentials) = &self.credentials {
+            for secret in [&credentials.encoded, &credentials.secret] {
+                if !secret.is_empty() {
+                    masked = masked.replace(secret, "***");
+                }
+            }
+        }
+        masked
     }
 }
 
 impl Credentials {
-    fn new(user_info: &str) -> Self {
-        let (user, password) = user_info.split_once(':').unwrap_or((user_info, ""));
-        let pair = Vec::from_iter(percent_decode_str(&format!("{user}:{password}")));
-        let secret = percent_decode_str(if password.is_empty() { user } else { password });
-        Self {
-            secret: secret.decode_utf8_lossy().into(),
-            encoded: BASE64_STANDARD.encode(pair),
+    /// Reads the percent-encoded `user:password` or `user` of a URL.
+    fn parse(user_info: &str) -> Option<Self> {
+        if user_info.is_empty() {
+            return None;
         }
+        let (user, password) = user_info.split_once(':').unwrap_or((user_info, ""));
+        let pair: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
+        let secret = if password.is_empty() { user } else { password };
+        Some(Self {
+            secret: percent_decode_str(secret).decode_utf8_lossy().into(),
+            encoded: BASE64_STANDARD.encode(pair),
+        })
     }
 }
 
 fn is_loopback(host: &str) -> bool {
-    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(ip) => ip.to_canonical().is_loopback() || ip.is_unspecified(),
-        Err(_) => {
-            let last_label = host.trim_end_matches('.').rsplit('.').next();
-            last_label.is_some_and(|it| it.eq_ignore_ascii_case("localhost"))
-        }
+    if let Ok(ip) = host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        return ip.to_canonical().is_loopback() || ip.is_unspecified();
     }
+    let last_label = host.trim_end_matches('.').rsplit('.').next();
+    last_label.is_some_and(|label| label.eq_ignore_ascii_case("localhost"))
 }
 
 #[cfg(test)]
@@ -121,7 +129,7 @@ mod tests {
     #[test]
     fn a_base_has_no_credentials_and_no_trailing_slash() {
         for (url, base, is_loopback) in [
-            (DEFAULT, DEFAULT, true),
+            (DEFAULT_URL, DEFAULT_URL, true),
             ("HTTP://[::1]:9/", "http://[::1]:9", true),
             ("http://me:p@ss@127.0.0.2/a//", "http://127.0.0.2/a", true),
             (

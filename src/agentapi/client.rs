@@ -2,9 +2,9 @@
 
 use std::io::Read;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use serde::de::DeserializeOwned;
 use ureq::http::{Request, Response, header};
@@ -12,52 +12,23 @@ use ureq::tls::TlsConfig;
 use ureq::{Agent, Body, Proxy};
 
 use super::address::Address;
-use super::failure::Failure;
-use crate::model::{CallControl, Error, Result};
+use super::failure::RequestFailure;
+use super::route::Route;
+use super::timeout::configured_timeout;
+use crate::model::{CallControl, Result};
 
-pub(super) const TIMEOUT_VARIABLE: &str = "AGENTAPI_TIMEOUT_SECONDS";
-/// Longer than AgentAPI takes to type a message, and shorter than MCP clients wait.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(45);
+const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
-/// For every body but the conversation's.
+const MAX_ERROR_BODY_BYTES: u64 = 2 << 20;
+/// For every successful body but the conversation's.
 pub(super) const SHORT_BODY_BYTES: u64 = 16 << 10;
 
 pub struct AgentApiClient<'a> {
     address: Address,
     timeout: Duration,
     control: &'a dyn CallControl,
-}
-
-pub(super) struct Route {
-    pub path: &'static str,
-    /// Makes it a POST.
-    pub payload: Option<Payload>,
-}
-
-pub(super) struct Payload {
-    pub content_type: String,
-    pub bytes: Vec<u8>,
-    /// What to do when nobody can tell whether it arrived.
-    pub if_in_doubt: &'static str,
-}
-
-impl Route {
-    pub fn get(path: &'static str) -> Self {
-        Self {
-            path,
-            payload: None,
-        }
-    }
-
-    pub fn method(&self) -> &'static str {
-        if self.payload.is_some() {
-            "POST"
-        } else {
-            "GET"
-        }
-    }
 }
 
 impl<'a> AgentApiClient<'a> {
@@ -69,71 +40,63 @@ impl<'a> AgentApiClient<'a> {
         })
     }
 
-    /// A request whose answer is JSON of at most `max_bytes`.
-    pub(super) fn ask<T: DeserializeOwned>(&self, route: &Route, max_bytes: u64) -> Result<T> {
-        self.exchange(route, self.timeout, |response| {
-            let mut body = response
-                .into_body()
-                .into_with_config()
-                .limit(max_bytes)
-                .reader();
+    /// Makes a request whose answer is JSON of at most `max_bytes`.
+    pub(super) fn request_json<T: DeserializeOwned>(
+        &self,
+        route: &Route,
+        max_bytes: u64,
+    ) -> Result<T> {
+        self.request(route, self.timeout, |response| {
+            let body = response.into_body().into_with_config().limit(max_bytes);
             let mut bytes = Vec::new();
-            body.read_to_end(&mut bytes).map_err(ureq::Error::from)?;
-            serde_json::from_slice(&bytes).map_err(|cause| Failure::Unexpected(cause.to_string()))
+            body.reader()
+                .read_to_end(&mut bytes)
+                .map_err(ureq::Error::from)?;
+            serde_json::from_slice(&bytes)
+                .map_err(|cause| RequestFailure::Unexpected(cause.to_string()))
         })
     }
 
-    /// Hands a successful response to `read`. `timeout` covers the reading too.
-    pub(super) fn exchange<T>(
+    /// Makes a request, and hands a successful response to `read`. `timeout` covers `read` too.
+    pub(super) fn request<T>(
         &self,
         route: &Route,
         timeout: Duration,
-        read: impl FnOnce(Response<Body>) -> Result<T, Failure>,
+        read: impl FnOnce(Response<Body>) -> Result<T, RequestFailure>,
     ) -> Result<T> {
         self.control.release_turn();
-        let agent = self.agent(timeout);
+        let agent = self.http_agent(timeout);
         let outcome = self.until_cancelled(&agent, || {
             let response = self.send(&agent, route)?;
-            let status = response.status();
-            if status.is_success() {
-                return read(response);
+            if response.status().is_success() {
+                read(response)
+            } else {
+                Err(status_failure(response))
             }
-            // Whatever part of the body comes is better than none.
-            let mut body = Vec::new();
-            let _ = response
-                .into_body()
-                .into_reader()
-                .take(2 << 20)
-                .read_to_end(&mut body);
-            Err(Failure::Status(status, body))
         });
-        outcome.map_err(|failure| failure.explained(&self.address, route))
+        outcome.map_err(|failure| failure.into_error(&self.address, route))
     }
 
-    fn agent(&self, timeout: Duration) -> Agent {
+    fn http_agent(&self, timeout: Duration) -> Agent {
         #[allow(
             deprecated,
             reason = "ring lacks post-quantum key exchange, but builds quickly"
         )]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(crypto)
+            .build();
+        let proxy = if self.address.is_loopback {
+            None
+        } else {
+            Proxy::try_from_env()
+        };
         Agent::config_builder()
-            .tls_config(
-                TlsConfig::builder()
-                    .unversioned_rustls_crypto_provider(crypto)
-                    .build(),
-            )
-            .proxy(if self.address.is_loopback {
-                None
-            } else {
-                Proxy::try_from_env()
-            })
+            .tls_config(tls)
+            .proxy(proxy)
             .max_redirects(0)
             .http_status_as_error(false)
-            .user_agent(concat!(
-                env!("CARGO_PKG_NAME"),
-                "/",
-                env!("CARGO_PKG_VERSION")
-            ))
+            .user_agent(USER_AGENT)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout))
@@ -147,66 +110,55 @@ impl<'a> AgentApiClient<'a> {
         if let Some(authorization) = self.address.authorization() {
             request = request.header(header::AUTHORIZATION, authorization);
         }
-        match &route.payload {
-            None => agent.run(request.body(())?),
-            Some(Payload {
-                content_type,
-                bytes,
-                ..
-            }) => agent.run(
-                request
-                    .header(header::CONTENT_TYPE, content_type)
-                    .body(&bytes[..])?,
-            ),
-        }
+        let Some(payload) = &route.payload else {
+            return agent.run(request.body(())?);
+        };
+        request = request.header(header::CONTENT_TYPE, &payload.content_type);
+        agent.run(request.body(payload.bytes.as_slice())?)
     }
 
     /// Runs `work` while another thread reports progress, and hangs up if the call is cancelled.
     fn until_cancelled<T>(
         &self,
         agent: &Agent,
-        work: impl FnOnce() -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        work: impl FnOnce() -> Result<T, RequestFailure>,
+    ) -> Result<T, RequestFailure> {
         let control = self.control;
         if control.is_cancelled() {
-            return Err(Failure::Cancelled);
+            return Err(RequestFailure::Cancelled);
         }
         thread::scope(|scope| {
-            let (_working, done) = channel::<()>();
-            scope.spawn(move || {
-                let mut reported = Instant::now();
-                while done.recv_timeout(CANCELLATION_POLL) == Err(RecvTimeoutError::Timeout) {
-                    if control.is_cancelled() {
-                        return agent.clone().shutdown();
-                    }
-                    if reported.elapsed() >= PROGRESS_INTERVAL {
-                        control.report_progress("Waiting on AgentAPI");
-                        reported = Instant::now();
-                    }
-                }
-            });
-            work().map_err(|failure| {
-                if control.is_cancelled() {
-                    Failure::Cancelled
-                } else {
-                    failure
-                }
-            })
+            // Nothing is sent: dropping the sender at the end of this scope stops the thread.
+            let (_sender, finished) = channel();
+            scope.spawn(move || supervise(control, agent, &finished));
+            match work() {
+                Err(_) if control.is_cancelled() => Err(RequestFailure::Cancelled),
+                outcome => outcome,
+            }
         })
     }
 }
 
-fn configured_timeout() -> Result<Duration> {
-    let Some(given) = env::var_os(TIMEOUT_VARIABLE).filter(|it| !it.is_empty()) else {
-        return Ok(DEFAULT_TIMEOUT);
-    };
-    let seconds = given.to_string_lossy().trim().parse().ok();
-    seconds
-        .filter(|it| (1..=3_600).contains(it))
-        .map(Duration::from_secs)
-        .ok_or_else(|| {
-            Error::invalid(format!(
-                "{TIMEOUT_VARIABLE} must be a whole number from 1 to 3600."
-            ))
-        })
+/// Reports progress until `finished` disconnects. Closes the connection on cancellation.
+fn supervise(control: &dyn CallControl, agent: &Agent, finished: &Receiver<()>) {
+    let mut last_report = Instant::now();
+    while finished.recv_timeout(CANCELLATION_POLL) == Err(RecvTimeoutError::Timeout) {
+        if control.is_cancelled() {
+            agent.clone().shutdown();
+            return;
+        }
+        if last_report.elapsed() >= PROGRESS_INTERVAL {
+            control.report_progress("Waiting on AgentAPI");
+            last_report = Instant::now();
+        }
+    }
+}
+
+fn status_failure(response: Response<Body>) -> RequestFailure {
+    let status = response.status();
+    let reader = response.into_body().into_reader();
+    let mut body = Vec::new();
+    // Whatever part of the body comes is better than none.
+    let _ = reader.take(MAX_ERROR_BODY_BYTES).read_to_end(&mut body);
+    RequestFailure::Status { status, body }
 }

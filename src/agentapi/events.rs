@@ -6,34 +6,39 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::client::{AgentApiClient, Route};
-use super::failure::Failure;
-use super::messages::{Role, Status, TEXT_CHARS, fitting_bytes};
+use super::client::AgentApiClient;
+use super::failure::RequestFailure;
+use super::messages::{AgentStatus, MAX_TEXT_CHARS, MessageRole, fitting_bytes};
+use super::route::Route;
 use super::sse::{Decoder, Frame};
 use crate::model::{Result, excerpt, word_enum};
 
-const EVENT_BYTES: usize = 4 << 20;
+/// Of one event on the wire.
+const MAX_EVENT_BYTES: usize = 4 << 20;
+/// Of one kept event, as JSON: its text, and 500 for all else.
+const MAX_EVENT_CHARS: usize = MAX_TEXT_CHARS + 500;
 /// Of all kept events, as JSON. The rest of a reply is left for warnings.
-const KEPT_CHARS: usize = 33_000;
-const ERROR_CHARS: usize = 2_000;
-/// What an event may hold beside its text.
-const FRAME_CHARS: usize = 500;
+const MAX_KEPT_CHARS: usize = 33_000;
+const MAX_ERROR_CHARS: usize = 2_000;
 
-word_enum!(End { Timeout = "timeout", Disconnected = "disconnected" });
+word_enum!(
+    /// Why listening stopped.
+    End { Timeout = "timeout", Disconnected = "disconnected" }
+);
 word_enum!(Level { Warning = "warning", Error = "error" });
 
 #[derive(Serialize)]
 #[serde(tag = "event", content = "data", rename_all = "snake_case")]
-pub enum Event {
-    MessageUpdate(Update),
-    StatusChange(Status),
+pub enum AgentEvent {
+    MessageUpdate(MessageUpdate),
+    StatusChange(AgentStatus),
     AgentError(AgentError),
 }
 
 #[derive(Deserialize, Serialize)]
-pub struct Update {
+pub struct MessageUpdate {
     id: i64,
-    role: Role,
+    role: MessageRole,
     message: String,
     time: String,
     /// How much was cut from the start of `message`.
@@ -52,16 +57,24 @@ pub struct AgentError {
     time: String,
 }
 
-impl Event {
-    fn parse(name: &str, data: &str) -> Option<Self> {
-        use serde_json::from_str;
-        match name {
-            "message_update" => Some(Self::MessageUpdate(from_str::<Update>(data).ok()?.tail())),
-            "status_change" => from_str(data).ok().map(Self::StatusChange),
+impl AgentEvent {
+    /// Reads an event, and shortens its text to fit a reply. Returns `None` for one that is too
+    /// long, malformed or of an unknown kind.
+    fn parse(frame: Frame) -> Option<Self> {
+        let Frame::Whole { name, data } = frame else {
+            return None;
+        };
+        match name.as_str() {
+            "message_update" => {
+                let mut update: MessageUpdate = serde_json::from_str(&data).ok()?;
+                update.keep_tail();
+                Some(Self::MessageUpdate(update))
+            }
+            "status_change" => serde_json::from_str(&data).ok().map(Self::StatusChange),
             "agent_error" => {
-                let mut error: AgentError = from_str(data).ok()?;
-                if error.message.len() > ERROR_CHARS {
-                    error.message = excerpt(&error.message, ERROR_CHARS);
+                let mut error: AgentError = serde_json::from_str(&data).ok()?;
+                if error.message.len() > MAX_ERROR_CHARS {
+                    error.message = excerpt(&error.message, MAX_ERROR_CHARS);
                 }
                 Some(Self::AgentError(error))
             }
@@ -70,11 +83,14 @@ impl Event {
     }
 
     fn message_id(&self) -> Option<i64> {
-        if let Self::MessageUpdate(update) = self {
-            Some(update.id)
-        } else {
-            None
+        match self {
+            Self::MessageUpdate(update) => Some(update.id),
+            _ => None,
         }
+    }
+
+    fn is_message(&self) -> bool {
+        matches!(self, Self::MessageUpdate(_))
     }
 
     fn is_status(&self) -> bool {
@@ -82,95 +98,113 @@ impl Event {
     }
 }
 
-impl Update {
-    /// In a terminal, the end is the news.
-    fn tail(mut self) -> Self {
-        let cut = self.message.len() - fitting_bytes(self.message.chars().rev(), TEXT_CHARS);
-        if cut > 0 {
-            self.omitted_chars = Some(self.message[..cut].chars().count());
-            self.message = self.message[cut..].into();
+impl MessageUpdate {
+    /// Cuts a long message from the start, since a terminal's newest output is at the end.
+    fn keep_tail(&mut self) {
+        let tail_bytes = fitting_bytes(self.message.chars().rev(), MAX_TEXT_CHARS);
+        let (head, tail) = self.message.split_at(self.message.len() - tail_bytes);
+        if !head.is_empty() {
+            self.omitted_chars = Some(head.chars().count());
+            self.message = tail.into();
         }
-        self
     }
 }
 
+/// The events that fit a reply, and counts of the rest.
 #[derive(Default)]
-pub struct Heard {
-    /// In the order of their arrival, each with its size.
-    kept: Vec<(Event, usize)>,
+pub struct EventBuffer {
+    /// In the order of their arrival.
+    kept: Vec<SizedEvent>,
     /// Events that gave way to newer ones.
     pub omitted: usize,
     /// Events that were too long, malformed or of an unknown kind.
     pub skipped: usize,
 }
 
-impl Heard {
-    pub fn events(&self) -> Vec<&Event> {
-        self.kept.iter().map(|(event, _)| event).collect()
+struct SizedEvent {
+    event: AgentEvent,
+    /// As JSON, with the comma after it.
+    chars: usize,
+}
+
+impl SizedEvent {
+    fn new(event: AgentEvent) -> Self {
+        let chars = json!(event).to_string().chars().count() + 1;
+        Self { event, chars }
+    }
+}
+
+impl EventBuffer {
+    pub fn events(&self) -> Vec<&AgentEvent> {
+        self.kept.iter().map(|kept| &kept.event).collect()
     }
 
+    /// Adds an event, in place of any earlier update of the same message, and makes room for it.
     fn add(&mut self, frame: Frame) {
-        let event = match frame {
-            Frame::Whole { name, data } => Event::parse(&name, &data),
-            Frame::TooLong => None,
+        let new = match AgentEvent::parse(frame).map(SizedEvent::new) {
+            Some(new) if new.chars <= MAX_EVENT_CHARS => new,
+            _ => {
+                self.skipped += 1;
+                return;
+            }
         };
-        let sized = event.map(|event| (json!(event).to_string().chars().count() + 1, event));
-        let Some((size, event)) = sized.filter(|(size, _)| *size <= TEXT_CHARS + FRAME_CHARS)
-        else {
-            self.skipped += 1;
-            return;
-        };
-        if let Some(id) = event.message_id() {
-            self.kept
-                .retain(|(earlier, _)| earlier.message_id() != Some(id));
+        if let Some(id) = new.event.message_id() {
+            self.kept.retain(|kept| kept.event.message_id() != Some(id));
         }
-        self.kept.push((event, size));
-        while self.kept.iter().map(|(_, size)| size).sum::<usize>() > KEPT_CHARS {
-            self.kept.remove(self.most_dispensable());
+        self.kept.push(new);
+        while self.kept_chars() > MAX_KEPT_CHARS {
+            self.kept.remove(self.index_to_evict());
             self.omitted += 1;
         }
     }
 
-    /// The oldest event but for the latest message and status, which a run of errors must not
-    /// push out.
-    fn most_dispensable(&self) -> usize {
-        let latest = |is: fn(&Event) -> bool| self.kept.iter().rposition(|(event, _)| is(event));
-        let spared = [
-            latest(|it| it.message_id().is_some()),
-            latest(Event::is_status),
-        ];
+    fn kept_chars(&self) -> usize {
+        self.kept.iter().map(|kept| kept.chars).sum()
+    }
+
+    /// Picks the oldest event but for the latest message and status, which a run of errors must
+    /// not push out.
+    fn index_to_evict(&self) -> usize {
+        let latest_message = self.kept.iter().rposition(|kept| kept.event.is_message());
+        let latest_status = self.kept.iter().rposition(|kept| kept.event.is_status());
         (0..self.kept.len())
-            .find(|place| !spared.contains(&Some(*place)))
+            .find(|&index| Some(index) != latest_message && Some(index) != latest_status)
             .unwrap_or(0)
+    }
+
+    /// Adds the events of `stream` until it ends or the deadline passes.
+    fn fill(&mut self, mut stream: impl Read, deadline: Instant) -> End {
+        let mut decoder = Decoder::new(MAX_EVENT_BYTES);
+        let mut chunk = [0; 16 << 10];
+        while Instant::now() < deadline {
+            let length = match stream.read(&mut chunk).map_err(ureq::Error::from) {
+                Err(ureq::Error::Timeout(_)) => break,
+                Ok(0) | Err(_) => return End::Disconnected,
+                Ok(length) => length,
+            };
+            for byte in &chunk[..length] {
+                if let Some(frame) = decoder.push(*byte) {
+                    self.add(frame);
+                }
+            }
+        }
+        End::Timeout
     }
 }
 
 impl AgentApiClient<'_> {
-    /// Once the stream has begun, nothing that happens to it loses what was heard.
-    pub fn listen(&self, duration: Duration) -> Result<(Heard, End)> {
+    /// Collects events for `duration`. Once the stream has begun, a break in it loses none of them.
+    pub fn listen(&self, duration: Duration) -> Result<(EventBuffer, End)> {
         let deadline = Instant::now() + duration;
-        self.exchange(&Route::get("/events"), duration, |response| {
-            let kind = response.body().mime_type().unwrap_or("no content type");
-            if !kind.eq_ignore_ascii_case("text/event-stream") {
-                return Err(Failure::Unexpected(format!(
-                    "{kind} in place of an event stream"
-                )));
+        self.request(&Route::get("/events"), duration, |response| {
+            let mime_type = response.body().mime_type().unwrap_or("no content type");
+            if !mime_type.eq_ignore_ascii_case("text/event-stream") {
+                let cause = format!("{mime_type} in place of an event stream");
+                return Err(RequestFailure::Unexpected(cause));
             }
-            let mut stream = response.into_body().into_reader();
-            let (mut heard, mut decoder) = (Heard::default(), Decoder::new(EVENT_BYTES));
-            let mut chunk = [0; 16 << 10];
-            while Instant::now() < deadline {
-                let length = match stream.read(&mut chunk).map_err(ureq::Error::from) {
-                    Err(ureq::Error::Timeout(_)) => break,
-                    Ok(0) | Err(_) => return Ok((heard, End::Disconnected)),
-                    Ok(length) => length,
-                };
-                let frames = chunk[..length]
-                    .iter()
-                    .filter_map(|byte| decoder.push(*byte));
-                frames.for_each(|frame| heard.add(frame));
-            }
-            Ok((heard, End::Timeout))
+            let mut events = EventBuffer::default();
+            let end = events.fill(response.into_body().into_reader(), deadline);
+            Ok((events, end))
         })
     }
 }

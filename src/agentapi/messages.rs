@@ -3,19 +3,20 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::client::{AgentApiClient, Payload, Route, SHORT_BODY_BYTES};
+use super::client::{AgentApiClient, SHORT_BODY_BYTES};
+use super::route::{Payload, Route};
 use crate::model::{Error, Result, word_enum};
 
-const CONVERSATION_BYTES: u64 = 64 << 20;
+const MAX_CONVERSATION_BYTES: u64 = 64 << 20;
 /// As much of one message, counted as JSON, as leaves room for the rest of a reply.
-pub(super) const TEXT_CHARS: usize = 24_000;
+pub(super) const MAX_TEXT_CHARS: usize = 24_000;
 
 word_enum!(Activity { Stable = "stable", Running = "running" });
-word_enum!(Role { User = "user", Agent = "agent" });
+word_enum!(MessageRole { User = "user", Agent = "agent" });
 word_enum!(MessageType { User = "user", Raw = "raw" });
 
 #[derive(Deserialize, Serialize)]
-pub struct Status {
+pub struct AgentStatus {
     status: Activity,
     #[serde(skip_serializing_if = "Option::is_none")]
     agent_type: Option<String>,
@@ -26,16 +27,17 @@ pub struct Status {
 #[derive(Deserialize, Serialize)]
 pub struct Message {
     pub id: i64,
-    role: Role,
+    role: MessageRole,
     content: String,
     time: String,
     /// Set on the pieces of a message that is too long for one reply.
     #[serde(skip_deserializing, flatten)]
-    pub piece: Option<Piece>,
+    pub piece: Option<MessagePiece>,
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub struct Piece {
+pub struct MessagePiece {
+    /// Counted from 1.
     pub part: usize,
     parts: usize,
 }
@@ -51,14 +53,18 @@ struct Conversation {
 }
 
 impl AgentApiClient<'_> {
-    pub fn status(&self) -> Result<Status> {
-        self.ask(&Route::get("/status"), SHORT_BODY_BYTES)
+    pub fn status(&self) -> Result<AgentStatus> {
+        self.request_json(&Route::get("/status"), SHORT_BODY_BYTES)
     }
 
-    /// Oldest first, and each short enough for a reply.
+    /// Returns the conversation, oldest first. A message too long for a reply comes in pieces.
     pub fn messages(&self) -> Result<Vec<Message>> {
-        let Conversation { messages } = self.ask(&Route::get("/messages"), CONVERSATION_BYTES)?;
-        Ok(messages.into_iter().flat_map(Message::in_pieces).collect())
+        let Conversation { messages } =
+            self.request_json(&Route::get("/messages"), MAX_CONVERSATION_BYTES)?;
+        Ok(messages
+            .into_iter()
+            .flat_map(Message::into_pieces)
+            .collect())
     }
 
     pub fn send_message(&self, content: &str, kind: MessageType) -> Result<Sent> {
@@ -82,48 +88,61 @@ impl AgentApiClient<'_> {
                 }
             },
         };
-        self.ask(
-            &Route {
-                path: "/message",
-                payload: Some(payload),
-            },
-            SHORT_BODY_BYTES,
-        )
+        self.request_json(&Route::post("/message", payload), SHORT_BODY_BYTES)
     }
 }
 
 impl Message {
-    fn in_pieces(self) -> Vec<Self> {
-        let (mut texts, mut rest) = (Vec::new(), self.content.as_str());
-        while !rest.is_empty() {
-            let (text, later) = rest.split_at(fitting_bytes(rest.chars(), TEXT_CHARS));
-            texts.push(text);
-            rest = later;
-        }
+    /// Splits the message so that each piece fits a reply. One that fits stays as it is.
+    fn into_pieces(self) -> Vec<Self> {
+        let texts = split_to_fit(&self.content);
         let parts = texts.len();
         if parts <= 1 {
             return vec![self];
         }
-        let piece = |(text, part): (&str, usize)| Self {
-            content: text.into(),
-            time: self.time.clone(),
-            piece: Some(Piece { part, parts }),
-            ..self
-        };
-        texts.into_iter().zip(1..).map(piece).collect()
+        let mut pieces = Vec::new();
+        for (part, text) in (1..).zip(texts) {
+            pieces.push(Self {
+                id: self.id,
+                role: self.role,
+                content: text.into(),
+                time: self.time.clone(),
+                piece: Some(MessagePiece { part, parts }),
+            });
+        }
+        pieces
     }
 }
 
-/// The length of as many of `chars` as take at most `room` characters in a JSON string.
-pub(super) fn fitting_bytes(chars: impl Iterator<Item = char>, room: usize) -> usize {
-    let mut taken = 0;
-    let fitting = chars.take_while(|it| {
-        taken += match it {
-            '"' | '\\' | '\n' | '\r' | '\t' => 2,
-            ..' ' => 6,
-            _ => 1,
-        };
-        taken <= room
-    });
-    fitting.map(char::len_utf8).sum()
+fn split_to_fit(mut text: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(fitting_bytes(text.chars(), MAX_TEXT_CHARS));
+        pieces.push(piece);
+        text = rest;
+    }
+    pieces
+}
+
+/// Returns the UTF-8 length of as many of `chars` as take at most `max_chars` in a JSON string.
+pub(super) fn fitting_bytes(chars: impl Iterator<Item = char>, max_chars: usize) -> usize {
+    let mut json_chars = 0;
+    let mut bytes = 0;
+    for character in chars {
+        json_chars += escaped_len(character);
+        if json_chars > max_chars {
+            break;
+        }
+        bytes += character.len_utf8();
+    }
+    bytes
+}
+
+/// Returns at most how many characters JSON needs for this one.
+fn escaped_len(character: char) -> usize {
+    match character {
+        '"' | '\\' | '\n' | '\r' | '\t' => 2,
+        ..' ' => r"\u0000".len(),
+        _ => 1,
+    }
 }

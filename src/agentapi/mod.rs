@@ -5,7 +5,9 @@ mod client;
 mod events;
 mod failure;
 mod messages;
+mod route;
 pub mod sse;
+mod timeout;
 mod upload;
 
 pub use address::{URL_VARIABLE, is_configured};

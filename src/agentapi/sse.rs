@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
+use encoding_rs::UTF_8;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Frame {
@@ -14,19 +14,24 @@ pub enum Frame {
     TooLong,
 }
 
+/// Turns a stream into frames, a byte at a time.
 #[derive(Default)]
 pub struct Decoder {
     max_bytes: usize,
+    /// Of the current event so far, without its line ends.
+    event_bytes: usize,
+    name: String,
+    /// The current event's data lines, each with a `\n` after it.
+    data: String,
+    /// The current line, which stops growing once the event is too long.
     line: Vec<u8>,
+    /// Whether the current line has any bytes, kept or not.
     is_within_line: bool,
     follows_return: bool,
-    name: String,
-    data: String,
-    /// Of the event so far.
-    bytes: usize,
 }
 
 impl Decoder {
+    /// Returns a decoder that skips events of more than `max_bytes`.
     pub fn new(max_bytes: usize) -> Self {
         Self {
             max_bytes,
@@ -34,29 +39,37 @@ impl Decoder {
         }
     }
 
+    /// Takes the next byte, and returns the frame that it completes, if any.
     pub fn push(&mut self, byte: u8) -> Option<Frame> {
-        let follows_return = std::mem::replace(&mut self.follows_return, byte == b'\r');
+        let follows_return = self.follows_return;
+        self.follows_return = byte == b'\r';
         match byte {
             b'\n' if follows_return => None,
-            b'\n' | b'\r' if take(&mut self.is_within_line) => {
+            b'\n' | b'\r' if self.is_within_line => {
                 self.end_line();
                 None
             }
+            // An empty line ends the event.
             b'\n' | b'\r' => self.end_event(),
-            _ => {
-                self.is_within_line = true;
-                self.bytes = self.bytes.saturating_add(1);
-                if self.bytes <= self.max_bytes {
-                    self.line.push(byte);
-                }
-                (self.bytes == self.max_bytes + 1).then_some(Frame::TooLong)
-            }
+            _ => self.extend_line(byte),
         }
     }
 
+    fn extend_line(&mut self, byte: u8) -> Option<Frame> {
+        self.is_within_line = true;
+        self.event_bytes = self.event_bytes.saturating_add(1);
+        if self.event_bytes <= self.max_bytes {
+            self.line.push(byte);
+        }
+        let just_passed_limit = self.event_bytes == self.max_bytes + 1;
+        just_passed_limit.then_some(Frame::TooLong)
+    }
+
     fn end_line(&mut self) {
-        let line = take(&mut self.line);
-        let line = String::from_utf8_lossy(line.strip_prefix(BOM).unwrap_or(&line));
+        self.is_within_line = false;
+        let bytes = take(&mut self.line);
+        // The protocol is always UTF-8, so another encoding's byte order mark means nothing.
+        let (line, _) = UTF_8.decode_with_bom_removal(&bytes);
         let (field, value) = line.split_once(':').unwrap_or((&line, ""));
         let value = value.strip_prefix(' ').unwrap_or(value);
         match field {
@@ -67,9 +80,15 @@ impl Decoder {
     }
 
     fn end_event(&mut self) -> Option<Frame> {
-        let (name, mut data) = (take(&mut self.name), take(&mut self.data));
-        let fits = take(&mut self.bytes) <= self.max_bytes;
-        (data.pop().is_some() && fits).then_some(Frame::Whole { name, data })
+        let name = take(&mut self.name);
+        let mut data = take(&mut self.data);
+        let event_bytes = take(&mut self.event_bytes);
+        if data.is_empty() || event_bytes > self.max_bytes {
+            return None;
+        }
+        // The last line's `\n` is no part of the data.
+        data.pop();
+        Some(Frame::Whole { name, data })
     }
 }
 
@@ -90,8 +109,12 @@ mod tests {
             let stream =
                 "\u{feff}event: a\ndata: é\nid: 1\ndata:2\n\n: hi\n\ndata: 3\n\ndata: cut\n";
             let mut decoder = Decoder::new(100);
-            let bytes = stream.replace('\n', end).into_bytes();
-            let frames = Vec::from_iter(bytes.into_iter().filter_map(|it| decoder.push(it)));
+            let mut frames = Vec::new();
+            for byte in stream.replace('\n', end).bytes() {
+                if let Some(frame) = decoder.push(byte) {
+                    frames.push(frame);
+                }
+            }
             assert_eq!(frames, [whole("a", "é\n2"), whole("", "3")]);
         }
     }
@@ -102,7 +125,9 @@ mod tests {
             let mut decoder = Decoder::new(20);
             let mut frames = Vec::new();
             for byte in format!("data: {}x\n\ndata: next\n\n", filler.repeat(500)).bytes() {
-                frames.extend(decoder.push(byte));
+                if let Some(frame) = decoder.push(byte) {
+                    frames.push(frame);
+                }
                 assert!(decoder.line.len() + decoder.data.len() <= 20);
             }
             assert_eq!(frames, [Frame::TooLong, whole("", "next")]);

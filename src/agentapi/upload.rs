@@ -1,16 +1,18 @@
 //! Handing one file of the project to AgentAPI.
 
 use std::io::{self, ErrorKind, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::client::{AgentApiClient, Payload, Route, SHORT_BODY_BYTES};
-use crate::model::{Error, Result, excerpt};
-use crate::store::{canonical, open_options};
+use super::client::{AgentApiClient, SHORT_BODY_BYTES};
+use super::route::{Payload, Route};
+use crate::model::{Error, LinkPolicy, RepoPath, RepoPathError, Result, excerpt};
+use crate::store::open_options;
 
 const MAX_BYTES: u64 = 10 << 20;
 
+/// A file that has been read, and is ready to send.
 pub struct Upload {
     name: String,
     bytes: Vec<u8>,
@@ -24,24 +26,25 @@ pub struct Uploaded {
 }
 
 impl Upload {
-    /// `path` is absolute or relative to `root`, which is canonical.
+    /// Reads a regular file of the project. `path` is absolute or relative to `root`, which is
+    /// canonical.
     pub fn read(root: &Path, path: &str) -> Result<Self> {
         if path.trim().is_empty() || path.contains('\0') {
             return Err(Error::invalid("file_path must name a file of the project."));
         }
-        let place = locate(root, path)?;
+        let abs_path = locate(root, path)?;
         let file = open_options()
             .read(true)
-            .open(&place)
-            .map_err(|it| unreadable(path, &it))?;
+            .open(&abs_path)
+            .map_err(|cause| unreadable(path, &cause))?;
         // It may have been replaced since it was looked at.
-        if !file.metadata().is_ok_and(|it| it.is_file()) {
+        if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
             return Err(denied(path, "is not a regular file"));
         }
         let mut bytes = Vec::new();
         file.take(MAX_BYTES + 1)
             .read_to_end(&mut bytes)
-            .map_err(|it| unreadable(path, &it))?;
+            .map_err(|cause| unreadable(path, &cause))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::limit(format!(
                 "{} is over AgentAPI's limit of {} MiB. Split or compress it.",
@@ -49,21 +52,16 @@ impl Upload {
                 MAX_BYTES >> 20
             )));
         }
+        let name = abs_path.file_name().unwrap_or_default();
         Ok(Self {
-            name: place
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
+            name: name.to_string_lossy().into(),
             bytes,
         })
     }
 
     fn into_multipart(self) -> Payload {
         let boundary = format!("agi-mcp-{:032x}", fastrand::u128(..));
-        let name = self
-            .name
-            .replace(|it: char| it.is_control() || "\"\\".contains(it), "_");
+        let name = self.name.replace(breaks_quoted_header, "_");
         let head = format!(
             "--{boundary}\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\
              Content-Type: application/octet-stream\r\n\r\n"
@@ -79,50 +77,39 @@ impl Upload {
 
 impl AgentApiClient<'_> {
     pub fn upload(&self, file: Upload) -> Result<Uploaded> {
-        self.ask(
-            &Route {
-                path: "/upload",
-                payload: Some(file.into_multipart()),
-            },
-            SHORT_BODY_BYTES,
-        )
+        let route = Route::post("/upload", file.into_multipart());
+        self.request_json(&route, SHORT_BODY_BYTES)
     }
 }
 
-/// Walks down from `root`, so that the answer never tells what exists outside it.
+fn breaks_quoted_header(character: char) -> bool {
+    character.is_control() || matches!(character, '"' | '\\')
+}
+
+/// Returns the absolute path of a regular file. Links are refused, so that the answer never tells
+/// what exists outside `root`.
 fn locate(root: &Path, path: &str) -> Result<PathBuf> {
-    let whole = root.join(path);
-    if whole.components().any(|it| it == Component::ParentDir) {
-        return Err(denied(path, "has `..` in it"));
+    let abs_path = RepoPath::resolve(root, Path::new(path), LinkPolicy::Refuse)
+        .map_err(|error| unresolved(path, &error))?
+        .abs_path(root);
+    if !abs_path.is_file() {
+        return Err(denied(path, "is not a regular file"));
     }
-    // The project itself may be known by a path that has a link in it.
-    let within = whole.strip_prefix(root).ok().or_else(|| {
-        let aliases = whole
-            .ancestors()
-            .filter(|it| canonical(it).is_ok_and(|it| it == root));
-        whole.strip_prefix(aliases.last()?).ok()
-    });
-    let mut place = root.to_path_buf();
-    for step in within.ok_or_else(|| denied(path, "is outside the project"))? {
-        place.push(step);
-        if place
-            .symlink_metadata()
-            .map_err(|it| unreadable(path, &it))?
-            .is_symlink()
-        {
-            return Err(denied(path, "is, or leads through, a symbolic link"));
-        }
-    }
-    if place.is_file() {
-        Ok(place)
-    } else {
-        Err(denied(path, "is not a regular file"))
+    Ok(abs_path)
+}
+
+fn unresolved(path: &str, error: &RepoPathError) -> Error {
+    match error {
+        RepoPathError::ParentDir => denied(path, "has `..` in it"),
+        RepoPathError::Outside => denied(path, "is outside the project"),
+        RepoPathError::Symlink => denied(path, "is, or leads through, a symbolic link"),
+        RepoPathError::Io(cause) => unreadable(path, cause),
     }
 }
 
-fn denied(path: &str, fault: &str) -> Error {
+fn denied(path: &str, why: &str) -> Error {
     Error::denied(format!(
-        "{} {fault}. Name a regular file inside the project by its own path.",
+        "{} {why}. Name a regular file inside the project by its own path.",
         excerpt(path, 200)
     ))
 }
