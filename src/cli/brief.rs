@@ -4,15 +4,16 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::globals::Globals;
 use super::style::{HEADING, PLAIN, paint};
-use super::tool::Format;
-use super::{Globals, input, output};
-use crate::model::Result;
+use super::tool::FormatArgs;
+use super::{input, output};
+use crate::model::{JsonObject, Result};
 
 #[derive(clap::Args)]
-pub struct Brief {
+pub struct BriefArgs {
     /// What you are about to do, or `-` to read it from stdin
     #[arg(value_name = "TASK", conflicts_with = "task")]
     words: Vec<String>,
@@ -26,50 +27,59 @@ pub struct Brief {
     #[arg(long, value_name = "N")]
     max_chars: Option<NonZeroUsize>,
     #[command(flatten)]
-    format: Format,
+    format: FormatArgs,
 }
 
 #[derive(Deserialize)]
-struct Briefed {
+struct BriefReply {
     briefing: String,
-    omitted: Map<String, Value>,
+    omitted: JsonObject,
 }
 
-impl Brief {
+impl BriefArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let task = [self.words, self.task].concat();
-        let arguments = input::text(&task).map(|task| {
-            json!({
-                "task": Some(task).filter(|it| !it.is_empty()),
-                "files": input::from_root(globals, &self.files),
-                "max_chars": self.max_chars,
+        let arguments = self.tool_arguments(globals);
+        self.format
+            .call(globals, "get_briefing", arguments, |reply| {
+                self.print(&reply)
             })
-        });
-        self.format.call(
-            globals,
-            "get_briefing",
-            arguments,
-            |Briefed { briefing, omitted }| {
-                let styled = |line: &str| {
-                    paint(
-                        if line.starts_with('#') {
-                            HEADING
-                        } else {
-                            PLAIN
-                        },
-                        line,
-                    )
-                };
-                let why = match omitted.is_empty() {
-                    true if task.is_empty() => "There is nothing to brief on yet.",
-                    true => "Nothing in memory bears on this task.",
-                    false => "Nothing fits. Raise --max-chars.",
-                };
-                output::print_or_note(
-                    &Vec::from_iter(briefing.lines().map(styled)).join("\n"),
-                    why,
-                )
-            },
-        )
     }
+
+    /// Returns the task's words, from whichever of the two arguments has them.
+    fn task_words(&self) -> &[String] {
+        if self.words.is_empty() {
+            &self.task
+        } else {
+            &self.words
+        }
+    }
+
+    fn tool_arguments(&self, globals: &Globals) -> Result<Value> {
+        Ok(json!({
+            "task": input::optional_text(self.task_words())?,
+            "files": input::relative_to_root(globals, &self.files),
+            "max_chars": self.max_chars,
+        }))
+    }
+
+    fn print(&self, reply: &BriefReply) -> Result<ExitCode> {
+        let why_empty = if !reply.omitted.is_empty() {
+            "Nothing fits. Raise --max-chars."
+        } else if self.task_words().is_empty() {
+            "There is nothing to brief on yet."
+        } else {
+            "Nothing in memory bears on this task."
+        };
+        let lines: Vec<String> = reply.briefing.lines().map(paint_line).collect();
+        output::print_or_note(&lines.join("\n"), why_empty)
+    }
+}
+
+fn paint_line(line: &str) -> String {
+    let style = if line.starts_with('#') {
+        HEADING
+    } else {
+        PLAIN
+    };
+    paint(style, line)
 }

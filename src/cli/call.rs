@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{input, output};
-use crate::model::{Error, Result};
+use crate::format::text::decode;
+use crate::model::{Error, JsonObject, Result};
 use crate::tools::{Caller, Outcome, ServerOptions, check_value_count, dispatch};
 
 #[derive(clap::Args)]
@@ -20,28 +21,36 @@ pub struct CallArgs {
 
 impl CallArgs {
     pub fn run(self, options: ServerOptions) -> Result<ExitCode> {
-        let outcome = match self.text().map(|text| serde_json::from_slice(&text)) {
-            Ok(Ok(Value::Object(given))) => {
-                dispatch(&Caller::new(Arc::new(options)), &self.tool, given)
-            }
-            Ok(Ok(_)) => Outcome::failure(&Error::invalid("The arguments must be a JSON object.")),
-            Ok(Err(cause)) => Outcome::unreadable(&cause),
-            Err(error) => Outcome::failure(&error),
+        let outcome = match self.arguments() {
+            Ok(arguments) => dispatch(&Caller::new(Arc::new(options)), &self.tool, arguments),
+            Err(failure) => failure,
         };
         output::print_json(&outcome.body)?;
-        Ok(if outcome.is_error {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        })
+        Ok(output::exit_code(!outcome.is_error))
     }
 
-    fn text(&self) -> Result<Vec<u8>> {
-        let text = if self.json == "-" {
-            input::stdin()?
-        } else {
-            self.json.clone().into_bytes()
-        };
-        check_value_count(&text).map(|()| text)
+    /// Returns the tool's arguments, or the reply to print if they cannot be read.
+    fn arguments(&self) -> Result<JsonObject, Outcome> {
+        if self.json != "-" {
+            return parse_arguments(self.json.as_bytes());
+        }
+        let bytes = input::read_stdin().map_err(|error| Outcome::failure(&error))?;
+        let decoded = decode(&bytes);
+        if decoded.had_errors {
+            // The parser refuses these bytes, and says where they go wrong.
+            return parse_arguments(&bytes);
+        }
+        parse_arguments(decoded.text.as_bytes())
+    }
+}
+
+fn parse_arguments(json: &[u8]) -> Result<JsonObject, Outcome> {
+    check_value_count(json).map_err(|error| Outcome::failure(&error))?;
+    match serde_json::from_slice(json) {
+        Ok(Value::Object(arguments)) => Ok(arguments),
+        Ok(_) => Err(Outcome::failure(&Error::invalid(
+            "The arguments must be a JSON object.",
+        ))),
+        Err(cause) => Err(Outcome::unreadable(&cause)),
     }
 }

@@ -1,17 +1,19 @@
 //! `agi-mcp check`
 
+use std::path::Path;
 use std::process::ExitCode;
 
+use super::globals::Globals;
+use super::output;
 use super::style::{ALERT, HEADING, ID, PLAIN, paint};
-use super::{Globals, output};
 use crate::model::{Diagnostic, Result, Scope};
 use crate::runs::{atlas, subagents};
 use crate::store::FOLDER;
 use crate::team::check::{CheckReport, Finding, Severity, check, newer_format};
-use crate::workspace::{Call, find_root};
+use crate::workspace::Call;
 
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Exit 1 on warnings too
     #[arg(long)]
     strict: bool,
@@ -20,9 +22,9 @@ pub struct Check {
     json: bool,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let root = find_root(None, globals.root.as_deref())?;
+        let root = globals.project_root()?;
         let workspace = globals.workspaces.open(&root);
         let findings = match newer_format(workspace.store()) {
             Some(finding) => vec![finding],
@@ -32,30 +34,27 @@ impl Check {
         if self.json {
             output::print_json(&report)?;
         } else {
-            report
-                .findings
-                .iter()
-                .try_for_each(|it| output::print(line(it)).map(drop))?;
-            output::note(match (report.errors, report.warnings) {
-                (0, 0) if workspace.store().exists() => "No problems.".into(),
-                (0, 0) => {
-                    format!(
-                        "There is no {FOLDER} in {}, so nothing to check.",
-                        root.display()
-                    )
-                }
-                (errors, warnings) => format!("Errors: {errors}. Warnings: {warnings}."),
-            });
+            for finding in &report.findings {
+                output::print(finding_line(finding))?;
+            }
+            output::note(summary(&report, &root, workspace.store().exists()));
         }
-        Ok(if report.success {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        Ok(output::exit_code(report.success))
     }
 }
 
-/// The checks of layers above `team` join the list here.
+fn summary(report: &CheckReport, root: &Path, has_store: bool) -> String {
+    if report.errors > 0 || report.warnings > 0 {
+        format!("Errors: {}. Warnings: {}.", report.errors, report.warnings)
+    } else if has_store {
+        "No problems.".into()
+    } else {
+        let root = root.display();
+        format!("There is no {FOLDER} in {root}, so nothing to check.")
+    }
+}
+
+/// Returns the findings of `team::check`, and those of the layers above it.
 fn findings_in(call: &Call) -> Vec<Finding> {
     // The user's settings are no finding, but without them allowed secrets are reported.
     if let Some(problem) = call.policy().problem()
@@ -69,7 +68,7 @@ fn findings_in(call: &Call) -> Vec<Finding> {
     findings
 }
 
-fn line(finding: &Finding) -> String {
+fn finding_line(finding: &Finding) -> String {
     let Diagnostic {
         path,
         line,

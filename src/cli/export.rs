@@ -2,16 +2,16 @@
 
 use std::process::ExitCode;
 
-use super::{Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::model::Result;
 use crate::setup::export;
 
 pub fn run(globals: &Globals) -> Result<ExitCode> {
     let entries = globals.in_project(export::entries)?;
-    if entries.is_empty() {
-        output::note("This project has no entries.");
-        return Ok(ExitCode::SUCCESS);
-    }
-    let lines = entries.iter().map(|entry| export::line(entry).to_string());
-    output::print(Vec::from_iter(lines).join("\n"))
+    let lines: Vec<String> = entries
+        .iter()
+        .map(|entry| export::line(entry).to_string())
+        .collect();
+    output::print_or_note(&lines.join("\n"), "This project has no entries.")
 }

@@ -4,103 +4,84 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
-use super::{Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::memory::history::{self, Restorable};
 use crate::model::{Id, Result, excerpt};
-use crate::store::{HistoryEvent, RecordBody};
+use crate::store::{HistoryEvent, Record, RecordBody};
 
 #[derive(clap::Args)]
-pub struct History {
+pub struct HistoryArgs {
     /// Print JSON, with each text whole
     #[arg(long)]
     json: bool,
 }
 
-impl History {
+impl HistoryArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let gone = globals.in_project(history::list)?;
-        let rows = gone.iter().map(Row::of);
+        let restorables = globals.in_project(history::list)?;
         if self.json {
-            return output::print_json(&json!({"entries": Vec::from_iter(rows.map(Row::json))}));
+            let entries: Vec<Value> = restorables.iter().map(to_json).collect();
+            return output::print_json(&json!({"entries": entries}));
         }
-        if gone.is_empty() {
-            output::note("History holds nothing that is missing from the files.");
-            return Ok(ExitCode::SUCCESS);
-        }
-        output::print(output::printable(
-            &Vec::from_iter(rows.map(Row::line)).join("\n"),
-        ))
-    }
-}
-
-struct Row<'a> {
-    gone: &'a Restorable,
-    why: &'static str,
-    kind: &'static str,
-    text: String,
-}
-
-impl<'a> Row<'a> {
-    fn of(gone: &'a Restorable) -> Self {
-        let (kind, text) = match &gone.record.kept {
-            RecordBody::Entry(entry) => (entry.kind.name(), entry.text.clone()),
-            RecordBody::Keys(keys) => {
-                let kind = if gone.record.path.starts_with("state/") {
-                    "state"
-                } else {
-                    "sections"
-                };
-                (kind, Value::from(keys.clone()).to_string())
-            }
-        };
-        // A tool added it and no tool took it away, so an editor or git did.
-        let why = if gone.record.event == HistoryEvent::Added {
-            "missing"
-        } else {
-            gone.record.event.name()
-        };
-        Self {
-            gone,
-            why,
-            kind,
-            text,
-        }
-    }
-
-    fn line(self) -> String {
-        let (id, at) = (
-            self.gone.id,
-            self.gone.record.at.whole_seconds().to_heading(),
-        );
-        format!(
-            "{id:>12}  {at}  {:9}  {:11}  {}",
-            self.why,
-            self.kind,
-            excerpt(&self.text, 100)
+        let lines: Vec<String> = restorables.iter().map(to_line).collect();
+        output::print_or_note(
+            &output::printable(&lines.join("\n")),
+            "History holds nothing that is missing from the files.",
         )
     }
+}
 
-    fn json(self) -> Value {
-        let Restorable { id, record, store } = self.gone;
-        json!({
-            "id": id,
-            "kind": self.kind,
-            "text": self.text,
-            "file": store.display_path(&record.path),
-            "why": self.why,
-            "reason": record.reason,
-            "at": record.at,
-        })
+fn to_line(Restorable { id, record, .. }: &Restorable) -> String {
+    let time = record.at.whole_seconds().to_heading();
+    let why = why_gone(record);
+    let kind = kind_name(record);
+    let text = excerpt(&text_of(record), 100);
+    format!("{id:>12}  {time}  {why:9}  {kind:11}  {text}")
+}
+
+fn to_json(Restorable { id, record, store }: &Restorable) -> Value {
+    json!({
+        "id": id,
+        "kind": kind_name(record),
+        "text": text_of(record),
+        "file": store.display_path(&record.path),
+        "why": why_gone(record),
+        "reason": record.reason,
+        "at": record.at,
+    })
+}
+
+fn why_gone(record: &Record) -> &'static str {
+    match record.event {
+        // A tool added it and no tool took it away, so an editor or git did.
+        HistoryEvent::Added => "missing",
+        event => event.name(),
+    }
+}
+
+fn kind_name(record: &Record) -> &'static str {
+    match &record.kept {
+        RecordBody::Entry(entry) => entry.kind.name(),
+        RecordBody::Keys(_) if record.path.starts_with("state/") => "state",
+        RecordBody::Keys(_) => "sections",
+    }
+}
+
+fn text_of(record: &Record) -> String {
+    match &record.kept {
+        RecordBody::Entry(entry) => entry.text.clone(),
+        RecordBody::Keys(keys) => Value::from(keys.clone()).to_string(),
     }
 }
 
 #[derive(clap::Args)]
-pub struct Restore {
+pub struct RestoreArgs {
     /// As `agi-mcp history` lists it
     id: Id,
 }
 
-impl Restore {
+impl RestoreArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let file = globals.in_project(|call| history::restore(call, self.id))?;
         output::print(format!("Restored {} to {file}", self.id))

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::model::Result;
 use crate::setup::import::{self, ImportReport, Skip};
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// JSON Lines (- for stdin), a memory.jsonl, Markdown notes, an .omc folder, or .claude/agents
     path: PathBuf,
     /// Report what would be imported, and write nothing
@@ -19,7 +20,7 @@ pub struct Import {
     json: bool,
 }
 
-impl Import {
+impl ImportArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let report = globals.in_project(|call| {
             output::with_bar("Importing {wide_bar} {pos}/{len}", |bar| {
@@ -29,56 +30,68 @@ impl Import {
         if self.json {
             output::print_json(&report)?;
         } else {
-            output::print(output::printable(&self.lines(&report).join("\n")))?;
+            let lines = self.report_lines(&report);
+            output::print(output::printable(&lines.join("\n")))?;
         }
         match report.failure {
             Some(failure) => Err(failure),
-            None if report.skipped.is_empty() => Ok(ExitCode::SUCCESS),
-            None => Ok(ExitCode::FAILURE),
+            None => Ok(output::exit_code(report.skipped.is_empty())),
         }
     }
 
-    fn lines(&self, report: &ImportReport) -> Vec<String> {
+    fn report_lines(&self, report: &ImportReport) -> Vec<String> {
         let verb = if self.dry_run {
             "Would import"
         } else {
             "Imported"
         };
-        let kinds = report
-            .added
-            .iter()
-            .map(|(kind, count)| (kind.name(), *count));
-        let counts = kinds.chain([
-            ("project memory value", report.values),
-            ("state", report.states),
-            ("subagent", report.subagents),
-        ]);
-        let added: Vec<_> = counts
-            .filter(|it| it.1 > 0)
-            .map(|(what, count)| format!("{count:>7}  {what}"))
-            .collect();
-        let from = format!("from {} ({})", self.path.display(), report.source);
-        let mut lines = match added.is_empty() {
-            true => vec![format!("{verb} nothing {from}.")],
-            false => [vec![format!("{verb} {from}:")], added].concat(),
+        let source = format!("{} ({})", self.path.display(), report.source);
+        let counts = count_lines(report);
+        let heading = if counts.is_empty() {
+            format!("{verb} nothing from {source}.")
+        } else {
+            format!("{verb} from {source}:")
         };
+        let mut lines = vec![heading];
+        lines.extend(counts);
         if !report.modes.is_empty() {
-            lines.push(format!(
-                "New modes in config.json: {}",
-                report.modes.join(", ")
-            ));
+            let modes = report.modes.join(", ");
+            lines.push(format!("New modes in config.json: {modes}"));
         }
         if report.already_there > 0 {
             lines.push(format!("Already there: {}", report.already_there));
         }
-        for (title, skips) in [("Left out", &report.left_out), ("Skipped", &report.skipped)] {
-            lines.extend((!skips.is_empty()).then(|| format!("{title}: {}", skips.len())));
-            lines.extend(
-                skips
-                    .iter()
-                    .map(|Skip { place, reason }| format!("  {place}: {reason}")),
-            );
-        }
+        lines.extend(skip_lines("Left out", &report.left_out));
+        lines.extend(skip_lines("Skipped", &report.skipped));
         lines
     }
+}
+
+/// Returns a line for each sort of thing that was added, with how many.
+fn count_lines(report: &ImportReport) -> Vec<String> {
+    let entry_counts = report
+        .added
+        .iter()
+        .map(|(kind, count)| (kind.name(), *count));
+    let other_counts = [
+        ("project memory value", report.values),
+        ("state", report.states),
+        ("subagent", report.subagents),
+    ];
+    entry_counts
+        .chain(other_counts)
+        .filter(|(_, count)| *count > 0)
+        .map(|(what, count)| format!("{count:>7}  {what}"))
+        .collect()
+}
+
+fn skip_lines(title: &str, skips: &[Skip]) -> Vec<String> {
+    if skips.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![format!("{title}: {}", skips.len())];
+    for skip in skips {
+        lines.push(format!("  {}: {}", skip.place, skip.reason));
+    }
+    lines
 }

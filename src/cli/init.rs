@@ -2,12 +2,13 @@
 
 use std::process::ExitCode;
 
-use super::{Globals, input, output};
+use super::globals::Globals;
+use super::{input, output};
 use crate::model::Result;
 use crate::setup::init::{self, Client, Options, SetupChange};
 
 #[derive(clap::Args)]
-pub struct Init {
+pub struct InitArgs {
     /// Register the server and its hook in these clients' project configs, as in claude,cursor
     #[arg(
         long = "client",
@@ -25,7 +26,7 @@ pub struct Init {
     dry_run: bool,
 }
 
-impl Init {
+impl InitArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let options = Options {
             clients: self.clients,
@@ -34,36 +35,33 @@ impl Init {
         };
         let (root, report) =
             globals.in_project(|call| Ok((call.root().to_owned(), init::run(call, &options))))?;
+        let root = root.display();
         if !report.changes.is_empty() {
             let verb = if options.dry_run {
                 "Would change"
             } else {
                 "Changed"
             };
-            let lines = Vec::from_iter(report.changes.iter().map(line)).join("\n");
-            output::print(format!("{verb} in {}:\n{lines}", root.display()))?;
+            let lines: Vec<String> = report.changes.iter().map(change_line).collect();
+            output::print(format!("{verb} in {root}:\n{}", lines.join("\n")))?;
         } else if report.failures.is_empty() {
-            output::print(format!("Nothing to change in {}.", root.display()))?;
+            output::print(format!("Nothing to change in {root}."))?;
         }
-        report
-            .warnings
-            .iter()
-            .for_each(|warning| output::warn(warning));
-        report.failures.iter().for_each(output::fail);
-        Ok(if report.failures.is_empty() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        for warning in &report.warnings {
+            output::warn(warning);
+        }
+        for failure in &report.failures {
+            output::fail(failure);
+        }
+        Ok(output::exit_code(report.failures.is_empty()))
     }
 }
 
-fn line(SetupChange { path, is_new, what }: &SetupChange) -> String {
-    let how = if *is_new { "new" } else { "edited" };
-    let what = if what.is_empty() {
-        String::new()
+fn change_line(SetupChange { path, is_new, what }: &SetupChange) -> String {
+    let action = if *is_new { "new" } else { "edited" };
+    if what.is_empty() {
+        format!("  {action:6}  {path}")
     } else {
-        format!(" ({what})")
-    };
-    format!("  {how:6}  {path}{what}")
+        format!("  {action:6}  {path} ({what})")
+    }
 }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::format::merge::Sides;
 use crate::model::Result;
 use crate::team::driver::{Driven, drive};
 use crate::team::resolve::{MergeVerdict, Resolution, resolve};
 
 #[derive(clap::Args)]
-pub struct MergeDriver {
+pub struct MergeDriverArgs {
     base: PathBuf,
     /// The result is written here
     ours: PathBuf,
@@ -22,70 +23,58 @@ pub struct MergeDriver {
     ancestors: bool,
 }
 
-fn exit_code(is_clean: bool) -> Result<ExitCode> {
-    Ok(if is_clean {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
-}
-
-impl MergeDriver {
+impl MergeDriverArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let Self {
-            base,
-            ours,
-            theirs,
-            path,
-            ancestors,
-        } = &self;
-        match drive(
-            &globals.workspaces,
-            Sides { base, ours, theirs }.map(PathBuf::as_path),
-            path,
-            *ancestors,
-        ) {
+        let path = &self.path;
+        let sides = Sides {
+            base: self.base.as_path(),
+            ours: self.ours.as_path(),
+            theirs: self.theirs.as_path(),
+        };
+        match drive(&globals.workspaces, sides, path, self.ancestors) {
             Driven::ByEntry(conflicts) => {
-                conflicts
-                    .iter()
-                    .for_each(|conflict| output::note(format!("{path}: conflict in {conflict}")));
-                exit_code(conflicts.is_empty())
+                for conflict in &conflicts {
+                    output::note(format!("{path}: conflict in {conflict}"));
+                }
+                Ok(output::exit_code(conflicts.is_empty()))
             }
             Driven::ByLine { is_clean, reason } => {
                 output::warn(&format!("{path} was merged by line. {reason}"));
-                exit_code(is_clean)
+                Ok(output::exit_code(is_clean))
             }
         }
     }
 }
 
 #[derive(clap::Args)]
-pub struct Resolve {}
+pub struct ResolveArgs {}
 
-impl Resolve {
+impl ResolveArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let resolutions = globals.in_project(resolve)?;
         if resolutions.is_empty() {
             output::note("The store has no conflicts.");
         }
-        let mut is_clean = true;
+        let mut are_all_merged = true;
         for Resolution { file, verdict } in resolutions {
-            is_clean &= matches!(verdict, Ok(MergeVerdict::Merged { .. }));
-            let lines = match verdict {
-                Ok(MergeVerdict::Merged { is_staged: true }) => vec!["merged and staged".into()],
-                Ok(MergeVerdict::Merged { is_staged: false }) => {
-                    vec!["merged; it is not staged".into()]
-                }
-                Ok(MergeVerdict::Conflicts(all)) => {
-                    all.iter().map(|it| format!("conflict in {it}")).collect()
-                }
-                Ok(MergeVerdict::Left(advice)) => vec![advice],
-                Err(error) => vec![error.message],
-            };
-            lines.iter().try_for_each(|line| {
-                output::print(output::printable(&format!("{file}: {line}"))).map(drop)
-            })?;
+            are_all_merged &= matches!(verdict, Ok(MergeVerdict::Merged { .. }));
+            for line in verdict_lines(verdict) {
+                output::print(output::printable(&format!("{file}: {line}")))?;
+            }
         }
-        exit_code(is_clean)
+        Ok(output::exit_code(are_all_merged))
+    }
+}
+
+fn verdict_lines(verdict: Result<MergeVerdict>) -> Vec<String> {
+    match verdict {
+        Ok(MergeVerdict::Merged { is_staged: true }) => vec!["merged and staged".into()],
+        Ok(MergeVerdict::Merged { is_staged: false }) => vec!["merged; it is not staged".into()],
+        Ok(MergeVerdict::Conflicts(conflicts)) => conflicts
+            .iter()
+            .map(|conflict| format!("conflict in {conflict}"))
+            .collect(),
+        Ok(MergeVerdict::Left(advice)) => vec![advice],
+        Err(error) => vec![error.message],
     }
 }

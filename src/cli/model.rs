@@ -2,20 +2,21 @@
 
 use std::process::ExitCode;
 
+use super::globals::Globals;
+use super::output;
 use super::output::with_bar;
-use super::{Globals, output};
 use crate::model::Result;
 use crate::search::semantic::{self, Indexed};
 
 #[derive(clap::Subcommand)]
-pub enum Model {
+pub enum ModelCommand {
     /// Fetch all-MiniLM-L6-v2 (91 MB) from the Hugging Face hub, and print its folder
     Download,
     /// Compute the vectors of the project's entries ahead of any search
     Index,
 }
 
-impl Model {
+impl ModelCommand {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         match self {
             Self::Download => {
@@ -27,7 +28,8 @@ impl Model {
                 let Indexed {
                     computed,
                     already_there,
-                } = globals.in_project(|it| with_bar(template, |bar| semantic::index(it, bar)))?;
+                } = globals
+                    .in_project(|call| with_bar(template, |bar| semantic::index(call, bar)))?;
                 output::print(format!(
                     "Computed: {computed}. Already there: {already_there}."
                 ))

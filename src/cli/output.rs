@@ -13,8 +13,8 @@ use crate::model::{Error, Result};
 pub fn start_logging() {
     let level = std::env::var("AGI_MCP_LOG")
         .ok()
-        .and_then(|level| level.parse().ok());
-    let level = level.unwrap_or(tracing::Level::ERROR);
+        .and_then(|level| level.parse().ok())
+        .unwrap_or(tracing::Level::ERROR);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_max_level(level)
@@ -31,19 +31,28 @@ pub fn print(text: impl Display) -> Result<ExitCode> {
     }
 }
 
+pub fn exit_code(is_success: bool) -> ExitCode {
+    if is_success {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
 /// Prints a result, or tells stderr why there is none.
 pub fn print_or_note(text: &str, why_empty: &str) -> Result<ExitCode> {
-    if !text.is_empty() {
-        return print(text);
+    if text.is_empty() {
+        note(why_empty);
+        return Ok(ExitCode::SUCCESS);
     }
-    note(why_empty);
-    Ok(ExitCode::SUCCESS)
+    print(text)
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
     print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
 }
 
+/// Prints a line to stderr.
 pub fn note(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
 }
@@ -56,19 +65,18 @@ pub fn fail(error: &Error) {
     note(format!("error: {error}"));
 }
 
-/// Stored text may come from a cloned repo, and must not drive the terminal.
+/// Replaces control characters other than line ends and tabs. Stored text may come from a cloned
+/// repo, and must not drive the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(
-        |it: char| it.is_control() && !matches!(it, '\n' | '\t'),
-        "\u{FFFD}",
-    )
+    let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    text.replace(is_unsafe, "\u{FFFD}")
 }
 
-/// The bar draws on stderr, and only if that is a terminal.
+/// Runs `work` with a progress bar, which draws on stderr, and only if that is a terminal.
 pub fn with_bar<T>(template: &str, work: impl FnOnce(&ProgressBar) -> Result<T>) -> Result<T> {
     let style = ProgressStyle::with_template(template).map_err(Error::internal)?;
     let bar = ProgressBar::no_length().with_style(style);
-    let done = work(&bar);
+    let result = work(&bar);
     bar.finish_and_clear();
-    done
+    result
 }

@@ -1,17 +1,18 @@
-//! `agi-mcp remember` and `agi-mcp forget`
+//! `agi-mcp remember`
 
 use std::process::ExitCode;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::globals::Globals;
 use super::style::{ID, PLAIN, paint};
-use super::tool::Format;
-use super::{Globals, input, output};
-use crate::model::{Id, Kind, Result, Status, excerpt};
+use super::tool::FormatArgs;
+use super::{input, output};
+use crate::model::{Id, Result, Status, excerpt};
 
 #[derive(clap::Args)]
-pub struct Remember {
+pub struct RememberArgs {
     /// The fact, or `-` to read it from stdin
     #[arg(required = true)]
     text: Vec<String>,
@@ -31,117 +32,66 @@ pub struct Remember {
     #[arg(long)]
     user: bool,
     #[command(flatten)]
-    format: Format,
+    format: FormatArgs,
 }
 
 #[derive(Deserialize)]
-struct Remembered {
+struct RememberReply {
     id: Id,
     file: String,
     replaced: Vec<Id>,
-    similar: Vec<Similar>,
+    similar: Vec<SimilarEntry>,
 }
 
 #[derive(Deserialize)]
-struct Similar {
+struct SimilarEntry {
     id: Id,
     text: String,
     status: Option<Status>,
 }
 
-impl Remember {
+impl RememberArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let globals = &if self.user {
-            globals.anywhere()
+        let globals = if self.user {
+            &globals.for_user_memories()
         } else {
-            globals.clone()
+            globals
         };
-        let arguments = input::text(&self.text).map(|text| {
-            json!({
-                "text": text,
-                "topic": self.topic,
-                "tags": self.tags,
-                "files": input::from_root(globals, &self.files),
-                "replaces": self.replaces,
-                "scope": self.user.then_some("user"),
-            })
-        });
+        let arguments = self.tool_arguments(globals);
         self.format
-            .call(globals, "remember", arguments, Remembered::show)
+            .call(globals, "remember", arguments, print_reply)
+    }
+
+    fn tool_arguments(&self, globals: &Globals) -> Result<Value> {
+        Ok(json!({
+            "text": input::text(&self.text)?,
+            "topic": self.topic,
+            "tags": self.tags,
+            "files": input::relative_to_root(globals, &self.files),
+            "replaces": self.replaces,
+            "scope": self.user.then_some("user"),
+        }))
     }
 }
 
-impl Remembered {
-    fn show(self) -> Result<ExitCode> {
-        let (id, file) = (paint(ID, self.id), paint(PLAIN, self.file));
-        let mut lines = vec![format!("Remembered {id} in {file}")];
-        lines.extend(
-            self.replaced
-                .iter()
-                .map(|old| format!("It replaces {}", paint(ID, old))),
-        );
-        lines.extend(self.similar.iter().map(|Similar { id, text, status }| {
-            let status = status.filter(|it| *it != Status::Active);
-            let status = status.map(|it| format!(" [{it}]")).unwrap_or_default();
-            format!(
-                "It resembles {}{status}: {}",
-                paint(ID, id),
-                paint(PLAIN, excerpt(text, 100))
-            )
-        }));
-        output::print(lines.join("\n"))
+fn print_reply(reply: RememberReply) -> Result<ExitCode> {
+    let id = paint(ID, reply.id);
+    let file = paint(PLAIN, reply.file);
+    let mut lines = vec![format!("Remembered {id} in {file}")];
+    for replaced in reply.replaced {
+        lines.push(format!("It replaces {}", paint(ID, replaced)));
     }
-}
-
-#[derive(clap::Args)]
-pub struct Forget {
-    /// As `agi-mcp list` or `agi-mcp search` shows it
-    id: Id,
-    /// Why it no longer holds
-    #[arg(long, value_name = "TEXT")]
-    reason: Option<String>,
-    /// Erase the text for good, from history too
-    #[arg(long)]
-    purge: bool,
-    #[command(flatten)]
-    format: Format,
-}
-
-#[derive(Deserialize)]
-struct Forgotten {
-    message: String,
-    file: String,
-}
-
-impl Forget {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let anywhere = globals.anywhere();
-        let is_users_own = anywhere.root != globals.root && self.is_a_memory_in(&anywhere)?;
-        let globals = if is_users_own { &anywhere } else { globals };
-        let arguments = input::text(self.reason.as_slice()).map(|reason| {
-            let reason = Some(reason).filter(|it| !it.is_empty());
-            json!({"id": self.id, "reason": reason, "purge": self.purge})
-        });
-        self.format.call(
-            globals,
-            "forget_memory",
-            arguments,
-            |Forgotten { message, file }| {
-                output::print(format!(
-                    "{message}: {} ({})",
-                    paint(ID, self.id),
-                    paint(PLAIN, file)
-                ))
-            },
-        )
+    for similar in &reply.similar {
+        lines.push(similar_line(similar));
     }
+    output::print(lines.join("\n"))
+}
 
-    fn is_a_memory_in(&self, globals: &Globals) -> Result<bool> {
-        globals.in_project(|call| {
-            Ok(call
-                .contents(&[Kind::Memory])
-                .entries()
-                .any(|entry| entry.id == self.id))
-        })
+fn similar_line(similar: &SimilarEntry) -> String {
+    let id = paint(ID, similar.id);
+    let text = paint(PLAIN, excerpt(&similar.text, 100));
+    match similar.status {
+        None | Some(Status::Active) => format!("It resembles {id}: {text}"),
+        Some(status) => format!("It resembles {id} [{status}]: {text}"),
     }
 }

@@ -4,52 +4,55 @@ use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
 use crate::model::{Status, Time, excerpt};
 use crate::tools::EntryView;
 
-const LINE_CHARS: usize = 100;
+const EXCERPT_CHARS: usize = 100;
 
-/// Id, kind, date and the start of the text, in columns.
-pub fn short(row: &EntryView) -> String {
-    let columns = [
-        paint(ID, format!("{:>12}", row.id)),
-        paint(KIND, format!("{:11}", row.kind)),
-        paint(
-            FAINT,
-            format!("{:10}", row.time.map_or("-".into(), Time::date)),
-        ),
+/// Formats the id, kind, date and the start of the text, in columns.
+pub fn short(entry: &EntryView) -> String {
+    let date = entry.time.map_or("-".into(), Time::date);
+    let mut columns = vec![
+        paint(ID, format!("{:>12}", entry.id)),
+        paint(KIND, format!("{:11}", entry.kind)),
+        paint(FAINT, format!("{date:10}")),
     ];
-    let text = paint(PLAIN, excerpt(&row.text, LINE_CHARS));
-    Vec::from_iter(columns.into_iter().chain(marks(row)).chain([text])).join("  ")
+    columns.extend(caveats(entry));
+    columns.push(paint(PLAIN, excerpt(&entry.text, EXCERPT_CHARS)));
+    columns.join("  ")
 }
 
-/// A heading, the whole text, and where it is.
-pub fn long(row: &EntryView) -> String {
-    let mut heading = vec![paint(ID, row.id), paint(KIND, row.kind)];
-    heading.extend(row.time.map(|time| paint(FAINT, time.date())));
-    heading.extend(
-        row.topic
-            .iter()
-            .map(|it| paint(PLAIN, format!("topic: {}", excerpt(it, LINE_CHARS)))),
-    );
-    heading.extend(marks(row));
-    let text = paint(PLAIN, &row.text).replace('\n', "\n    ");
-    let place = paint(FAINT, format!("{}:{}", row.file, row.line));
-    format!("{}\n    {text}\n    {place}", heading.join("  "))
+/// Formats a heading, the whole text, and the file and line.
+pub fn long(entry: &EntryView) -> String {
+    let mut heading = vec![paint(ID, entry.id), paint(KIND, entry.kind)];
+    if let Some(time) = entry.time {
+        heading.push(paint(FAINT, time.date()));
+    }
+    if let Some(topic) = &entry.topic {
+        let topic = excerpt(topic, EXCERPT_CHARS);
+        heading.push(paint(PLAIN, format!("topic: {topic}")));
+    }
+    heading.extend(caveats(entry));
+    let text = paint(PLAIN, &entry.text).replace('\n', "\n    ");
+    let path_and_line = paint(FAINT, format!("{}:{}", entry.file, entry.line));
+    format!("{}\n    {text}\n    {path_and_line}", heading.join("  "))
 }
 
-/// Reasons not to take the text at its word.
-fn marks(row: &EntryView) -> impl Iterator<Item = String> {
-    let status = row
-        .status
-        .clone()
-        .filter(|status| status != Status::Active.name());
-    let status = status.or(row.outcome.map(|verdict| verdict.to_string()));
-    let stale = row.stale.as_ref().map(|why| format!("stale: {why}"));
-    let rivals = row
-        .disputed_with
+/// Returns a label such as `[superseded]` for each reason not to take the text at its word.
+fn caveats(entry: &EntryView) -> Vec<String> {
+    let mut caveats = Vec::new();
+    if let Some(status) = &entry.status
+        && status != Status::Active.name()
+    {
+        caveats.push(status.clone());
+    } else if let Some(verdict) = entry.outcome {
+        caveats.push(verdict.to_string());
+    }
+    if let Some(why) = &entry.stale {
+        caveats.push(format!("stale: {why}"));
+    }
+    for id in &entry.disputed_with {
+        caveats.push(format!("disputed with {id}"));
+    }
+    caveats
         .iter()
-        .map(|id| format!("disputed with {id}"));
-    status
-        .into_iter()
-        .chain(stale)
-        .chain(rivals)
-        .map(|mark| paint(ALERT, format!("[{mark}]")))
+        .map(|caveat| paint(ALERT, format!("[{caveat}]")))
+        .collect()
 }

@@ -4,16 +4,17 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::input::{self, Filters};
-use super::tool::Format;
-use super::{Globals, output, row};
+use super::filters::FilterArgs;
+use super::globals::Globals;
+use super::tool::FormatArgs;
+use super::{input, output, row};
 use crate::model::Result;
 use crate::tools::EntryView;
 
 #[derive(clap::Args)]
-pub struct Search {
+pub struct SearchArgs {
     /// Words, '"a phrase"', or `-` to read stdin
     #[arg(required = true)]
     query: Vec<String>,
@@ -21,34 +22,39 @@ pub struct Search {
     #[arg(short = 'n', long, value_name = "N")]
     limit: Option<NonZeroUsize>,
     #[command(flatten)]
-    filters: Filters,
+    filters: FilterArgs,
     #[command(flatten)]
-    format: Format,
+    format: FormatArgs,
 }
 
 #[derive(Deserialize)]
-struct Found {
+struct SearchReply {
     results: Vec<EntryView>,
 }
 
-impl Search {
+impl SearchArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let arguments = self.filters.query(globals).and_then(|query| {
-            Ok(json!({
-                "query": input::text(&self.query)?,
-                "limit": self.limit,
-                "kinds": query.kinds,
-                "tags": query.tags,
-                "files": query.files,
-                "since": query.since,
-                "until": query.until,
-                "include_inactive": query.include_inactive,
-            }))
-        });
+        let arguments = self.tool_arguments(globals);
         self.format
-            .call(globals, "search_memory", arguments, |Found { results }| {
-                let rows = Vec::from_iter(results.iter().map(row::long));
-                output::print_or_note(&rows.join("\n\n"), "Nothing matches.")
-            })
+            .call(globals, "search_memory", arguments, print_reply)
     }
+
+    fn tool_arguments(&self, globals: &Globals) -> Result<Value> {
+        let filters = self.filters.to_query(globals)?;
+        Ok(json!({
+            "query": input::text(&self.query)?,
+            "limit": self.limit,
+            "kinds": filters.kinds,
+            "tags": filters.tags,
+            "files": filters.files,
+            "since": filters.since,
+            "until": filters.until,
+            "include_inactive": filters.include_inactive,
+        }))
+    }
+}
+
+fn print_reply(reply: SearchReply) -> Result<ExitCode> {
+    let rows: Vec<String> = reply.results.iter().map(row::long).collect();
+    output::print_or_note(&rows.join("\n\n"), "Nothing matches.")
 }

@@ -4,17 +4,16 @@ use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
-
-use super::{Cli, Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::mcp;
 use crate::model::{Id, Result};
 use crate::tools::{ServerOptions, Toolset};
 
 #[derive(clap::Args)]
-pub struct Serve {
+pub struct ServeArgs {
     /// The toolsets to offer, with commas between them, or `all`
-    #[arg(long, value_name = "SETS", value_parser = toolsets)]
+    #[arg(long, value_name = "SETS", value_parser = parse_toolsets)]
     tools: Option<Toolsets>,
     /// Leave out every tool that writes
     #[arg(long)]
@@ -30,22 +29,25 @@ pub struct Serve {
     pub http: Option<SocketAddr>,
 }
 
+/// A type of its own, since clap would take a `Vec` for a flag that may be repeated.
 #[derive(Clone)]
 struct Toolsets(Vec<Toolset>);
 
-fn toolsets(names: &str) -> Result<Toolsets, String> {
-    let named = names.split(',').map(|name| match name.trim() {
-        "all" => Ok(Toolset::ALL.to_vec()),
-        name => name
-            .parse()
-            .map(|toolset| vec![toolset])
-            .map_err(|why| format!("{why}, all")),
-    });
-    Ok(Toolsets(named.collect::<Result<Vec<_>, _>>()?.concat()))
+fn parse_toolsets(names: &str) -> Result<Toolsets, String> {
+    let mut toolsets = Vec::new();
+    for name in names.split(',').map(str::trim) {
+        if name == "all" {
+            toolsets.extend_from_slice(Toolset::ALL);
+        } else {
+            // The error ends in the list of valid names.
+            toolsets.push(name.parse().map_err(|error| format!("{error}, all"))?);
+        }
+    }
+    Ok(Toolsets(toolsets))
 }
 
-impl Serve {
-    /// These flags count both before and after the word `serve`.
+impl ServeArgs {
+    /// Adds the flags that stood before the word `serve`, since they count on both sides of it.
     pub fn or(self, earlier: Self) -> Self {
         Self {
             instance: self.instance.or(earlier.instance),
@@ -55,42 +57,46 @@ impl Serve {
         }
     }
 
-    pub fn is_given(&self) -> bool {
+    pub fn has_any_flag(&self) -> bool {
         self.tools.is_some() || self.read_only || self.instance.is_some() || self.http.is_some()
     }
 
-    pub fn options(self, globals: Globals) -> ServerOptions {
-        let all = ServerOptions::everything(globals.workspaces, globals.root);
-        let toolsets = self.tools.map_or_else(Toolset::defaults, |chosen| chosen.0);
+    pub fn into_options(self, globals: Globals) -> ServerOptions {
+        let toolsets = match self.tools {
+            Some(Toolsets(chosen)) => chosen,
+            None => Toolset::defaults(),
+        };
         ServerOptions {
             toolsets,
             is_read_only: self.read_only,
             instance: self.instance,
-            ..all
+            ..ServerOptions::everything(globals.workspaces, globals.root)
         }
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
         #[cfg(feature = "semantic")]
         crate::search::semantic::warm_up();
-        if let Some(address) = self.http {
-            let options = self.options(globals).with_fixed_root()?;
-            let root = options.open_call()?.root().to_owned();
-            let announce = |url: &str| output::note(format!("Serving {} at {url}", root.display()));
-            return mcp::serve_http(options, address, announce).map(|()| ExitCode::SUCCESS);
+        match self.http {
+            Some(address) => serve_http(self.into_options(globals), address)?,
+            None => serve_stdio(self.into_options(globals))?,
         }
-        if std::io::stdin().is_terminal() {
-            output::note(
-                "agi-mcp is serving MCP on stdin and stdout. For its commands, see `agi-mcp --help`.",
-            );
-        }
-        mcp::serve_stdio(self.options(globals)).map(|()| ExitCode::SUCCESS)
+        Ok(ExitCode::SUCCESS)
     }
 }
 
-pub fn refuse_flags() -> ! {
-    let message = "the flags of `serve` do not apply to this command";
-    Cli::command()
-        .error(clap::error::ErrorKind::ArgumentConflict, message)
-        .exit()
+fn serve_http(options: ServerOptions, address: SocketAddr) -> Result<()> {
+    let options = options.with_fixed_root()?;
+    let root = options.open_call()?.root().to_owned();
+    let announce = |url: &str| output::note(format!("Serving {} at {url}", root.display()));
+    mcp::serve_http(options, address, announce)
+}
+
+fn serve_stdio(options: ServerOptions) -> Result<()> {
+    if std::io::stdin().is_terminal() {
+        output::note(
+            "agi-mcp is serving MCP on stdin and stdout. For its commands, see `agi-mcp --help`.",
+        );
+    }
+    mcp::serve_stdio(options)
 }

@@ -22,7 +22,7 @@ static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
         && env::var_os("TERM").is_none_or(|name| name != "dumb")
 });
 
-/// `text` made safe for stdout, and styled if that shows colour.
+/// Returns `text` made safe to print, and styled if stdout shows colour.
 pub fn paint(style: Style, text: impl Display) -> String {
     let text = printable(&text.to_string());
     if *HAS_COLOUR {

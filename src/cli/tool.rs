@@ -1,4 +1,4 @@
-//! Commands that are a tool put in a person's terms.
+//! What the commands share that call a tool and print its reply for a person.
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -6,67 +6,67 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Globals, output};
+use super::globals::Globals;
+use super::output;
 use crate::model::{Error, Result};
 use crate::tools::{Caller, Outcome, ServerOptions, dispatch};
 
 #[derive(clap::Args)]
-pub struct Format {
+pub struct FormatArgs {
     /// Print the tool's reply as JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Format {
-    /// Calls `tool`, and hands its reply to `show` unless it failed or JSON is wanted.
-    pub fn call<T: DeserializeOwned>(
+impl FormatArgs {
+    /// Calls `tool`, and hands its reply to `print_reply` unless it failed or JSON is wanted.
+    /// An error in `arguments` is printed as a failure of the tool would be.
+    pub fn call<Reply: DeserializeOwned>(
         &self,
         globals: &Globals,
         tool: &str,
         arguments: Result<Value>,
-        show: impl FnOnce(T) -> Result<ExitCode>,
+        print_reply: impl FnOnce(Reply) -> Result<ExitCode>,
     ) -> Result<ExitCode> {
         let Outcome { body, is_error } = match arguments {
-            Ok(arguments) => all_pages(globals, tool, arguments),
+            Ok(arguments) => call_for_all_pages(globals, tool, &arguments),
             Err(error) => Outcome::failure(&error),
         };
         if self.json {
             output::print_json(&body)?;
-        } else {
-            let warnings = body["warnings"].as_array().into_iter().flatten();
-            warnings.filter_map(Value::as_str).for_each(output::warn);
-            match body["error"]["message"].as_str() {
-                Some(message) => output::fail(&Error::invalid(message)),
-                None => return show(serde_json::from_value(body).map_err(Error::internal)?),
+            return Ok(output::exit_code(!is_error));
+        }
+        if let Some(warnings) = body["warnings"].as_array() {
+            for warning in warnings.iter().filter_map(Value::as_str) {
+                output::warn(warning);
             }
         }
-        Ok(if is_error {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        })
+        if let Some(message) = body["error"]["message"].as_str() {
+            output::fail(&Error::invalid(message));
+            return Ok(output::exit_code(!is_error));
+        }
+        print_reply(serde_json::from_value(body).map_err(Error::internal)?)
     }
 }
 
-/// The cap on a reply spares a model's context, and a shell has no such need.
-fn all_pages(globals: &Globals, tool: &str, arguments: Value) -> Outcome {
-    let caller = Caller::new(Arc::new(ServerOptions::everything(
-        globals.workspaces.clone(),
-        globals.root.clone(),
-    )));
-    let mut given = arguments.as_object().cloned().unwrap_or_default();
-    let mut earlier = Vec::new();
+/// Follows the reply's cursor, and returns the last page with the `results` of all pages.
+/// The cap on a reply saves a model's context, and a shell has no such need.
+fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> Outcome {
+    let options = ServerOptions::everything(globals.workspaces.clone(), globals.root.clone());
+    let caller = Caller::new(Arc::new(options));
+    let mut arguments = arguments.as_object().cloned().unwrap_or_default();
+    let mut all_results = Vec::new();
     loop {
-        let mut outcome = dispatch(&caller, tool, given.clone());
-        let cursor = outcome.body.get("nextCursor").cloned();
-        let Some(Value::Array(results)) = outcome.body.get_mut("results") else {
-            return outcome;
+        let mut page = dispatch(&caller, tool, arguments.clone());
+        let next_cursor = page.body.get("nextCursor").cloned();
+        let Some(Value::Array(results)) = page.body.get_mut("results") else {
+            return page;
         };
-        earlier.append(results);
-        let Some(cursor) = cursor else {
-            *results = earlier;
-            return outcome;
+        all_results.append(results);
+        let Some(cursor) = next_cursor else {
+            *results = all_results;
+            return page;
         };
-        given.insert("cursor".into(), cursor);
+        arguments.insert("cursor".into(), cursor);
     }
 }

@@ -3,97 +3,106 @@
 use std::io::{IsTerminal, Write, stderr, stdin};
 use std::process::ExitCode;
 
-use super::{Globals, output};
-use crate::config::approvals::Request;
+use super::globals::Globals;
+use super::output;
+use crate::config::approvals::{self, Request};
 use crate::model::{Error, Result, Scope};
 use crate::runs::subagents;
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
-pub struct Trust {
+pub struct TrustArgs {
     /// Approve without asking
     #[arg(long, short)]
     yes: bool,
 }
 
-impl Trust {
+impl TrustArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         globals.in_project(|call| self.review(call))
     }
 
     fn review(&self, call: &Call) -> Result<ExitCode> {
-        let all = subagents::all(call);
-        let broken = all
-            .iter()
-            .filter_map(|it| it.defined.definition.as_ref().err());
-        broken.for_each(|problem| call.warn(problem));
-        let requests = all
-            .iter()
-            .filter_map(|it| it.request(call))
-            .chain(call.policy().secrets_request());
-        let (approved, open): (Vec<_>, Vec<_>) =
-            requests.partition(|it| call.policy().has_approved(it));
-        for (requests, state) in [(&approved, "is approved to"), (&open, "asks to")] {
-            requests
-                .iter()
-                .try_for_each(|it| output::print(described(it, state)).map(drop))?;
+        let (approved, pending): (Vec<_>, Vec<_>) = all_requests(call)
+            .into_iter()
+            .partition(|request| call.policy().has_approved(request));
+        for request in &approved {
+            output::print(describe(request, "is approved to"))?;
         }
-        if open.is_empty() {
+        for request in &pending {
+            output::print(describe(request, "asks to"))?;
+        }
+        if pending.is_empty() {
             output::note("Nothing in this project waits for approval.");
             return Ok(ExitCode::SUCCESS);
         }
-        let record = call
-            .stores()
-            .get(Scope::User)?
-            .display_path(crate::config::approvals::FILE);
-        if !self.yes && !is_confirmed(call)? {
+        let user_store = call.stores().get(Scope::User)?;
+        let approvals_path = user_store.display_path(approvals::FILE);
+        if !self.yes && !ask_to_confirm(call)? {
             output::note("Nothing was approved.");
             return Ok(ExitCode::FAILURE);
         }
         // These hold what was shown, so a file that changed during the question stays unapproved.
-        call.approve(&open)?;
+        call.approve(&pending)?;
         output::note(format!(
-            "Approved for {}, in {record}.",
+            "Approved for {}, in {approvals_path}.",
             call.root().display()
         ));
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn described(request: &Request, state: &str) -> String {
-    let mut lines = vec![format!("{} {state}:", visible(&request.file))];
-    lines.extend(
-        request
-            .asks
-            .iter()
-            .map(|ask| format!("  - {}", visible(ask))),
-    );
-    lines.extend(
-        request
-            .scripts
-            .iter()
-            .map(|(path, digest)| format!("  with the file {} ({digest:.12})", visible(path))),
-    );
+/// Returns all that the project's files ask for. A broken subagent file becomes a warning.
+fn all_requests(call: &Call) -> Vec<Request> {
+    let subagents = subagents::all(call);
+    for subagent in &subagents {
+        if let Err(problem) = &subagent.defined.definition {
+            call.warn(problem);
+        }
+    }
+    let mut requests: Vec<Request> = subagents
+        .iter()
+        .filter_map(|subagent| subagent.request(call))
+        .collect();
+    if let Some(request) = call.policy().secrets_request() {
+        requests.push(request);
+    }
+    requests
+}
+
+fn describe(request: &Request, verb: &str) -> String {
+    let mut lines = vec![format!("{} {verb}:", escape_invisible(&request.file))];
+    for ask in &request.asks {
+        lines.push(format!("  - {}", escape_invisible(ask)));
+    }
+    for (path, digest) in &request.scripts {
+        let path = escape_invisible(path);
+        lines.push(format!("  with the file {path} ({digest:.12})"));
+    }
     lines.join("\n")
 }
 
 /// Spells out line ends, escapes and whatever else could hide a part of a command.
-fn visible(text: &str) -> String {
-    let spelt = |c: char| match c {
-        '"' | '\'' | '\\' => c.to_string(),
-        _ => c.escape_debug().to_string(),
-    };
-    text.chars().map(spelt).collect()
+fn escape_invisible(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '"' | '\'' | '\\' => escaped.push(c),
+            _ => escaped.extend(c.escape_debug()),
+        }
+    }
+    escaped
 }
 
-fn is_confirmed(call: &Call) -> Result<bool> {
+/// Asks on the terminal, and returns whether the answer was yes.
+fn ask_to_confirm(call: &Call) -> Result<bool> {
     if !stdin().is_terminal() {
         return Err(Error::denied(
             "Nothing was approved, as there is no terminal to ask on. Run `agi-mcp trust` in one, \
              or pass --yes.",
         ));
     }
-    let root = visible(&call.root().to_string_lossy());
+    let root = escape_invisible(&call.root().to_string_lossy());
     let _ = write!(
         stderr(),
         "Hooks run with all your rights. Approve this for {root}? [y/N] "
@@ -102,5 +111,5 @@ fn is_confirmed(call: &Call) -> Result<bool> {
     stdin()
         .read_line(&mut answer)
         .map_err(|cause| Error::io("read", "stdin", &cause))?;
-    Ok(["y", "yes"].contains(&&*answer.trim().to_lowercase()))
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -1,0 +1,147 @@
+//! The tree of commands, and which code runs each.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::globals::Globals;
+#[cfg(feature = "semantic")]
+use super::model;
+use super::{
+    brief, call, check, completions, diff, export, forget, history, hook, import, init, list,
+    merge, output, remember, search, serve, trust,
+};
+use crate::model::Result;
+use crate::workspace::Workspaces;
+
+/// A memory server for coding agents. Its state is plain Markdown and JSON under .agi-mcp/.
+///
+/// With no command, it serves MCP on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "agi-mcp", version)]
+struct Cli {
+    /// The project's folder [default: found from the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    #[command(flatten)]
+    serve: serve::ServeArgs,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP on stdin and stdout, or over HTTP
+    Serve(serve::ServeArgs),
+    /// Create the store, detect the stack, and register the server with clients
+    Init(init::InitArgs),
+    /// Save a fact for later conversations and for the team
+    Remember(remember::RememberArgs),
+    /// Find entries by their words, best first
+    Search(search::SearchArgs),
+    /// List entries, oldest first
+    List(list::ListArgs),
+    /// Retract a memory, or move any other entry to history
+    Forget(forget::ForgetArgs),
+    /// Print what an agent is told at the start of a conversation
+    Brief(brief::BriefArgs),
+    /// Answer a client's hook: its event on stdin, the briefing on stdout
+    Hook,
+    /// Call any tool, and print its reply
+    Call(call::CallArgs),
+    /// List entries that are no longer in the files
+    History(history::HistoryArgs),
+    /// Bring an entry back from history
+    Restore(history::RestoreArgs),
+    /// Report every problem in the store, with its fix; for CI
+    Check(check::CheckArgs),
+    /// Print what changed in memory, as Markdown for a pull request
+    Diff(diff::DiffArgs),
+    /// Merge the store's conflicts that git has left, entry by entry
+    Resolve(merge::ResolveArgs),
+    /// The merge driver that `init` registers with git
+    MergeDriver(merge::MergeDriverArgs),
+    /// Bring in JSON Lines, Markdown notes, a memory.jsonl, an .omc folder or .claude/agents
+    Import(import::ImportArgs),
+    /// Print every entry as JSON Lines, which `import` reads
+    Export,
+    /// Review and approve the hooks and permissions that the project's files ask for
+    Trust(trust::TrustArgs),
+    /// Set up search by meaning
+    #[cfg(feature = "semantic")]
+    #[command(subcommand)]
+    Model(model::ModelCommand),
+    /// Print completions for a shell
+    Completions(completions::CompletionsArgs),
+}
+
+/// Parses the process's arguments, and runs the command that they name.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    output::start_logging();
+    match run_command(cli) {
+        Ok(exit_code) => exit_code,
+        Err(error) => {
+            output::fail(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run_command(
+    Cli {
+        root,
+        serve,
+        command,
+    }: Cli,
+) -> Result<ExitCode> {
+    let workspaces = match command {
+        None | Some(Command::Serve(_)) => Workspaces::for_server(),
+        Some(_) => Workspaces::for_command(),
+    };
+    let globals = Globals {
+        workspaces: Arc::new(workspaces),
+        root,
+    };
+    let Some(command) = command else {
+        return serve.run(globals);
+    };
+    match command {
+        Command::Serve(args) => args.or(serve).run(globals),
+        // `call` takes the flags of `serve`, but for `--http`.
+        Command::Call(args) if serve.http.is_none() => args.run(serve.into_options(globals)),
+        Command::Call(_) => refuse_serve_flags(),
+        // A hook ignores them, as it must never fail.
+        Command::Hook => Ok(hook::run(&globals)),
+        _ if serve.has_any_flag() => refuse_serve_flags(),
+        Command::Init(args) => args.run(&globals),
+        Command::Remember(args) => args.run(&globals),
+        Command::Search(args) => args.run(&globals),
+        Command::List(args) => args.run(&globals),
+        Command::Forget(args) => args.run(&globals),
+        Command::Brief(args) => args.run(&globals),
+        Command::History(args) => args.run(&globals),
+        Command::Restore(args) => args.run(&globals),
+        Command::Check(args) => args.run(&globals),
+        Command::Diff(args) => args.run(&globals),
+        Command::Resolve(args) => args.run(&globals),
+        Command::MergeDriver(args) => args.run(&globals),
+        Command::Import(args) => args.run(&globals),
+        Command::Export => export::run(&globals),
+        Command::Trust(args) => args.run(&globals),
+        #[cfg(feature = "semantic")]
+        Command::Model(command) => command.run(&globals),
+        Command::Completions(args) => args.run(Cli::command()),
+    }
+}
+
+/// Exits as clap does on wrong usage.
+fn refuse_serve_flags() -> ! {
+    let message = "the flags of `serve` do not apply to this command";
+    Cli::command()
+        .error(ErrorKind::ArgumentConflict, message)
+        .exit()
+}

@@ -1,0 +1,75 @@
+//! The flags that `search` and `list` share.
+
+use super::globals::Globals;
+use super::input::{one_of, relative_to_root};
+use crate::model::{Error, Kind, Result, Time};
+use crate::search::Query;
+
+/// What `search` and `list` can be narrowed by.
+#[derive(clap::Args)]
+pub struct FilterArgs {
+    /// Only these kinds, as in memory,goal
+    #[arg(
+        short,
+        long = "kind",
+        value_name = "KIND",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    #[arg(value_parser = one_of(Kind::ALL, Kind::name))]
+    kinds: Vec<Kind>,
+    /// Only entries with all of these tags
+    #[arg(short, long = "tag", value_name = "TAG", value_delimiter = ',')]
+    tags: Vec<String>,
+    /// Only entries about this file or folder; may be repeated
+    #[arg(short, long = "file", value_name = "PATH")]
+    files: Vec<String>,
+    /// From a date such as 2030-01-31, or an age such as 12h, 7d or 2w
+    #[arg(long, value_name = "WHEN", value_parser = |text: &str| parse_when(text, Time::parse))]
+    since: Option<Time>,
+    /// Up to and including a date or an age
+    #[arg(long, value_name = "WHEN", value_parser = |text: &str| parse_when(text, Time::parse_as_end))]
+    until: Option<Time>,
+    /// Also what is superseded, retracted or expired
+    #[arg(short, long)]
+    all: bool,
+}
+
+impl FilterArgs {
+    pub fn to_query(&self, globals: &Globals) -> Result<Query> {
+        if let Some(since) = self.since
+            && let Some(until) = self.until
+            && since > until
+        {
+            return Err(Error::invalid("--since is later than --until. Swap them."));
+        }
+        Ok(Query {
+            kinds: self.kinds.clone(),
+            tags: self.tags.clone(),
+            files: relative_to_root(globals, &self.files),
+            since: self.since,
+            until: self.until,
+            include_inactive: self.all,
+            ..Query::default()
+        })
+    }
+}
+
+/// Parses an age, or else a date.
+fn parse_when(text: &str, parse_date: fn(&str) -> Option<Time>) -> Result<Time, &'static str> {
+    parse_age(text)
+        .or_else(|| parse_date(text))
+        .ok_or("expected a date such as 2030-01-31, or an age such as 12h, 7d or 2w")
+}
+
+/// Returns the time that lies `12h`, `7d` or `2w` back, but none before 1970.
+fn parse_age(text: &str) -> Option<Time> {
+    for (unit, days_per_unit) in [('h', 1.0 / 24.0), ('d', 1.0), ('w', 7.0)] {
+        if let Some(count) = text.strip_suffix(unit) {
+            let count: u16 = count.parse().ok()?;
+            let time = Time::now().days_earlier(f64::from(count) * days_per_unit);
+            return Time::from_millis(time.millis().max(0));
+        }
+    }
+    None
+}

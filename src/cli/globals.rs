@@ -1,0 +1,50 @@
+//! What every command is given: the way to its project.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::output;
+use crate::model::Result;
+use crate::workspace::{Call, Workspaces, find_root, user_folder};
+
+#[derive(Clone)]
+pub struct Globals {
+    pub workspaces: Arc<Workspaces>,
+    /// The `--root` flag.
+    pub root: Option<PathBuf>,
+}
+
+impl Globals {
+    /// Returns the root of the project that `--root` or the current folder names.
+    pub fn project_root(&self) -> Result<PathBuf> {
+        find_root(None, self.root.as_deref())
+    }
+
+    /// Returns the globals for work on the user's own memories, which needs no project. Where
+    /// there is none, the user's folder stands in as a project that has no store.
+    pub fn for_user_memories(&self) -> Self {
+        let mut globals = self.clone();
+        if self.root.is_none()
+            && self.project_root().is_err()
+            && let Some(folder) = user_folder()
+            && std::fs::create_dir_all(&folder).is_ok()
+        {
+            globals.root = Some(folder);
+        }
+        globals
+    }
+
+    pub fn open_call(&self) -> Result<Call> {
+        Call::open(self.workspaces.open(&self.project_root()?))
+    }
+
+    /// Runs `work` on the project, and then prints what it warned of.
+    pub fn in_project<T>(&self, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+        let call = self.open_call()?;
+        let result = work(&call);
+        for warning in call.take_warnings() {
+            output::warn(&warning);
+        }
+        result
+    }
+}
