@@ -7,13 +7,13 @@ use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
 use tokio::runtime::Handle;
 
-use super::stdio::Turn;
+use super::turn::RequestTurn;
 use crate::model::CallControl;
 
 pub struct RequestControl {
     context: RequestContext<RoleServer>,
     runtime: Handle,
-    reports: AtomicU32,
+    report_count: AtomicU32,
 }
 
 impl RequestControl {
@@ -21,18 +21,16 @@ impl RequestControl {
         Self {
             context: context.clone(),
             runtime: Handle::current(),
-            reports: AtomicU32::new(0),
+            report_count: AtomicU32::new(0),
         }
     }
 }
 
 impl CallControl for RequestControl {
     fn release_turn(&self) {
-        self.context
-            .extensions
-            .get::<Turn>()
-            .into_iter()
-            .for_each(Turn::pass_on);
+        if let Some(turn) = self.context.extensions.get::<RequestTurn>() {
+            turn.release();
+        }
     }
 
     fn outlives_the_call(&self) -> bool {
@@ -44,7 +42,7 @@ impl CallControl for RequestControl {
         let Some(token) = self.context.meta.get_progress_token() else {
             return;
         };
-        let count = self.reports.fetch_add(1, Ordering::Relaxed) + 1;
+        let count = self.report_count.fetch_add(1, Ordering::Relaxed) + 1;
         let progress = ProgressNotificationParam::new(token, count.into()).with_message(message);
         let _ = self
             .runtime

@@ -1,94 +1,99 @@
-//! MCP requests, of either era, as calls on the layers below.
+//! Answers MCP requests by calling the layers below.
+//!
+//! A legacy client begins with `initialize`, and its subscriptions belong to its connection. A
+//! current one names the protocol's version in each request, and subscribes with `listen`.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
-use rmcp::model::*;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult,
+    GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams,
+    InitializeResult, ListPromptsResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    ResourceUpdatedNotificationParam, ServerCapabilities, ServerConfig, SubscribeRequestParams,
+    SubscriptionFilter, Tool, ToolAnnotations, UnsubscribeRequestParams,
+};
 use rmcp::service::{RequestContext, SubscriptionContext};
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use tokio::sync::OnceCell;
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::control::RequestControl;
 use super::malformed::Refusal;
+use super::prompt_changes::watch_prompts;
 use super::prompts::Prompts;
+use super::resources;
+use super::runtime::blocking;
 use super::subscriptions::{Notice, Subscriptions};
-use super::{blocking, resources};
 use crate::model::excerpt;
 use crate::tools::{self, Caller, Effect, Outcome, RegisteredTool, ServerOptions};
 
-type Context = RequestContext<RoleServer>;
-type Answer<T> = Result<T, ErrorData>;
+type McpContext = RequestContext<RoleServer>;
+type McpResult<T> = Result<T, ErrorData>;
 
 pub struct Handler {
     options: Arc<ServerOptions>,
-    /// Those of a legacy client, which belong to its connection.
-    subscriptions: tokio::sync::OnceCell<Arc<Subscriptions>>,
     prompts: Arc<Prompts>,
+    legacy_subscriptions: OnceCell<Arc<Subscriptions>>,
     /// Starts telling a legacy client of changes to the prompts.
-    following_prompts: std::sync::Once,
+    legacy_prompt_watch: Once,
 }
 
 impl Handler {
     pub fn new(options: Arc<ServerOptions>) -> Self {
-        let (prompts, following_prompts) = (Prompts::new(options.clone()), std::sync::Once::new());
         Self {
+            prompts: Arc::new(Prompts::new(options.clone())),
             options,
-            subscriptions: Default::default(),
-            prompts,
-            following_prompts,
+            legacy_subscriptions: OnceCell::new(),
+            legacy_prompt_watch: Once::new(),
         }
     }
 
-    async fn legacy_subscriptions(&self, context: &Context) -> Answer<Arc<Subscriptions>> {
+    /// Returns a legacy client's subscriptions. The first use starts them.
+    async fn legacy_subscriptions(&self, context: &McpContext) -> McpResult<Arc<Subscriptions>> {
         let start = async || {
-            let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
-            let peer = context.peer.clone();
-            tokio::spawn(async move {
-                while let Some(notice) = notices.recv().await {
-                    let _ = match notice {
-                        Notice::Updated(uri) => {
-                            peer.notify_resource_updated(ResourceUpdatedNotificationParam::new(uri))
-                                .await
-                        }
-                        Notice::ResourceList => peer.notify_resource_list_changed().await,
-                    };
-                }
-            });
+            let (subscriptions, notices) = Subscriptions::start(self.options.clone()).await?;
+            tokio::spawn(send_legacy_notices(context.peer.clone(), notices));
             Ok(subscriptions)
         };
-        self.subscriptions.get_or_try_init(start).await.cloned()
+        self.legacy_subscriptions
+            .get_or_try_init(start)
+            .await
+            .cloned()
     }
-}
 
-fn is_legacy(context: &Context) -> bool {
-    context.meta.protocol_version().is_none()
-}
+    fn start_legacy_prompt_watch(&self, peer: Peer<RoleServer>) {
+        let notify = move || {
+            let peer = peer.clone();
+            async move { peer.notify_prompt_list_changed().await.is_ok() }
+        };
+        self.legacy_prompt_watch.call_once(|| {
+            tokio::spawn(watch_prompts(self.prompts.clone(), notify));
+        });
+    }
 
-fn described(spec: &RegisteredTool) -> Tool {
-    let effect = spec.info.effect;
-    // A hint that says nothing about a tool is left out, as each costs the model context.
-    let hints = match effect {
-        Effect::Reads => ToolAnnotations::new().read_only(true),
-        Effect::Adds => ToolAnnotations::new().read_only(false).destructive(false),
-        Effect::AddsOnce => ToolAnnotations::new()
-            .read_only(false)
-            .destructive(false)
-            .idempotent(true),
-        Effect::Replaces => ToolAnnotations::new()
-            .read_only(false)
-            .destructive(true)
-            .idempotent(true),
-        Effect::Delegates => ToolAnnotations::new().read_only(false).destructive(true),
-    };
-    let hints = hints.open_world(spec.info.is_open_world);
-    Tool::new(spec.info.name, spec.info.description, spec.schema().clone()).with_annotations(hints)
-}
-
-fn result_of(Outcome { body, is_error }: Outcome) -> CallToolResponse {
-    let result = if is_error {
-        CallToolResult::structured_error
-    } else {
-        CallToolResult::structured
-    };
-    result(body).into()
+    /// Sends notices of the resources that a `listen` request asked for, until it is cancelled.
+    async fn send_resource_notices(&self, context: &SubscriptionContext) -> McpResult<()> {
+        let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
+        let follow = {
+            let subscriptions = subscriptions.clone();
+            let filter = context.accepted().clone();
+            move || follow_accepted(&subscriptions, filter)
+        };
+        blocking(follow).await??;
+        let sink = context.sink();
+        loop {
+            let notice = tokio::select! {
+                notice = notices.recv() => notice,
+                () = context.cancelled() => None,
+            };
+            let _ = match notice {
+                Some(Notice::ResourceUpdated { uri }) => sink.notify_resource_updated(uri).await,
+                Some(Notice::ResourceListChanged) => sink.notify_resource_list_changed().await,
+                None => return Ok(()),
+            };
+        }
+    }
 }
 
 impl ServerHandler for Handler {
@@ -109,45 +114,40 @@ impl ServerHandler for Handler {
     async fn initialize(
         &self,
         request: InitializeRequestParams,
-        context: Context,
-    ) -> Answer<InitializeResult> {
+        context: McpContext,
+    ) -> McpResult<InitializeResult> {
         context.peer.set_peer_info(request.clone());
-        Ok(self
-            .negotiate_initialize(&request)?
-            .with_instructions(tools::instructions(&self.options)))
+        let result = self.negotiate_initialize(&request)?;
+        Ok(result.with_instructions(tools::instructions(&self.options)))
     }
 
-    async fn discover(&self, _: Context) -> Answer<DiscoverResult> {
-        let info = self
-            .get_info()
-            .with_instructions(tools::instructions(&self.options));
-        Ok(DiscoverResult::from_server_info(
-            self.supported_protocol_versions().into_owned(),
-            info,
-        ))
+    async fn discover(&self, _: McpContext) -> McpResult<DiscoverResult> {
+        let instructions = tools::instructions(&self.options);
+        let info = self.get_info().with_instructions(instructions);
+        let versions = self.supported_protocol_versions().into_owned();
+        Ok(DiscoverResult::from_server_info(versions, info))
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
-    ) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(
-            self.options.tools().map(described).collect(),
-        ))
+        _: McpContext,
+    ) -> McpResult<ListToolsResult> {
+        let tools = self.options.tools().map(describe_tool).collect();
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        context: Context,
-    ) -> Answer<CallToolResponse> {
+        context: McpContext,
+    ) -> McpResult<CallToolResponse> {
         if RegisteredTool::named(&request.name).is_none() {
             let message = format!("There is no tool `{}`", excerpt(&request.name, 60));
             return Err(ErrorData::invalid_params(message, None));
         }
-        if let Some(refusal) = Refusal::among(&context.extensions) {
-            return Ok(result_of(refusal.outcome()));
+        if let Some(refusal) = Refusal::find_in(&context.extensions) {
+            return Ok(tool_response(refusal.outcome()));
         }
         // The turn goes with the work, which carries on if this request is cancelled.
         let caller = Caller {
@@ -155,13 +155,10 @@ impl ServerHandler for Handler {
             control: Arc::new(RequestControl::new(&context)),
         };
         let call = move || {
-            let outcome = tools::dispatch(
-                &caller,
-                &request.name,
-                request.arguments.unwrap_or_default(),
-            );
+            let arguments = request.arguments.unwrap_or_default();
+            let outcome = tools::dispatch(&caller, &request.name, arguments);
             caller.control.release_turn();
-            result_of(outcome)
+            tool_response(outcome)
         };
         blocking(call).await
     }
@@ -169,18 +166,12 @@ impl ServerHandler for Handler {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        context: Context,
-    ) -> Answer<ListPromptsResult> {
+        context: McpContext,
+    ) -> McpResult<ListPromptsResult> {
         let prompts = self.prompts.clone();
         let listed = blocking(move || prompts.list()).await?;
         if is_legacy(&context) {
-            let peer = context.peer.clone();
-            let tell = move || {
-                let peer = peer.clone();
-                async move { peer.notify_prompt_list_changed().await.is_ok() }
-            };
-            self.following_prompts
-                .call_once(|| drop(tokio::spawn(self.prompts.clone().follow(tell))));
+            self.start_legacy_prompt_watch(context.peer.clone());
         }
         Ok(ListPromptsResult::with_all_items(listed))
     }
@@ -188,49 +179,53 @@ impl ServerHandler for Handler {
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: Context,
-    ) -> Answer<GetPromptResponse> {
+        _: McpContext,
+    ) -> McpResult<GetPromptResponse> {
         let prompts = self.prompts.clone();
-        Ok(blocking(move || prompts.get(&request)).await??.into())
+        let prompt = blocking(move || prompts.get(&request)).await??;
+        Ok(prompt.into())
     }
 
     async fn list_resources(
         &self,
         request: Option<PaginatedRequestParams>,
-        context: Context,
-    ) -> Answer<ListResourcesResult> {
+        context: McpContext,
+    ) -> McpResult<ListResourcesResult> {
         if is_legacy(&context)
             && let Ok(subscriptions) = self.legacy_subscriptions(&context).await
         {
             blocking(move || subscriptions.follow_list()).await?;
         }
         let options = self.options.clone();
-        blocking(move || resources::list(&options, request.and_then(|it| it.cursor))).await
+        let cursor = request.and_then(|request| request.cursor);
+        blocking(move || resources::list(&options, cursor)).await
     }
 
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _turn: Context,
-    ) -> Answer<ReadResourceResponse> {
+        _holds_the_turn: McpContext,
+    ) -> McpResult<ReadResourceResponse> {
         let options = self.options.clone();
-        Ok(blocking(move || resources::read(&options, &request.uri))
-            .await??
-            .into())
+        let resource = blocking(move || resources::read(&options, &request.uri)).await??;
+        Ok(resource.into())
     }
 
     #[allow(deprecated, reason = "legacy clients subscribe this way")]
-    async fn subscribe(&self, request: SubscribeRequestParams, context: Context) -> Answer<()> {
+    async fn subscribe(
+        &self,
+        request: SubscribeRequestParams,
+        context: McpContext,
+    ) -> McpResult<()> {
         let subscriptions = self.legacy_subscriptions(&context).await?;
         blocking(move || subscriptions.follow(&request.uri)).await?
     }
 
     #[allow(deprecated, reason = "legacy clients subscribe this way")]
-    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
-        self.subscriptions
-            .get()
-            .iter()
-            .for_each(|it| it.unfollow(&request.uri));
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: McpContext) -> McpResult<()> {
+        if let Some(subscriptions) = self.legacy_subscriptions.get() {
+            subscriptions.unfollow(&request.uri);
+        }
         Ok(())
     }
 
@@ -241,54 +236,75 @@ impl ServerHandler for Handler {
         let mut accepted = requested.clone();
         accepted.tools_list_changed = None;
         if accepted.prompts_list_changed == Some(true) {
-            // Before the acknowledgement, so that no change after it goes untold.
-            self.prompts.known();
+            // Recorded before the acknowledgement, so that no change after it goes unreported.
+            self.prompts.baseline();
         }
-        for uris in accepted.resource_subscriptions.iter_mut() {
+        if let Some(uris) = &mut accepted.resource_subscriptions {
             uris.retain(|uri| resources::path_of(uri).is_ok());
         }
         Some(accepted)
     }
 
-    async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
+    async fn listen(&self, context: SubscriptionContext) -> McpResult<()> {
         if context.accepted().prompts_list_changed != Some(true) {
-            return self.tell_of_resources(&context).await;
+            return self.send_resource_notices(&context).await;
         }
-        let tell = || async { context.sink().notify_prompt_list_changed().await.is_ok() };
-        // With no project there are no resources to tell of, but there are prompts.
+        let notify = || async { context.sink().notify_prompt_list_changed().await.is_ok() };
+        // With no project the resources' branch fails and is ignored, as there are still prompts.
         tokio::select! {
-            () = self.prompts.clone().follow(tell) => Ok(()),
-            Ok(()) = self.tell_of_resources(&context) => Ok(()),
+            () = watch_prompts(self.prompts.clone(), notify) => Ok(()),
+            Ok(()) = self.send_resource_notices(&context) => Ok(()),
             () = context.cancelled() => Ok(()),
         }
     }
 }
 
-impl Handler {
-    async fn tell_of_resources(&self, context: &SubscriptionContext) -> Answer<()> {
-        let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
-        let (filter, following) = (context.accepted().clone(), subscriptions.clone());
-        let follow = move || {
-            if filter.resources_list_changed == Some(true) {
-                following.follow_list();
+fn is_legacy(context: &McpContext) -> bool {
+    context.meta.protocol_version().is_none()
+}
+
+async fn send_legacy_notices(peer: Peer<RoleServer>, mut notices: UnboundedReceiver<Notice>) {
+    while let Some(notice) = notices.recv().await {
+        let _ = match notice {
+            Notice::ResourceUpdated { uri } => {
+                let params = ResourceUpdatedNotificationParam::new(uri);
+                peer.notify_resource_updated(params).await
             }
-            filter
-                .resource_subscriptions
-                .iter()
-                .flatten()
-                .try_for_each(|uri| following.follow_since_just_now(uri))
+            Notice::ResourceListChanged => peer.notify_resource_list_changed().await,
         };
-        blocking(follow).await??;
-        loop {
-            let notice = tokio::select! {
-                notice = notices.recv() => notice,
-                () = context.cancelled() => None,
-            };
-            let _ = match notice {
-                Some(Notice::Updated(uri)) => context.sink().notify_resource_updated(uri).await,
-                Some(Notice::ResourceList) => context.sink().notify_resource_list_changed().await,
-                None => return Ok(()),
-            };
-        }
+    }
+}
+
+/// Follows the resources that were accepted for a `listen` request.
+fn follow_accepted(subscriptions: &Subscriptions, filter: SubscriptionFilter) -> McpResult<()> {
+    if filter.resources_list_changed == Some(true) {
+        subscriptions.follow_list();
+    }
+    for uri in filter.resource_subscriptions.unwrap_or_default() {
+        subscriptions.follow_acknowledged(&uri)?;
+    }
+    Ok(())
+}
+
+fn describe_tool(tool: &RegisteredTool) -> Tool {
+    let info = &tool.info;
+    // A hint that says nothing about a tool is left out, as each costs the model context.
+    let writes = ToolAnnotations::new().read_only(false);
+    let hints = match info.effect {
+        Effect::Reads => ToolAnnotations::new().read_only(true),
+        Effect::Adds => writes.destructive(false),
+        Effect::AddsOnce => writes.destructive(false).idempotent(true),
+        Effect::Replaces => writes.destructive(true).idempotent(true),
+        Effect::Delegates => writes.destructive(true),
+    };
+    Tool::new(info.name, info.description, tool.schema().clone())
+        .with_annotations(hints.open_world(info.is_open_world))
+}
+
+fn tool_response(Outcome { body, is_error }: Outcome) -> CallToolResponse {
+    if is_error {
+        CallToolResult::structured_error(body).into()
+    } else {
+        CallToolResult::structured(body).into()
     }
 }

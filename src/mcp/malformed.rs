@@ -13,13 +13,18 @@ use crate::tools::{Outcome, check_value_count};
 
 pub const CALL_TOOL: &str = "tools/call";
 
-/// Stands in a request for arguments that could not be read.
+/// The reply to a call whose arguments could not be read. It travels in the request's extensions.
 #[derive(Clone)]
 pub struct Refusal(Arc<Outcome>);
 
 impl Refusal {
-    /// Over HTTP it travels with the head of the request, which is all that rmcp hands on.
-    pub fn among(extensions: &Extensions) -> Option<&Self> {
+    fn new(outcome: Outcome) -> Self {
+        Self(Arc::new(outcome))
+    }
+
+    /// Returns the request's refusal, if it has one. Over HTTP it travels with the head of the
+    /// HTTP request, which is all that rmcp hands on.
+    pub fn find_in(extensions: &Extensions) -> Option<&Self> {
         extensions
             .get()
             .or_else(|| extensions.get::<Parts>()?.extensions.get())
@@ -36,29 +41,39 @@ pub struct ParseFailure {
     pub refusal: Option<Refusal>,
 }
 
+/// Parses a message, after checking that it does not hold too many values.
 pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
-    let refusal = |outcome| Refusal(Arc::new(outcome));
-    check_value_count(message).map_err(|error| ParseFailure {
-        refusal: Some(refusal(Outcome::failure(&error))),
-        cause: error.message,
-    })?;
-    serde_json::from_slice(message).map_err(|cause| ParseFailure {
-        refusal: (!cause.is_data()).then(|| refusal(Outcome::unreadable(&cause))),
-        cause: cause.to_string(),
+    if let Err(error) = check_value_count(message) {
+        return Err(ParseFailure {
+            refusal: Some(Refusal::new(Outcome::failure(&error))),
+            cause: error.message,
+        });
+    }
+    serde_json::from_slice(message).map_err(|cause| {
+        let refusal = if cause.is_data() {
+            None
+        } else {
+            Some(Refusal::new(Outcome::unreadable(&cause)))
+        };
+        ParseFailure {
+            cause: cause.to_string(),
+            refusal,
+        }
     })
 }
 
-/// A message without its arguments. Passing over a value has no limit on depth, and lets through
-/// half a surrogate pair, which JavaScript leaves when it cuts a string.
+/// A message without its arguments, which can often be read when the whole cannot. serde skips a
+/// value with no limit on its depth, and lets through half a surrogate pair, which JavaScript
+/// leaves when it cuts a string.
 #[derive(Default, Deserialize)]
 pub struct RequestHead {
     pub id: Option<RequestId>,
     method: Option<String>,
-    params: Option<OutlineParams>,
+    params: Option<ParamsHead>,
 }
 
 #[derive(Deserialize)]
-struct OutlineParams {
+struct ParamsHead {
     name: Option<String>,
     #[serde(rename = "_meta")]
     meta: Option<Value>,
@@ -69,13 +84,13 @@ impl RequestHead {
         self.id.is_none() && self.method.is_some()
     }
 
-    /// As a message that can be read, if it is a request for `method`.
-    pub fn bare_request(&self, method: &str) -> Option<Value> {
-        let id = self
-            .id
-            .as_ref()
-            .filter(|_| self.method.as_deref() == Some(method))?;
-        let OutlineParams { name, meta } = self.params.as_ref()?;
+    /// Rebuilds the request without its arguments. Returns `None` unless it is one for `method`.
+    pub fn without_arguments(&self, method: &str) -> Option<Value> {
+        if self.method.as_deref() != Some(method) {
+            return None;
+        }
+        let id = self.id.as_ref()?;
+        let ParamsHead { name, meta } = self.params.as_ref()?;
         let params = json!({"name": name, "_meta": meta.as_ref().unwrap_or(&json!({}))});
         Some(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
     }

@@ -6,38 +6,41 @@ use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceCon
 use serde_json::json;
 
 use crate::format::Source;
-use crate::model::{Diagnostic, Error};
+use crate::model::Error;
 use crate::store::{LOCAL_NOTEPAD, Store};
 use crate::tools::ServerOptions;
 
 const PREFIX: &str = "agi-mcp:///";
-const PAGE: usize = 500;
+const PAGE_SIZE: usize = 500;
+/// The characters that a URI spells with `%`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
     .remove(b'-')
     .remove(b'_');
 
-/// Markdown and JSON, but nothing of the program's own in `local/`.
+/// Returns whether the file is a resource: Markdown or JSON, but not hidden, and not one of the
+/// program's own files in `local/`.
 pub fn is_resource(path: &str) -> bool {
-    let is_plain = path
+    let has_plain_names = path
         .split('/')
         .all(|name| !name.is_empty() && !name.starts_with(['.', '#']));
     let is_local = path
-        .get(..6)
-        .is_some_and(|folder| folder.eq_ignore_ascii_case("local/"));
-    is_plain
-        && (!is_local || path == LOCAL_NOTEPAD)
-        && (path.ends_with(".md") || path.ends_with(".json"))
+        .split_once('/')
+        .is_some_and(|(folder, _)| folder.eq_ignore_ascii_case("local"));
+    let is_internal = is_local && path != LOCAL_NOTEPAD;
+    has_plain_names && !is_internal && (path.ends_with(".md") || path.ends_with(".json"))
 }
 
+/// Returns the path in the store that `uri` names, whether or not the file exists.
 pub fn path_of(uri: &str) -> Result<String, ErrorData> {
-    let path = uri
-        .strip_prefix(PREFIX)
-        .and_then(|path| percent_decode_str(path).decode_utf8().ok());
-    path.filter(|path| is_resource(path))
-        .map(String::from)
-        .ok_or_else(|| not_found(uri))
+    if let Some(escaped) = uri.strip_prefix(PREFIX)
+        && let Ok(path) = percent_decode_str(escaped).decode_utf8()
+        && is_resource(&path)
+    {
+        return Ok(path.into_owned());
+    }
+    Err(not_found(uri))
 }
 
 fn not_found(uri: &str) -> ErrorData {
@@ -57,55 +60,57 @@ fn mime_type(path: &str) -> &'static str {
     }
 }
 
-/// Sorted.
+/// Returns the paths of all resources, in the order in which they are listed.
 pub fn paths(store: &Store) -> Vec<String> {
     let mut paths = store.paths("").unwrap_or_default();
-    paths.extend(store.metadata(LOCAL_NOTEPAD).map(|_| LOCAL_NOTEPAD.into()));
+    if store.metadata(LOCAL_NOTEPAD).is_some() {
+        paths.push(LOCAL_NOTEPAD.into());
+    }
     paths.retain(|path| is_resource(path));
-    paths.sort_by(|one, other| rank(one).cmp(&rank(other)));
+    paths.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
     paths
 }
 
-/// The few top-level files come before the many in folders.
-fn rank(path: &str) -> (bool, &str) {
+/// Puts the few top-level files before the many in folders.
+fn sort_key(path: &str) -> (bool, &str) {
     (path.contains('/'), path)
 }
 
-/// Empty where there is no project: some clients give up on a server whose listing fails.
+/// Returns one page of resources. The cursor is the path that a page starts with.
+///
+/// With no project the list is empty, since some clients give up on a server whose listing fails.
 pub fn list(options: &ServerOptions, cursor: Option<String>) -> ListResourcesResult {
-    let paths = options
-        .open_call()
-        .map(|call| paths(call.store()))
-        .unwrap_or_default();
-    let start = cursor.map_or(0, |cursor| {
-        paths.partition_point(|path| rank(path) < rank(&cursor))
-    });
-    let resources = paths.iter().skip(start).take(PAGE).map(|path| {
-        let uri = format!("{PREFIX}{}", utf8_percent_encode(path, ESCAPED));
-        Resource::new(uri, path).with_mime_type(mime_type(path))
-    });
-    let page = ListResourcesResult::with_all_items(resources.collect());
+    let paths = match options.open_call() {
+        Ok(call) => paths(call.store()),
+        Err(_) => Vec::new(),
+    };
+    let start = match cursor {
+        Some(cursor) => paths.partition_point(|path| sort_key(path) < sort_key(&cursor)),
+        None => 0,
+    };
+    let page = paths.iter().skip(start).take(PAGE_SIZE);
+    let resources = page.map(|path| resource_at(path)).collect();
     ListResourcesResult {
-        next_cursor: paths.get(start + PAGE).cloned(),
-        ..page
+        next_cursor: paths.get(start + PAGE_SIZE).cloned(),
+        ..ListResourcesResult::with_all_items(resources)
     }
 }
 
-/// The text as it is, so that a file which cannot be understood can still be looked at.
+fn resource_at(path: &str) -> Resource {
+    let uri = format!("{PREFIX}{}", utf8_percent_encode(path, ESCAPED));
+    Resource::new(uri, path).with_mime_type(mime_type(path))
+}
+
+/// Returns the file's text unparsed, so that one which cannot be understood can still be seen.
 pub fn read(options: &ServerOptions, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let path = path_of(uri)?;
-    let store = options
-        .open_call()
-        .map_err(|_| not_found(uri))?
-        .store()
-        .clone();
-    let bytes = store
-        .read_bytes(&path)
-        .map_err(protocol_error)?
-        .ok_or_else(|| not_found(uri))?;
-    let in_file = |problem: Diagnostic| protocol_error(problem.in_file(store.display_path(&path)));
-    let text = Source::decode(&bytes).map_err(in_file)?.text;
-    Ok(ReadResourceResult::new(vec![
-        ResourceContents::text(text, uri).with_mime_type(mime_type(&path)),
-    ]))
+    let call = options.open_call().map_err(|_| not_found(uri))?;
+    let store = call.store();
+    let Some(bytes) = store.read_bytes(&path).map_err(protocol_error)? else {
+        return Err(not_found(uri));
+    };
+    let source = Source::decode(&bytes)
+        .map_err(|problem| protocol_error(problem.in_file(store.display_path(&path))))?;
+    let contents = ResourceContents::text(source.text, uri).with_mime_type(mime_type(&path));
+    Ok(ReadResourceResult::new(vec![contents]))
 }

@@ -1,5 +1,5 @@
-//! From the watcher's hints to notices. A hint is checked against the file, so a save that
-//! changes nothing tells nobody, and a lost event is made up for by the next look.
+//! Turns the watcher's events into notices for a client. Each event is checked against the file,
+//! so a save that changes nothing tells nobody, and the next check makes up for a lost event.
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,161 +9,209 @@ use std::time::{Duration, Instant, SystemTime};
 use rmcp::ErrorData;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::{blocking, resources};
+use super::resources;
+use super::runtime::blocking;
 use crate::model::locked;
 use crate::store::{Listener, Store, WatchEvent};
 use crate::tools::ServerOptions;
 
 /// An editor's save is several events, and the file is briefly empty or gone between them.
-const SETTLE: Duration = Duration::from_millis(10);
-/// Listing a large store is slow, so a poll that has no hint does it only this often.
+const DEBOUNCE: Duration = Duration::from_millis(10);
+/// Listing a large store is slow, so polling does it only this often.
 const LISTING_INTERVAL: Duration = Duration::from_millis(500);
-/// Longer than it takes from acknowledging a subscription to the first look at its file.
-const JUST_NOW: Duration = Duration::from_millis(100);
+/// Longer than it takes from acknowledging a subscription to first reading its file.
+const ACKNOWLEDGEMENT_LAG: Duration = Duration::from_millis(100);
 
 pub enum Notice {
-    Updated(String),
-    ResourceList,
+    ResourceUpdated { uri: String },
+    ResourceListChanged,
 }
 
 pub struct Subscriptions {
     store: Arc<Store>,
     followed: Mutex<Followed>,
     notices: UnboundedSender<Notice>,
-    started: SystemTime,
+    started_at: SystemTime,
+    /// The store calls it for as long as it is held.
     _listener: Arc<Listener>,
 }
 
 #[derive(Default)]
 struct Followed {
-    /// By URI: the path, and a hash of the file when it was last seen.
-    files: BTreeMap<String, (String, Option<u64>)>,
-    list: Option<HashSet<String>>,
-    listed: Option<Instant>,
+    files_by_uri: BTreeMap<String, FollowedFile>,
+    list: Option<FollowedList>,
+}
+
+struct FollowedFile {
+    path: String,
+    /// Of its bytes when it was last read. `None` if it was missing or unreadable.
+    hash: Option<u64>,
+}
+
+/// The paths of all resources, as last seen.
+struct FollowedList {
+    paths: HashSet<String>,
+    relisted_at: Option<Instant>,
 }
 
 impl Subscriptions {
-    /// Notices come for as long as the subscriptions are held.
+    /// Starts to watch the project's store. Notices come for as long as the result is held.
     pub async fn start(
         options: Arc<ServerOptions>,
     ) -> Result<(Arc<Self>, UnboundedReceiver<Notice>), ErrorData> {
-        let ((hint, hints), (notices, received)) = (unbounded_channel(), unbounded_channel());
-        let started = SystemTime::now();
-        let open = move || {
-            let store = options
-                .open_call()
-                .map_err(resources::protocol_error)?
-                .store()
-                .clone();
-            let listener: Arc<Listener> = Arc::new(move |change| drop(hint.send(change)));
-            store.listen(&listener);
-            Ok::<_, ErrorData>(Arc::new(Self {
-                store,
+        let (event_sender, events) = unbounded_channel();
+        let (notice_sender, notices) = unbounded_channel();
+        let started_at = SystemTime::now();
+        let open = move || -> Result<Self, ErrorData> {
+            let call = options.open_call().map_err(resources::protocol_error)?;
+            let listener: Arc<Listener> = Arc::new(move |event| {
+                let _ = event_sender.send(event);
+            });
+            call.store().listen(&listener);
+            Ok(Self {
+                store: call.store().clone(),
                 followed: Mutex::default(),
-                notices,
-                started,
+                notices: notice_sender,
+                started_at,
                 _listener: listener,
-            }))
+            })
         };
-        let subscriptions = blocking(open).await??;
-        tokio::spawn(look_when_hinted(Arc::downgrade(&subscriptions), hints));
-        Ok((subscriptions, received))
+        let subscriptions = Arc::new(blocking(open).await??);
+        tokio::spawn(handle_events(Arc::downgrade(&subscriptions), events));
+        Ok((subscriptions, notices))
     }
 
+    /// Reports each change of the file from now on.
     pub fn follow(&self, uri: &str) -> Result<(), ErrorData> {
         let path = resources::path_of(uri)?;
         let mut followed = locked(&self.followed);
-        let seen = self.fingerprint(&path);
-        followed.files.insert(uri.into(), (path, seen));
+        let hash = self.hash_of(&path);
+        followed
+            .files_by_uri
+            .insert(uri.into(), FollowedFile { path, hash });
         Ok(())
     }
 
-    /// For a subscription that rmcp has acknowledged already: an edit since then must be told too.
-    pub fn follow_since_just_now(&self, uri: &str) -> Result<(), ErrorData> {
+    /// Like [`Self::follow`], for a subscription that rmcp has acknowledged already. An edit
+    /// since then is reported too.
+    pub fn follow_acknowledged(&self, uri: &str) -> Result<(), ErrorData> {
         self.follow(uri)?;
-        let modified = self
-            .store
-            .metadata(&resources::path_of(uri)?)
-            .and_then(|it| it.modified().ok());
-        if modified.is_some_and(|modified| modified + JUST_NOW > self.started) {
-            let _ = self.notices.send(Notice::Updated(uri.into()));
+        if let Some(metadata) = self.store.metadata(&resources::path_of(uri)?)
+            && let Ok(modified) = metadata.modified()
+            && modified + ACKNOWLEDGEMENT_LAG > self.started_at
+        {
+            self.send(Notice::ResourceUpdated { uri: uri.into() });
         }
         Ok(())
     }
 
     pub fn unfollow(&self, uri: &str) {
-        locked(&self.followed).files.remove(uri);
+        locked(&self.followed).files_by_uri.remove(uri);
     }
 
+    /// Reports from now on when a resource appears or disappears.
     pub fn follow_list(&self) {
-        locked(&self.followed)
-            .list
-            .get_or_insert_with(|| self.listing());
+        let mut followed = locked(&self.followed);
+        if followed.list.is_none() {
+            followed.list = Some(FollowedList {
+                paths: all_paths(&self.store),
+                relisted_at: None,
+            });
+        }
     }
 
-    fn listing(&self) -> HashSet<String> {
-        resources::paths(&self.store).into_iter().collect()
-    }
-
-    fn fingerprint(&self, path: &str) -> Option<u64> {
+    fn hash_of(&self, path: &str) -> Option<u64> {
+        let bytes = self.store.read_bytes(path).ok()??;
         let mut hasher = DefaultHasher::new();
-        self.store.read_bytes(path).ok()??.hash(&mut hasher);
+        bytes.hash(&mut hasher);
         Some(hasher.finish())
     }
 
-    fn look(&self, changes: &[WatchEvent]) {
-        let Followed {
-            files,
-            list,
-            listed,
-        } = &mut *locked(&self.followed);
-        let concerns = |path: &str| {
-            changes
-                .iter()
-                .any(|it| !matches!(it, WatchEvent::File(named) if named != path))
-        };
-        for (uri, (path, seen)) in files.iter_mut().filter(|(_, (path, _))| concerns(path)) {
-            let now = self.fingerprint(path);
-            if std::mem::replace(seen, now) != now {
-                let _ = self.notices.send(Notice::Updated(uri.clone()));
+    fn send(&self, notice: Notice) {
+        // It fails only once the client has gone.
+        let _ = self.notices.send(notice);
+    }
+
+    /// Checks what the events may have changed, and sends a notice for each real change.
+    fn report_changes(&self, events: &[WatchEvent]) {
+        let mut followed = locked(&self.followed);
+        for (uri, file) in &mut followed.files_by_uri {
+            if !events.iter().any(|event| may_affect(event, &file.path)) {
+                continue;
+            }
+            let hash = self.hash_of(&file.path);
+            if hash != file.hash {
+                file.hash = hash;
+                self.send(Notice::ResourceUpdated { uri: uri.clone() });
             }
         }
-        let Some(list) = list else { return };
-        let mut has_changed = false;
-        for change in changes {
-            has_changed |= match change {
-                WatchEvent::File(path) if !resources::is_resource(path) => false,
-                WatchEvent::File(path) if self.store.metadata(path).is_some() => {
-                    list.insert(path.clone())
-                }
-                WatchEvent::File(path) => list.remove(path),
-                WatchEvent::Poll if listed.is_some_and(|at| at.elapsed() < LISTING_INTERVAL) => {
-                    false
-                }
-                WatchEvent::Poll | WatchEvent::Anything => {
-                    *listed = Some(Instant::now());
-                    std::mem::replace(list, self.listing()) != *list
-                }
-            };
-        }
-        if has_changed {
-            let _ = self.notices.send(Notice::ResourceList);
+        if let Some(list) = &mut followed.list {
+            let mut has_changed = false;
+            for event in events {
+                has_changed |= list.update(&self.store, event);
+            }
+            if has_changed {
+                self.send(Notice::ResourceListChanged);
+            }
         }
     }
 }
 
-async fn look_when_hinted(
+impl FollowedList {
+    /// Brings the paths up to date after `event`, and returns whether they changed.
+    fn update(&mut self, store: &Store, event: &WatchEvent) -> bool {
+        match event {
+            WatchEvent::File(path) if !resources::is_resource(path) => false,
+            WatchEvent::File(path) if store.metadata(path).is_some() => {
+                self.paths.insert(path.clone())
+            }
+            WatchEvent::File(path) => self.paths.remove(path),
+            WatchEvent::Poll if self.was_just_relisted() => false,
+            WatchEvent::Poll | WatchEvent::Anything => self.relist(store),
+        }
+    }
+
+    fn was_just_relisted(&self) -> bool {
+        self.relisted_at
+            .is_some_and(|time| time.elapsed() < LISTING_INTERVAL)
+    }
+
+    /// Lists the store anew, and returns whether the paths changed.
+    fn relist(&mut self, store: &Store) -> bool {
+        self.relisted_at = Some(Instant::now());
+        let paths = all_paths(store);
+        let has_changed = paths != self.paths;
+        self.paths = paths;
+        has_changed
+    }
+}
+
+fn all_paths(store: &Store) -> HashSet<String> {
+    resources::paths(store).into_iter().collect()
+}
+
+fn may_affect(event: &WatchEvent, path: &str) -> bool {
+    match event {
+        WatchEvent::File(changed) => changed == path,
+        WatchEvent::Poll | WatchEvent::Anything => true,
+    }
+}
+
+/// Handles the watcher's events in batches, until the subscriptions are dropped.
+async fn handle_events(
     subscriptions: Weak<Subscriptions>,
-    mut hints: UnboundedReceiver<WatchEvent>,
+    mut events: UnboundedReceiver<WatchEvent>,
 ) {
-    while let Some(first) = hints.recv().await {
-        tokio::time::sleep(SETTLE).await;
-        let mut changes = vec![first];
-        changes.extend(std::iter::from_fn(|| hints.try_recv().ok()));
-        changes.dedup();
+    while let Some(first) = events.recv().await {
+        tokio::time::sleep(DEBOUNCE).await;
+        let mut batch = vec![first];
+        while let Ok(event) = events.try_recv() {
+            batch.push(event);
+        }
+        batch.dedup();
         let Some(subscriptions) = subscriptions.upgrade() else {
             return;
         };
-        let _ = blocking(move || subscriptions.look(&changes)).await;
+        let _ = blocking(move || subscriptions.report_changes(&batch)).await;
     }
 }

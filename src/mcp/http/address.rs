@@ -5,16 +5,20 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 /// What `--http` alone means.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8000";
 
-/// Without a host it is loopback. No name is looked up, so what is checked is what is bound.
+/// Parses a port, which means loopback, or an IP address and a port. No name is looked up, so
+/// what is checked is what is bound.
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let lower = text.to_ascii_lowercase();
-    let port = lower
+    let lowercase = text.to_ascii_lowercase();
+    let port = lowercase
         .strip_prefix("localhost:")
-        .or(lower.strip_prefix(':'))
-        .unwrap_or(&lower);
-    let on_loopback = port.parse().map(|port| (Ipv4Addr::LOCALHOST, port).into());
-    on_loopback.or_else(|_| text.parse()).map_err(|_| {
-        "give a port (8000), localhost:8000, or an IP address and a port (127.0.0.1:8000, [::1]:8000)"
+        .or(lowercase.strip_prefix(':'))
+        .unwrap_or(&lowercase);
+    if let Ok(port) = port.parse() {
+        return Ok(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port));
+    }
+    text.parse().map_err(|_| {
+        "give a port (8000), localhost:8000, or an IP address and a port \
+         (127.0.0.1:8000, [::1]:8000)"
             .into()
     })
 }
@@ -44,7 +48,9 @@ mod tests {
         }
         for text in ["[::1]:0", "0.0.0.0:80"] {
             assert_eq!(
-                parse_address(text).map(|it| it.to_string()).as_deref(),
+                parse_address(text)
+                    .map(|address| address.to_string())
+                    .as_deref(),
                 Ok(text)
             );
         }

@@ -1,4 +1,4 @@
-//! Who may be heard: the checks of Host, Origin and token that every request passes first.
+//! The checks of Host, Origin and token that every request passes first.
 
 use std::ffi::OsString;
 use std::net::IpAddr;
@@ -9,93 +9,108 @@ use axum::http::{HeaderMap, HeaderName, StatusCode};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::Refused;
 use super::address::is_loopback;
+use super::response::HttpRejection;
 use crate::model::{Error, Result, TOKEN_VARIABLE};
 
 pub struct RequestAuth {
     /// Elsewhere the server's names are unknown, and the token does the Host check's work.
     is_on_loopback: bool,
     /// A digest, so that not even the token's length shows in how long a comparison takes.
-    token: Option<[u8; 32]>,
+    token_digest: Option<[u8; 32]>,
 }
 
 impl RequestAuth {
+    /// Fails if the token is malformed, or if there is none and `address` is not loopback.
     pub fn new(address: IpAddr, token: Option<OsString>) -> Result<Self> {
         let is_on_loopback = is_loopback(address);
-        match token.as_ref().map(|token| token.as_encoded_bytes()) {
-            None if is_on_loopback => Ok(Self {
-                is_on_loopback,
-                token: None,
-            }),
-            None => Err(Error::denied(format!(
-                "Other machines could reach {address}. Set {TOKEN_VARIABLE} to a long random \
-                 token for clients to send, or listen on 127.0.0.1."
-            ))),
-            Some(token) if token.is_empty() || !token.iter().all(u8::is_ascii_graphic) => {
-                Err(Error::invalid(format!(
-                    "{TOKEN_VARIABLE} is empty, or has a space or a character outside ASCII. \
-                     Set it to a long random token, or unset it."
-                )))
+        let token_digest = match token {
+            Some(token) => Some(digest_of_valid(token.as_encoded_bytes())?),
+            None if is_on_loopback => None,
+            None => {
+                return Err(Error::denied(format!(
+                    "Other machines could reach {address}. Set {TOKEN_VARIABLE} to a long random \
+                     token for clients to send, or listen on 127.0.0.1."
+                )));
             }
-            Some(token) => Ok(Self {
-                is_on_loopback,
-                token: Some(Sha256::digest(token).into()),
-            }),
-        }
+        };
+        Ok(Self {
+            is_on_loopback,
+            token_digest,
+        })
     }
 
-    pub fn admit(&self, headers: &HeaderMap) -> Result<(), Refused> {
-        let host = only(headers, HOST).unwrap_or_default();
-        if self.is_on_loopback && !names_loopback(host) {
+    pub fn check(&self, headers: &HeaderMap) -> Result<(), HttpRejection> {
+        let host = single_header(headers, HOST).unwrap_or_default();
+        if self.is_on_loopback && !is_loopback_host(host) {
             let message = "The Host must be localhost or a loopback address.";
-            return Err(Refused::new(StatusCode::FORBIDDEN, message));
+            return Err(HttpRejection::new(StatusCode::FORBIDDEN, message));
         }
         // A browser adds Origin to every POST, whatever its Content-Type. A page on another port
         // of this machine is as foreign as any.
-        if headers.contains_key(ORIGIN) && !only(headers, ORIGIN).is_some_and(|it| is_own(it, host))
-        {
+        if headers.contains_key(ORIGIN) && !is_same_origin(headers, host) {
             let message = "Requests from another Origin are not answered.";
-            return Err(Refused::new(StatusCode::FORBIDDEN, message));
+            return Err(HttpRejection::new(StatusCode::FORBIDDEN, message));
         }
-        if self.token.is_some_and(|token| !bears(headers, &token)) {
+        if let Some(digest) = &self.token_digest
+            && !has_bearer_token(headers, digest)
+        {
             let message =
                 format!("Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`.");
-            return Err(Refused::new(StatusCode::UNAUTHORIZED, message));
+            return Err(HttpRejection::new(StatusCode::UNAUTHORIZED, message));
         }
         Ok(())
     }
 }
 
-/// A header that is there exactly once.
-fn only(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+/// Returns the token's digest. Fails on a token that a client could not send in a header.
+fn digest_of_valid(token: &[u8]) -> Result<[u8; 32]> {
+    if token.is_empty() || !token.iter().all(u8::is_ascii_graphic) {
+        return Err(Error::invalid(format!(
+            "{TOKEN_VARIABLE} is empty, or has a space or a character outside ASCII. \
+             Set it to a long random token, or unset it."
+        )));
+    }
+    Ok(Sha256::digest(token).into())
+}
+
+/// Returns the header's value, if the header is there exactly once.
+fn single_header(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     let mut values = headers.get_all(name).iter();
-    values
-        .next()
-        .filter(|_| values.next().is_none())?
-        .to_str()
-        .ok()
+    let first = values.next()?;
+    if values.next().is_some() {
+        return None;
+    }
+    first.to_str().ok()
 }
 
-/// Any port will do, since a tunnel changes it.
-fn names_loopback(host: &str) -> bool {
-    !host.contains('@')
-        && host.parse::<Authority>().is_ok_and(|authority| {
-            let name = authority.host().trim_matches(['[', ']']);
-            name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_loopback)
-        })
+/// Returns whether a Host header names this machine. Any port will do, since a tunnel changes it.
+fn is_loopback_host(host: &str) -> bool {
+    if host.contains('@') {
+        return false;
+    }
+    let Ok(authority) = host.parse::<Authority>() else {
+        return false;
+    };
+    let name = authority.host().trim_matches(['[', ']']);
+    name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_loopback)
 }
 
-fn is_own(origin: &str, host: &str) -> bool {
-    matches!(origin.split_once("://"), Some(("http" | "https", it)) if it.eq_ignore_ascii_case(host))
+fn is_same_origin(headers: &HeaderMap, host: &str) -> bool {
+    let origin = single_header(headers, ORIGIN).unwrap_or_default();
+    let Some((scheme, origin_host)) = origin.split_once("://") else {
+        return false;
+    };
+    matches!(scheme, "http" | "https") && origin_host.eq_ignore_ascii_case(host)
 }
 
-fn bears(headers: &HeaderMap, token: &[u8]) -> bool {
-    let given = only(headers, AUTHORIZATION).and_then(|value| value.split_once(' '));
-    given.is_some_and(|(scheme, given)| {
-        scheme.eq_ignore_ascii_case("bearer")
-            && Sha256::digest(given.trim())[..].ct_eq(token).into()
-    })
+/// Returns whether the request bears the token with this digest. Compares in constant time.
+fn has_bearer_token(headers: &HeaderMap, digest: &[u8]) -> bool {
+    let authorization = single_header(headers, AUTHORIZATION).unwrap_or_default();
+    let Some((scheme, token)) = authorization.split_once(' ') else {
+        return false;
+    };
+    scheme.eq_ignore_ascii_case("bearer") && Sha256::digest(token.trim())[..].ct_eq(digest).into()
 }
 
 #[cfg(test)]
@@ -109,10 +124,11 @@ mod tests {
     fn status(guard: &RequestAuth, headers: &[(HeaderName, &str)]) -> u16 {
         let parsed = headers
             .iter()
-            .map(|(name, it)| (name.clone(), it.parse().expect("a value")));
-        guard
-            .admit(&parsed.collect())
-            .map_or_else(|refused| refused.status.as_u16(), |()| 200)
+            .map(|(name, value)| (name.clone(), value.parse().expect("a value")));
+        match guard.check(&parsed.collect()) {
+            Ok(()) => 200,
+            Err(rejection) => rejection.status.as_u16(),
+        }
     }
 
     #[test]

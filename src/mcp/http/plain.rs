@@ -4,18 +4,15 @@ use std::sync::Arc;
 
 use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::mcp::blocking;
+use super::response::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND};
 use crate::mcp::malformed::Refusal;
-use crate::model::{Code, excerpt};
+use crate::mcp::runtime::blocking;
+use crate::model::{Code, JsonObject, excerpt};
 use crate::tools::{self, Caller, Outcome, RegisteredTool, ServerOptions};
 
-pub const PARSE_ERROR: i32 = -32700;
-pub const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
-const INTERNAL_ERROR: i32 = -32603;
+// The error codes of this protocol's own.
 const QUERY_FAILED: i32 = -32000;
 const NO_PROCESSOR: i32 = -32002;
 
@@ -33,31 +30,38 @@ const REPLY_FIELDS: [&str; 6] = [
     "execution_time_ms",
 ];
 
-/// Tells a plain message from one of MCP. Both have an `initialize`, with other parameters.
+/// Returns whether the message is plain JSON-RPC and not MCP.
 pub fn is_plain(message: &Value, headers: &HeaderMap) -> bool {
-    let has_mcp_params = ["protocolVersion", "capabilities", "clientInfo", "_meta"]
-        .iter()
-        .any(|name| message["params"].get(name).is_some());
-    let has_mcp_headers = headers.keys().any(|name| name.as_str().starts_with("mcp-"));
-    let takes_streams = (headers.get_all(ACCEPT).iter()).any(|value| {
-        value
-            .to_str()
-            .is_ok_and(|it| it.contains("text/event-stream"))
-    });
     match message["method"].as_str() {
         Some(QUERY | SHUTDOWN) => true,
-        Some(INITIALIZE) => !has_mcp_params,
-        _ => !(has_mcp_params || has_mcp_headers || takes_streams),
+        // Both protocols have this method, with different parameters.
+        Some(INITIALIZE) => !has_mcp_params(message),
+        _ => !has_mcp_params(message) && !has_mcp_headers(headers),
     }
 }
 
-struct Failure {
+fn has_mcp_params(message: &Value) -> bool {
+    ["protocolVersion", "capabilities", "clientInfo", "_meta"]
+        .iter()
+        .any(|name| message["params"].get(name).is_some())
+}
+
+fn has_mcp_headers(headers: &HeaderMap) -> bool {
+    let accepts_streams = headers
+        .get_all(ACCEPT)
+        .iter()
+        .filter_map(|value| value.to_str().ok())
+        .any(|value| value.contains("text/event-stream"));
+    accepts_streams || headers.keys().any(|name| name.as_str().starts_with("mcp-"))
+}
+
+struct PlainError {
     code: i32,
     message: String,
     details: Value,
 }
 
-impl Failure {
+impl PlainError {
     fn new(code: i32, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
@@ -67,12 +71,13 @@ impl Failure {
         }
     }
 
-    /// From the `error` of a tool's reply.
-    fn of_tool(error: Value) -> Self {
-        let is = |code: Code| error["code"] == json!(code);
-        let code = if is(Code::InvalidParams) || is(Code::LimitExceeded) {
+    /// Converts the reply of a tool that failed.
+    fn from_outcome(mut outcome: Outcome) -> Self {
+        let error = outcome.body["error"].take();
+        let has_code = |code: Code| error["code"] == json!(code);
+        let code = if has_code(Code::InvalidParams) || has_code(Code::LimitExceeded) {
             INVALID_PARAMS
-        } else if is(Code::Internal) {
+        } else if has_code(Code::Internal) {
             INTERNAL_ERROR
         } else {
             QUERY_FAILED
@@ -83,68 +88,75 @@ impl Failure {
             details: error,
         }
     }
+
+    fn to_response(&self, id: &Value, method: Option<&str>) -> Value {
+        let method = method.map(|method| excerpt(method, 60));
+        let data = json!({"details": self.details, "method": method});
+        let error = json!({"code": self.code, "message": self.message, "data": data});
+        json!({"jsonrpc": "2.0", "id": id, "error": error})
+    }
 }
 
-/// The response, or `None` to a notification.
+/// Carries out the request, and returns the response, or `None` to a notification.
 pub async fn answer(
     options: &Arc<ServerOptions>,
     message: &Value,
     refusal: Option<Refusal>,
 ) -> Option<Value> {
     let id = &message["id"];
-    let is_id = id.is_null() || id.is_string() || id.is_number();
-    let is_request = is_id
-        && message
-            .get("jsonrpc")
-            .is_none_or(|version| version == "2.0");
-    let method = message["method"].as_str().filter(|_| is_request);
-    let done = match (method, refusal) {
-        (Some(_), Some(refusal)) => Err(Failure::of_tool(refusal.outcome().body["error"].take())),
-        (Some(method), None) => call(options, method, &message["params"]).await,
-        (None, _) => Err(Failure::new(
+    let Some(method) = method_of_valid_request(message) else {
+        let error = PlainError::new(
             INVALID_REQUEST,
             "Send one JSON-RPC 2.0 request: an object with `id`, `method` and `params`.",
-        )),
+        );
+        let id = if is_valid_id(id) { id } else { &Value::Null };
+        return Some(error.to_response(id, None));
     };
-    if method.is_some() && message.get("id").is_none() {
-        return None;
+    let result = match refusal {
+        Some(refusal) => Err(PlainError::from_outcome(refusal.outcome())),
+        None => call_method(options, method, &message["params"]).await,
+    };
+    let is_notification = message.get("id").is_none();
+    match result {
+        _ if is_notification => None,
+        Ok(result) => Some(json!({"jsonrpc": "2.0", "id": id, "result": result})),
+        Err(error) => Some(error.to_response(id, Some(method))),
     }
-    let mut response = json!({"jsonrpc": "2.0", "id": is_id.then_some(id)});
-    match done {
-        Ok(result) => response["result"] = result,
-        Err(Failure {
-            code,
-            message,
-            details,
-        }) => {
-            let data = json!({"details": details, "method": method.map(|it| excerpt(it, 60))});
-            response["error"] = json!({"code": code, "message": message, "data": data});
-        }
-    }
-    Some(response)
 }
 
-async fn call(
+/// Returns the method, or `None` if the message is no request. It may leave out `jsonrpc`.
+fn method_of_valid_request(message: &Value) -> Option<&str> {
+    let has_wrong_version = message
+        .get("jsonrpc")
+        .is_some_and(|version| version != "2.0");
+    if has_wrong_version || !is_valid_id(&message["id"]) {
+        return None;
+    }
+    message["method"].as_str()
+}
+
+fn is_valid_id(id: &Value) -> bool {
+    id.is_null() || id.is_string() || id.is_number()
+}
+
+async fn call_method(
     options: &Arc<ServerOptions>,
     method: &str,
     params: &Value,
-) -> Result<Value, Failure> {
-    let named = || match params {
-        Value::Null => Ok(Map::new()),
-        Value::Object(params) => Ok(params.clone()),
-        _ => Err(Failure::new(INVALID_PARAMS, "`params` must be an object.")),
-    };
+) -> Result<Value, PlainError> {
     match method {
-        INITIALIZE => named().map(|_| {
-            json!({
+        INITIALIZE => {
+            // They are not used, but must have the right form.
+            named_params(params)?;
+            Ok(json!({
                 "server_name": env!("CARGO_PKG_NAME"),
                 "server_version": env!("CARGO_PKG_VERSION"),
                 "mcp_version": "2024-11-05",
-            })
-        }),
-        QUERY => query(options.clone(), named()?).await,
+            }))
+        }
+        QUERY => query(options.clone(), named_params(params)?).await,
         SHUTDOWN => Ok(Value::Null),
-        _ => Err(Failure::new(
+        _ => Err(PlainError::new(
             METHOD_NOT_FOUND,
             format!(
                 "Plain JSON-RPC has only {INITIALIZE}, {QUERY} and {SHUTDOWN}. \
@@ -154,24 +166,36 @@ async fn call(
     }
 }
 
-async fn query(options: Arc<ServerOptions>, params: Map<String, Value>) -> Result<Value, Failure> {
-    let is_offered = RegisteredTool::named(TOOL).is_some_and(|spec| options.includes(spec));
-    let Outcome { mut body, is_error } =
-        blocking(move || tools::dispatch(&Caller::new(options), TOOL, params))
-            .await
-            .map_err(|error| Failure::new(INTERNAL_ERROR, error.message))?;
-    if is_error {
-        let failure = Failure::of_tool(body["error"].take());
-        return Err(if is_offered {
-            failure
-        } else {
-            Failure {
-                code: NO_PROCESSOR,
-                ..failure
-            }
-        });
+fn named_params(params: &Value) -> Result<JsonObject, PlainError> {
+    match params {
+        Value::Null => Ok(JsonObject::new()),
+        Value::Object(params) => Ok(params.clone()),
+        _ => Err(PlainError::new(
+            INVALID_PARAMS,
+            "`params` must be an object.",
+        )),
     }
-    let warnings = body.get("warnings").map(|_| "warnings");
-    let names = REPLY_FIELDS.into_iter().chain(warnings);
-    Ok(names.map(|name| (name, body[name].take())).collect())
+}
+
+/// Calls the tool, and returns the fields of its reply that this protocol has, and any warnings.
+async fn query(options: Arc<ServerOptions>, params: JsonObject) -> Result<Value, PlainError> {
+    let is_tool_enabled = RegisteredTool::named(TOOL).is_some_and(|tool| options.includes(tool));
+    let mut outcome = blocking(move || tools::dispatch(&Caller::new(options), TOOL, params))
+        .await
+        .map_err(|error| PlainError::new(INTERNAL_ERROR, error.message))?;
+    if outcome.is_error {
+        let mut error = PlainError::from_outcome(outcome);
+        if !is_tool_enabled {
+            error.code = NO_PROCESSOR;
+        }
+        return Err(error);
+    }
+    let mut result = JsonObject::new();
+    for name in REPLY_FIELDS {
+        result.insert(name.into(), outcome.body[name].take());
+    }
+    if let Some(warnings) = outcome.body.get_mut("warnings") {
+        result.insert("warnings".into(), warnings.take());
+    }
+    Ok(Value::Object(result))
 }

@@ -1,0 +1,83 @@
+//! Listening, and stopping on a signal.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+
+use super::endpoint::HttpEndpoint;
+use super::guard::RequestAuth;
+use crate::mcp::runtime;
+use crate::model::{Error, Result, TOKEN_VARIABLE};
+use crate::tools::ServerOptions;
+
+/// How long requests get to finish after a signal. An open stream never finishes.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Serves the project until SIGINT or SIGTERM. Calls `announce` with the URL once that works.
+pub fn serve_http(
+    options: ServerOptions,
+    address: SocketAddr,
+    announce: impl FnOnce(&str),
+) -> Result<()> {
+    let auth = RequestAuth::new(address.ip(), std::env::var_os(TOKEN_VARIABLE))?;
+    let cannot_listen = |cause| {
+        Error::invalid(format!(
+            "Cannot listen on {address}: {cause}. \
+             Give --http another address, or 0 for a free port."
+        ))
+    };
+    runtime::run(async {
+        let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
+        let stop = stop_signal().map_err(Error::internal)?;
+        let bound_address = listener.local_addr().map_err(cannot_listen)?;
+        announce(&format!("http://{bound_address}/mcp"));
+        let endpoint = HttpEndpoint::new(Arc::new(options), auth);
+        serve_until(stop, listener, Arc::new(endpoint)).await;
+        Ok(())
+    })
+}
+
+/// Answers requests until `stop` is ready, and then gives those under way time to finish.
+async fn serve_until(
+    stop: impl Future<Output = ()>,
+    listener: TcpListener,
+    endpoint: Arc<HttpEndpoint>,
+) {
+    // An event is a small write, which would otherwise wait for the last to be acknowledged.
+    let listener = listener.tap_io(|stream| {
+        let _ = stream.set_nodelay(true);
+    });
+    let respond = move |request| async move { endpoint.respond(request).await };
+    let router = axum::Router::new().fallback(respond);
+    let (begin_shutdown, shutdown_begun) = tokio::sync::oneshot::channel();
+    let server = axum::serve(listener, router)
+        .with_graceful_shutdown(async { shutdown_begun.await.unwrap_or_default() });
+    let server = tokio::spawn(server.into_future());
+    stop.await;
+    let _ = begin_shutdown.send(());
+    let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, server).await;
+}
+
+/// Installs the signal handlers at once, and returns a future that waits for a signal.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async {
+        let _ = tokio::signal::ctrl_c().await;
+    })
+}
