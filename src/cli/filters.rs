@@ -25,10 +25,10 @@ pub struct FilterArgs {
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<String>,
     /// From a date such as 2030-01-31, or an age such as 12h, 7d or 2w
-    #[arg(long, value_name = "WHEN", value_parser = |text: &str| parse_when(text, Time::parse))]
+    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
     since: Option<Time>,
     /// Up to and including a date or an age
-    #[arg(long, value_name = "WHEN", value_parser = |text: &str| parse_when(text, Time::parse_as_end))]
+    #[arg(long, value_name = "WHEN", value_parser = parse_until)]
     until: Option<Time>,
     /// Also what is superseded, retracted or expired
     #[arg(short, long)]
@@ -53,6 +53,14 @@ impl FilterArgs {
             ..Query::default()
         })
     }
+}
+
+fn parse_since(text: &str) -> Result<Time, &'static str> {
+    parse_when(text, Time::parse)
+}
+
+fn parse_until(text: &str) -> Result<Time, &'static str> {
+    parse_when(text, Time::parse_as_end)
 }
 
 /// Parses an age, or else a date.
