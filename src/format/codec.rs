@@ -1,14 +1,17 @@
-//! What a file format must offer for [`Document`](super::Document) to edit it.
+//! What a file format must offer for a `Document` to read and edit it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::source::Splice;
-use crate::model::{Diagnostic, Entry, Fields, FileRef, Id, Kind, Location, Time};
+use crate::model::{Cause, Diagnostic, Entry, Fields, FileRef, Id, Kind, Location, Time};
 
-/// An entry as a codec finds it, before it has an id for certain.
-pub struct Found {
-    pub id: Option<Id>,
+/// The remedy for an edit that would not read back.
+pub const EDIT_BY_HAND: &str = "Make it in an editor";
+
+/// An entry as a codec finds it. One that was typed by hand has no id yet.
+pub struct RawEntry {
+    pub written_id: Option<Id>,
     pub kind: Kind,
     pub time: Option<Time>,
     pub text: String,
@@ -17,76 +20,73 @@ pub struct Found {
     pub range: Range<usize>,
 }
 
-impl Found {
+impl RawEntry {
     pub fn into_entry(self, id: Id, file: &Arc<FileRef>) -> Entry {
-        let Self {
-            kind,
-            time,
-            text,
-            fields,
-            line,
-            range,
-            ..
-        } = self;
-        let has_written_id = self.id.is_some();
-        let location = Location {
-            file: file.clone(),
-            line,
-            range,
-            has_written_id,
-        };
         Entry {
             id,
-            kind,
-            time,
-            text,
-            fields,
-            location,
+            kind: self.kind,
+            time: self.time,
+            text: self.text,
+            fields: self.fields,
+            location: Location {
+                file: file.clone(),
+                line: self.line,
+                range: self.range,
+                has_written_id: self.written_id.is_some(),
+            },
         }
     }
 }
 
 #[derive(Default)]
-pub struct Parsed {
-    pub entries: Vec<Found>,
-    /// Doubts that do not stop the file from being used.
+pub struct ParsedFile {
+    pub entries: Vec<RawEntry>,
+    /// Warnings, which do not stop the file from being used.
     pub notices: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {
-    /// Entries of one kind, or for a journal of any of its kinds.
+    /// Adds entries of one kind, or to a journal entries of any of its kinds.
     Add(&'a [Entry]),
     Update {
         old: &'a Entry,
         new: &'a Entry,
     },
-    /// In the order of the file.
+    /// Removes entries, which are given in the order of the file.
     Remove(&'a [Arc<Entry>]),
 }
 
-/// Text to insert at `at`, and the entry read back from that text alone, placed within it.
+/// Text to insert at the offset `at`.
 pub struct Appended {
     pub at: usize,
     pub text: String,
-    pub entry: Found,
+    /// What `text` alone reads back as. Its line and range count from the start of `text`.
+    pub entry: RawEntry,
 }
 
 pub trait Codec {
-    fn parse(&self, text: &str) -> Result<Parsed, Diagnostic>;
+    fn parse(&self, text: &str) -> Result<ParsedFile, Diagnostic>;
 
-    /// Ways to make the edit, best first. The document takes the first that reads back right.
-    fn splices(&self, text: &str, edit: Edit) -> Result<Vec<Vec<Splice>>, Diagnostic>;
+    /// Returns ways to make the edit, best first. The first that reads back right is taken.
+    fn candidate_splices(&self, text: &str, edit: Edit) -> Result<Vec<Vec<Splice>>, Diagnostic>;
 
-    /// Adds `new` right behind `last` where that cannot change how the rest of the file reads,
-    /// which spares a large file from being parsed again. `line_ends` gives new text the file's own.
+    /// Returns the text that adds `new` right after `last`, if that cannot change how the rest of
+    /// the file reads. A large file then need not be parsed again.
+    ///
+    /// `with_line_ends` gives new text the file's own line ends.
     fn append(
         &self,
         _text: &str,
         _last: &Entry,
         _new: &Entry,
-        _line_ends: &dyn Fn(&str) -> String,
+        _with_line_ends: &dyn Fn(&str) -> String,
     ) -> Option<Appended> {
         None
     }
+}
+
+/// Returns the refusal of an edit after which the file would not read as intended.
+pub fn refused_edit(line: usize, message: &str) -> Diagnostic {
+    Diagnostic::new(line, message, EDIT_BY_HAND).with_cause(Cause::EditWouldNotReadBack)
 }

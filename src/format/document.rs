@@ -1,72 +1,17 @@
 //! A file as entries. An edit is refused unless it reads back and leaves its neighbours alone.
 
 use std::collections::HashMap;
+use std::ops::Range;
+use std::slice;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
-use super::codec::{Appended, Codec, Edit, Found, Parsed};
-use super::escape::refuse_conflict_markers;
-use super::json_lists::JsonLists;
-use super::sections::Sections;
-use super::single::Single;
-use super::source::{Line, Source, count_line_ends, lines};
-use super::{json, json_edit};
-use crate::model::{Cause, Diagnostic, Entry, FileRef, Id, Kind, Storage};
-
-/// The remedy for an edit that would not read back.
-pub const EDIT_BY_HAND: &str = "Make it in an editor";
-
-/// How a store file is read, which its path decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    Notepad,
-    Journal,
-    /// One entry: front matter, then text.
-    Single(Kind),
-    ProjectMemory,
-    /// A JSON object that holds no entries.
-    Json,
-    /// Text that holds no entries.
-    Plain,
-}
-
-pub fn is_markdown(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
-}
-
-impl Layout {
-    pub fn of(path: &str) -> Self {
-        let folder = path.split_once('/').map_or("", |(folder, _)| folder);
-        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_markdown = is_markdown(path);
-        let in_folder =
-            |kind: &&Kind| matches!(kind.storage(), Storage::Folder(name) if name == folder);
-        match (path, Kind::ALL.iter().find(in_folder)) {
-            ("notepad.md" | "local/notepad.md", _) => Self::Notepad,
-            ("project-memory.json", _) => Self::ProjectMemory,
-            (_, Some(kind)) if is_markdown => Self::Single(*kind),
-            _ if is_markdown && folder == "journal" => Self::Journal,
-            _ if extension == "json" => Self::Json,
-            _ => Self::Plain,
-        }
-    }
-
-    pub fn holds_entries(self) -> bool {
-        !matches!(self, Self::Json | Self::Plain)
-    }
-
-    fn codec(self) -> Option<Box<dyn Codec>> {
-        match self {
-            Self::Notepad => Some(Box::new(Sections::Notepad)),
-            Self::Journal => Some(Box::new(Sections::Journal)),
-            Self::Single(kind) => Some(Box::new(Single(kind))),
-            Self::ProjectMemory => Some(Box::new(JsonLists)),
-            Self::Json | Self::Plain => None,
-        }
-    }
-}
+use super::codec::{Edit, refused_edit};
+use super::derived_ids::assign_ids;
+use super::invalid_fields::report_invalid_fields;
+use super::layout::Layout;
+use super::source::{Source, count_line_ends};
+use super::{json_edit, json_parse};
+use crate::model::{Diagnostic, Entry, FileRef, Id, JsonObject};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -77,6 +22,17 @@ pub struct Document {
     notices: Vec<Diagnostic>,
 }
 
+/// A new entry's text and where it goes, checked to read back without a parse of the whole file.
+struct Insertion {
+    offset: usize,
+    /// The line that holds `offset`.
+    line: usize,
+    text: String,
+    entry: Entry,
+    /// Where `entry` goes in the list of entries.
+    index: usize,
+}
+
 impl Document {
     pub fn parse(file: Arc<FileRef>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let source =
@@ -85,19 +41,14 @@ impl Document {
     }
 
     pub fn from_source(file: Arc<FileRef>, source: Source) -> Result<Self, Diagnostic> {
+        let in_file = |problem: Diagnostic| problem.in_file(&file.display_path);
         let layout = Layout::of(&file.path);
-        let Parsed { entries, notices } =
-            read(layout, &source.text).map_err(|problem| problem.in_file(&file.display_path))?;
-        let entries = identify(&file, entries);
-        let mut notices: Vec<_> = notices
-            .into_iter()
-            .map(|it| it.in_file(&file.display_path))
-            .collect();
-        notices.extend(
-            entries
-                .iter()
-                .flat_map(|entry| misread_fields(entry, &source.text)),
-        );
+        let parsed = layout.parse(&source.text).map_err(in_file)?;
+        let entries = assign_ids(&file, parsed.entries);
+        let mut notices = parsed.notices.into_iter().map(in_file).collect();
+        for entry in &entries {
+            report_invalid_fields(entry, &source.text, &mut notices);
+        }
         Ok(Self {
             file,
             layout,
@@ -115,24 +66,25 @@ impl Document {
         &self.source.text
     }
 
-    /// In the order of the file.
+    /// Returns the entries in the order of the file.
     pub fn entries(&self) -> &[Arc<Entry>] {
         &self.entries
     }
 
+    /// Returns the warnings, which do not stop the file from being used.
     pub fn notices(&self) -> &[Diagnostic] {
         &self.notices
     }
 
-    /// The object that a JSON file holds.
-    pub fn json(&self) -> Result<Map<String, Value>, Diagnostic> {
-        json::parse_object(self.text()).map_err(|problem| problem.in_file(&self.file.display_path))
+    /// Returns the object that a JSON file holds.
+    pub fn json(&self) -> Result<JsonObject, Diagnostic> {
+        json_parse::parse_object(self.text()).map_err(|problem| self.in_this_file(problem))
     }
 
     /// Makes a JSON file hold `target`, touching only the values that differ.
-    pub fn set_json(&mut self, target: &Map<String, Value>) -> Result<(), Diagnostic> {
-        let source = json_edit::rewrite(&self.source, target);
-        let source = source.map_err(|problem| problem.in_file(&self.file.display_path))?;
+    pub fn set_json(&mut self, target: &JsonObject) -> Result<(), Diagnostic> {
+        let source = json_edit::rewrite(&self.source, target)
+            .map_err(|problem| self.in_this_file(problem))?;
         *self = Self::from_source(self.file.clone(), source)?;
         Ok(())
     }
@@ -140,165 +92,163 @@ impl Document {
     /// Adds entries of one kind, or to a journal entries of any of its kinds.
     pub fn add(&mut self, new: &[Entry]) -> Result<(), Diagnostic> {
         if let [only] = new
-            && self.append(only).is_some()
+            && let Some(insertion) = self.plan_append(only)
         {
+            self.insert(insertion);
             return Ok(());
         }
-        self.edit(Edit::Add(new), &[], new)
+        self.edit(Edit::Add(new))
     }
 
     pub fn update(&mut self, old: &Entry, new: &Entry) -> Result<(), Diagnostic> {
-        self.edit(
-            Edit::Update { old, new },
-            &[old.location.range.start],
-            std::slice::from_ref(new),
-        )
+        self.edit(Edit::Update { old, new })
     }
 
     pub fn remove(&mut self, old: &[Arc<Entry>]) -> Result<(), Diagnostic> {
         let mut old = old.to_vec();
-        old.sort_by_key(|entry| entry.location.range.start);
-        let starts: Vec<usize> = old.iter().map(|entry| entry.location.range.start).collect();
-        self.edit(Edit::Remove(&old), &starts, &[])
+        old.sort_by_key(|entry| start_of(entry));
+        self.edit(Edit::Remove(&old))
     }
 
-    /// `gone` holds the sorted start offsets of the entries that the edit takes away.
-    fn edit(&mut self, edit: Edit, gone: &[usize], new: &[Entry]) -> Result<(), Diagnostic> {
-        let ways = match self.layout.codec() {
-            Some(codec) => codec.splices(self.text(), edit),
-            None => Ok(Vec::new()),
+    /// Makes the edit in the first of the codec's ways that reads back as intended.
+    fn edit(&mut self, edit: Edit) -> Result<(), Diagnostic> {
+        let candidates = match self.layout.codec() {
+            Some(codec) => codec
+                .candidate_splices(self.text(), edit)
+                .map_err(|problem| self.in_this_file(problem))?,
+            None => Vec::new(),
         };
-        let stays = |entry: &&Arc<Entry>| gone.binary_search(&entry.location.range.start).is_err();
-        let neighbours: Vec<&Entry> = self.entries.iter().filter(stays).map(|it| &**it).collect();
-        let edited = ways
-            .map_err(|problem| problem.in_file(&self.file.display_path))?
-            .into_iter()
-            .map(|way| self.source.spliced(way))
-            .filter(Source::decodes_the_same)
-            .filter_map(|source| Self::from_source(self.file.clone(), source).ok())
-            .find(|edited| edited.holds_exactly(&neighbours, new));
-        let line = match edit {
-            Edit::Add(_) => 1,
-            Edit::Update { old, .. } => old.location.line,
-            Edit::Remove(old) => old.first().map_or(1, |entry| entry.location.line),
-        };
-        *self = edited.ok_or_else(|| {
-            let message =
-                "this change would alter how the rest of the file reads, so it was not made";
-            Diagnostic::new(line, message, EDIT_BY_HAND)
-                .with_cause(Cause::EditWouldNotReadBack)
-                .in_file(&self.file.display_path)
-        })?;
-        Ok(())
+        let untouched: Vec<&Entry> = self
+            .entries
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|entry| !is_taken_away(entry, edit))
+            .collect();
+        for splices in candidates {
+            let source = self.source.spliced(splices);
+            if source.decodes_the_same()
+                && let Ok(edited) = Self::from_source(self.file.clone(), source)
+                && edited.holds_exactly(&untouched, written_entries(edit))
+            {
+                *self = edited;
+                return Ok(());
+            }
+        }
+        let message = "this change would alter how the rest of the file reads, so it was not made";
+        Err(self.in_this_file(refused_edit(line_to_blame(edit), message)))
     }
 
-    fn holds_exactly(&self, neighbours: &[&Entry], new: &[Entry]) -> bool {
-        let mut awaited: HashMap<Id, &Entry> = new.iter().map(|entry| (entry.id, entry)).collect();
-        let mut neighbours = neighbours.iter();
-        let all_expected = self.entries.iter().all(|found| {
-            if awaited
+    /// Returns whether the entries are `untouched` in order, with `written` anywhere among them.
+    fn holds_exactly(&self, untouched: &[&Entry], written: &[Entry]) -> bool {
+        let mut unseen: HashMap<Id, &Entry> =
+            written.iter().map(|entry| (entry.id, entry)).collect();
+        let mut untouched = untouched.iter();
+        for found in &self.entries {
+            if unseen
                 .get(&found.id)
                 .is_some_and(|entry| entry.same_content(found))
             {
-                return awaited.remove(&found.id).is_some();
+                unseen.remove(&found.id);
+                continue;
             }
-            neighbours
-                .next()
-                .is_some_and(|neighbour| neighbour.same_content(found))
-        });
-        all_expected && awaited.is_empty() && neighbours.next().is_none()
+            let expected = untouched.next();
+            if !expected.is_some_and(|entry| entry.same_content(found)) {
+                return false;
+            }
+        }
+        unseen.is_empty() && untouched.next().is_none()
     }
 
-    /// The common write: one entry behind the last of its kind, without parsing the whole file.
-    fn append(&mut self, new: &Entry) -> Option<()> {
-        let is_peer = |entry: &Arc<Entry>| self.layout == Layout::Journal || entry.kind == new.kind;
-        let place = self.entries.iter().rposition(is_peer)?;
-        let last = &self.entries[place];
-        let line_ends = |text: &str| self.source.with_line_ends(text);
-        let Appended {
-            at,
-            text,
-            entry: mut found,
-        } = self
-            .layout
-            .codec()?
-            .append(self.text(), last, new, &line_ends)?;
-        let line_at =
-            last.location.line + count_line_ends(&self.text()[last.location.range.start..at]);
-        found.line += line_at - 1;
-        found.range = found.range.start + at..found.range.end + at;
-        let id = found.id.filter(|id| *id == new.id)?;
-        let entry = Some(found.into_entry(id, &self.file)).filter(|it| it.same_content(new))?;
+    /// Plans the common write: one entry after the last of its kind, or the last of a journal.
+    /// Returns `None` if only a parse of the whole file could tell whether that is safe.
+    fn plan_append(&self, new: &Entry) -> Option<Insertion> {
+        let last_index = self
+            .entries
+            .iter()
+            .rposition(|entry| self.layout == Layout::Journal || entry.kind == new.kind)?;
+        let last = &self.entries[last_index];
+        let with_line_ends = |text: &str| self.source.with_line_ends(text);
+        let codec = self.layout.codec()?;
+        let appended = codec.append(self.text(), last, new, &with_line_ends)?;
 
-        self.source.text.insert_str(at, &text);
-        let added_lines = count_line_ends(&text);
-        for later in &mut self.entries[place + 1..] {
+        let offset = appended.at;
+        let line = last.location.line + count_line_ends(&self.text()[start_of(last)..offset]);
+        let mut raw = appended.entry;
+        raw.line += line - 1;
+        raw.range = shifted(&raw.range, offset);
+        if raw.written_id != Some(new.id) {
+            return None;
+        }
+        let entry = raw.into_entry(new.id, &self.file);
+        if !entry.same_content(new) {
+            return None;
+        }
+        Some(Insertion {
+            offset,
+            line,
+            text: appended.text,
+            entry,
+            index: last_index + 1,
+        })
+    }
+
+    /// Inserts an entry, and moves the locations of all that follows it.
+    fn insert(&mut self, insertion: Insertion) {
+        self.source
+            .text
+            .insert_str(insertion.offset, &insertion.text);
+        let added_lines = count_line_ends(&insertion.text);
+        for later in &mut self.entries[insertion.index..] {
             let location = &mut Arc::make_mut(later).location;
             location.line += added_lines;
-            location.range = location.range.start + text.len()..location.range.end + text.len();
+            location.range = shifted(&location.range, insertion.text.len());
         }
-        for notice in self
-            .notices
-            .iter_mut()
-            .filter(|notice| notice.line >= line_at)
-        {
-            notice.line += added_lines;
+        for notice in &mut self.notices {
+            if notice.line >= insertion.line {
+                notice.line += added_lines;
+            }
         }
-        self.entries.insert(place + 1, Arc::new(entry));
-        Some(())
+        self.entries
+            .insert(insertion.index, Arc::new(insertion.entry));
+    }
+
+    fn in_this_file(&self, problem: Diagnostic) -> Diagnostic {
+        problem.in_file(&self.file.display_path)
     }
 }
 
-fn read(layout: Layout, text: &str) -> Result<Parsed, Diagnostic> {
-    if layout != Layout::Plain {
-        refuse_conflict_markers(text)?;
-    }
-    match layout.codec() {
-        Some(codec) => codec.parse(text),
-        None if layout == Layout::Json => json::parse_object(text).map(|_| Parsed::default()),
-        None => Ok(Parsed::default()),
+/// Returns whether `edit` replaces or removes `entry`.
+fn is_taken_away(entry: &Entry, edit: Edit) -> bool {
+    match edit {
+        Edit::Add(_) => false,
+        Edit::Update { old, .. } => start_of(old) == start_of(entry),
+        Edit::Remove(old) => old
+            .binary_search_by_key(&start_of(entry), |removed| start_of(removed))
+            .is_ok(),
     }
 }
 
-/// Gives each hand-typed entry an id from its place and text. Exact repeats are numbered.
-fn identify(file: &Arc<FileRef>, found: Vec<Found>) -> Vec<Arc<Entry>> {
-    let mut repeats: HashMap<Id, usize> = HashMap::new();
-    let mut derive = |found: &Found| {
-        let time = found
-            .time
-            .map(|time| time.millis().to_string())
-            .unwrap_or_default();
-        let id = Id::derive(&[&file.path, found.kind.name(), &time, &found.text]);
-        match *repeats
-            .entry(id)
-            .and_modify(|count| *count += 1)
-            .or_insert(0)
-        {
-            0 => id,
-            repeat => Id::derive(&[&id.to_string(), &repeat.to_string()]),
-        }
-    };
-    let entries = found.into_iter().map(|found| {
-        let id = found.id.unwrap_or_else(|| derive(&found));
-        Arc::new(found.into_entry(id, file))
-    });
-    entries.collect()
+fn written_entries(edit: Edit<'_>) -> &[Entry] {
+    match edit {
+        Edit::Add(new) => new,
+        Edit::Update { new, .. } => slice::from_ref(new),
+        Edit::Remove(_) => &[],
+    }
 }
 
-fn misread_fields(entry: &Entry, text: &str) -> impl Iterator<Item = Diagnostic> {
-    entry.fields.iter().filter_map(move |(key, value)| {
-        let spec = entry.kind.spec(key).filter(|spec| !(spec.accepts)(value))?;
-        let message = format!("the value of `{key}` is not understood, and is ignored");
-        let sets_it = |line: Line| {
-            let name = line.text.split_once(':').map_or("", |(name, _)| name);
-            name.trim_matches([' ', '\t', '-', '*', '"'])
-                .eq_ignore_ascii_case(key)
-        };
-        let own = text.get(entry.location.range.clone()).unwrap_or_default();
-        let line = entry.location.line + lines(own).position(sets_it).unwrap_or(0);
-        Some(Diagnostic {
-            line,
-            ..entry.diagnostic(message, format!("Make it {}", spec.expected))
-        })
-    })
+/// Returns the line that a refusal of `edit` names.
+fn line_to_blame(edit: Edit) -> usize {
+    match edit {
+        Edit::Add(_) => 1,
+        Edit::Update { old, .. } => old.location.line,
+        Edit::Remove(old) => old.first().map_or(1, |entry| entry.location.line),
+    }
+}
+
+fn start_of(entry: &Entry) -> usize {
+    entry.location.range.start
+}
+
+fn shifted(range: &Range<usize>, distance: usize) -> Range<usize> {
+    range.start + distance..range.end + distance
 }

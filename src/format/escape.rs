@@ -1,57 +1,71 @@
 //! Keeps text from being read as structure.
 //!
-//! A line that a parser would act on gets one backslash in front, as Markdown has it. So does such
-//! a line that already starts with backslashes, which makes the step reversible. All other lines
-//! are stored as typed.
+//! A line that a parser would act on gets one backslash in front, as in Markdown. So does such a
+//! line that already starts with backslashes, which makes the step reversible. All other lines are
+//! stored as typed.
 
 use std::borrow::Cow;
 
 use super::source::lines;
 use crate::model::{Diagnostic, clean_text};
 
-/// Whether a line, given the one after it, means something to a codec.
+const CONFLICT_MARKER_LENGTH: usize = 7;
+
+/// Tells whether a line, given the one after it, means something to a codec.
 pub type IsStructure<'a> = &'a dyn Fn(&str, &str) -> bool;
 
+/// Returns `text` as it is stored in a file.
 pub fn escape(text: &str, is_structure: IsStructure) -> String {
-    map_structure(&escape_nul(text), is_structure, |line| {
-        format!("\\{line}").into()
-    })
+    map_structure_lines(&escape_nul(text), is_structure, add_backslash)
 }
 
-/// The text that [`escape`] was given, from lines as they stand in a file.
+/// Returns the text that [`escape`] was given, from lines as they stand in a file.
 pub fn unescape(stored: &str, is_structure: IsStructure) -> String {
     let mut text = clean_text(stored);
     if text.contains('\\') {
-        text = map_structure(&text, is_structure, |line| {
-            line.strip_prefix('\\').unwrap_or(line).into()
-        });
+        text = map_structure_lines(&text, is_structure, remove_backslash);
     }
     if text.contains("#0;") {
-        unescape_nul(&text)
-    } else {
-        text
+        text = unescape_nul(&text);
     }
+    text
 }
 
-fn map_structure(text: &str, is_structure: IsStructure, change: fn(&str) -> Cow<str>) -> String {
-    let all: Vec<&str> = text.split('\n').collect();
-    let bare = |place: usize| {
-        all.get(place)
-            .map_or("", |line| line.trim_start_matches('\\'))
-    };
-    let changed = all.iter().enumerate().map(|(place, line)| {
-        let acts = marker(bare(place)).is_some() || is_structure(bare(place), bare(place + 1));
-        if acts {
-            change(line)
+fn add_backslash(line: &str) -> Cow<'_, str> {
+    format!("\\{line}").into()
+}
+
+fn remove_backslash(line: &str) -> Cow<'_, str> {
+    line.strip_prefix('\\').unwrap_or(line).into()
+}
+
+/// Applies `change` to each line that would be structure without its leading backslashes.
+fn map_structure_lines(
+    text: &str,
+    is_structure: IsStructure,
+    change: fn(&str) -> Cow<str>,
+) -> String {
+    let mut mapped = String::with_capacity(text.len());
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        let bare = line.trim_start_matches('\\');
+        let next_bare = lines
+            .peek()
+            .map_or("", |next| next.trim_start_matches('\\'));
+        if marker(bare).is_some() || is_structure(bare, next_bare) {
+            mapped.push_str(&change(line));
         } else {
-            Cow::Borrowed(*line)
+            mapped.push_str(line);
         }
-    });
-    changed.collect::<Vec<_>>().join("\n")
+        if lines.peek().is_some() {
+            mapped.push('\n');
+        }
+    }
+    mapped
 }
 
-/// A NUL would make the file binary to git and editors, so it is spelled `&#0;`, and that spelling
-/// `&amp;#0;`, and so on.
+/// Spells a NUL as `&#0;`, that spelling as `&amp;#0;`, and so on. A NUL would make the file binary
+/// to git and to editors.
 fn escape_nul(text: &str) -> String {
     let mut parts = text.split('&');
     let mut escaped = parts.next().unwrap_or_default().to_owned();
@@ -66,13 +80,18 @@ fn unescape_nul(text: &str) -> String {
     let mut parts = text.split('&');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let (first, rest) = match (part.strip_prefix("#0;"), part.strip_prefix("amp;")) {
-            (Some(rest), _) => ('\0', rest),
-            (_, Some(rest)) if spells_nul(rest) => ('&', rest),
-            _ => ('&', part),
-        };
-        plain.push(first);
-        plain.push_str(rest);
+        if let Some(rest) = part.strip_prefix("#0;") {
+            plain.push('\0');
+            plain.push_str(rest);
+        } else if let Some(rest) = part.strip_prefix("amp;")
+            && spells_nul(rest)
+        {
+            plain.push('&');
+            plain.push_str(rest);
+        } else {
+            plain.push('&');
+            plain.push_str(part);
+        }
     }
     plain
 }
@@ -83,25 +102,30 @@ fn spells_nul(after_ampersand: &str) -> bool {
         .starts_with("#0;")
 }
 
-/// The character of the git conflict marker that `line` is, if it is one.
+/// Returns the character that `line` repeats, if it is a git conflict marker.
 pub fn marker(line: &str) -> Option<char> {
-    let first = line
-        .chars()
-        .next()
-        .filter(|first| "<|=>".contains(*first))?;
+    let first = line.chars().next()?;
+    if !matches!(first, '<' | '|' | '=' | '>') {
+        return None;
+    }
     let rest = line.trim_start_matches(first);
-    let has_marker_tail = rest.is_empty() || (first != '=' && rest.starts_with(' '));
-    (line.len() - rest.len() == 7 && has_marker_tail).then_some(first)
+    let run_length = line.len() - rest.len();
+    let has_label = first != '=' && rest.starts_with(' ');
+    let is_marker = run_length == CONFLICT_MARKER_LENGTH && (rest.is_empty() || has_label);
+    is_marker.then_some(first)
 }
 
+/// Fails on the first line that opens or closes a git conflict.
 pub fn refuse_conflict_markers(text: &str) -> Result<(), Diagnostic> {
-    // A row of `=` alone is also how Markdown underlines a heading.
-    match lines(text).position(|line| matches!(marker(line.text), Some('<' | '>'))) {
-        None => Ok(()),
-        Some(place) => Err(Diagnostic::new(
-            place + 1,
-            "git left a conflict marker here",
-            "Run `agi-mcp resolve`, or keep the lines you want and delete the markers",
-        )),
+    for (index, line) in lines(text).enumerate() {
+        // A row of `=` alone is also how Markdown underlines a heading.
+        if matches!(marker(line.text), Some('<' | '>')) {
+            return Err(Diagnostic::new(
+                index + 1,
+                "git left a conflict marker here",
+                "Run `agi-mcp resolve`, or keep the lines you want and delete the markers",
+            ));
+        }
     }
+    Ok(())
 }

@@ -1,13 +1,16 @@
-use super::*;
+use regex::Regex;
 
-fn kind(text: &str) -> Option<&'static str> {
+use super::find;
+use super::patterns::PATTERNS;
+
+fn first_kind(text: &str) -> Option<&'static str> {
     find(text, &[]).next().map(|secret| secret.kind)
 }
 
 #[test]
 fn every_pattern_compiles() {
-    for rule in RULES {
-        assert!(Regex::new(rule.pattern).is_ok(), "{}", rule.kind);
+    for pattern in PATTERNS {
+        assert!(Regex::new(pattern.regex).is_ok(), "{}", pattern.kind);
     }
 }
 
@@ -117,7 +120,7 @@ fn credentials_are_found_and_named() {
             "a key or token in an assignment",
         ),
     ] {
-        assert_eq!(kind(&text), Some(expected), "{text}");
+        assert_eq!(first_kind(&text), Some(expected), "{text}");
     }
 }
 
@@ -145,7 +148,7 @@ fn hashes_placeholders_and_prose_pass() {
         "max_token: 100000000000000, see https://host:8080/a@b",
         "PEM files start with -----BEGIN PRIVATE KEY----- on the first line",
     ] {
-        assert_eq!(kind(text), None, "{text}");
+        assert_eq!(first_kind(text), None, "{text}");
     }
 }
 

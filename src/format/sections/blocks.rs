@@ -1,10 +1,11 @@
-//! A file as blocks of its own bytes, for a merge to put together anew.
+//! Cuts a file into blocks of its own bytes, which a merge puts together anew.
 
 use std::sync::Arc;
 
-use super::Sections;
-use super::line::{Role, heading_text};
-use crate::format::source::lines;
+use super::dialect::Sections;
+use super::line::{LineRole, heading_text, role_of};
+use super::parse::parse_outline;
+use crate::format::source::{Line, lines};
 use crate::model::{Entry, Kind};
 
 /// An entry, a section's heading, a comment or the title.
@@ -21,42 +22,55 @@ pub struct Block<'a> {
 }
 
 impl Sections {
+    /// Returns the blocks of `text`, from which `entries` were read.
     pub fn blocks<'a>(self, text: &'a str, entries: &'a [Arc<Entry>]) -> Vec<Block<'a>> {
-        let mut entries = entries.iter().peekable();
-        let mut sections = self
-            .outline(text, self.default_kind())
-            .sections
-            .into_iter()
-            .peekable();
-        let (mut blocks, mut done) = (Vec::new(), 0);
+        let outline = parse_outline(self, text, self.default_kind());
+        let mut sections = outline.sections.into_iter().peekable();
+        let mut entries = entries.iter().map(Arc::as_ref).peekable();
+        let mut blocks = Vec::new();
+        let mut previous_end = 0;
         for line in lines(text) {
-            let role = self.role(line.text, "");
-            if line.start < done || line.is_blank() || matches!(role, Role::End(_)) {
+            let role = role_of(self, line.text, "");
+            if line.start < previous_end || line.is_blank() || matches!(role, LineRole::End(_)) {
                 continue;
             }
             let entry = entries.next_if(|entry| entry.location.range.start <= line.start);
             let section = sections.next_if(|section| section.range.start <= line.start);
-            let end_of_line_at =
-                |at: usize| text[at..].find('\n').map_or(text.len(), |end| at + end + 1);
-            let end = match (entry, &section) {
-                (Some(entry), _) => entry.location.range.end,
+            let end = if let Some(entry) = entry {
+                entry.location.range.end
+            } else if section.is_some() && heading_text(line.text).is_none() {
                 // A name that is not marked with `#` is underlined.
-                (_, Some(_)) if heading_text(line.text).is_none() => end_of_line_at(line.end),
-                _ if line.text.trim_start().starts_with("<!--") => text[line.start..]
-                    .find("-->")
-                    .map_or(line.end, |at| end_of_line_at(line.start + at)),
-                _ => line.end,
+                end_of_line(text, line.end)
+            } else {
+                end_of_comment(text, &line).unwrap_or(line.end)
             };
             blocks.push(Block {
-                gap: &text[done..line.start],
+                gap: &text[previous_end..line.start],
                 body: &text[line.start..end],
-                entry: entry.map(|entry| &**entry),
+                entry,
                 opens: section.map(|section| section.kind),
-                has_heading: matches!(role, Role::Heading(_)),
+                has_heading: matches!(role, LineRole::Heading(_)),
                 is_first: blocks.is_empty(),
             });
-            done = end;
+            previous_end = end;
         }
         blocks
+    }
+}
+
+/// Returns the end of the line that closes the comment that `line` starts, if there are both.
+fn end_of_comment(text: &str, line: &Line) -> Option<usize> {
+    if !line.text.trim_start().starts_with("<!--") {
+        return None;
+    }
+    let closing = line.start + text[line.start..].find("-->")?;
+    Some(end_of_line(text, closing))
+}
+
+/// Returns the offset just past the end of the line that holds `offset`.
+fn end_of_line(text: &str, offset: usize) -> usize {
+    match text[offset..].find('\n') {
+        Some(distance) => offset + distance + 1,
+        None => text.len(),
     }
 }

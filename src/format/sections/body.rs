@@ -9,105 +9,145 @@
 
 use serde_json::Value;
 
-use super::Sections;
-use super::line::{Role, opens_comment};
-use crate::format::escape::{escape, unescape};
+use super::dialect::Sections;
+use super::line::{LineRole, opens_comment, role_of};
+use crate::format::escape::{IsStructure, escape, unescape};
 use crate::format::source::{Line, lines};
 use crate::model::field::{FieldSpec, TITLE};
 use crate::model::{Entry, Fields, Kind};
 
-impl Sections {
-    pub(super) fn read_body(self, kind: Kind, body: &str) -> (String, Fields) {
-        let is_structure = |line: &str, next: &str| self.is_structure(kind, line, next);
-        let mut fields = Fields::default();
-        if self == Self::Notepad {
-            return (unescape(body, &is_structure), fields);
-        }
+/// Starts each line of a field's value after the first.
+const CONTINUATION_INDENT: &str = "  ";
+
+pub struct EntryBody {
+    pub text: String,
+    pub fields: Fields,
+}
+
+pub fn read_body(dialect: Sections, kind: Kind, body: &str) -> EntryBody {
+    let is_structure = |line: &str, next: &str| is_structure(dialect, kind, line, next);
+    let mut text = body;
+    let mut fields = Fields::default();
+    if dialect == Sections::Journal {
         let lines: Vec<Line> = lines(body).collect();
-        let first = first_field_line(kind, &lines);
-        let mut rest = lines[first..].iter().peekable();
-        while let Some((spec, value)) = rest.next().and_then(|line| field_line(kind, line.text)) {
-            let mut value = value.to_owned();
-            while let Some(more) = rest.next_if(|line| field_line(kind, line.text).is_none()) {
-                value.push('\n');
-                value.push_str(more.text.strip_prefix("  ").unwrap_or(more.text));
-            }
-            fields.set_raw(
-                spec.key,
-                read_value(spec, &value, |it| unescape(it, &is_structure)),
-            );
+        if let Some(first) = first_field_line(kind, &lines) {
+            text = &body[..lines[first].start];
+            fields = read_fields(kind, &lines[first..], &is_structure);
         }
-        let text = &body[..lines.get(first).map_or(body.len(), |line| line.start)];
-        (unescape(text, &is_structure), fields)
     }
-
-    pub(super) fn write_body(self, entry: &Entry) -> String {
-        let is_structure = |line: &str, next: &str| self.is_structure(entry.kind, line, next);
-        let mut body = escape(&entry.text, &is_structure);
-        let mut gap = "\n\n";
-        for (key, value) in entry.fields.iter().filter(|(key, _)| *key != TITLE.key) {
-            let spelled = match value {
-                Value::String(text) if entry.kind.spec(key).is_some_and(|spec| spec.is_prose) => {
-                    indent(&escape(text, &is_structure))
-                }
-                Value::Object(_) => format!("`{value}`"),
-                other => other.to_string(),
-            };
-            body.push_str(&format!("{gap}- {key}: {spelled}"));
-            gap = "\n";
-        }
-        body
-    }
-
-    fn is_structure(self, kind: Kind, line: &str, next: &str) -> bool {
-        self.role(line, next) != Role::Text
-            || opens_comment(line)
-            || field_line(kind, line).is_some()
+    EntryBody {
+        text: unescape(text, &is_structure),
+        fields,
     }
 }
 
-/// The list of fields is the body's tail: known keys, their indented continuations and blank lines.
-/// The first line is always text, and a key that comes twice shows the list to be text too.
-fn first_field_line(kind: Kind, lines: &[Line]) -> usize {
-    let mut first = lines.len();
-    let mut seen = Vec::new();
-    for (place, line) in lines.iter().enumerate().skip(1).rev() {
-        match field_line(kind, line.text) {
-            Some((spec, _)) if !seen.contains(&spec.key) => {
-                seen.push(spec.key);
-                first = place;
+/// Returns the body of `entry`, without a last line end.
+pub fn render_body(dialect: Sections, entry: &Entry) -> String {
+    let is_structure = |line: &str, next: &str| is_structure(dialect, entry.kind, line, next);
+    let mut body = escape(&entry.text, &is_structure);
+    let mut gap = "\n\n";
+    for (key, value) in entry.fields.iter() {
+        // The title is in the heading.
+        if key == TITLE.key {
+            continue;
+        }
+        let is_prose = entry.kind.spec(key).is_some_and(|field| field.is_prose);
+        let rendered = match value {
+            Value::String(text) if is_prose => indent_continuations(&escape(text, &is_structure)),
+            Value::Object(_) => format!("`{value}`"),
+            other => other.to_string(),
+        };
+        body.push_str(&format!("{gap}- {key}: {rendered}"));
+        gap = "\n";
+    }
+    body
+}
+
+/// Returns whether a line of an entry's text would be read as something else, unless escaped.
+fn is_structure(dialect: Sections, kind: Kind, line: &str, next: &str) -> bool {
+    role_of(dialect, line, next) != LineRole::Text
+        || opens_comment(line)
+        || FieldLine::parse(kind, line).is_some()
+}
+
+/// A line `- key: value`, whose key is one of the kind's fields.
+struct FieldLine<'a> {
+    field: FieldSpec,
+    value: &'a str,
+}
+
+impl<'a> FieldLine<'a> {
+    fn parse(kind: Kind, line: &'a str) -> Option<Self> {
+        // A Markdown formatter may change the bullet, and escape an underscore.
+        let list_item = line.strip_prefix(['-', '*'])?.strip_prefix(' ')?;
+        let (key, value) = list_item.split_once(':')?;
+        let field = kind.spec(&key.trim().replace("\\_", "_"))?;
+        if field.key == TITLE.key {
+            return None;
+        }
+        Some(Self {
+            field,
+            value: value.trim_start(),
+        })
+    }
+}
+
+/// Returns the index of the line that starts the list of fields.
+///
+/// That list is the body's tail: known keys, their indented continuations and blank lines. The
+/// first line is always text, and a key that comes twice shows its earlier line to be text too.
+fn first_field_line(kind: Kind, lines: &[Line]) -> Option<usize> {
+    let mut first = None;
+    let mut seen_keys = Vec::new();
+    for (index, line) in lines.iter().enumerate().skip(1).rev() {
+        match FieldLine::parse(kind, line.text) {
+            Some(FieldLine { field, .. }) if !seen_keys.contains(&field.key) => {
+                seen_keys.push(field.key);
+                first = Some(index);
             }
-            None if line.is_blank() || line.text.starts_with("  ") => {}
+            None if line.is_blank() || line.text.starts_with(CONTINUATION_INDENT) => {}
             _ => break,
         }
     }
     first
 }
 
-fn field_line(kind: Kind, line: &str) -> Option<(FieldSpec, &str)> {
-    // A Markdown formatter may change the bullet.
-    let (key, value) = line
-        .strip_prefix(['-', '*'])?
-        .strip_prefix(' ')?
-        .split_once(':')?;
-    let spec = kind
-        .spec(&key.trim().replace("\\_", "_"))
-        .filter(|spec| spec.key != TITLE.key)?;
-    Some((spec, value.trim_start()))
+fn read_fields(kind: Kind, lines: &[Line], is_structure: IsStructure) -> Fields {
+    let mut fields = Fields::default();
+    let mut lines = lines.iter().map(|line| line.text).peekable();
+    while let Some(line) = lines.next()
+        && let Some(FieldLine { field, value }) = FieldLine::parse(kind, line)
+    {
+        let mut spelled = value.to_owned();
+        while let Some(more) = lines.next_if(|line| FieldLine::parse(kind, line).is_none()) {
+            spelled.push('\n');
+            spelled.push_str(more.strip_prefix(CONTINUATION_INDENT).unwrap_or(more));
+        }
+        let value = if field.is_prose {
+            unescape(&spelled, is_structure).into()
+        } else {
+            read_json_or_string(&spelled)
+        };
+        fields.set_raw(field.key, value);
+    }
+    fields
 }
 
-fn read_value(spec: FieldSpec, spelled: &str, unescape: impl Fn(&str) -> String) -> Value {
-    if spec.is_prose {
-        return unescape(spelled).into();
-    }
+fn read_json_or_string(spelled: &str) -> Value {
     let spelled = spelled.trim().trim_matches('`');
     serde_json::from_str(spelled).unwrap_or_else(|_| spelled.into())
 }
 
-fn indent(text: &str) -> String {
+/// Indents each line after the first, but for empty ones.
+fn indent_continuations(text: &str) -> String {
     let mut lines = text.split('\n');
-    let first = lines.next().unwrap_or_default().to_owned();
-    lines.fold(first, |all, line| {
-        all + if line.is_empty() { "\n" } else { "\n  " } + line
-    })
+    let mut indented = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        indented.push('\n');
+        if !line.is_empty() {
+            indented.push_str(CONTINUATION_INDENT);
+            indented.push_str(line);
+        }
+    }
+    indented
 }

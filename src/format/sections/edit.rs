@@ -1,129 +1,132 @@
-//! Edits as splices.
+//! Edits as splices. With `with_end_mark`, each also ends a hand-typed entry above it.
 
 use std::sync::Arc;
 
-use super::Sections;
-use super::line::{END_MARK, Role};
+use super::dialect::Sections;
+use super::line::{END_MARK, LineRole, role_of};
+use super::parse::parse_outline;
+use super::render::{render_body_and_id, render_entry, render_heading};
 use crate::format::source::{Splice, line_start, lines};
 use crate::model::field::TITLE;
 use crate::model::{Entry, Kind, Storage};
 
-impl Sections {
-    /// A whole entry, with its last line end.
-    pub(super) fn render(self, entry: &Entry) -> String {
-        self.heading_line(entry) + &self.body_and_id(entry)
-    }
+/// Adds entries to the end of a journal, or of their section of a notepad. A missing section is
+/// made, before the first one of a later kind.
+pub fn add(dialect: Sections, text: &str, new: &[Entry], with_end_mark: bool) -> Splice {
+    let mark = end_mark_paragraph(with_end_mark);
+    let rendered: Vec<String> = new
+        .iter()
+        .map(|entry| render_entry(dialect, entry))
+        .collect();
+    let entries = rendered.join("\n");
 
-    fn heading_line(self, entry: &Entry) -> String {
-        let stamp = entry.time.map(|time| time.to_heading());
-        let title = entry.get(TITLE);
-        // An unclear date is kept whole as the title, and stands for the heading again.
-        let is_whole = |title: &String| self.role(&format!("### {title}"), "") != Role::Text;
-        let names_kind =
-            self == Self::Journal && (stamp.is_some() || !title.as_ref().is_some_and(is_whole));
-        let kind = names_kind.then(|| entry.kind.to_string());
-        let parts: Vec<String> = [stamp, kind, title].into_iter().flatten().collect();
-        if parts.is_empty() {
-            String::new()
-        } else {
-            format!("### {}\n", parts.join(" - "))
-        }
+    let kind = new.first().map(|entry| entry.kind);
+    let Some((kind, Storage::Notepad(section_name))) = kind.map(|kind| (kind, kind.storage()))
+    else {
+        return insert_block(text, text.len(), &format!("{mark}{entries}"));
+    };
+    let sections = parse_outline(dialect, text, Kind::Manual).sections;
+    if let Some(section) = sections.iter().rfind(|section| section.kind == kind) {
+        return insert_block(text, section.range.end, &format!("{mark}{entries}"));
     }
-
-    fn body_and_id(self, entry: &Entry) -> String {
-        format!("{}\n<!-- id: {} -->\n", self.write_body(entry), entry.id)
-    }
-
-    pub(super) fn add(self, text: &str, new: &[Entry], mark_end: bool) -> Splice {
-        let mut block = new
-            .iter()
-            .map(|entry| self.render(entry))
-            .collect::<Vec<_>>()
-            .join("\n");
-        if mark_end {
-            block = format!("{END_MARK}\n\n{block}");
-        }
-        let Some((kind, Storage::Notepad(name))) =
-            new.first().map(|it| (it.kind, it.kind.storage()))
-        else {
-            return insert_block(text, text.len(), &block);
-        };
-        let sections = self.outline(text, Kind::Manual).sections;
-        if let Some(section) = sections.iter().rfind(|section| section.kind == kind) {
-            return insert_block(text, section.range.end, &block);
-        }
-        let at = sections
-            .iter()
-            .find(|it| it.kind > kind)
-            .map_or(text.len(), |it| it.range.start);
-        let section = match block.strip_prefix(END_MARK).filter(|_| mark_end) {
-            Some(entries) => format!("{END_MARK}\n\n## {name}{entries}"),
-            None => format!("## {name}\n\n{block}"),
-        };
-        insert_block(text, at, &section)
-    }
-
-    /// Keeps the heading as it was typed, unless what it says has changed.
-    pub(super) fn update(self, text: &str, old: &Entry, new: &Entry, mark_end: bool) -> Splice {
-        let range = old.location.range.clone();
-        let same_heading = old.time == new.time && old.get(TITLE) == new.get(TITLE);
-        let heading = lines(&text[range.clone()])
-            .next()
-            .filter(|line| same_heading && matches!(self.role(line.text, ""), Role::Heading(_)));
-        let heading = heading.map_or_else(|| self.heading_line(new), |it| format!("{}\n", it.text));
-        let mark = if mark_end {
-            format!("{END_MARK}\n\n")
-        } else {
-            String::new()
-        };
-        Splice::new(range, mark + &heading + &self.body_and_id(new))
-    }
+    let later_section = sections.iter().find(|section| section.kind > kind);
+    let offset = later_section.map_or(text.len(), |section| section.range.start);
+    insert_block(
+        text,
+        offset,
+        &format!("{mark}## {section_name}\n\n{entries}"),
+    )
 }
 
-/// Takes each entry with the blank line above it, which undoes an addition to the byte.
-pub fn remove(text: &str, old: &[Arc<Entry>], mark_end: bool) -> Vec<Splice> {
+/// Replaces an entry. Its heading stays as it was typed, unless what that says has changed.
+pub fn update(
+    dialect: Sections,
+    text: &str,
+    old: &Entry,
+    new: &Entry,
+    with_end_mark: bool,
+) -> Splice {
+    let range = old.location.range.clone();
+    let heading = if old.time == new.time
+        && old.get(TITLE) == new.get(TITLE)
+        && let Some(first_line) = lines(&text[range.clone()]).next()
+        && matches!(role_of(dialect, first_line.text, ""), LineRole::Heading(_))
+    {
+        format!("{}\n", first_line.text)
+    } else {
+        render_heading(dialect, new)
+    };
+    let mark = end_mark_paragraph(with_end_mark);
+    let body_and_id = render_body_and_id(dialect, new);
+    Splice::new(range, format!("{mark}{heading}{body_and_id}"))
+}
+
+/// Removes each entry with the blank line above it, which undoes an addition to the byte.
+pub fn remove(text: &str, old: &[Arc<Entry>], with_end_mark: bool) -> Vec<Splice> {
+    let replacement = if with_end_mark {
+        format!("{END_MARK}\n")
+    } else {
+        String::new()
+    };
     let mut splices: Vec<Splice> = Vec::new();
     for entry in old {
-        let mut range = entry.location.range.clone();
-        let above = line_start(
-            text,
-            text[..range.start].strip_suffix('\n').map_or(0, str::len),
-        );
-        if text[above..range.start].trim().is_empty() {
-            range.start = above;
-        }
-        match splices
-            .last_mut()
-            .filter(|previous| previous.range.end >= range.start)
+        let range = &entry.location.range;
+        let start = include_blank_line_above(text, range.start);
+        if let Some(previous) = splices.last_mut()
+            && previous.range.end >= start
         {
-            Some(previous) => previous.range.end = range.end,
-            None => splices.push(Splice::new(
-                range,
-                if mark_end {
-                    format!("{END_MARK}\n")
-                } else {
-                    String::new()
-                },
-            )),
+            // Neighbours go in one splice, and so leave one end mark.
+            previous.range.end = range.end;
+        } else {
+            splices.push(Splice::new(start..range.end, &replacement));
         }
     }
     splices
 }
 
-/// Inserts whole lines, with a blank line between them and any text on either side.
-pub fn insert_block(text: &str, at: usize, block: &str) -> Splice {
-    let before = &text[..at];
-    let gap = match before.strip_suffix('\n') {
-        _ if before.is_empty() => "",
-        Some(rest) if rest[line_start(rest, rest.len())..].trim().is_empty() => "",
-        Some(_) => "\n",
-        None => "\n\n",
+fn end_mark_paragraph(with_end_mark: bool) -> String {
+    if with_end_mark {
+        format!("{END_MARK}\n\n")
+    } else {
+        String::new()
+    }
+}
+
+/// Returns the start of the line above `start` if that line is blank, and otherwise `start`.
+fn include_blank_line_above(text: &str, start: usize) -> usize {
+    let above = match text[..start].strip_suffix('\n') {
+        Some(before) => line_start(text, before.len()),
+        None => 0,
     };
-    let is_crowded = lines(&text[at..])
-        .next()
-        .is_some_and(|line| !line.is_blank());
-    Splice::insert(
-        at,
-        format!("{gap}{block}{}", if is_crowded { "\n" } else { "" }),
-    )
+    if text[above..start].trim().is_empty() {
+        above
+    } else {
+        start
+    }
+}
+
+/// Inserts whole lines, with a blank line between them and any text on either side.
+fn insert_block(text: &str, offset: usize, block: &str) -> Splice {
+    let gap_before = missing_blank_line(&text[..offset]);
+    let gap_after = match lines(&text[offset..]).next() {
+        Some(next) if !next.is_blank() => "\n",
+        _ => "",
+    };
+    Splice::insert(offset, format!("{gap_before}{block}{gap_after}"))
+}
+
+/// Returns the line ends that `text` lacks to end in a blank line. An empty text lacks none.
+fn missing_blank_line(text: &str) -> &'static str {
+    if text.is_empty() {
+        return "";
+    }
+    let Some(text) = text.strip_suffix('\n') else {
+        return "\n\n";
+    };
+    let last_line = &text[line_start(text, text.len())..];
+    if last_line.trim().is_empty() {
+        ""
+    } else {
+        "\n"
+    }
 }

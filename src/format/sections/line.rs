@@ -1,210 +1,139 @@
 //! What a single line means.
 
-use super::Sections;
-use crate::format::source::Line;
+use super::dialect::Sections;
+use crate::format::source::{line_start, lines};
 use crate::model::{Id, Kind, ParsedDate, Storage, leading_date};
 
 /// Ends a hand-typed entry without giving it an id.
 pub const END_MARK: &str = "<!-- end -->";
 
+/// No longer text is the name of a section.
+const MAX_SECTION_NAME_BYTES: usize = 24;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role<'a> {
+pub enum LineRole<'a> {
+    /// The name of a notepad's section.
     Section(Kind),
     /// The row of `=` or `-` under a section's name.
     Underline,
-    Heading(Heading<'a>),
+    /// A heading that starts an entry.
+    Heading(EntryHeading<'a>),
     /// An id comment, or the end mark.
     End(Option<Id>),
     Comment,
     Text,
 }
 
+/// The parts of `### 2026-03-01 - hypothesis - Title`. It has a date, a kind or both.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Heading<'a> {
-    pub stamp: Option<ParsedDate>,
+pub struct EntryHeading<'a> {
+    pub date: Option<ParsedDate>,
     pub kind: Option<Kind>,
     pub title: &'a str,
 }
 
-impl Sections {
-    /// The kind of an entry that stands under no section and names none.
-    pub(super) fn default_kind(self) -> Kind {
-        match self {
-            Self::Notepad => Kind::Manual,
-            Self::Journal => Kind::Observation,
-        }
+/// Returns the role that `line` has outside code fences and comments. `next` is the line below it,
+/// which may underline it.
+pub fn role_of<'a>(dialect: Sections, line: &'a str, next: &str) -> LineRole<'a> {
+    if let Some(comment) = comment_text(line) {
+        return comment_role(comment);
     }
-
-    pub(super) fn role<'a>(self, line: &'a str, next: &str) -> Role<'a> {
-        if let Some(comment) = comment_text(line) {
-            return match comment.strip_prefix("id:").map(str::parse) {
-                Some(Ok(id)) => Role::End(Some(id)),
-                _ if comment == "end" => Role::End(None),
-                _ => Role::Comment,
-            };
-        }
-        let heading = heading_text(line);
-        let is_escaped = line.starts_with('\\');
-        let name = heading.or_else(|| (is_underline(next) && !is_escaped).then_some(line));
-        match name
-            .filter(|_| self == Self::Notepad)
-            .and_then(section_kind)
-        {
-            Some(kind) => Role::Section(kind),
-            None => heading
-                .and_then(|text| self.heading(text))
-                .map_or(Role::Text, Role::Heading),
-        }
+    let heading = heading_text(line);
+    if dialect == Sections::Notepad
+        && let Some(name) = heading.or_else(|| underlined_text(line, next))
+        && let Some(kind) = section_kind(name)
+    {
+        return LineRole::Section(kind);
     }
-
-    fn heading(self, text: &str) -> Option<Heading<'_>> {
-        let stamped = leading_date(text.trim_start_matches(['[', '(', '*', '_']));
-        let rest = stamped.map_or(text, |(_, rest)| {
-            rest.trim_start_matches([']', ')', '*', '_'])
-        });
-        let mut heading = Heading {
-            stamp: stamped.map(|(stamp, _)| stamp),
-            kind: None,
-            title: after_dash(rest),
-        };
-        if self == Self::Journal {
-            let title = heading.title;
-            let (word, tail) = title.split_at(title.find([' ', ':']).unwrap_or(title.len()));
-            let kind = word
-                .parse::<Kind>()
-                .ok()
-                .filter(|kind| kind.storage() == Storage::Journal);
-            // "Command line flags" is a title; "Command: flags" names the kind.
-            if kind.is_some() && (tail.is_empty() || after_dash(tail) != tail.trim()) {
-                heading = Heading {
-                    kind,
-                    title: after_dash(tail),
-                    ..heading
-                };
-            }
-        }
-        if heading.stamp == Some(ParsedDate::Unclear) {
-            heading.title = text;
-        }
-        (heading.stamp.is_some() || heading.kind.is_some()).then_some(heading)
+    if let Some(text) = heading
+        && let Some(heading) = entry_heading(dialect, text)
+    {
+        return LineRole::Heading(heading);
     }
-
-    /// The role of each line. Within a closed code fence all is text, and within a closed comment
-    /// all is comment.
-    pub(super) fn roles<'a>(self, lines: &[Line<'a>]) -> Vec<Role<'a>> {
-        let next = |place: usize| lines.get(place + 1).map_or("", |line| line.text);
-        let mut roles: Vec<Role> = lines
-            .iter()
-            .enumerate()
-            .map(|(place, line)| self.role(line.text, next(place)))
-            .collect();
-        let mut place = 0;
-        while place < lines.len() {
-            if let Some(length) = fenced_length(&lines[place..], &roles[place..]) {
-                roles[place..place + length].fill(Role::Text);
-                place += length;
-                continue;
-            }
-            if let Some(length) = comment_length(&lines[place..]) {
-                roles[place..place + length].fill(Role::Comment);
-                place += length;
-                continue;
-            }
-            if matches!(roles[place], Role::Section(_)) && heading_text(lines[place].text).is_none()
-            {
-                roles[place + 1] = Role::Underline;
-            }
-            place += 1;
-        }
-        roles
-    }
+    LineRole::Text
 }
 
-/// How many lines the code block that opens at the first of `lines` takes, if it closes. An id
-/// comment, or a second opening fence, shows that it was left open.
-fn fenced_length(lines: &[Line], roles: &[Role]) -> Option<usize> {
-    let (opening, _) = fence(lines.first()?.text)?;
-    for (place, (line, role)) in lines.iter().zip(roles).enumerate().skip(1) {
-        match fence(line.text) {
-            Some((closing, info)) if closing.starts_with(opening) => {
-                return info.is_empty().then_some(place + 1);
+/// Returns whether these whole lines of a notepad may open a Priority Context. It is far quicker
+/// than parsing them.
+pub fn may_open_priority(text: &str) -> bool {
+    for word in ["riority", "RIORITY"] {
+        // `contains` uses vector instructions, and `match_indices` does not.
+        if !text.contains(word) {
+            continue;
+        }
+        for (offset, _) in text.match_indices(word) {
+            let from_line = &text[line_start(text, offset)..];
+            let line = lines(from_line).next().map_or("", |line| line.text);
+            // The line below may lie outside `text`, so it is taken for an underline.
+            if role_of(Sections::Notepad, line, "---") == LineRole::Section(Kind::Priority) {
+                return true;
             }
-            _ if matches!(role, Role::End(_)) => return None,
-            _ => {}
         }
     }
-    None
+    false
 }
 
-/// Whether a line starts a comment that it does not close.
+/// Returns the text of a heading that is marked with `#`.
+pub fn heading_text(line: &str) -> Option<&str> {
+    let unindented = line.trim_start_matches(' ');
+    let indent = line.len() - unindented.len();
+    let text = unindented.trim_start_matches('#');
+    let level = unindented.len() - text.len();
+    let is_marked = match level {
+        // `#manual` is a hashtag, but `##Manual` is a heading with a typo.
+        1 => text.starts_with(char::is_whitespace),
+        2..=6 => true,
+        _ => false,
+    };
+    (indent < 4 && is_marked).then(|| text.trim())
+}
+
+/// Returns whether a line starts a comment that it does not close.
 pub fn opens_comment(line: &str) -> bool {
     line.trim_start().starts_with("<!--") && !line.contains("-->")
 }
 
-/// How many lines the comment that opens at the first of `lines` takes, if it closes. Another
-/// comment shows that it was left open, and words behind its end make it part of their text.
-fn comment_length(lines: &[Line]) -> Option<usize> {
-    let (_, rest) = lines
-        .split_first()
-        .filter(|(first, _)| opens_comment(first.text))?;
-    let place = rest
-        .iter()
-        .position(|it| it.text.contains("<!--") || it.text.contains("-->"))?;
-    let (inside, behind) = rest[place].text.split_once("-->")?;
-    (!inside.contains("<!--") && behind.trim().is_empty()).then_some(place + 2)
-}
-
-/// A fence's run of backticks or tildes, and what follows it.
-fn fence(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim();
-    let first = line
-        .chars()
-        .next()
-        .filter(|first| matches!(first, '`' | '~'))?;
-    let (run, info) = line.split_at(line.len() - line.trim_start_matches(first).len());
-    (run.len() >= 3 && !info.contains('`')).then_some((run, info))
-}
-
-pub fn heading_text(line: &str) -> Option<&str> {
-    let unindented = line.trim_start_matches(' ');
-    let text = unindented.trim_start_matches('#');
-    let level = unindented.len() - text.len();
-    // `#manual` is a hashtag, but `##Manual` is a heading with a slip.
-    let is_heading = line.len() - unindented.len() < 4
-        && ((2..=6).contains(&level) || (level == 1 && text.starts_with(char::is_whitespace)));
-    is_heading.then(|| text.trim())
-}
-
-fn is_underline(line: &str) -> bool {
-    let line = line.trim_end();
-    line.len() >= 3
-        && ['=', '-']
-            .iter()
-            .any(|mark| line.chars().all(|c| c == *mark))
-}
-
+/// Returns the text of a line that is one whole comment.
 fn comment_text(line: &str) -> Option<&str> {
     let inner = line.trim().strip_prefix("<!--")?.strip_suffix("-->")?;
     (!inner.contains("-->")).then(|| inner.trim())
 }
 
-fn section_kind(name: &str) -> Option<Kind> {
-    let (name, remark) = match name.split_once('(') {
-        Some((name, remark)) if remark.trim_end().ends_with(')') => (name, Some(remark)),
-        _ => (name, None),
+fn comment_role(comment: &str) -> LineRole<'static> {
+    if let Some(id) = comment.strip_prefix("id:")
+        && let Ok(id) = id.parse()
+    {
+        LineRole::End(Some(id))
+    } else if comment == "end" {
+        LineRole::End(None)
+    } else {
+        LineRole::Comment
+    }
+}
+
+/// Returns `line` if `next` underlines it and it is not escaped.
+fn underlined_text<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let underline = next.trim_end();
+    let is_row_of = |mark: char| underline.chars().all(|c| c == mark);
+    let is_underlined = underline.len() >= 3 && (is_row_of('=') || is_row_of('-'));
+    (is_underlined && !line.starts_with('\\')).then_some(line)
+}
+
+/// Returns the kind of the section that a heading names, however it is spelled or decorated.
+fn section_kind(heading: &str) -> Option<Kind> {
+    let (name, has_remark) = match heading.split_once('(') {
+        Some((name, remark)) if remark.trim_end().ends_with(')') => (name, true),
+        _ => (heading, false),
     };
     let name = name.trim_matches(|c: char| !c.is_alphanumeric());
-    if name.len() > 24 || name.starts_with(|c: char| c.is_ascii_digit()) {
+    if name.len() > MAX_SECTION_NAME_BYTES || name.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    match name
-        .to_lowercase()
-        .replace(['-', '_'], " ")
-        .split_whitespace()
-        .collect::<Vec<_>>()[..]
-    {
+    let name = name.to_lowercase().replace(['-', '_'], " ");
+    let words: Vec<&str> = name.split_whitespace().collect();
+    match words[..] {
         // "Priority (high)" is a heading within someone's note.
-        ["priority" | "working"] if remark.is_some() => None,
+        ["priority" | "working"] if has_remark => None,
         ["priority"] | ["priority", "context"] => Some(Kind::Priority),
         ["working"] | ["working", "memory"] => Some(Kind::Working),
         ["manual"] | ["manual", "section" | "notes" | "entries"] => Some(Kind::Manual),
@@ -212,9 +141,44 @@ fn section_kind(name: &str) -> Option<Kind> {
     }
 }
 
-fn after_dash(text: &str) -> &str {
+/// Reads the text of a heading. Returns `None` if it does not start an entry.
+fn entry_heading(dialect: Sections, text: &str) -> Option<EntryHeading<'_>> {
+    let mut heading = EntryHeading {
+        date: None,
+        kind: None,
+        title: text,
+    };
+    // The date may be in brackets or emphasised.
+    if let Some((date, rest)) = leading_date(text.trim_start_matches(['[', '(', '*', '_'])) {
+        heading.date = Some(date);
+        heading.title = rest.trim_start_matches([']', ')', '*', '_']);
+    }
+    heading.title = strip_separator(heading.title);
+    if dialect == Sections::Journal
+        && let Some((kind, title)) = leading_kind(heading.title)
+    {
+        heading.kind = Some(kind);
+        heading.title = title;
+    }
+    if heading.date == Some(ParsedDate::Unclear) {
+        heading.title = text;
+    }
+    (heading.date.is_some() || heading.kind.is_some()).then_some(heading)
+}
+
+/// Returns the journal kind that `text` starts with, and the title that follows.
+fn leading_kind(text: &str) -> Option<(Kind, &str)> {
+    let (word, rest) = text.split_at(text.find([' ', ':']).unwrap_or(text.len()));
+    let kind: Kind = word.parse().ok()?;
+    let title = strip_separator(rest);
+    // "Command line flags" is a title; "Command: flags" names the kind.
+    let is_set_apart = rest.is_empty() || title != rest.trim();
+    (kind.storage() == Storage::Journal && is_set_apart).then_some((kind, title))
+}
+
+/// Trims `text`, and removes one leading dash, colon or the like.
+fn strip_separator(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix(['-', '–', '—', '·', ':', '|'])
-        .unwrap_or(text)
-        .trim_start()
+    let rest = text.strip_prefix(['-', '–', '—', '·', ':', '|']);
+    rest.unwrap_or(text).trim_start()
 }

@@ -2,185 +2,182 @@
 
 use std::ops::Range;
 
-use super::Sections;
-use super::line::{Heading, Role, heading_text};
-use crate::format::codec::{Found, Parsed};
+use super::body::read_body;
+use super::dialect::Sections;
+use super::line::{EntryHeading, LineRole, heading_text, role_of};
+use super::notices::{camel_case_link, kind_in_brackets, unclear_date};
+use super::roles::roles_of;
+use crate::format::codec::{ParsedFile, RawEntry};
 use crate::format::source::{Line, lines};
 use crate::model::field::TITLE;
-use crate::model::{Diagnostic, Id, Kind, ParsedDate, Storage, excerpt};
+use crate::model::{Diagnostic, Id, Kind, ParsedDate};
+
+/// A first heading of this length or more says more than the file's name, and so is content.
+const LONG_TITLE_BYTES: usize = 40;
 
 #[derive(Default)]
 pub struct Outline {
-    pub parsed: Parsed,
-    pub sections: Vec<Section>,
+    pub parsed: ParsedFile,
+    pub sections: Vec<SectionSpan>,
 }
 
-pub struct Section {
+pub struct SectionSpan {
     pub kind: Kind,
     /// From its heading to the end of its last line that is not blank.
     pub range: Range<usize>,
 }
 
-impl Sections {
-    /// `kind` is that of the entries above the first section.
-    pub(super) fn outline(self, text: &str, mut kind: Kind) -> Outline {
-        let lines: Vec<Line> = lines(text).collect();
-        let roles = self.roles(&lines);
-        let mut outline = Outline::default();
-        let mut place = self.title_length(&lines);
-        while place < lines.len() {
-            let line = lines[place];
-            let length = match roles[place] {
-                Role::Section(named) => {
-                    kind = named;
-                    outline.sections.push(Section {
-                        kind,
-                        range: line.start..line.end,
-                    });
-                    1
+/// Returns the sections and entries of `text`. Entries above the first section get `first_kind`.
+pub fn parse_outline(dialect: Sections, text: &str, first_kind: Kind) -> Outline {
+    let lines: Vec<Line> = lines(text).collect();
+    let roles = roles_of(dialect, &lines);
+    let mut outline = Outline::default();
+    let mut section_kind = first_kind;
+    let mut index = title_length(dialect, &lines);
+    while index < lines.len() {
+        let line = lines[index];
+        if line.is_blank() {
+            index += 1;
+            continue;
+        }
+        match roles[index] {
+            LineRole::Section(kind) => {
+                section_kind = kind;
+                let range = line.start..line.end;
+                outline.sections.push(SectionSpan { kind, range });
+                index += 1;
+            }
+            LineRole::Heading(_) | LineRole::Text => {
+                let entry_lines = EntryLines::starting_at(index, &lines, &roles);
+                let entry = entry_lines.read(dialect, text, section_kind);
+                entry_lines.add_notices(dialect, entry.kind, &mut outline.parsed.notices);
+                outline.parsed.entries.push(entry);
+                index += entry_lines.lines.len();
+            }
+            LineRole::Underline | LineRole::End(_) | LineRole::Comment => index += 1,
+        }
+        if let Some(section) = outline.sections.last_mut() {
+            section.range.end = lines[index - 1].end;
+        }
+    }
+    outline
+}
+
+/// Returns the number of lines up to and including a first heading that only names the file.
+fn title_length(dialect: Sections, lines: &[Line]) -> usize {
+    match lines.iter().position(|line| !line.is_blank()) {
+        Some(index) if is_file_title(dialect, lines[index].text) => index + 1,
+        _ => 0,
+    }
+}
+
+fn is_file_title(dialect: Sections, line: &str) -> bool {
+    line.starts_with("# ")
+        && line.len() < LONG_TITLE_BYTES
+        && role_of(dialect, line, "") == LineRole::Text
+        && heading_text(line).is_some_and(|text| text.to_lowercase().contains(dialect.title_word()))
+}
+
+/// The lines of one entry, with its heading and id comment if it has them.
+struct EntryLines<'a> {
+    lines: &'a [Line<'a>],
+    /// The 1-based number of the first of them.
+    first_line: usize,
+    heading: Option<EntryHeading<'a>>,
+    written_id: Option<Id>,
+}
+
+impl<'a> EntryLines<'a> {
+    /// Finds where the entry that starts at `lines[start]` ends. Comments that trail a hand-typed
+    /// entry are not part of it, so they outlive it.
+    fn starting_at(start: usize, lines: &'a [Line<'a>], roles: &[LineRole<'a>]) -> Self {
+        let mut last = start;
+        let mut written_id = None;
+        for index in start + 1..lines.len() {
+            match roles[index] {
+                LineRole::End(Some(id)) => {
+                    last = index;
+                    written_id = Some(id);
+                    break;
                 }
-                Role::Heading(_) | Role::Text if !line.is_blank() => {
-                    let (length, id) = extent(&lines[place..], &roles[place..]);
-                    let heading = match roles[place] {
-                        Role::Heading(heading) => Some(heading),
-                        _ => None,
-                    };
-                    let block = Block {
-                        lines: &lines[place..place + length],
-                        heading,
-                        id,
-                    };
-                    self.read_block(text, &block, kind, place + 1, &mut outline.parsed);
-                    length
-                }
-                _ => 1,
-            };
-            place += length;
-            if let Some(section) = outline.sections.last_mut().filter(|_| !line.is_blank()) {
-                section.range.end = lines[place - 1].end;
+                LineRole::Text if !lines[index].is_blank() => last = index,
+                LineRole::Text | LineRole::Comment => {}
+                _ => break,
             }
         }
-        outline
+        let heading = match roles[start] {
+            LineRole::Heading(heading) => Some(heading),
+            _ => None,
+        };
+        Self {
+            lines: &lines[start..=last],
+            first_line: start + 1,
+            heading,
+            written_id,
+        }
     }
 
-    /// The lines up to and with a first heading that only names the file.
-    fn title_length(self, lines: &[Line]) -> usize {
-        let name = if self == Self::Notepad {
-            "notepad"
-        } else {
-            "journal"
-        };
-        let names_file = |line: &Line| {
-            line.text.starts_with("# ")
-                && line.text.len() < 40
-                && self.role(line.text, "") == Role::Text
-                && heading_text(line.text).is_some_and(|text| text.to_lowercase().contains(name))
-        };
-        let first = lines.iter().position(|line| !line.is_blank());
-        first
-            .filter(|place| names_file(&lines[*place]))
-            .map_or(0, |place| place + 1)
-    }
-
-    fn read_block(self, text: &str, block: &Block, kind: Kind, line: usize, parsed: &mut Parsed) {
-        let Block { lines, heading, id } = *block;
-        let kind = heading.and_then(|heading| heading.kind).unwrap_or(kind);
-        let body = &lines[usize::from(heading.is_some())..lines.len() - usize::from(id.is_some())];
-        let (body_text, mut fields) = self.read_body(kind, &text[span(body)]);
-        fields.set(TITLE, heading.map(|heading| heading.title.to_owned()));
-        let time = match heading.and_then(|heading| heading.stamp) {
+    fn read(&self, dialect: Sections, file_text: &str, section_kind: Kind) -> RawEntry {
+        let named_kind = self.heading.and_then(|heading| heading.kind);
+        let kind = named_kind.unwrap_or(section_kind);
+        let time = match self.date() {
             Some(ParsedDate::At(time)) => Some(time),
-            Some(ParsedDate::Unclear) => {
-                let heading = excerpt(lines[0].text, 40);
-                let message =
-                    format!("`{heading}` is not one certain date, so its entry counts as undated");
-                parsed
-                    .notices
-                    .push(Diagnostic::new(line, message, "Write it as year-month-day"));
-                None
-            }
-            None => None,
+            Some(ParsedDate::Unclear) | None => None,
         };
-        if self == Self::Journal && id.is_none() {
-            parsed.notices.extend(slips(kind, block, line));
-        }
-        let range = span(lines);
-        parsed.entries.push(Found {
-            id,
+        let mut body = read_body(dialect, kind, &file_text[byte_range(self.body_lines())]);
+        let title = self.heading.map(|heading| heading.title.to_owned());
+        body.fields.set(TITLE, title);
+        RawEntry {
+            written_id: self.written_id,
             kind,
             time,
-            text: body_text,
-            fields,
-            line,
-            range,
-        });
-    }
-
-    /// Whether nothing but blank lines stands before the next section or the end of the file.
-    pub(super) fn is_section_end(self, rest: &str) -> bool {
-        let first = lines(rest).find(|line| !line.is_blank());
-        first.is_none_or(|line| matches!(self.role(line.text, ""), Role::Section(_)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Block<'a> {
-    lines: &'a [Line<'a>],
-    heading: Option<Heading<'a>>,
-    id: Option<Id>,
-}
-
-/// What a typed journal entry seems to mean, and does not say. To read it as meant would change
-/// its derived id, to which other entries may link.
-fn slips(kind: Kind, block: &Block, line: usize) -> Vec<Diagnostic> {
-    let title = block
-        .heading
-        .filter(|it| it.kind.is_none())
-        .map_or("", |it| it.title);
-    let bracketed = title
-        .strip_prefix(['(', '['])
-        .and_then(|it| it.strip_suffix([')', ']']));
-    let meant = bracketed.and_then(|it| it.parse::<Kind>().ok());
-    let as_title = meant
-        .filter(|it| it.storage() == Storage::Journal && *it != kind)
-        .map(|meant| {
-            let message = format!("`{title}` is read as a title, and not as the entry's kind");
-            Diagnostic::new(line, message, format!("Write ` - {meant}` behind the date"))
-        });
-    let as_text = (line..).zip(block.lines).filter_map(|(line, it)| {
-        let (name, id) = it
-            .text
-            .trim_start()
-            .strip_prefix(['-', '*'])?
-            .split_once("Id:")?;
-        let key = kind.spec(&format!("{}_id", name.trim()))?.key;
-        let message = format!("`{}Id` is read as text, and links to nothing", name.trim());
-        id.trim()
-            .parse::<Id>()
-            .ok()
-            .map(|_| Diagnostic::new(line, message, format!("Write `{key}`")))
-    });
-    as_title.into_iter().chain(as_text).collect()
-}
-
-/// How many lines the entry that starts at the first of `lines` takes, and its written id.
-/// Comments that trail a hand-typed entry are not part of it, so they outlive it.
-fn extent(lines: &[Line], roles: &[Role]) -> (usize, Option<Id>) {
-    let mut length = 1;
-    for (place, (line, role)) in lines.iter().zip(roles).enumerate().skip(1) {
-        match role {
-            Role::End(Some(id)) => return (place + 1, Some(*id)),
-            Role::Text if !line.is_blank() => length = place + 1,
-            Role::Text | Role::Comment => {}
-            _ => break,
+            text: body.text,
+            fields: body.fields,
+            line: self.first_line,
+            range: byte_range(self.lines),
         }
     }
-    (length, None)
+
+    fn add_notices(&self, dialect: Sections, kind: Kind, notices: &mut Vec<Diagnostic>) {
+        if self.date() == Some(ParsedDate::Unclear) {
+            notices.push(unclear_date(self.lines[0].text, self.first_line));
+        }
+        let is_typed_journal_entry = dialect == Sections::Journal && self.written_id.is_none();
+        if !is_typed_journal_entry {
+            return;
+        }
+        if let Some(heading) = &self.heading
+            && let Some(notice) = kind_in_brackets(heading, kind, self.first_line)
+        {
+            notices.push(notice);
+        }
+        for (line_number, line) in (self.first_line..).zip(self.lines) {
+            if let Some(notice) = camel_case_link(line.text, kind, line_number) {
+                notices.push(notice);
+            }
+        }
+    }
+
+    fn date(&self) -> Option<ParsedDate> {
+        self.heading?.date
+    }
+
+    /// Returns the lines between the heading and the id comment.
+    fn body_lines(&self) -> &[Line<'a>] {
+        let mut body = self.lines;
+        if self.heading.is_some() {
+            body = &body[1..];
+        }
+        if self.written_id.is_some() {
+            body = &body[..body.len() - 1];
+        }
+        body
+    }
 }
 
-fn span(lines: &[Line]) -> Range<usize> {
-    lines
-        .first()
-        .zip(lines.last())
-        .map_or(0..0, |(first, last)| first.start..last.end)
+fn byte_range(lines: &[Line]) -> Range<usize> {
+    match (lines.first(), lines.last()) {
+        (Some(first), Some(last)) => first.start..last.end,
+        _ => 0..0,
+    }
 }

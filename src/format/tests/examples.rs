@@ -1,53 +1,25 @@
-//! Edits as whole files, before and after, and seeded properties of all three codecs.
+//! Reads and edits of whole files, before and after.
 
-use std::sync::Arc;
-
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{Document, Source, json};
-use crate::model::field::*;
-use crate::model::{Entry, FileRef, Kind, Time};
-
-pub fn file(path: &str) -> Arc<FileRef> {
-    Arc::new(FileRef {
-        path: path.into(),
-        display_path: path.into(),
-        ..FileRef::default()
-    })
-}
-
-pub fn open(path: &str, text: &str) -> Document {
-    Document::parse(file(path), text.as_bytes()).unwrap()
-}
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
-
-fn entry(id: u64, kind: Kind, text: &str) -> Entry {
-    let (id, time) = (
-        id.to_string().parse().unwrap(),
-        Time::parse("2026-03-01 10:00"),
-    );
-    Entry {
-        id,
-        time,
-        ..Entry::undated(kind, text)
-    }
-}
+use super::support::{entry, file, open};
+use crate::format::Document;
+use crate::model::field::{CONFIDENCE, Fraction, PREDICTION, SOURCE, STATUS, TAGS, TITLE, TOPIC};
+use crate::model::{Entry, Kind, Status};
 
 fn texts(document: &Document) -> Vec<(Kind, &str)> {
     document
         .entries()
         .iter()
         .map(|entry| (entry.kind, entry.text.as_str()))
+        .collect()
+}
+
+fn notice_lines(document: &Document) -> Vec<usize> {
+    document
+        .notices()
+        .iter()
+        .map(|notice| notice.line)
         .collect()
 }
 
@@ -251,171 +223,6 @@ fn damage_is_reported_with_its_line() {
     }
 }
 
-const FRAGMENTS: &[&str] = &[
-    "\n",
-    "\n",
-    "\n",
-    "\r\n",
-    " ",
-    "  ",
-    "\\",
-    "word",
-    "é漢",
-    "\0",
-    "&#0;",
-    "&amp;",
-    "## MANUAL",
-    "# working",
-    "Priority",
-    "---",
-    "=======",
-    "<<<<<<< HEAD",
-    ">>>>>>> x",
-    "### 2026-01-01 10:00",
-    "### thought",
-    "<!-- id: 5 -->",
-    "<!-- end -->",
-    "<!--",
-    "-->",
-    "```",
-    "~~~",
-    "- source: x",
-    "- reasoning:",
-    "id: 3",
-    "## Plan",
-    "\"",
-    "{",
-    "}",
-    "[",
-    "]",
-    ",",
-    ":",
-    "//",
-    "$1",
-    "\u{2028}",
-    "\u{85}",
-    "\u{feff}",
-    "`",
-];
-
-pub fn awkward_text() -> impl Strategy<Value = String> {
-    let piece =
-        prop_oneof![9 => prop::sample::select(FRAGMENTS).prop_map(String::from), 1 => ".{0,4}"];
-    prop::collection::vec(piece, 1..14).prop_map(|pieces| pieces.concat())
-}
-
-/// A hand-edited file for a kind, with a prose field that the kind has.
-fn habitat(kind: Kind) -> (&'static str, &'static str, Option<Field<String>>) {
-    let notepad = "# Notepad\n## priority\n\n## Working\n### Jan 5, 2026\nby hand\n```\n<!-- mine -->\n\n## MANUAL\nloose";
-    let lists = "{\n  // mine\n  \"z\": 1e3,\n  \"notes\": [\n    \"a\" /* b */\n  ],\n}\n";
-    match kind {
-        Kind::Priority | Kind::Working | Kind::Manual => ("notepad.md", notepad, None),
-        Kind::Note | Kind::Directive => ("project-memory.json", lists, Some(SOURCE)),
-        Kind::Memory => ("memories/a.md", "", Some(TOPIC)),
-        Kind::Goal => ("goals/a.md", "", Some(SOURCE)),
-        Kind::Task => ("tasks/a.md", "", Some(PLAN)),
-        _ => (
-            "journal/a.md",
-            "# Journal\n\n## Thought\nby hand\n",
-            Some(SOURCE),
-        ),
-    }
-}
-
-fn is_subsequence(part: &[u8], whole: &[u8]) -> bool {
-    let mut whole = whole.iter();
-    part.iter().all(|byte| whole.any(|other| other == byte))
-}
-
-fn json_value() -> impl Strategy<Value = Value> {
-    let leaf = prop_oneof![
-        Just(json!(null)),
-        (0..3).prop_map(Value::from),
-        "[ab/]{0,2}".prop_map(Value::from)
-    ];
-    leaf.prop_recursive(3, 16, 4, |inner| {
-        prop_oneof![
-            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
-            prop::collection::btree_map("[a-c]|id", inner, 0..4).prop_map(|map| json!(map)),
-        ]
-    })
-}
-
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn any_text_round_trips_and_other_bytes_stay(
-        kind in prop::sample::select(Kind::ALL),
-        texts in [awkward_text(), awkward_text(), awkward_text()],
-        (crlf, bom) in any::<(bool, bool)>(),
-    ) {
-        prop_assume!(texts.iter().all(|text| !text.trim().is_empty()));
-        let (path, text, field) = habitat(kind);
-        let text = if crlf { text.replace('\n', "\r\n") } else { text.into() };
-        let before = format!("{}{text}", if bom { "\u{feff}" } else { "" });
-        let mut document = open(path, &before);
-        let mut first = entry(7, kind, &texts[0]);
-        if let Some(field) = field {
-            first = first.with(field, texts[1].clone());
-        }
-        document.add(std::slice::from_ref(&first)).unwrap();
-        if !text.is_empty() {
-            document.add(&[entry(8, kind, &texts[2])]).unwrap();
-        }
-        let after = document.source().encode().into_owned();
-        prop_assert!(is_subsequence(before.as_bytes(), &after));
-        if crlf && !text.is_empty() {
-            prop_assert!(!document.text().replace("\r\n", "").contains('\n'));
-        }
-        // What the document believes after its shortcuts is what a fresh reading finds.
-        let fresh = Document::parse(file(path), &after).unwrap();
-        prop_assert_eq!(format!("{:?}", fresh.entries()), format!("{:?}", document.entries()));
-        let stored = fresh.entries().iter().find(|it| it.id == first.id).unwrap().clone();
-        prop_assert!(stored.same_content(&first));
-
-        let changed = Entry { text: crate::model::clean_text(&texts[2]), ..first };
-        document.update(&stored, &changed).unwrap();
-        let ours: Vec<_> = document.entries().iter().filter(|it| it.location.has_written_id).cloned().collect();
-        document.remove(&ours).unwrap();
-        prop_assert!(is_subsequence(before.as_bytes(), &document.source().encode()));
-    }
-
-    #[test]
-    fn no_input_panics_and_what_is_read_prints_back(
-        kind in prop::sample::select(Kind::ALL),
-        bytes in prop_oneof![awkward_text().prop_map(String::into_bytes), any::<Vec<u8>>()],
-    ) {
-        if let Ok(document) = Document::parse(file(habitat(kind).0), &bytes) {
-            prop_assert_eq!(document.source().encode(), bytes);
-        }
-    }
-
-    #[test]
-    fn any_hand_typed_notepad_takes_a_write(text in awkward_text(), new in awkward_text()) {
-        prop_assume!(!new.trim().is_empty());
-        if let Ok(mut notepad) = Document::parse(file("notepad.md"), text.as_bytes()) {
-            for (id, kind) in [(7, Kind::Working), (8, Kind::Manual), (9, Kind::Priority)] {
-                notepad.add(&[entry(id, kind, &new)]).unwrap();
-            }
-        }
-    }
-
-    #[test]
-    fn json_is_rewritten_to_any_value(old in json_value(), new in json_value(), style in 0..4) {
-        let old = json!({"k": old});
-        let text = match style {
-            0 => old.to_string(),
-            1 => super::json_print::pretty(&old),
-            2 => format!("{old:#}").replace('\n', " // note\n"),
-            _ => old.to_string().replace(',', " /* note */ , ").replace(']', "// note\n]"),
-        };
-        let target = json!({"k": new, "z": 1});
-        let edited = json::rewrite(&Source::new(&text), target.as_object().unwrap());
-        prop_assert_eq!(Value::Object(json::parse_object(&edited.unwrap().text).unwrap()), target);
-    }
-}
-
 #[test]
 fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
     let memory = open(
@@ -445,24 +252,15 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
         ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
         ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
     ] {
-        let noticed = Vec::from_iter(
-            open("memories/a.md", text)
-                .notices()
-                .iter()
-                .map(|it| it.line),
-        );
-        assert_eq!(noticed, lines, "{text}");
+        assert_eq!(notice_lines(&open("memories/a.md", text)), lines, "{text}");
     }
 }
 
 #[test]
-fn a_slip_in_a_typed_journal_entry_is_reported_and_changes_no_id() {
+fn a_mistake_in_a_typed_journal_entry_is_reported_and_changes_no_id() {
     let text =
         "### 2026-03-01 - hypothesis\nCache helps\n\n- goalId: 7\n\n### 2026-03-01 (thought)\nA";
     let journal = open("journal/a.md", text);
-    assert_eq!(
-        Vec::from_iter(journal.notices().iter().map(|it| it.line)),
-        [4, 6]
-    );
+    assert_eq!(notice_lines(&journal), [4, 6]);
     assert_eq!(journal.entries()[0].id.to_string(), "574019443372");
 }

@@ -1,0 +1,50 @@
+//! Notices for what a hand-typed entry seems to mean, and does not say.
+//!
+//! To read such an entry as meant would change its derived id, to which other entries may link.
+
+use super::line::EntryHeading;
+use crate::model::{Diagnostic, Id, Kind, Storage, excerpt};
+
+pub fn unclear_date(heading_line: &str, line_number: usize) -> Diagnostic {
+    let heading = excerpt(heading_line, 40);
+    let message = format!("`{heading}` is not one certain date, so its entry counts as undated");
+    Diagnostic::new(line_number, message, "Write it as year-month-day")
+}
+
+/// Reports a heading such as `### 2026-03-01 (thought)`, whose entry was read as a `kind`.
+pub fn kind_in_brackets(
+    heading: &EntryHeading,
+    kind: Kind,
+    line_number: usize,
+) -> Option<Diagnostic> {
+    if heading.kind.is_some() {
+        return None;
+    }
+    let title = heading.title;
+    let bracketed = title.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
+    let meant: Kind = bracketed.parse().ok()?;
+    if meant.storage() != Storage::Journal || meant == kind {
+        return None;
+    }
+    Some(Diagnostic::new(
+        line_number,
+        format!("`{title}` is read as a title, and not as the entry's kind"),
+        format!("Write ` - {meant}` behind the date"),
+    ))
+}
+
+/// Reports a line such as `- goalId: 7`, where the field is called `goal_id`.
+pub fn camel_case_link(line: &str, kind: Kind, line_number: usize) -> Option<Diagnostic> {
+    let list_item = line.trim_start().strip_prefix(['-', '*'])?;
+    let (name, value) = list_item.split_once("Id:")?;
+    let name = name.trim();
+    let field = kind.spec(&format!("{name}_id"))?;
+    if value.trim().parse::<Id>().is_err() {
+        return None;
+    }
+    Some(Diagnostic::new(
+        line_number,
+        format!("`{name}Id` is read as text, and links to nothing"),
+        format!("Write `{}`", field.key),
+    ))
+}

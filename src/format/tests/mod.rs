@@ -1,0 +1,7 @@
+//! Tests of all three codecs, and helpers that tests elsewhere share.
+
+mod examples;
+mod properties;
+mod support;
+
+pub use support::{awkward_text, file, open, seeded};
