@@ -6,7 +6,7 @@ mod store_files;
 pub use inputs::{events, import, plan, query, secrets, subagent};
 pub use store_files::{merge_three, read_and_edit};
 
-/// Parts one input into several.
+/// The byte at which one input is split into several.
 const SEPARATOR: u8 = 1;
 
 #[cfg(test)]

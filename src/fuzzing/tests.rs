@@ -1,6 +1,6 @@
 //! Each check on an ordinary input, so that none stops building or holding between fuzzing runs.
 
-use super::*;
+use super::{events, import, merge_three, plan, query, read_and_edit, secrets, subagent};
 
 #[test]
 fn the_checks_hold_for_ordinary_input() {

@@ -71,16 +71,18 @@ impl Error {
         Self::new(Code::LimitExceeded, message)
     }
 
-    pub fn internal(cause: impl fmt::Display) -> Self {
+    /// Returns the error for a failure that only a bug can explain.
+    pub fn internal(reason: impl fmt::Display) -> Self {
         Self::new(
             Code::Internal,
-            format!("{cause}. This is a bug in agi-mcp: please report it."),
+            format!("{reason}. This is a bug in agi-mcp: please report it."),
         )
     }
 
-    pub fn io(action: &str, path: impl fmt::Display, cause: &std::io::Error) -> Self {
+    /// Returns the error for a failed `action`, a verb such as "read", on the file at `path`.
+    pub fn io(action: &str, path: impl fmt::Display, error: &std::io::Error) -> Self {
         let message = format!(
-            "Could not {action} {path}: {cause}. Check free space and permissions, then try again."
+            "Could not {action} {path}: {error}. Check free space and permissions, then try again."
         );
         Self::new(Code::Database, message)
     }
@@ -98,8 +100,11 @@ impl Error {
 pub struct Diagnostic {
     pub path: String,
     pub line: usize,
+    /// What is wrong, without a full stop.
     pub message: String,
+    /// What to do about it, without a full stop.
     pub fix: String,
+    /// The code of the [`Error`] that this becomes.
     #[serde(skip)]
     pub code: Code,
     #[serde(skip)]
@@ -107,14 +112,14 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Parsers do not know their file's name; the caller adds it with [`Self::in_file`].
+    /// Returns a diagnostic with no path, which a parser does not know. Its caller adds that with
+    /// [`Self::in_file`].
     pub fn new(line: usize, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        let (message, fix) = (message.into(), fix.into());
         Self {
             path: String::new(),
             line,
-            message,
-            fix,
+            message: message.into(),
+            fix: fix.into(),
             code: Code::FileInvalid,
             cause: Cause::Other,
         }
