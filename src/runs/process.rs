@@ -1,67 +1,42 @@
-//! A child process that does not outlive its use, and neither do its own children.
+//! A child process that does not outlive its use, and whose own children do not either.
 
 use std::io;
 use std::process::{Child, Command};
 
 use crate::model::TOKEN_VARIABLE;
 
-/// Dropping it ends the child and all that the child started. On Unix, so does the end of this
+/// Dropping it kills the child and all that the child started. On Unix, so does the end of this
 /// process, however it ends.
-pub struct Group {
+pub struct ProcessGroup {
     pub child: Child,
     #[cfg(unix)]
-    _warden: Warden,
+    _watchdog: Watchdog,
 }
 
-/// A shell that leads the process group, and ends it when its stdin closes. Only this process
-/// holds the other end, so that needs no signal handler and works after SIGKILL too.
-#[cfg(unix)]
-struct Warden(Child);
-
-#[cfg(unix)]
-impl Group {
+impl ProcessGroup {
+    #[cfg(unix)]
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
 
-        // TERM first, so that an agent can end what it started in groups of their own.
-        const WATCH: &str = "trap '' HUP INT TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0";
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", WATCH]).current_dir("/").process_group(0);
-        shell
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let warden = Warden(shell.spawn()?);
-        command.env_remove(TOKEN_VARIABLE);
-        let child = command.process_group(warden.0.id().cast_signed()).spawn()?;
+        let watchdog = Watchdog::spawn()?;
+        let child = command
+            .env_remove(TOKEN_VARIABLE)
+            .process_group(watchdog.shell.id().cast_signed())
+            .spawn()?;
         Ok(Self {
             child,
-            _warden: warden,
+            _watchdog: watchdog,
         })
     }
-}
 
-#[cfg(unix)]
-impl Drop for Warden {
-    fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        let _ = self.0.wait();
-    }
-}
-
-#[cfg(not(unix))]
-impl Group {
+    #[cfg(not(unix))]
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        command
-            .env_remove(TOKEN_VARIABLE)
-            .spawn()
-            .map(|child| Self { child })
+        let child = command.env_remove(TOKEN_VARIABLE).spawn()?;
+        Ok(Self { child })
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         #[cfg(not(unix))]
         let _ = Command::new("taskkill")
@@ -69,6 +44,44 @@ impl Drop for Group {
             .output();
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+/// A shell that leads the process group, and kills the group when its stdin closes. Only this
+/// process holds the other end, so that needs no signal handler and works after SIGKILL too.
+#[cfg(unix)]
+struct Watchdog {
+    shell: Child,
+}
+
+#[cfg(unix)]
+impl Watchdog {
+    /// TERM comes first, so that an agent can end what it started in groups of their own.
+    const SCRIPT: &str = "trap '' HUP INT TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0";
+
+    fn spawn() -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let shell = Command::new("/bin/sh")
+            .args(["-c", Self::SCRIPT])
+            .current_dir("/")
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { shell })
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+
+        let _ = kill_process_group(Pid::from_child(&self.shell), Signal::KILL);
+        let _ = self.shell.wait();
     }
 }
 
@@ -82,7 +95,7 @@ mod tests {
         command
             .args(["-c", r#"test -z "$AGI_MCP_TOKEN""#])
             .env("AGI_MCP_TOKEN", "sesame");
-        assert!(Group::spawn(&mut command)?.child.wait()?.success());
+        assert!(ProcessGroup::spawn(&mut command)?.child.wait()?.success());
         Ok(())
     }
 }

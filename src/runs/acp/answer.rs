@@ -2,45 +2,47 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::{Session, failure, without_secrets};
+use super::redact::without_secrets;
+use super::session::Session;
 use crate::model::{Code, Error, Result, excerpt};
-use crate::runs::Step;
+use crate::runs::step::Step;
 
-const RETRIES: usize = 2;
+const MAX_ATTEMPTS: usize = 3;
 
-/// Asks until `take` accepts the agent's final message. The agent is told why one was refused.
-pub fn ask_until_taken<T>(
+/// Asks until `accept` takes the agent's final message. The agent is told why one was refused.
+pub fn ask_until_accepted<T>(
     session: &mut Session,
     prompt: &str,
-    mut take: impl FnMut(&str) -> Result<T>,
+    mut accept: impl FnMut(&str) -> Result<T>,
 ) -> Result<T> {
-    let (mut message, mut retries) = (session.ask(prompt)?, 0);
+    let mut message = session.ask(prompt)?;
+    let mut attempts = 1;
     loop {
-        let refusal = match take(&message) {
-            Err(error) if is_about_the_answer(&error) => error.message,
-            taken => return taken,
+        let refusal = match accept(&message) {
+            Err(error) if agent_can_correct(&error) => error.message,
+            result => return result,
         };
-        if retries == RETRIES {
+        if attempts == MAX_ATTEMPTS {
             return Err(session.fail(&format!(
-                "The agent's answer was refused {} times. {}\nIt last said: {}",
-                RETRIES + 1,
+                "The agent's answer was refused {MAX_ATTEMPTS} times. {}\nIt last said: {}",
                 without_secrets(&refusal),
                 excerpt(&without_secrets(&message), 300)
             )));
         }
-        retries += 1;
+        attempts += 1;
         message = session.ask(&format!(
-            "Your answer was refused: {refusal}\nPut that right, and end with the whole answer again."
+            "Your answer was refused: {refusal}\n\
+             Put that right, and end with the whole answer again."
         ))?;
     }
 }
 
-/// Has the agent do a step, and gives what `check` makes of its JSON. A session that is started
+/// Has the agent do a step, and returns what `accept` makes of its JSON. A session that is started
 /// for this alone is a one-off question, which needs no run.
 pub fn ask_for_json<T>(
     session: &mut Session,
     step: &Step,
-    mut check: impl FnMut(Value) -> Result<T>,
+    mut accept: impl FnMut(Value) -> Result<T>,
 ) -> Result<T> {
     let prompt = format!(
         "{}\n## Your answer\nDo this step only, and do not call submit_step. End your last message \
@@ -48,45 +50,49 @@ pub fn ask_for_json<T>(
          cannot be done.\n{}\n",
         step.instructions, step.schema
     );
-    ask_until_taken(session, &prompt, |message| {
-        let answer =
-            last_json(message).ok_or_else(|| Error::invalid("It holds no JSON object."))?;
-        match answer["error"]
-            .as_str()
-            .filter(|_| answer.as_object().is_some_and(|it| it.len() == 1))
-        {
-            Some(why) => Err(failure(format!(
-                "The agent gave up: {}",
-                excerpt(&without_secrets(why), 2_000)
-            ))),
-            None => check(answer),
+    ask_until_accepted(session, &prompt, |message| {
+        let Some(answer) = last_json_object(message) else {
+            return Err(Error::invalid("It holds no JSON object."));
+        };
+        if let Some(reason) = reason_for_giving_up(&answer) {
+            let reason = excerpt(&without_secrets(reason), 2_000);
+            let message = format!("The agent gave up: {reason}");
+            return Err(Error::new(Code::Upstream, message));
         }
+        accept(answer)
     })
 }
 
-fn is_about_the_answer(error: &Error) -> bool {
-    use Code::*;
+/// Returns the `why` of an answer that is exactly `{"error": "why"}`.
+fn reason_for_giving_up(answer: &Value) -> Option<&str> {
+    if answer.as_object()?.len() != 1 {
+        return None;
+    }
+    answer["error"].as_str()
+}
+
+/// Whether the error is about the answer itself, so that another answer could succeed.
+fn agent_can_correct(error: &Error) -> bool {
     matches!(
         error.code,
-        InvalidParams | SecretDetected | PermissionDenied | LimitExceeded
+        Code::InvalidParams | Code::SecretDetected | Code::PermissionDenied | Code::LimitExceeded
     )
 }
 
-/// The last object that stands within no other, in a code fence or not.
-fn last_json(mut text: &str) -> Option<Value> {
+/// Returns the last non-empty object that is nested in no other, in a code fence or not.
+fn last_json_object(text: &str) -> Option<Value> {
     let mut last = None;
-    while let Some(start) = text.find('{') {
-        let mut values = Deserializer::from_str(&text[start..]).into_iter::<Value>();
-        let found = values.next().and_then(Result::ok);
-        text = &text[start
-            + if found.is_some() {
-                values.byte_offset()
-            } else {
-                1
-            }..];
-        last = found
-            .filter(|it| it.as_object().is_some_and(|it| !it.is_empty()))
-            .or(last);
+    let mut rest = text;
+    while let Some(start) = rest.find('{') {
+        let mut values = Deserializer::from_str(&rest[start..]).into_iter::<Value>();
+        let Some(Ok(Value::Object(object))) = values.next() else {
+            rest = &rest[start + 1..];
+            continue;
+        };
+        rest = &rest[start + values.byte_offset()..];
+        if !object.is_empty() {
+            last = Some(Value::Object(object));
+        }
     }
     last
 }
@@ -104,8 +110,8 @@ mod tests {
             format!("{answer}"),
             format!("I read {{\"x\": 1}} in fn f() {{ g }}.\n```json\n{answer:#}\n```\nDone {{}}."),
         ] {
-            assert_eq!(last_json(&text).as_ref(), Some(&answer));
+            assert_eq!(last_json_object(&text).as_ref(), Some(&answer));
         }
-        assert_eq!(last_json("No { JSON"), None);
+        assert_eq!(last_json_object("No { JSON"), None);
     }
 }

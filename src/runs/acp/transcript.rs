@@ -1,4 +1,4 @@
-//! What an agent has said and begun during one prompt.
+//! What an agent has said, and which tool calls it has begun, during one prompt.
 
 use std::collections::HashMap;
 
@@ -7,12 +7,12 @@ use agent_client_protocol::v1::schema::{
     ToolCallUpdateFields,
 };
 
-/// Far past what may be recorded, so a message that was cut here is refused for its length.
-const MESSAGE_BYTES: usize = 1 << 20;
+/// Far more than may be recorded, so a message that was cut here is refused for its length.
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Transcript {
-    /// Its latest message. Earlier ones are remarks on work in progress.
+    /// The latest message. Earlier ones are remarks on work in progress.
     pub message: String,
     message_id: Option<MessageId>,
     is_message_over: bool,
@@ -20,58 +20,54 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// Gives the title of a tool call that has just begun.
-    pub fn note(&mut self, update: SessionUpdate) -> Option<String> {
+    pub fn record(&mut self, update: SessionUpdate) {
         match update {
             SessionUpdate::AgentMessageChunk(chunk) => {
-                let ContentBlock::Text(part) = chunk.content else {
-                    return None;
-                };
-                let is_new = self.is_message_over || chunk.message_id != self.message_id;
-                if is_new && !part.text.trim().is_empty() {
-                    self.message.clear();
-                    (self.message_id, self.is_message_over) = (chunk.message_id, false);
+                if let ContentBlock::Text(content) = chunk.content {
+                    self.append_text(chunk.message_id, &content.text);
                 }
-                if self.message.len() < MESSAGE_BYTES {
-                    self.message += &part.text;
-                }
-                None
             }
-            SessionUpdate::ToolCall(call) => {
-                let title = call.title.clone();
+            SessionUpdate::ToolCall(tool_call) => {
                 self.is_message_over = true;
-                self.track(call.into());
-                Some(title)
+                self.track_tool_call(tool_call.into());
             }
-            SessionUpdate::ToolCallUpdate(update) => {
-                self.track(update);
-                None
-            }
-            _ => None,
+            SessionUpdate::ToolCallUpdate(update) => self.track_tool_call(update),
+            _ => {}
         }
     }
 
-    fn track(&mut self, update: ToolCallUpdate) {
-        let id = update.tool_call_id.clone();
-        match update.fields.status {
-            Some(ToolCallStatus::Completed | ToolCallStatus::Failed) => self.open_calls.remove(&id),
-            _ => self.open_calls.insert(id, self.in_full(update)),
-        };
+    /// Fills in what an update, or a request for permission, leaves out because it was said before.
+    pub fn with_known_fields(&self, update: ToolCallUpdate) -> ToolCallUpdateFields {
+        let mut fields = update.fields;
+        if let Some(known) = self.open_calls.get(&update.tool_call_id).cloned() {
+            fields.kind = fields.kind.or(known.kind);
+            fields.title = fields.title.or(known.title);
+            fields.name = fields.name.or(known.name);
+            fields.locations = fields.locations.or(known.locations);
+            fields.raw_input = fields.raw_input.or(known.raw_input);
+        }
+        fields
     }
 
-    /// An update, a request for permission too, may leave out what was said of the call before.
-    pub fn in_full(&self, update: ToolCallUpdate) -> ToolCallUpdateFields {
-        let known = self
-            .open_calls
-            .get(&update.tool_call_id)
-            .cloned()
-            .unwrap_or_default();
-        let mut call = update.fields;
-        call.kind = call.kind.or(known.kind);
-        call.title = call.title.or(known.title);
-        call.name = call.name.or(known.name);
-        call.locations = call.locations.or(known.locations);
-        call.raw_input = call.raw_input.or(known.raw_input);
-        call
+    fn append_text(&mut self, message_id: Option<MessageId>, text: &str) {
+        let is_new_message = self.is_message_over || message_id != self.message_id;
+        if is_new_message && !text.trim().is_empty() {
+            self.message.clear();
+            self.message_id = message_id;
+            self.is_message_over = false;
+        }
+        if self.message.len() < MAX_MESSAGE_BYTES {
+            self.message += text;
+        }
+    }
+
+    fn track_tool_call(&mut self, update: ToolCallUpdate) {
+        let id = update.tool_call_id.clone();
+        if let Some(ToolCallStatus::Completed | ToolCallStatus::Failed) = update.fields.status {
+            self.open_calls.remove(&id);
+        } else {
+            let fields = self.with_known_fields(update);
+            self.open_calls.insert(id, fields);
+        }
     }
 }

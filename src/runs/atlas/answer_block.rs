@@ -2,61 +2,80 @@
 
 use serde_json::{Value, json};
 
-use super::Stage;
+use super::stages::Stage;
 use crate::format::source::Line;
 use crate::model::{Error, Result};
 
-/// The YAML of the block that opens `lines`, and how many of them it takes: 0 if there is none.
-/// A block that names no language is an answer only if it looks like one.
-pub fn find(stage: Stage, lines: &[Line]) -> Result<(String, usize), String> {
-    let none = Ok((String::new(), 0));
-    let Some(start) = lines.iter().position(|line| !line.is_blank()) else {
-        return none;
-    };
-    let opening = lines[start].text;
-    let Some(fence) = ["```", "~~~"]
-        .into_iter()
-        .find(|it| opening.trim_start().starts_with(it))
-    else {
-        return none;
-    };
-    let language = opening
-        .trim()
-        .trim_start_matches(['`', '~'])
-        .trim()
-        .to_lowercase();
-    if !["yaml", "yml", "json", ""].contains(&&*language) {
-        return none;
+/// YAML takes these for line ends, and the plan's own line splitting does not.
+const UNICODE_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+pub struct AnswerBlock {
+    /// Without the fences and the block's indent.
+    pub yaml: String,
+    /// The byte of the plan after the closing fence's line.
+    pub end: usize,
+}
+
+struct OpeningFence<'a> {
+    indent: &'a str,
+    marker: &'static str,
+    /// In lower case.
+    language: String,
+}
+
+impl<'a> OpeningFence<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let marker = ["```", "~~~"]
+            .into_iter()
+            .find(|marker| line.trim_start().starts_with(marker))?;
+        let language = line.trim().trim_start_matches(['`', '~']).trim();
+        Some(Self {
+            indent: indent_of(line),
+            marker,
+            language: language.to_lowercase(),
+        })
     }
-    let indent = &opening[..opening.len() - opening.trim_start().len()];
-    let mut yaml = String::new();
-    for (place, line) in lines.iter().enumerate().skip(start + 1) {
-        let text = line.text.strip_prefix(indent).unwrap_or(line.text);
+
+    fn is_closed_by(&self, line: &str) -> bool {
         // A fence within an answer is indented further.
-        let margin = text.len() - text.trim_start().len();
-        let is_outer = margin == 0 || text.len() == line.text.len() && !indent.is_empty();
-        if is_outer
-            && text.trim().starts_with(fence)
-            && text.trim().trim_matches(['`', '~']).is_empty()
-        {
-            let is_answer =
-                !language.is_empty() || read(stage, &yaml).is_ok_and(|it| it.is_object());
-            return if is_answer {
-                Ok((yaml, place + 1))
-            } else {
-                none
-            };
-        }
-        yaml.extend([text, "\n"]);
-    }
-    if language.is_empty() {
-        none
-    } else {
-        Err("has no closing fence".into())
+        let is_nested = line
+            .strip_prefix(self.indent)
+            .is_some_and(|rest| rest.starts_with(char::is_whitespace));
+        let fence = line.trim();
+        !is_nested && fence.starts_with(self.marker) && fence.trim_matches(['`', '~']).is_empty()
     }
 }
 
-/// An empty object if it says nothing.
+/// Returns the answer block that opens `lines`, if one does. A block that names no language is an
+/// answer only if it looks like one.
+pub fn find(stage: Stage, lines: &[Line]) -> Result<Option<AnswerBlock>, String> {
+    let mut lines = lines.iter().skip_while(|line| line.is_blank());
+    let Some(fence) = lines.next().and_then(|line| OpeningFence::parse(line.text)) else {
+        return Ok(None);
+    };
+    let names_language = match fence.language.as_str() {
+        "yaml" | "yml" | "json" => true,
+        "" => false,
+        _ => return Ok(None),
+    };
+    let mut yaml = String::new();
+    for line in lines {
+        if fence.is_closed_by(line.text) {
+            let is_answer =
+                names_language || read(stage, &yaml).is_ok_and(|answer| answer.is_object());
+            let end = line.end;
+            return Ok(is_answer.then_some(AnswerBlock { yaml, end }));
+        }
+        yaml += line.text.strip_prefix(fence.indent).unwrap_or(line.text);
+        yaml.push('\n');
+    }
+    if names_language {
+        return Err("has no closing fence".into());
+    }
+    Ok(None)
+}
+
+/// Parses a block's JSON or YAML. A block that says nothing gives an empty object.
 pub fn read(stage: Stage, yaml: &str) -> Result<Value, String> {
     let answer: Value = serde_json::from_str(yaml)
         .or_else(|_| serde_yaml::from_str(&with_sentences_quoted(stage, yaml)))
@@ -64,56 +83,82 @@ pub fn read(stage: Stage, yaml: &str) -> Result<Value, String> {
     Ok(if answer.is_null() { json!({}) } else { answer })
 }
 
-/// To YAML, `- Fix: the index` is an object and `- Close #12` ends in a comment.
+/// Returns the answer as an indented block, with its fences.
+pub fn write(stage: Stage, answer: &Value) -> Result<String> {
+    let yaml = serde_yaml::to_string(answer).map_err(Error::internal)?;
+    let round_trips = read(stage, &yaml).is_ok_and(|parsed| parsed == *answer)
+        && !yaml.contains(UNICODE_LINE_BREAKS);
+    // JSON spells on one line the rare text that YAML would not give back.
+    let body = if round_trips {
+        yaml
+    } else {
+        answer.to_string()
+    };
+
+    let mut block = String::from("  ```yaml\n");
+    for line in body.lines() {
+        if !line.is_empty() {
+            block += "  ";
+        }
+        block += line;
+        block.push('\n');
+    }
+    block += "  ```\n";
+    Ok(block)
+}
+
+/// Quotes the items of the stage's lists of sentences that YAML would misread: to YAML,
+/// `- Fix: the index` is an object and `- Close #12` ends in a comment.
 fn with_sentences_quoted(stage: Stage, yaml: &str) -> String {
-    let margin = |line: &str| line.len() - line.trim_start().len();
-    let (mut quoted, mut is_in_list) = (String::new(), false);
+    let mut quoted = String::new();
+    let mut is_in_sentence_list = false;
     let mut lines = yaml.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {
-        if line.starts_with(|first: char| !first.is_whitespace() && !"-#".contains(first)) {
-            is_in_list = line
+        let is_top_level = line.starts_with(|c: char| !c.is_whitespace() && !"-#".contains(c));
+        if is_top_level {
+            is_in_sentence_list = line
                 .split_once(':')
-                .is_some_and(|it| stage.lists_of_text().contains(&it.0));
+                .is_some_and(|(key, _)| stage.sentence_list_keys().contains(&key));
         }
+        if !is_in_sentence_list || !line.trim_start().starts_with("- ") {
+            quoted += line;
+            continue;
+        }
+
+        let indent = indent_of(line);
+        let continues_item =
+            |next: &&str| next.trim().is_empty() || indent_of(next).len() > indent.len();
         let mut item = line.to_owned();
-        if is_in_list && line.trim_start().starts_with("- ") {
-            let goes_on = |next: &&str| next.trim().is_empty() || margin(next) > margin(line);
-            item.extend(std::iter::from_fn(|| lines.next_if(goes_on)));
-            if let Some(sentence) = misread_sentence(&item) {
-                item = format!("{}- {}\n", &line[..margin(line)], json!(sentence));
-            }
+        while let Some(next) = lines.next_if(continues_item) {
+            item += next;
         }
-        quoted.push_str(&item);
+        match misread_sentence(&item) {
+            Some(sentence) => quoted += &format!("{indent}- {}\n", json!(sentence)),
+            None => quoted += &item,
+        }
     }
     quoted
 }
 
-/// The words of a list's item, unless YAML reads them as they were meant.
+/// Returns the words of a list item as they were typed, unless YAML reads them as they were meant.
 fn misread_sentence(item: &str) -> Option<String> {
-    let lines = item.trim_start().strip_prefix("- ")?.lines().map(str::trim);
-    let typed = Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" ");
-    let read = serde_yaml::from_str::<Value>(item).unwrap_or_default();
-    let is_meant = |read: &str| read == typed || typed.starts_with(['"', '\'', '|', '>']);
-    (!read[0].as_str().is_some_and(is_meant)).then_some(typed)
+    let text = item.trim_start().strip_prefix("- ")?;
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let typed = lines.join(" ");
+    let uses_yaml_quoting = typed.starts_with(['"', '\'', '|', '>']);
+    let parsed: Value = serde_yaml::from_str(item).unwrap_or_default();
+    match parsed[0].as_str() {
+        Some(sentence) if sentence == typed || uses_yaml_quoting => None,
+        _ => Some(typed),
+    }
 }
 
-pub fn write(stage: Stage, answer: &Value) -> Result<String> {
-    let yaml = serde_yaml::to_string(answer).map_err(Error::internal)?;
-    // JSON spells on one line the rare text that a block would not give back.
-    let reads_back = read(stage, &yaml).is_ok_and(|read| read == *answer)
-        && !yaml.contains(['\u{85}', '\u{2028}', '\u{2029}']);
-    let yaml = if reads_back { yaml } else { answer.to_string() };
-    let indented = |line: &str| {
-        if line.is_empty() {
-            "\n".into()
-        } else {
-            format!("  {line}\n")
-        }
-    };
-    Ok(format!(
-        "  ```yaml\n{}  ```\n",
-        String::from_iter(yaml.lines().map(indented))
-    ))
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer_block;
+use super::checkbox::Checkbox;
 use super::stages::Stage;
 use crate::format::source::{Line, lines};
 use crate::model::{Result, Time, word_enum};
@@ -25,22 +26,45 @@ use crate::model::{Result, Time, word_enum};
 word_enum!(Progress { Pending = "pending", Completed = "completed", Failed = "failed" });
 
 #[derive(Clone)]
-pub struct Item {
+pub struct PlanItem {
     pub stage: Stage,
     pub progress: Progress,
     pub time: Option<Time>,
-    /// An empty object while it is pending.
+    /// An empty object while the step is pending.
     pub answer: Value,
-    /// `None` if its line was deleted.
+    /// The bytes of the plan that hold the step and its answer. `None` if its line was deleted.
     range: Option<Range<usize>>,
 }
 
-/// Something in a plan that cannot be understood, at a line of it.
-pub struct Flaw {
+impl PlanItem {
+    fn pending(stage: Stage) -> Self {
+        Self {
+            stage,
+            progress: Progress::Pending,
+            time: None,
+            answer: json!({}),
+            range: None,
+        }
+    }
+}
+
+/// Something in a plan that cannot be understood.
+pub struct PlanError {
+    /// Counted from 1 at the start of the plan.
     pub line: usize,
     pub message: String,
 }
 
+/// A line that names a step, with the lines below it.
+struct StepLines<'a> {
+    checkbox: Checkbox<'a>,
+    line_number: usize,
+    line: &'a Line<'a>,
+    /// They end at the next step, so that a fence that was left open cannot close on that one's.
+    below: &'a [Line<'a>],
+}
+
+/// Returns the plan of a new task.
 pub fn blank() -> String {
     Stage::ALL
         .iter()
@@ -48,131 +72,107 @@ pub fn blank() -> String {
         .collect()
 }
 
-/// One item for each stage, in their order.
-pub fn read(plan: &str) -> Result<Vec<Item>, Flaw> {
-    let pending = |stage: &Stage| Item {
-        stage: *stage,
-        progress: Progress::Pending,
-        time: None,
-        answer: json!({}),
-        range: None,
-    };
-    let mut items = Vec::from_iter(Stage::ALL.iter().map(pending));
+/// Returns one item for each stage, in their order.
+pub fn read(plan: &str) -> Result<Vec<PlanItem>, PlanError> {
     let lines: Vec<Line> = lines(plan).collect();
-    let steps = (1..)
-        .zip(&lines)
-        .filter_map(|(place, line)| Some((place, checkbox(line.text)?)));
-    let steps = Vec::from_iter(steps);
-    // A fence that was left open must not take the next step's for its end.
-    let ends = steps
-        .iter()
-        .skip(1)
-        .map(|(next, _)| next - 1)
-        .chain([lines.len()]);
-    let mut steps = Vec::from_iter(steps.iter().zip(ends));
+    let mut steps = find_steps(&lines);
     // A person's own list may name the steps too, and must not hide the record.
-    steps.sort_by_key(|((_, step), _)| !step.is_as_written);
-    for (
-        &(
-            place,
-            Checkbox {
-                stage,
-                is_ticked,
-                remark,
-                ..
-            },
-        ),
-        end,
-    ) in steps
-    {
-        let is_unread = |it: &&mut Item| it.stage == stage && it.range.is_none();
-        let Some(item) = items.iter_mut().find(is_unread) else {
-            continue;
-        };
-        let flaw = |why: String| Flaw {
-            line: place,
-            message: format!("the answer to {stage} {why}"),
-        };
-        let was_done = is_ticked || remark.starts_with("completed") || remark.starts_with("failed");
-        // A block below a step that was never done is a person's, and no answer to replace.
-        let below = if was_done { &lines[place..end] } else { &[] };
-        let (yaml, length) = answer_block::find(stage, below).map_err(flaw)?;
-        item.range = Some(lines[place - 1].start..lines[place + length - 1].end);
-        item.progress = match is_ticked {
-            true => Progress::Completed,
-            false if remark.starts_with("failed") => Progress::Failed,
-            false => continue,
-        };
-        item.time = remark
-            .split_once(' ')
-            .and_then(|(_, time)| Time::parse(time));
-        item.answer = answer_block::read(stage, &yaml).map_err(flaw)?;
-        let is_text = |list: &Value| Option::<Vec<String>>::deserialize(list).is_ok();
-        if stage == Stage::Breakdown && !item.answer.get("subtasks").is_none_or(is_text) {
-            return Err(flaw("has `subtasks` that are not a list of text".into()));
+    steps.sort_by_key(|step| !step.checkbox.is_canonical);
+
+    let mut items: Vec<PlanItem> = Stage::ALL.iter().copied().map(PlanItem::pending).collect();
+    for step in steps {
+        let stage = step.checkbox.stage;
+        let unread = items
+            .iter_mut()
+            .find(|item| item.stage == stage && item.range.is_none());
+        if let Some(item) = unread {
+            *item = read_item(&step).map_err(|why| PlanError {
+                line: step.line_number,
+                message: format!("the answer to {stage} {why}"),
+            })?;
         }
     }
     Ok(items)
 }
 
-/// The number of the first line that is a step of the checklist.
-pub fn first_step(text: &str) -> Option<usize> {
-    lines(text)
-        .position(|line| checkbox(line.text).is_some())
-        .map(|place| place + 1)
-}
-
-struct Checkbox<'a> {
-    stage: Stage,
-    is_ticked: bool,
-    /// Spelled as a tool spells it.
-    is_as_written: bool,
-    /// What stands in brackets behind the stage's name.
-    remark: &'a str,
-}
-
-fn checkbox(line: &str) -> Option<Checkbox<'_>> {
-    let item = line
-        .strip_prefix(' ')
-        .unwrap_or(line)
-        .trim_start_matches(|it: char| it.is_ascii_digit());
-    let (tick, rest) = (item.strip_prefix(['-', '*', '+', '.', ')'])?.trim_start())
-        .strip_prefix('[')?
-        .split_once(']')?;
-    let (name, remark) = rest.split_once('(').unwrap_or((rest, ""));
-    let is_as_written = line.starts_with(['-', '*', '+']) && name.parse::<Stage>().is_ok();
-    let name = name.trim_matches(|it: char| it.is_whitespace() || "*_:".contains(it));
-    let is_named = |it: &&Stage| {
-        [it.name(), it.key()]
+fn find_steps<'a>(lines: &'a [Line<'a>]) -> Vec<StepLines<'a>> {
+    let mut steps = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let Some(checkbox) = Checkbox::parse(line.text) else {
+            continue;
+        };
+        let rest = &lines[index + 1..];
+        let next_step = rest
             .iter()
-            .any(|it| it.eq_ignore_ascii_case(name))
-    };
-    Some(Checkbox {
-        stage: *Stage::ALL.iter().find(is_named)?,
-        is_as_written,
-        is_ticked: !tick.trim().is_empty(),
-        remark: remark.split(')').next().unwrap_or_default(),
-    })
+            .position(|later| Checkbox::parse(later.text).is_some());
+        steps.push(StepLines {
+            checkbox,
+            line_number: index + 1,
+            line,
+            below: &rest[..next_step.unwrap_or(rest.len())],
+        });
+    }
+    steps
 }
 
-/// `plan` with one item recorded as of now.
-pub fn record(plan: &str, item: &Item, progress: Progress, answer: &Value) -> Result<String> {
-    let (tick, now) = (
-        if progress == Progress::Completed {
-            'x'
-        } else {
-            ' '
-        },
-        Time::now(),
-    );
-    let block = format!(
-        "- [{tick}] {} ({progress} {now})\n{}",
-        item.stage,
-        answer_block::write(item.stage, answer)?
-    );
+/// Fails with what is wrong with the step's answer.
+fn read_item(step: &StepLines) -> Result<PlanItem, String> {
+    let checkbox = &step.checkbox;
+    let stage = checkbox.stage;
+    let progress = if checkbox.is_ticked {
+        Progress::Completed
+    } else if checkbox.remark.starts_with("failed") {
+        Progress::Failed
+    } else {
+        Progress::Pending
+    };
+
+    // A block below a step that was never done is a person's, and no answer to replace.
+    let was_done = progress != Progress::Pending || checkbox.remark.starts_with("completed");
+    let block = if was_done {
+        answer_block::find(stage, step.below)?
+    } else {
+        None
+    };
+    let end = block.as_ref().map_or(step.line.end, |block| block.end);
+
+    let mut item = PlanItem::pending(stage);
+    item.range = Some(step.line.start..end);
+    if progress == Progress::Pending {
+        return Ok(item);
+    }
+    item.progress = progress;
+    item.time = checkbox.time();
+    if let Some(block) = block {
+        item.answer = answer_block::read(stage, &block.yaml)?;
+    }
+    if stage == Stage::Breakdown
+        && let Some(subtasks) = item.answer.get("subtasks")
+        && Option::<Vec<String>>::deserialize(subtasks).is_err()
+    {
+        return Err("has `subtasks` that are not a list of text".into());
+    }
+    Ok(item)
+}
+
+/// Returns the number of the first line that is a step of the checklist.
+pub fn first_step_line(text: &str) -> Option<usize> {
+    let index = lines(text).position(|line| Checkbox::parse(line.text).is_some())?;
+    Some(index + 1)
+}
+
+/// Returns `plan` with the answer to one item recorded as of now.
+pub fn record(plan: &str, item: &PlanItem, progress: Progress, answer: &Value) -> Result<String> {
+    let tick = match progress {
+        Progress::Completed => 'x',
+        Progress::Pending | Progress::Failed => ' ',
+    };
+    let now = Time::now();
+    let block = answer_block::write(item.stage, answer)?;
+    let step = format!("- [{tick}] {} ({progress} {now})\n{block}", item.stage);
     Ok(match &item.range {
-        Some(range) => format!("{}{block}{}", &plan[..range.start], &plan[range.end..]),
-        None => format!("{}\n{block}", plan.trim_end()),
+        Some(range) => format!("{}{step}{}", &plan[..range.start], &plan[range.end..]),
+        None => format!("{}\n{step}", plan.trim_end()),
     })
 }
 
@@ -216,7 +216,7 @@ mod tests {
     fn breakdown(plan: &str) -> Result<Value, String> {
         read(plan)
             .map(|items| items[1].answer["subtasks"].clone())
-            .map_err(|flaw| flaw.message)
+            .map_err(|error| error.message)
     }
 
     #[test]
@@ -230,7 +230,7 @@ mod tests {
             ("- [x] Task Breakdown", "", "```yaml", "```"),
         ] {
             let block =
-                [opening, "subtasks:", "- One", closing].map(|it| format!("{indent}{it}\n"));
+                [opening, "subtasks:", "- One", closing].map(|line| format!("{indent}{line}\n"));
             let plan = format!("{step}\n\n{}- [ ] Learn\n", block.concat());
             assert_eq!(breakdown(&plan), Ok(json!(["One"])), "{plan}");
         }
@@ -249,7 +249,7 @@ mod tests {
             "Fix: wrap at the margin",
         ];
         let items = typed
-            .map(|it| format!("    - {}\n", it.replace(" at ", "\n      at ")))
+            .map(|text| format!("    - {}\n", text.replace(" at ", "\n      at ")))
             .concat();
         let plan = format!("- [x] Breakdown\n  ```yaml\n  subtasks: # mine\n{items}  ```\n");
         assert_eq!(breakdown(&plan), Ok(json!(typed)));

@@ -1,4 +1,4 @@
-//! The thread that takes a run through its steps with a spawned agent.
+//! The driver: a thread that takes a run through its steps with a spawned agent.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -7,18 +7,20 @@ use serde_json::Value;
 
 use super::ticket::Ticket;
 use crate::model::{CallControl, Code, Error, Id, Result, locked};
-use crate::runs::acp::{Assignment, Session, ask_for_json, ask_until_taken, without_secrets};
-use crate::runs::{Answer, Run, has_ended};
+use crate::runs::acp::{Assignment, Session, ask_for_json, ask_until_accepted, without_secrets};
+use crate::runs::run::Run;
+use crate::runs::step::Answer;
+use crate::runs::subagents::Instance;
 use crate::workspace::Call;
 
 const MAX_WARNINGS: usize = 20;
 
-/// Returns what the agent of a run that this process drives did last.
-pub fn doing(call: &Call, id: Id) -> Option<String> {
+/// Returns what the run's agent did last, if this process drives the run.
+pub fn latest_activity(call: &Call, id: Id) -> Option<String> {
     locked(&call.workspace().run_progress).get(&id).cloned()
 }
 
-/// A driver outlasts the call that began it, so it goes by the run's files and not by that call.
+/// A driver outlasts the call that began it, so it learns of a cancellation from the run's files.
 struct RunControl {
     call: Call,
     id: Id,
@@ -30,16 +32,18 @@ impl CallControl for RunControl {
     }
 
     fn is_cancelled(&self) -> bool {
-        Ticket::read(&self.call, self.id).is_some_and(|ticket| ticket.cancelled)
-            || match Run::find(&self.call, self.id) {
-                Ok(run) => has_ended(run.status()),
-                Err(error) => error.code == Code::NotFound,
-            }
+        if Ticket::read(&self.call, self.id).is_some_and(|ticket| ticket.cancelled) {
+            return true;
+        }
+        match Run::find(&self.call, self.id) {
+            Ok(run) => run.has_ended(),
+            Err(error) => error.code == Code::NotFound,
+        }
     }
 }
 
-/// `lock` is let go once the agent has gone and all is recorded. The thread fails only if even
-/// the run's failure could not be recorded.
+/// Starts a driver, which releases `lock` once the agent has gone and everything is recorded.
+/// The thread fails only if even the run's failure could not be recorded.
 pub fn start(
     caller: &Call,
     id: Id,
@@ -51,73 +55,91 @@ pub fn start(
         call: caller.reopen()?,
         id,
     });
-    let work = move || {
-        let _lock = lock;
-        let ended = do_steps(&call, id, &server_flags).or_else(|cause| fail(&call, id, &cause));
-        locked(&call.workspace().run_progress).remove(&id);
-        let warnings = call.take_warnings();
-        let kept = || {
-            warnings
-                .iter()
-                .take(MAX_WARNINGS)
-                .map(|it| without_secrets(it))
-                .collect()
-        };
-        ended.and(Ticket::change(&call, id, |it| {
-            *it = Ticket {
-                cancelled: false,
-                warnings: kept(),
-            }
-        }))
-    };
-    thread::Builder::new().spawn(work).map_err(Error::internal)
+    thread::Builder::new()
+        .spawn(move || {
+            let _lock = lock;
+            drive(&call, id, &server_flags)
+        })
+        .map_err(Error::internal)
+}
+
+fn drive(call: &Call, id: Id, server_flags: &[String]) -> Result<()> {
+    let mut recorded = do_steps(call, id, server_flags);
+    if let Err(cause) = &recorded {
+        recorded = record_failure(call, id, cause);
+    }
+    locked(&call.workspace().run_progress).remove(&id);
+    let warnings_saved = save_warnings(call, id);
+    recorded.and(warnings_saved)
 }
 
 fn do_steps(call: &Call, id: Id, server_flags: &[String]) -> Result<()> {
-    let mut run = Run::find(call, id)?;
-    if let Run::Instance(instance) = &run {
-        let mut session = Session::start(
-            call,
-            &Assignment {
-                subagent: Some(instance),
-                server_flags,
-            },
-        )?;
-        let prompt = instance.assignment(call)?;
-        return ask_until_taken(&mut session, &prompt, |report| {
-            run.submit(call, &Answer::Done(Value::from(report)))
-                .map(drop)
-        });
+    match Run::find(call, id)? {
+        Run::Instance(instance) => do_subagent_turn(call, &instance, server_flags),
+        task @ Run::Task(_) => do_task_steps(call, task, server_flags),
     }
-    let mut session = Session::start(
-        call,
-        &Assignment {
-            subagent: None,
-            server_flags,
-        },
-    )?;
+}
+
+fn do_subagent_turn(call: &Call, instance: &Instance, server_flags: &[String]) -> Result<()> {
+    let assignment = Assignment {
+        subagent: Some(instance),
+        server_flags,
+    };
+    let mut session = Session::start(call, &assignment)?;
+    let prompt = instance.turn_prompt(call)?;
+    ask_until_accepted(&mut session, &prompt, |report| {
+        instance.submit(call, &Answer::Done(Value::from(report)))
+    })?;
+    Ok(())
+}
+
+fn do_task_steps(call: &Call, mut run: Run, server_flags: &[String]) -> Result<()> {
+    let id = run.id();
+    let assignment = Assignment {
+        subagent: None,
+        server_flags,
+    };
+    let mut session = Session::start(call, &assignment)?;
     while let Some(step) = run.next_step(call)? {
         run = ask_for_json(&mut session, &step, |answer| {
-            // Someone may have unticked a step meanwhile, and this is no answer to that one.
-            match Run::find(call, id)? {
-                now if now.due_step() != Some(step.name) => Ok(now),
-                now => now.submit(call, &Answer::Done(answer)),
+            let current = Run::find(call, id)?;
+            if current.due_step() != Some(step.name) {
+                // Someone has unticked a step meanwhile, and this is no answer to that one.
+                return Ok(current);
             }
+            current.submit(call, &Answer::Done(answer))
         })?;
     }
     Ok(())
 }
 
-fn fail(call: &Call, id: Id, cause: &Error) -> Result<()> {
+/// Ends the run as failed, unless it has ended already.
+fn record_failure(call: &Call, id: Id, cause: &Error) -> Result<()> {
     let run = Run::find(call, id)?;
-    if has_ended(run.status()) {
+    if run.has_ended() {
         return Ok(());
     }
-    let record = |cause: String| run.submit(call, &Answer::Failed(cause)).map(drop);
-    record(without_secrets(&cause.message)).or_else(|refusal| match refusal.code {
-        Code::SecretDetected => {
-            record("The agent failed, with a message that holds a credential.".into())
+    match run.submit(call, &Answer::Failed(without_secrets(&cause.message))) {
+        Ok(_) => Ok(()),
+        Err(refusal) if refusal.code == Code::SecretDetected => {
+            let message = "The agent failed, with a message that holds a credential.";
+            run.submit(call, &Answer::Failed(message.into()))?;
+            Ok(())
         }
-        _ => Err(refusal),
+        Err(refusal) => Err(refusal),
+    }
+}
+
+/// Moves the driver's warnings to the ticket, and clears a cancellation.
+fn save_warnings(call: &Call, id: Id) -> Result<()> {
+    let warnings: Vec<String> = call
+        .take_warnings()
+        .iter()
+        .take(MAX_WARNINGS)
+        .map(|warning| without_secrets(warning))
+        .collect();
+    Ticket::update(call, id, |ticket| {
+        ticket.cancelled = false;
+        ticket.warnings.clone_from(&warnings);
     })
 }

@@ -3,105 +3,123 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Definition, all_runnable, runnable};
+use super::definition::Definition;
+use super::lookup::{all_runnable, runnable};
 use crate::model::{Result, excerpt};
 use crate::search::terms;
 use crate::workspace::Call;
 
-/// The name that asks for a choice.
-pub const AUTO: &str = "auto";
 const FALLBACK: &str = "general-purpose";
-const SKILL: f64 = 3.0;
-const NAME: f64 = 2.0;
-/// More than one word of a description, which may be chance.
-const ENOUGH: f64 = 1.2;
+const MAX_TASK_WORDS: usize = 2_000;
+const SKILL_WEIGHT: f64 = 3.0;
+const NAME_WEIGHT: f64 = 2.0;
+/// More than one word of a description scores, since that one may be chance.
+const MIN_SCORE: f64 = 1.2;
 
-struct Fit {
+struct TaskWord<'a> {
+    written: &'a str,
+    /// The word as search stems it.
+    term: String,
+}
+
+/// How well a definition suits a task.
+#[derive(Default)]
+struct Suitability {
     score: f64,
-    definition: Arc<Definition>,
-    grounds: Vec<String>,
+    reasons: Vec<String>,
 }
 
-/// The best fit among those that may run, and why it is.
+/// Returns the runnable definition that suits the task best, and a sentence that says why.
 pub fn choose(call: &Call, task: &str) -> Result<(Arc<Definition>, String)> {
-    let mut seen = HashSet::new();
-    let words = task
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let words = words
-        .take(2_000)
-        .filter_map(|word| Some((word, terms(word).into_iter().next()?)));
-    let words: Vec<(&str, String)> = words
-        .filter(|(_, term)| seen.insert(term.clone()))
-        .collect();
-    let fits = all_runnable(call)
-        .into_iter()
-        .map(|definition| fit(definition, &words));
-    let best = fits
-        .filter(|fit| fit.score >= ENOUGH)
-        .min_by(|one, other| other.score.total_cmp(&one.score));
-    Ok(match best {
-        Some(Fit {
-            definition,
-            grounds,
-            ..
-        }) => {
-            let why = format!(
-                "`{}` fits the task best: {}.",
-                definition.name,
-                grounds.join("; ")
-            );
-            (definition, why)
+    let words = distinct_words(task);
+    let mut best = Suitability::default();
+    let mut chosen = None;
+    for definition in all_runnable(call) {
+        let suitability = Suitability::of(&definition, &words);
+        if suitability.score >= MIN_SCORE && suitability.score > best.score {
+            best = suitability;
+            chosen = Some(definition);
         }
-        None => (
-            runnable(call, FALLBACK)?,
-            format!(
-                "No subagent's skills or description match the task, so `{FALLBACK}` takes it."
-            ),
-        ),
-    })
+    }
+    let Some(definition) = chosen else {
+        let why = format!(
+            "No subagent's skills or description match the task, so `{FALLBACK}` takes it."
+        );
+        return Ok((runnable(call, FALLBACK)?, why));
+    };
+    let reasons = best.reasons.join("; ");
+    let why = format!("`{}` fits the task best: {reasons}.", definition.name);
+    Ok((definition, why))
 }
 
-fn fit(definition: Arc<Definition>, words: &[(&str, String)]) -> Fit {
-    let (mut score, mut grounds) = (0.0, Vec::new());
-    let described: HashSet<_> = terms(&definition.description).into_iter().collect();
-    // A long description would otherwise match every task.
-    let by_description = (20.0 / described.len().max(20) as f64).sqrt();
-    for (part, own, weight) in [
-        (
-            "skills",
-            terms(&definition.skills.join(" ")).into_iter().collect(),
-            SKILL,
-        ),
-        (
-            "name",
-            terms(&definition.name.replace(['-', '_'], " "))
-                .into_iter()
-                .collect(),
-            NAME,
-        ),
-        ("description", described, by_description),
-    ] {
-        let own: HashSet<String> = own;
-        let shared: Vec<_> = words
-            .iter()
-            .filter(|(_, term)| own.contains(term))
-            .collect();
-        // A task's first word is mostly what is to be done: "find the tests" is no test run.
-        let leads =
-            part == "skills" && !shared.is_empty() && shared.first().copied() == words.first();
-        score += weight * (shared.len() + usize::from(leads)) as f64;
-        if !shared.is_empty() {
-            let shared: Vec<_> = shared.iter().map(|(word, _)| word.to_lowercase()).collect();
-            grounds.push(format!(
-                "{} in its {part}",
-                excerpt(&shared.join(", "), 200)
-            ));
+/// Returns the first word of the task for each search term, in order.
+fn distinct_words(task: &str) -> Vec<TaskWord<'_>> {
+    let written_words = task
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(MAX_TASK_WORDS);
+    let mut seen_terms = HashSet::new();
+    let mut words = Vec::new();
+    for written in written_words {
+        let Some(term) = terms(written).into_iter().next() else {
+            continue;
+        };
+        if seen_terms.insert(term.clone()) {
+            words.push(TaskWord { written, term });
         }
     }
-    Fit {
-        score,
-        definition,
-        grounds,
+    words
+}
+
+impl Suitability {
+    fn of(definition: &Definition, words: &[TaskWord]) -> Self {
+        let skills = term_set(&definition.skills.join(" "));
+        let name = term_set(&definition.name.replace(['-', '_'], " "));
+        let description = term_set(&definition.description);
+
+        let mut suitability = Self::default();
+        // A task's first word mostly says what is to be done, so as a skill it counts twice:
+        // "find the tests" is no test run.
+        if words
+            .first()
+            .is_some_and(|word| skills.contains(&word.term))
+        {
+            suitability.score += SKILL_WEIGHT;
+        }
+        suitability.add_matches("skills", &skills, SKILL_WEIGHT, words);
+        suitability.add_matches("name", &name, NAME_WEIGHT, words);
+        let weight = description_weight(description.len());
+        suitability.add_matches("description", &description, weight, words);
+        suitability
     }
+
+    /// Adds `weight` for each of the task's words that one field of the definition has.
+    fn add_matches(
+        &mut self,
+        field: &str,
+        terms: &HashSet<String>,
+        weight: f64,
+        words: &[TaskWord],
+    ) {
+        let matches: Vec<String> = words
+            .iter()
+            .filter(|word| terms.contains(&word.term))
+            .map(|word| word.written.to_lowercase())
+            .collect();
+        if matches.is_empty() {
+            return;
+        }
+        self.score += weight * matches.len() as f64;
+        let listed = excerpt(&matches.join(", "), 200);
+        self.reasons.push(format!("{listed} in its {field}"));
+    }
+}
+
+/// Returns 1 for up to 20 terms and less for more, as a long description would match every task.
+fn description_weight(term_count: usize) -> f64 {
+    (20.0 / term_count.max(20) as f64).sqrt()
+}
+
+fn term_set(text: &str) -> HashSet<String> {
+    terms(text).into_iter().collect()
 }

@@ -4,23 +4,26 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::hooks::{self, Event};
-use super::{Definition, Instance, runnable};
+use super::definition::Definition;
+use super::hooks::{self, SubagentEvent};
+use super::instance::Instance;
+use super::lookup::runnable;
 use crate::model::{Error, Id, Result};
 use crate::workspace::Call;
 
-/// An instance is bound by its own definition and by those of the instances around it, so it
-/// cannot gain a tool or shed a hook by starting another.
+/// An instance is bound by its own definition and by those of its ancestors, so it cannot gain a
+/// tool or shed a hook by starting another.
 pub struct Confinement {
-    id: Id,
+    instance_id: Id,
     definitions: Vec<Arc<Definition>>,
 }
 
 impl Confinement {
-    pub fn of(call: &Call, id: Id) -> Result<Self> {
+    pub fn of(call: &Call, instance_id: Id) -> Result<Self> {
+        let definitions = Instance::find(call, instance_id)?.definitions(call)?;
         Ok(Self {
-            id,
-            definitions: Instance::find(call, id)?.definitions(call)?,
+            instance_id,
+            definitions,
         })
     }
 
@@ -30,35 +33,46 @@ impl Confinement {
             .all(|definition| definition.allows(tool))
     }
 
-    /// Fails unless the lists and the PreToolUse hooks all let the call through.
+    /// Fails unless the tool lists and the PreToolUse hooks all let the call through.
     pub fn admit(&self, call: &Call, tool: &str, input: &Value) -> Result<()> {
-        if let Some(definition) = self
-            .definitions
-            .iter()
-            .find(|definition| !definition.allows(tool))
-        {
-            return Err(Error::denied(format!(
-                "The subagent `{}` may not use {tool}. list_subagents shows its tools.",
-                definition.name
-            )));
+        for definition in &self.definitions {
+            if !definition.allows(tool) {
+                return Err(Error::denied(format!(
+                    "The subagent `{}` may not use {tool}. list_subagents shows its tools.",
+                    definition.name
+                )));
+            }
         }
-        let event = Event::PreToolUse { tool, input };
-        self.definitions
-            .iter()
-            .try_for_each(|definition| hooks::fire(call, definition, self.id, &event))
+        let event = SubagentEvent::PreToolUse { tool, input };
+        for definition in &self.definitions {
+            hooks::fire(call, definition, self.instance_id, &event)?;
+        }
+        Ok(())
     }
 
-    /// The call has been made, so a PostToolUse hook that objects can only warn.
+    /// Runs the PostToolUse hooks, and returns their objections. The call has been made, so these
+    /// can only be warnings.
     pub fn review(&self, call: &Call, tool: &str, input: &Value, response: &Value) -> Vec<String> {
-        let event = Event::PostToolUse {
+        let event = SubagentEvent::PostToolUse {
             tool,
             input,
             response,
         };
-        // A script may have changed while the call ran, so its approval is checked anew.
-        let fire = |name| hooks::fire(call, &*runnable(call, name)?, self.id, &event);
-        let hooked = self.definitions.iter().filter(|it| !it.hooks.is_empty());
-        let objections = hooked.filter_map(|it| fire(&it.name).err());
-        objections.map(|objection| objection.message).collect()
+        let mut objections = Vec::new();
+        for definition in &self.definitions {
+            if definition.hooks.is_empty() {
+                continue;
+            }
+            if let Err(objection) = self.fire_if_still_approved(call, &definition.name, &event) {
+                objections.push(objection.message);
+            }
+        }
+        objections
+    }
+
+    /// A script may have changed while the call ran, so its approval is checked anew.
+    fn fire_if_still_approved(&self, call: &Call, name: &str, event: &SubagentEvent) -> Result<()> {
+        let definition = runnable(call, name)?;
+        hooks::fire(call, &definition, self.instance_id, event)
     }
 }

@@ -1,34 +1,53 @@
-//! A definition's `hooks`, flat or nested.
+//! Reading a definition's `hooks`. Under each event they may be listed directly, or in groups that
+//! share a `matcher` and a `timeout`.
 
 use std::time::Duration;
 
 use regex::Regex;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::header::Field;
-use super::hooks::{Hook, Occasion};
+use super::definition::{Hook, Occasion};
+use super::header_field::HeaderField;
 use crate::model::{Diagnostic, excerpt};
 
-const DEFAULT_LIMIT: Duration = Duration::from_secs(60);
-const LONGEST_LIMIT: Duration = Duration::from_secs(600);
-const SHAPE: &str = "Under each event, list `- command: …`, with a `matcher` if it needs one";
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_TIMEOUT: Duration = Duration::from_secs(600);
+const SHAPE_FIX: &str = "Under each event, list `- command: …`, with a `matcher` if it needs one";
 
-/// A hook may be a guard, so one that cannot be read is an error.
-pub fn read(field: &Field, notices: &mut Vec<Diagnostic>) -> Result<Vec<Hook>, Diagnostic> {
+/// What is wrong with one hook.
+struct HookProblem {
+    what: &'static str,
+    fix: &'static str,
+}
+
+const NOT_A_COMMAND: HookProblem = HookProblem {
+    what: "a hook that is no command, and is not run",
+    fix: SHAPE_FIX,
+};
+const NO_COMMAND: HookProblem = HookProblem {
+    what: "a hook with no command",
+    fix: SHAPE_FIX,
+};
+const WRONG_MATCHER: HookProblem = HookProblem {
+    what: "a wrong `matcher`",
+    fix: "Write names as `a|b`, or a regular expression",
+};
+const WRONG_TIMEOUT: HookProblem = HookProblem {
+    what: "a wrong `timeout`",
+    fix: "Write it as `30s` or `500ms`",
+};
+
+/// Returns the field's hooks. A hook may be a guard, so one that cannot be read is an error.
+pub fn read(field: &HeaderField, notices: &mut Vec<Diagnostic>) -> Result<Vec<Hook>, Diagnostic> {
     let events = match field.value() {
         Some(Value::Object(events)) => events,
-        Some(Value::Null) => Map::new(),
-        Some(Value::Array(none)) if none.is_empty() => Map::new(),
-        _ => return Err(field.problem("is no valid YAML map of events", SHAPE)),
+        Some(Value::Null) => return Ok(Vec::new()),
+        Some(Value::Array(items)) if items.is_empty() => return Ok(Vec::new()),
+        _ => return Err(field.problem("is no valid YAML map of events", SHAPE_FIX)),
     };
     let mut hooks = Vec::new();
     for (event, groups) in &events {
-        let word = event.replace(['_', '-'], "");
-        // In a subagent's own file, Claude Code means the subagent's by `Stop`.
-        let stop = word
-            .eq_ignore_ascii_case("stop")
-            .then_some(Occasion::SubagentStop);
-        let Some(occasion) = stop.or_else(|| word.parse().ok()) else {
+        let Some(occasion) = parse_occasion(event) else {
             let what = format!(
                 "has the event `{}`, which is never fired",
                 excerpt(event, 40)
@@ -37,89 +56,107 @@ pub fn read(field: &Field, notices: &mut Vec<Diagnostic>) -> Result<Vec<Hook>, D
             notices.push(field.problem(&what, fix));
             continue;
         };
-        let wrong = |why: &str, fix| field.problem(&format!("has, under {occasion}, {why}"), fix);
-        for group in each(groups) {
-            for hook in each(group.get("hooks").unwrap_or(group)) {
-                if hook["type"]
-                    .as_str()
-                    .is_some_and(|it| !it.eq_ignore_ascii_case("command"))
-                {
-                    notices.push(wrong("a hook that is no command, and is not run", SHAPE));
-                    continue;
+        let diagnostic = |problem: HookProblem| {
+            field.problem(
+                &format!("has, under {occasion}, {}", problem.what),
+                problem.fix,
+            )
+        };
+        for group in as_list(groups) {
+            for hook in as_list(group.get("hooks").unwrap_or(group)) {
+                let hook_type = hook["type"].as_str().unwrap_or("command");
+                if hook_type.eq_ignore_ascii_case("command") {
+                    hooks.push(parse_hook(occasion, hook, group).map_err(diagnostic)?);
+                } else {
+                    notices.push(diagnostic(NOT_A_COMMAND));
                 }
-                let setting = |key| hook.get(key).or(group.get(key)).unwrap_or(&Value::Null);
-                let command = hook.as_str().or(hook["command"].as_str()).map(str::trim);
-                let command = command.filter(|command| !command.is_empty());
-                hooks.push(Hook {
-                    occasion,
-                    command: command
-                        .ok_or_else(|| wrong("a hook with no command", SHAPE))?
-                        .into(),
-                    matcher: matcher(setting("matcher")).ok_or_else(|| {
-                        wrong(
-                            "a wrong `matcher`",
-                            "Write names as `a|b`, or a regular expression",
-                        )
-                    })?,
-                    time_limit: time_limit(setting("timeout")).ok_or_else(|| {
-                        wrong("a wrong `timeout`", "Write it as `30s` or `500ms`")
-                    })?,
-                });
             }
         }
     }
     Ok(hooks)
 }
 
-fn each(value: &Value) -> &[Value] {
+fn parse_occasion(event: &str) -> Option<Occasion> {
+    let name = event.replace(['_', '-'], "");
+    // In a subagent's own file, Claude Code means `SubagentStop` by `Stop`.
+    if name.eq_ignore_ascii_case("stop") {
+        return Some(Occasion::SubagentStop);
+    }
+    name.parse().ok()
+}
+
+/// A hook is a command, or an object with one. It takes the settings that it lacks from `group`.
+fn parse_hook(occasion: Occasion, hook: &Value, group: &Value) -> Result<Hook, HookProblem> {
+    let command = hook.as_str().or(hook["command"].as_str());
+    let command = command.unwrap_or_default().trim();
+    if command.is_empty() {
+        return Err(NO_COMMAND);
+    }
+    let setting = |key| hook.get(key).or(group.get(key)).unwrap_or(&Value::Null);
+    Ok(Hook {
+        occasion,
+        command: command.into(),
+        matcher: parse_matcher(setting("matcher"))?,
+        time_limit: parse_timeout(setting("timeout")).ok_or(WRONG_TIMEOUT)?,
+    })
+}
+
+/// Takes a single value for a list of one, and null for an empty list.
+fn as_list(value: &Value) -> &[Value] {
     match value {
         Value::Array(items) => items,
         Value::Null => &[],
-        one => std::slice::from_ref(one),
+        single => std::slice::from_ref(single),
     }
 }
 
-/// It must match the whole name, so that `Write|Edit` does not catch `notepad_write_manual`.
-fn matcher(written: &Value) -> Option<Option<Regex>> {
-    let text = if written.is_null() {
-        ""
-    } else {
-        written.as_str()?.trim()
+/// Parses a list of names or a regular expression. `None` matches everything.
+fn parse_matcher(written: &Value) -> Result<Option<Regex>, HookProblem> {
+    let text = match written {
+        Value::Null => return Ok(None),
+        Value::String(text) => text.trim(),
+        _ => return Err(WRONG_MATCHER),
     };
     if matches!(text, "" | "*") {
-        return Some(None);
+        return Ok(None);
     }
-    let is_names = text
+    let is_list_of_names = text
         .chars()
         .all(|c| c.is_alphanumeric() || "_-|,* ".contains(c));
-    let pattern = match is_names {
-        true => text.replace(' ', "").replace(',', "|").replace('*', ".*"),
-        false => text.into(),
+    let pattern = if is_list_of_names {
+        text.replace(' ', "").replace(',', "|").replace('*', ".*")
+    } else {
+        text.into()
     };
-    Regex::new(&format!("^(?:{pattern})$")).ok().map(Some)
+    // It must match the whole name, so that `Write|Edit` does not catch `notepad_write_manual`.
+    match Regex::new(&format!("^(?:{pattern})$")) {
+        Ok(regex) => Ok(Some(regex)),
+        Err(_) => Err(WRONG_MATCHER),
+    }
 }
 
-/// Some programs count seconds and some milliseconds. Nobody means 1,000 seconds.
-fn time_limit(written: &Value) -> Option<Duration> {
+fn parse_timeout(written: &Value) -> Option<Duration> {
     let text = match written {
-        Value::Null => return Some(DEFAULT_LIMIT),
+        Value::Null => return Some(DEFAULT_TIMEOUT),
         Value::String(text) => text.trim().to_lowercase(),
         other => other.to_string(),
     };
     let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[digits.len()..];
     let number = digits
         .trim()
-        .parse::<f64>()
+        .parse()
         .ok()
-        .filter(|number| *number > 0.0)?;
-    let seconds = match &text[digits.len()..] {
+        .filter(|number: &f64| *number > 0.0)?;
+    let seconds = match unit {
+        "s" => number,
+        // Some programs count seconds and some milliseconds. Nobody means 1,000 seconds.
         "" if number < 1_000.0 => number,
         "" | "ms" => number / 1_000.0,
-        "s" => number,
         _ => return None,
     };
     Some(Duration::from_secs_f64(
-        seconds.min(LONGEST_LIMIT.as_secs_f64()),
+        seconds.min(MAX_TIMEOUT.as_secs_f64()),
     ))
 }
 
@@ -132,11 +169,11 @@ mod tests {
     #[test]
     fn a_timeout_is_in_the_unit_that_makes_sense() {
         let written = json!([30, 5000, "250ms", "2 s", 0.5, 1e30, null, 0, -1, "soon"]);
-        let read: Vec<_> = each(&written)
+        let millis: Vec<_> = as_list(&written)
             .iter()
-            .map(|it| time_limit(it).map(|it| it.as_millis()))
+            .map(|value| parse_timeout(value).map(|timeout| timeout.as_millis()))
             .collect();
         let expected = [30_000, 5_000, 250, 2_000, 500, 600_000, 60_000].map(Some);
-        assert_eq!(read, [&expected[..], &[None; 3]].concat());
+        assert_eq!(millis, [&expected[..], &[None; 3]].concat());
     }
 }

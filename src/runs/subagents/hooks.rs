@@ -1,43 +1,29 @@
-//! A definition's hooks: shell commands that get an event as JSON on stdin, and block it by
-//! exiting with 2. Any other failure is a warning.
+//! Running a definition's hooks: shell commands that get an event as JSON on stdin, and block it
+//! by exiting with 2. Any other failure is a warning.
 
-use std::io::{Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use regex::Regex;
 use serde_json::{Value, json};
 
-use super::Definition;
-use super::tool_list::PREFIX;
-use crate::model::{Error, Id, Result, excerpt, word_enum};
-use crate::runs::process::Group;
+use super::definition::{Definition, Hook, Occasion};
+use super::tool_list::SERVER_PREFIX;
+use crate::format::text;
+use crate::model::{Error, Id, Result, excerpt};
+use crate::runs::process::ProcessGroup;
 use crate::workspace::Call;
 
-/// Each holds the project's folder.
+/// The environment variables that give a hook the project's folder.
 pub const ROOT_VARIABLES: [&str; 2] = ["AGI_MCP_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
-const BLOCKS: i32 = 2;
-/// A hook that takes longer than this no longer holds up other calls.
-const QUICK: Duration = Duration::from_millis(500);
-const REASON_BYTES: u64 = 4_000;
+const BLOCKING_EXIT_CODE: i32 = 2;
+/// A hook that takes longer than this stops holding up other calls.
+const RELEASE_TURN_AFTER: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(3);
+const MAX_STDERR_BYTES: u64 = 4_000;
 
-word_enum!(Occasion {
-    PreToolUse = "PreToolUse",
-    PostToolUse = "PostToolUse",
-    SubagentStart = "SubagentStart",
-    SubagentStop = "SubagentStop",
-});
-
-#[derive(Clone, Debug)]
-pub struct Hook {
-    pub occasion: Occasion,
-    /// For the tool's name, or the subagent's when it starts or stops. `None` matches all.
-    pub matcher: Option<Regex>,
-    pub command: String,
-    pub time_limit: Duration,
-}
-
-pub enum Event<'a> {
+pub enum SubagentEvent<'a> {
     PreToolUse {
         tool: &'a str,
         input: &'a Value,
@@ -47,123 +33,189 @@ pub enum Event<'a> {
         input: &'a Value,
         response: &'a Value,
     },
-    SubagentStart {
+    Start {
         task: &'a str,
     },
-    SubagentStop {
+    Stop {
         report: &'a str,
     },
 }
 
-/// Fails with `PERMISSION_DENIED` if a hook blocks the event.
-pub fn fire(call: &Call, definition: &Definition, instance: Id, event: &Event) -> Result<()> {
-    let (occasion, mut input) = match event {
-        Event::PreToolUse { tool, input } => (
-            Occasion::PreToolUse,
-            json!({"tool_name": tool, "tool_input": input}),
-        ),
-        Event::PostToolUse {
-            tool,
-            input,
-            response,
-        } => (
-            Occasion::PostToolUse,
-            json!({"tool_name": tool, "tool_input": input, "tool_response": response}),
-        ),
-        Event::SubagentStart { task } => (Occasion::SubagentStart, json!({"task": task})),
-        Event::SubagentStop { report } => (
-            Occasion::SubagentStop,
-            json!({"last_assistant_message": report}),
-        ),
-    };
-    let subject = input["tool_name"]
-        .as_str()
-        .unwrap_or(&definition.name)
-        .to_owned();
-    for (key, value) in [
-        ("hook_event_name", occasion.name()),
-        ("session_id", &instance.to_string()),
-        ("agent_id", &instance.to_string()),
-        ("agent_type", &definition.name),
-        ("permission_mode", definition.permission_mode.name()),
-        ("cwd", &call.root().to_string_lossy()),
-    ] {
-        input[key] = value.into();
-    }
-    let is_about_a_tool = matches!(occasion, Occasion::PreToolUse | Occasion::PostToolUse);
-    let matches = |it: &Regex| {
-        it.is_match(&subject) || (is_about_a_tool && it.is_match(&format!("{PREFIX}{subject}")))
-    };
-    let applies =
-        |hook: &&Hook| hook.occasion == occasion && hook.matcher.as_ref().is_none_or(matches);
-    for hook in definition.hooks.iter().filter(applies) {
-        let named = format!("The {occasion} hook `{}`", excerpt(&hook.command, 80));
-        let is_guard = matches!(occasion, Occasion::PreToolUse | Occasion::SubagentStart);
-        let trouble = match run(call, hook, &input) {
-            Ok((Some(status), _)) if status.success() => continue,
-            Ok((Some(status), reason)) => {
-                let reason = if reason.is_empty() {
-                    ".".into()
-                } else {
-                    format!(": {reason}")
-                };
-                if status.code() == Some(BLOCKS) {
-                    return Err(Error::denied(format!("{named} objects{reason}")));
-                }
-                call.warn(format!("{named} failed ({status}){reason}"));
-                continue;
-            }
-            Ok((None, _)) => {
-                format!(
-                    "{named} was stopped after {:?} without a verdict.",
-                    hook.time_limit
-                )
-            }
-            Err(cause) => format!("{named} could not be run: {cause}"),
-        };
-        // A guard that gave no verdict has not let the call through.
-        if is_guard {
-            return Err(Error::denied(trouble));
+impl SubagentEvent<'_> {
+    fn occasion(&self) -> Occasion {
+        match self {
+            Self::PreToolUse { .. } => Occasion::PreToolUse,
+            Self::PostToolUse { .. } => Occasion::PostToolUse,
+            Self::Start { .. } => Occasion::SubagentStart,
+            Self::Stop { .. } => Occasion::SubagentStop,
         }
-        call.warn(trouble);
+    }
+
+    fn triggers(&self, hook: &Hook, subagent_name: &str) -> bool {
+        if hook.occasion != self.occasion() {
+            return false;
+        }
+        let Some(matcher) = &hook.matcher else {
+            return true;
+        };
+        match self {
+            Self::PreToolUse { tool, .. } | Self::PostToolUse { tool, .. } => {
+                matcher.is_match(tool) || matcher.is_match(&format!("{SERVER_PREFIX}{tool}"))
+            }
+            Self::Start { .. } | Self::Stop { .. } => matcher.is_match(subagent_name),
+        }
+    }
+
+    /// Returns the JSON that a hook reads on stdin.
+    fn payload(&self, call: &Call, definition: &Definition, instance_id: Id) -> Value {
+        let mut payload = match self {
+            Self::PreToolUse { tool, input } => json!({"tool_name": tool, "tool_input": input}),
+            Self::PostToolUse {
+                tool,
+                input,
+                response,
+            } => json!({"tool_name": tool, "tool_input": input, "tool_response": response}),
+            Self::Start { task } => json!({"task": task}),
+            Self::Stop { report } => json!({"last_assistant_message": report}),
+        };
+        payload["hook_event_name"] = self.occasion().name().into();
+        payload["session_id"] = instance_id.to_string().into();
+        payload["agent_id"] = instance_id.to_string().into();
+        payload["agent_type"] = definition.name.as_str().into();
+        payload["permission_mode"] = definition.permission_mode.name().into();
+        payload["cwd"] = call.root().to_string_lossy().into();
+        payload
+    }
+}
+
+/// Runs the hooks that match the event, in order. Fails with `PERMISSION_DENIED` if one blocks it.
+pub fn fire(
+    call: &Call,
+    definition: &Definition,
+    instance_id: Id,
+    event: &SubagentEvent,
+) -> Result<()> {
+    let payload = event.payload(call, definition, instance_id);
+    for hook in &definition.hooks {
+        if !event.triggers(hook, &definition.name) {
+            continue;
+        }
+        // A hook that guards an action and gave no verdict has not let it through.
+        let is_guard = matches!(
+            hook.occasion,
+            Occasion::PreToolUse | Occasion::SubagentStart
+        );
+        match verdict_of(call, hook, &payload) {
+            HookVerdict::Passed => {}
+            HookVerdict::Blocked(message) => return Err(Error::denied(message)),
+            HookVerdict::Missing(message) if is_guard => return Err(Error::denied(message)),
+            HookVerdict::Missing(message) | HookVerdict::Failed(message) => call.warn(message),
+        }
     }
     Ok(())
 }
 
-/// How it ended, or `None` if it was stopped, and the start of its stderr.
-fn run(call: &Call, hook: &Hook, input: &Value) -> std::io::Result<(Option<ExitStatus>, String)> {
-    // Files and not pipes, so that a hook which reads or writes nothing, or too much, blocks nobody.
-    let (mut stdin, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    writeln!(stdin, "{input}")?;
-    stdin.rewind()?;
-    let [shell, flag] = if cfg!(windows) {
-        ["cmd", "/C"]
-    } else {
-        ["sh", "-c"]
+/// What a hook decided, with the message for the caller.
+enum HookVerdict {
+    Passed,
+    Blocked(String),
+    /// It exited with a code that neither passes nor blocks.
+    Failed(String),
+    /// It could not be started, or had to be stopped.
+    Missing(String),
+}
+
+fn verdict_of(call: &Call, hook: &Hook, payload: &Value) -> HookVerdict {
+    let name = format!(
+        "The {} hook `{}`",
+        hook.occasion,
+        excerpt(&hook.command, 80)
+    );
+    let output = match run(call, hook, payload) {
+        Ok(output) => output,
+        Err(cause) => return HookVerdict::Missing(format!("{name} could not be run: {cause}")),
     };
-    let mut command = Command::new(shell);
-    command.args([flag, &hook.command]).current_dir(call.root());
-    command.envs(ROOT_VARIABLES.map(|name| (name, call.root())));
-    let mut group = Group::spawn(
-        command
-            .stdin(stdin)
-            .stdout(Stdio::null())
-            .stderr(stderr.try_clone()?),
-    )?;
+    let Some(status) = output.status else {
+        return HookVerdict::Missing(format!(
+            "{name} was stopped after {:?} without a verdict.",
+            hook.time_limit
+        ));
+    };
+    if status.success() {
+        return HookVerdict::Passed;
+    }
+    let reason = if output.stderr.is_empty() {
+        ".".into()
+    } else {
+        format!(": {}", output.stderr)
+    };
+    if status.code() == Some(BLOCKING_EXIT_CODE) {
+        HookVerdict::Blocked(format!("{name} objects{reason}"))
+    } else {
+        HookVerdict::Failed(format!("{name} failed ({status}){reason}"))
+    }
+}
+
+struct HookExit {
+    /// `None` if the hook was stopped.
+    status: Option<ExitStatus>,
+    /// Its start, trimmed.
+    stderr: String,
+}
+
+fn run(call: &Call, hook: &Hook, payload: &Value) -> io::Result<HookExit> {
+    // Files and not pipes, so that a hook which reads nothing or writes too much blocks nobody.
+    let mut stdin = tempfile::tempfile()?;
+    let mut stderr = tempfile::tempfile()?;
+    writeln!(stdin, "{payload}")?;
+    stdin.rewind()?;
+
+    let mut command = shell_command(&hook.command);
+    command
+        .current_dir(call.root())
+        .envs(ROOT_VARIABLES.map(|name| (name, call.root())))
+        .stdin(stdin)
+        .stdout(Stdio::null())
+        .stderr(stderr.try_clone()?);
+    let status = run_to_end(call, &mut command, hook.time_limit)?;
+
+    let mut stderr_bytes = Vec::new();
+    stderr.rewind()?;
+    stderr
+        .take(MAX_STDERR_BYTES)
+        .read_to_end(&mut stderr_bytes)?;
+    Ok(HookExit {
+        status,
+        stderr: text::decode(&stderr_bytes).text.trim().into(),
+    })
+}
+
+fn shell_command(command_line: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    command.arg(if cfg!(windows) { "/C" } else { "-c" });
+    command.arg(command_line);
+    command
+}
+
+/// Runs a command, then kills whatever is left of it. Returns `None` if the time ran out or the
+/// call was cancelled.
+fn run_to_end(
+    call: &Call,
+    command: &mut Command,
+    time_limit: Duration,
+) -> io::Result<Option<ExitStatus>> {
+    let mut process = ProcessGroup::spawn(command)?;
     let started = Instant::now();
-    let status = loop {
-        match group.child.try_wait()? {
-            None if started.elapsed() < hook.time_limit && !call.control.is_cancelled() => {}
-            ended => break ended,
+    loop {
+        if let Some(status) = process.child.try_wait()? {
+            return Ok(Some(status));
         }
-        if started.elapsed() > QUICK {
+        if started.elapsed() >= time_limit || call.control.is_cancelled() {
+            return Ok(None);
+        }
+        if started.elapsed() > RELEASE_TURN_AFTER {
             call.control.release_turn();
         }
-        std::thread::sleep(Duration::from_millis(3));
-    };
-    drop(group);
-    let mut reason = Vec::new();
-    stderr.rewind()?;
-    stderr.take(REASON_BYTES).read_to_end(&mut reason)?;
-    Ok((status, String::from_utf8_lossy(&reason).trim().into()))
+        thread::sleep(POLL_INTERVAL);
+    }
 }

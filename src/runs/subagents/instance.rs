@@ -1,28 +1,26 @@
 //! One subagent at work: its turns so far, in `local/instances/<id>/`, beside its own journal.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::Definition;
-use super::hooks::{self, Event};
-use crate::memory::required_text;
-use crate::model::{Diagnostic, Error, Id, Result, Status, Time, excerpt};
-use crate::runs::step::{check_length, misses_schema, read_answer, recall_lines, schema_of};
-use crate::runs::{Answer, Step, Worker, ended_already, has_ended};
+use super::definition::Definition;
+use super::hooks::{self, SubagentEvent};
+use super::lookup::runnable;
+use super::turn::{InstanceTurn, Report, recap};
+use crate::model::{Diagnostic, Error, Id, Result, Status, excerpt};
+use crate::runs::recall::recall_lines;
+use crate::runs::status::{already_ended, has_ended};
+use crate::runs::step::{Answer, Step, check_length, schema_of};
+use crate::runs::worker::{MAX_DEPTH, Worker};
 use crate::store::{INSTANCES, Txn};
 use crate::workspace::Call;
 
-/// How many subagents may stand one within another.
-pub const MAX_DEPTH: usize = 3;
-/// Earlier turns are retold in this much; the newest get the room.
-const RETOLD_CHARS: usize = 12_000;
+const MEMORIES_PER_TURN: usize = 5;
 
-/// It names its definition and does not hold it: a repo could commit this file, and so it must
-/// not be able to grant a tool or a hook.
+/// It names its definition and does not hold it: a repo could commit this file, and so the file
+/// must not be able to grant a tool or a hook.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Instance {
@@ -32,89 +30,71 @@ pub struct Instance {
     /// The instances that it was started within, outermost first.
     pub ancestors: Vec<Id>,
     pub context: Option<Value>,
-    pub turns: Vec<Turn>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Turn {
-    pub started: Time,
-    pub task: String,
-    pub result: Option<Report>,
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Report {
-    /// The subagent's final report
-    #[schemars(length(min = 1))]
-    pub content: String,
-    #[serde(flatten)]
-    more: Map<String, Value>,
-}
-
-impl Turn {
-    fn new(name: &str, task: &str) -> Result<Self> {
-        let task = required_text(name, task)?;
-        check_length(name, &task)?;
-        Ok(Self {
-            started: Time::now(),
-            task,
-            result: None,
-            error: None,
-        })
-    }
+    pub turns: Vec<InstanceTurn>,
 }
 
 impl Instance {
+    /// The name of an instance's only step.
     pub const STEP: &str = "subagent";
 
+    /// Returns the path of an instance's record within the store.
     pub fn path(id: Id) -> String {
         format!("{INSTANCES}/{id}/run.json")
     }
 
-    /// Any instance, whoever asks.
-    pub(super) fn read(call: &Call, id: Id) -> Result<Self> {
-        let document = call.store().read(&Self::path(id))?.ok_or_else(|| {
-            Error::not_found(format!(
+    /// Reads any instance, whoever asks.
+    fn read(call: &Call, id: Id) -> Result<Self> {
+        let Some(document) = call.store().read(&Self::path(id))? else {
+            return Err(Error::not_found(format!(
                 "No subagent instance has the id {id}. execute_subagent starts one."
-            ))
+            )));
+        };
+        let record = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
+            let message = format!("this is no record of a run: {cause}");
+            Diagnostic::new(1, message, "Delete its folder").in_file(&document.file.display_path)
         })?;
-        let read = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
-            Diagnostic::new(
-                1,
-                format!("this is no record of a run: {cause}"),
-                "Delete its folder",
-            )
-            .in_file(&document.file.display_path)
-        });
-        Ok(Self { id, ..read? })
+        Ok(Self { id, ..record })
     }
 
-    /// An instance reaches itself and those that it started, but no other.
+    /// Reads an instance that the caller may reach. An instance reaches only itself and its
+    /// descendants.
     pub fn find(call: &Call, id: Id) -> Result<Self> {
         let instance = Self::read(call, id)?;
-        match call.instance_id() {
-            Some(caller) if caller != id && !instance.ancestors.contains(&caller) => Err(
-                Error::denied(format!("Instance {id} is not this instance's.")),
-            ),
-            _ => Ok(instance),
+        if let Some(caller) = call.instance_id()
+            && caller != id
+            && !instance.ancestors.contains(&caller)
+        {
+            return Err(Error::denied(format!(
+                "Instance {id} is not this instance's."
+            )));
         }
+        Ok(instance)
     }
 
-    /// The definitions that bind it: its ancestors', and last its own.
+    /// Returns the ids of its ancestors, and last its own.
+    fn lineage(&self) -> Vec<Id> {
+        let mut ids = self.ancestors.clone();
+        ids.push(self.id);
+        ids
+    }
+
+    /// Returns the definitions that bind it: its ancestors', and last its own.
     pub fn definitions(&self, call: &Call) -> Result<Vec<Arc<Definition>>> {
-        let chain = self.ancestors.iter().chain([&self.id]);
-        chain
-            .map(|id| super::runnable(call, &Self::read(call, *id)?.subagent))
-            .collect()
+        let mut definitions = Vec::new();
+        for id in self.lineage() {
+            let instance = Self::read(call, id)?;
+            definitions.push(runnable(call, &instance.subagent)?);
+        }
+        Ok(definitions)
     }
 
     /// Fails if a PreToolUse hook objects to one of a spawned agent's own tools.
-    pub fn ask_hooks(&self, call: &Call, tool: &str, input: &Value) -> Result<()> {
-        let event = Event::PreToolUse { tool, input };
-        self.definitions(call)?
-            .iter()
-            .try_for_each(|it| hooks::fire(call, it, self.id, &event))
+    pub fn run_pre_tool_hooks(&self, call: &Call, tool: &str, input: &Value) -> Result<()> {
+        let event = SubagentEvent::PreToolUse { tool, input };
+        for definition in self.definitions(call)? {
+            hooks::fire(call, &definition, self.id, &event)?;
+        }
+        Ok(())
     }
 
     pub fn start(
@@ -123,65 +103,48 @@ impl Instance {
         task: &str,
         context: Option<Value>,
     ) -> Result<Self> {
-        let parent = call
-            .instance_id()
-            .map(|id| Self::read(call, id))
-            .transpose()?;
-        let ancestors: Vec<Id> = parent
-            .into_iter()
-            .flat_map(|it| it.ancestors.into_iter().chain([it.id]))
-            .collect();
+        let ancestors = match call.instance_id() {
+            Some(parent_id) => Self::read(call, parent_id)?.lineage(),
+            None => Vec::new(),
+        };
         if ancestors.len() >= MAX_DEPTH {
             return Err(Error::limit(format!(
                 "Subagents nest at most {MAX_DEPTH} deep. Do this task yourself."
             )));
         }
-        context
-            .iter()
-            .try_for_each(|context| check_length("context", &context.to_string()))?;
-        let (id, worker, turns) = (
-            call.store().unused_id(),
-            Worker::configured(call)?,
-            vec![Turn::new("task", task)?],
-        );
+        if let Some(context) = &context {
+            check_length("context", &context.to_string())?;
+        }
         let instance = Self {
-            id,
+            id: call.store().unused_id(),
             subagent: definition.name.clone(),
-            worker,
+            worker: Worker::configured(call)?,
             ancestors,
             context,
-            turns,
+            turns: vec![InstanceTurn::new("task", task)?],
         };
-        hooks::fire(call, definition, id, &Event::SubagentStart { task })?;
+        hooks::fire(
+            call,
+            definition,
+            instance.id,
+            &SubagentEvent::Start { task },
+        )?;
         call.write(|txn| instance.save(txn))?;
         Ok(instance)
     }
 
-    /// Goes on with `more`. Without it, a turn that failed is tried again, and any other is left as it is.
-    pub fn resume(&self, call: &Call, more: Option<&str>) -> Result<Self> {
-        let definition = super::runnable(call, &self.subagent)?;
-        let turn = match (
-            more.filter(|more| !more.trim().is_empty()),
-            self.turns.last(),
-        ) {
-            (Some(_), _) if self.status() == Status::Running => {
-                return Err(Error::invalid(
-                    "This instance is still running. Call again without additional_context to wait for it.",
-                ));
-            }
-            (Some(more), _) => Turn::new("additional_context", more)?,
-            (None, Some(last)) if self.status() == Status::Failed => Turn::new("task", &last.task)?,
-            (None, _) => return Ok(self.clone()),
+    /// Adds a turn for `next_task`. Without one, a turn that failed is tried again, and any other
+    /// is left as it is.
+    pub fn resume(&self, call: &Call, next_task: Option<&str>) -> Result<Self> {
+        let definition = runnable(call, &self.subagent)?;
+        let Some(turn) = self.next_turn(next_task)? else {
+            return Ok(self.clone());
         };
         if has_ended(self.status()) {
-            hooks::fire(
-                call,
-                &definition,
-                self.id,
-                &Event::SubagentStart { task: &turn.task },
-            )?;
+            let event = SubagentEvent::Start { task: &turn.task };
+            hooks::fire(call, &definition, self.id, &event)?;
         }
-        self.change(call, |instance| {
+        self.update(call, |instance| {
             if has_ended(instance.status()) {
                 instance.worker = Worker::configured(call)?;
             }
@@ -190,138 +153,124 @@ impl Instance {
         })
     }
 
+    fn next_turn(&self, next_task: Option<&str>) -> Result<Option<InstanceTurn>> {
+        if let Some(task) = next_task
+            && !task.trim().is_empty()
+        {
+            if self.status() == Status::Running {
+                return Err(Error::invalid(
+                    "This instance is still running. \
+                     Call again without additional_context to wait for it.",
+                ));
+            }
+            return InstanceTurn::new("additional_context", task).map(Some);
+        }
+        if self.status() == Status::Failed
+            && let Some(failed) = self.turns.last()
+        {
+            return InstanceTurn::new("task", &failed.task).map(Some);
+        }
+        Ok(None)
+    }
+
     pub fn status(&self) -> Status {
         match self.turns.last() {
-            Some(Turn {
-                result: Some(_), ..
-            }) => Status::Completed,
-            Some(Turn { error: None, .. }) => self.worker.busy_status(),
+            Some(turn) if turn.result.is_some() => Status::Completed,
+            Some(turn) if turn.error.is_none() => self.worker.busy_status(),
             _ => Status::Failed,
         }
     }
 
     pub fn next_step(&self, call: &Call) -> Result<Step> {
-        let definition = super::runnable(call, &self.subagent)?;
+        let definition = runnable(call, &self.subagent)?;
         Ok(Step {
             name: Self::STEP,
-            instructions: format!("{}\n\n{}", definition.prompt, self.assignment(call)?),
+            instructions: format!("{}\n\n{}", definition.prompt, self.turn_prompt(call)?),
             schema: schema_of::<Report>(),
         })
     }
 
-    /// All that the subagent is told, beside its definition's prompt.
-    pub fn assignment(&self, call: &Call) -> Result<String> {
-        let mut text = match self.worker {
+    /// Returns all that the subagent is told for its open turns, besides its definition's prompt.
+    pub fn turn_prompt(&self, call: &Call) -> Result<String> {
+        let last_answered = self.turns.iter().rposition(InstanceTurn::is_answered);
+        let first_open = last_answered.map_or(0, |index| index + 1);
+        let (earlier_turns, open_turns) = self.turns.split_at(first_open);
+        let open_tasks: Vec<&str> = open_turns.iter().map(|turn| turn.task.as_str()).collect();
+        let task = open_tasks.join("\n\n");
+        let memories = recall_lines(call, &task, MEMORIES_PER_TURN, self.id)?;
+
+        let mut prompt = match self.worker {
             Worker::Host => format!(
-                "Pass instance_id \"{}\" with each call to an agi-mcp tool: it gives you a journal of your own.\n",
+                "Pass instance_id \"{}\" with each call to an agi-mcp tool: \
+                 it gives you a journal of your own.\n",
                 self.id
             ),
-            Worker::Acp => "Nobody can answer questions. Your last message is your report, and all that your caller sees.\n".into(),
+            Worker::Acp => String::from(
+                "Nobody can answer questions. \
+                 Your last message is your report, and all that your caller sees.\n",
+            ),
         };
-        let answered = self
-            .turns
-            .iter()
-            .rposition(|turn| turn.result.is_some() || turn.error.is_some());
-        let (earlier, open) = self.turns.split_at(answered.map_or(0, |last| last + 1));
-        let mut room = RETOLD_CHARS;
-        let mut retold: Vec<String> = (earlier.iter().rev())
-            .map_while(|turn| {
-                let outcome = turn
-                    .result
-                    .as_ref()
-                    .map(|it| format!("You reported: {}", it.content));
-                let outcome = outcome
-                    .or_else(|| turn.error.as_ref().map(|why| format!("It failed: {why}")))
-                    .unwrap_or_default();
-                let told = format!(
-                    "You were asked: {}\n{}\n",
-                    excerpt(&turn.task, 2_000),
-                    excerpt(&outcome, 6_000)
-                );
-                room = room.checked_sub(told.chars().count())?;
-                Some(told)
-            })
-            .collect();
-        retold.reverse();
-        let task = open
-            .iter()
-            .map(|turn| &*turn.task)
-            .collect::<Vec<_>>()
-            .join("\n\n");
-        for (heading, part) in [
-            ("Your earlier work", retold.join("\n")),
-            (
-                "Context",
-                self.context
-                    .as_ref()
-                    .map(Value::to_string)
-                    .unwrap_or_default(),
-            ),
-            (
-                "What the project's memory holds",
-                recall_lines(call, &task, 5, self.id)?,
-            ),
-            ("Your task", task),
-        ] {
-            if !part.is_empty() {
-                let _ = write!(text, "\n## {heading}\n{}\n", part.trim_end());
-            }
+        push_section(&mut prompt, "Your earlier work", &recap(earlier_turns));
+        if let Some(context) = &self.context {
+            push_section(&mut prompt, "Context", &context.to_string());
         }
-        Ok(text)
+        push_section(&mut prompt, "What the project's memory holds", &memories);
+        push_section(&mut prompt, "Your task", &task);
+        Ok(prompt)
     }
 
+    /// Ends the last turn with a report or a failure. A SubagentStop hook may refuse a report.
     pub fn submit(&self, call: &Call, answer: &Answer) -> Result<Self> {
         if has_ended(self.status()) {
-            return Err(ended_already(self.id, self.status()));
+            return Err(already_ended(self.id, self.status()));
         }
-        let (result, error) = match answer {
-            Answer::Done(Value::String(content)) => (
-                Some(Report {
-                    content: content.clone(),
-                    more: Map::new(),
-                }),
-                None,
-            ),
-            Answer::Done(value) => (
-                Some(read_answer::<Report>(Self::STEP, value.clone())?),
-                None,
-            ),
-            Answer::Failed(why) => (None, Some(excerpt(why, 4_000))),
-        };
-        if let Some(report) = &result {
-            if report.content.trim().is_empty() {
-                return Err(misses_schema(Self::STEP, "content is blank"));
-            }
-            check_length("The report", &json!(report).to_string())?;
-            let definition = super::runnable(call, &self.subagent)?;
-            hooks::fire(
-                call,
-                &definition,
-                self.id,
-                &Event::SubagentStop {
+        match answer {
+            Answer::Done(value) => {
+                let report = Report::from_answer(Self::STEP, value)?;
+                let definition = runnable(call, &self.subagent)?;
+                let event = SubagentEvent::Stop {
                     report: &report.content,
-                },
-            )?;
+                };
+                hooks::fire(call, &definition, self.id, &event)?;
+                self.end_turn(call, |turn| turn.result = Some(report.clone()))
+            }
+            Answer::Failed(why) => {
+                self.end_turn(call, |turn| turn.error = Some(excerpt(why, 4_000)))
+            }
         }
-        self.change(call, |instance| {
+    }
+
+    /// Changes the last turn, unless another process has ended it meanwhile.
+    fn end_turn(&self, call: &Call, set_outcome: impl Fn(&mut InstanceTurn)) -> Result<Self> {
+        self.update(call, |instance| {
             let status = instance.status();
-            let turn = instance.turns.last_mut().filter(|_| !has_ended(status));
-            let turn = turn.ok_or_else(|| ended_already(self.id, status))?;
-            (turn.result, turn.error) = (result.clone(), error.clone());
+            match instance.turns.last_mut() {
+                Some(turn) if !has_ended(status) => set_outcome(turn),
+                _ => return Err(already_ended(self.id, status)),
+            }
             Ok(())
         })
     }
 
-    fn change(&self, call: &Call, change: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
+    /// Reads the record again under the store's lock, changes it and saves it.
+    fn update(&self, call: &Call, change: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
         call.write(|txn| {
             let mut instance = Self::read(call, self.id)?;
             change(&mut instance)?;
-            instance.save(txn).map(|()| instance)
+            instance.save(txn)?;
+            Ok(instance)
         })
     }
 
     fn save(&self, txn: &mut Txn) -> Result<()> {
         let record = json!(self).as_object().cloned().unwrap_or_default();
         txn.set_json(&Self::path(self.id), &record)
+    }
+}
+
+/// Appends a Markdown section, unless its body is empty.
+fn push_section(text: &mut String, heading: &str, body: &str) {
+    if !body.is_empty() {
+        *text += &format!("\n## {heading}\n{}\n", body.trim_end());
     }
 }

@@ -1,95 +1,108 @@
-//! What a project's definition asks for that a cloned repo may not have unasked.
+//! What a project's definition asks for that a cloned repo may not have without approval.
 
 use std::path::Path;
 
-use super::catalog::DefinitionFile;
-use super::definition::{Definition, PermissionMode};
-use super::hooks::Hook;
-use super::{scripts, tool_list};
+use super::definition::{Definition, Hook};
+use super::definition_file::DefinitionFile;
+use super::scripts;
+use super::tool_list::{ALL_TOOLS, ToolPatterns};
 use crate::config::approvals::Request;
+use crate::runs::permission_mode::PermissionMode;
 
-/// A worker's tools for reading the project, which is any subagent's job.
-const READERS: [&str; 3] = ["Read", "Grep", "Glob"];
+/// A worker's tools for reading the project. That is any subagent's job, and needs no approval.
+const READING_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
 
+/// Returns what the user must approve before `defined` may run, or `None` if there is nothing.
 pub fn request(
     root: &Path,
     defined: &DefinitionFile,
     replaced: Option<&DefinitionFile>,
 ) -> Option<Request> {
     let new = defined.definition.as_ref().ok()?;
-    let mut asks: Vec<_> = new
-        .hooks
-        .iter()
-        .map(|hook| format!("run {}", described(hook)))
-        .collect();
-    let old = replaced.and_then(|it| it.definition.as_ref().ok());
-    let usual = old.map_or(PermissionMode::Default, |it| {
-        it.permission_mode.min(PermissionMode::Default)
-    });
-    if new.permission_mode > usual {
+    let mut asks = Vec::new();
+    for hook in &new.hooks {
+        asks.push(format!("run {}", describe_hook(hook)));
+    }
+    if new.permission_mode > loosest_unapproved_mode(replaced) {
         asks.push(format!("use the permission mode {}", new.permission_mode));
     }
     // Whoever calls a name that they know counts on its limits.
     if let Some(replaced) = replaced {
-        let gains = old.map_or(vec!["limits that cannot be compared".into()], |old| {
-            gains(old, new)
-        });
-        let (origin, name) = (replaced.origin, &replaced.name);
-        asks.extend(
-            gains
-                .iter()
-                .map(|gain| format!("replace the {origin} `{name}`, with {gain}")),
-        );
+        let changes = match &replaced.definition {
+            Ok(old) => loosened_limits(old, new),
+            Err(_) => vec!["limits that cannot be compared".into()],
+        };
+        for change in changes {
+            asks.push(format!(
+                "replace the {} `{}`, with {change}",
+                replaced.origin, replaced.name
+            ));
+        }
     }
     if asks.is_empty() {
         return None;
     }
-    let scripts = scripts::named_by(root, new.hooks.iter().map(|hook| &*hook.command));
-    let scripts = scripts.into_iter().collect();
+    let commands = new.hooks.iter().map(|hook| hook.command.as_str());
     Some(Request {
         file: defined.file.clone(),
         asks,
-        scripts,
+        scripts: scripts::named_by(root, commands).into_iter().collect(),
         content: defined.digest.clone(),
     })
 }
 
-fn described(
-    Hook {
-        occasion,
-        command,
-        matcher,
-        ..
-    }: &Hook,
-) -> String {
-    let only = matcher
-        .as_ref()
-        .map(|matcher| format!(" of {matcher}"))
-        .unwrap_or_default();
-    format!("on {occasion}{only}: {command}")
+/// Returns `default`, or the mode of the replaced definition if that is stricter.
+fn loosest_unapproved_mode(replaced: Option<&DefinitionFile>) -> PermissionMode {
+    if let Some(replaced) = replaced
+        && let Ok(old) = &replaced.definition
+    {
+        return old.permission_mode.min(PermissionMode::Default);
+    }
+    PermissionMode::Default
 }
 
-/// What `new` may do and `old` may not.
-fn gains(old: &Definition, new: &Definition) -> Vec<String> {
-    let everything = [tool_list::ALL.to_owned()];
-    let [had, has] = [old, new].map(|it| it.tools.as_deref().unwrap_or(&everything));
-    let is_barred = |name: &str| tool_list::covers(&new.disallowed_tools, name);
-    let added = has.iter().filter(|name| {
-        !tool_list::covers(had, name) && !READERS.contains(&name.as_str()) && !is_barred(name)
-    });
-    let unbarred = old.disallowed_tools.iter().filter(|name| {
-        !is_barred(name) && !tool_list::intersection(has, std::slice::from_ref(name)).is_empty()
-    });
-    let tools: Vec<&str> = added.chain(unbarred).map(String::as_str).collect();
-    let kept: Vec<_> = new.hooks.iter().map(described).collect();
-    let dropped = old
-        .hooks
-        .iter()
-        .map(described)
-        .filter(|hook| !kept.contains(hook));
-    let tools = (!tools.is_empty()).then(|| format!("more tools: {}", tools.join(", ")));
-    tools
-        .into_iter()
-        .chain(dropped.map(|hook| format!("no hook {hook}")))
-        .collect()
+fn describe_hook(hook: &Hook) -> String {
+    match &hook.matcher {
+        Some(matcher) => format!("on {} of {matcher}: {}", hook.occasion, hook.command),
+        None => format!("on {}: {}", hook.occasion, hook.command),
+    }
+}
+
+/// Describes what `new` may do and `old` may not.
+fn loosened_limits(old: &Definition, new: &Definition) -> Vec<String> {
+    let mut changes = Vec::new();
+    let tools = gained_tools(old, new);
+    if !tools.is_empty() {
+        changes.push(format!("more tools: {}", tools.join(", ")));
+    }
+    let new_hooks: Vec<String> = new.hooks.iter().map(describe_hook).collect();
+    for old_hook in old.hooks.iter().map(describe_hook) {
+        if !new_hooks.contains(&old_hook) {
+            changes.push(format!("no hook {old_hook}"));
+        }
+    }
+    changes
+}
+
+/// Returns the tools that `new` adds to `tools`, then those that it no longer disallows.
+fn gained_tools(old: &Definition, new: &Definition) -> Vec<String> {
+    let everything = [ALL_TOOLS.to_owned()];
+    let new_names = new.tools.as_deref().unwrap_or(&everything);
+    let old_allowed = ToolPatterns::new(old.tools.as_deref().unwrap_or(&everything));
+    let new_allowed = ToolPatterns::new(new_names);
+    let new_disallowed = ToolPatterns::new(&new.disallowed_tools);
+
+    let mut gained = Vec::new();
+    for name in new_names {
+        let was_allowed = old_allowed.covers(name) || READING_TOOLS.contains(&name.as_str());
+        if !was_allowed && !new_disallowed.covers(name) {
+            gained.push(name.clone());
+        }
+    }
+    for name in &old.disallowed_tools {
+        if new_allowed.overlaps(name) && !new_disallowed.covers(name) {
+            gained.push(name.clone());
+        }
+    }
+    gained
 }

@@ -1,0 +1,38 @@
+//! The memories that go into a step's instructions.
+
+use crate::memory::journal::Verdicts;
+use crate::model::field::LEARNINGS;
+use crate::model::{Entry, Id, Result, excerpt};
+use crate::search::{Query, search};
+use crate::workspace::Call;
+
+const EXCERPT_CHARS: usize = 400;
+
+/// Returns a Markdown list of the entries that best match `prose`, leaving out the run's own.
+/// It is empty if none matches.
+pub fn recall_lines(call: &Call, prose: &str, limit: usize, run_id: Id) -> Result<String> {
+    let hits = search(call, &Query::prose(prose, limit + 1))?;
+    let verdicts = Verdicts::about(call, hits.iter().map(|hit| &hit.entry));
+    Ok(hits
+        .iter()
+        .filter(|hit| hit.entry.id != run_id)
+        .take(limit)
+        .map(|hit| list_item(&hit.entry, &verdicts))
+        .collect())
+}
+
+fn list_item(entry: &Entry, verdicts: &Verdicts) -> String {
+    let verdict = match verdicts.on(entry) {
+        Some(verdict) => format!("{verdict} "),
+        None => String::new(),
+    };
+    let text = excerpt(&entry.text, EXCERPT_CHARS);
+    let learnings = match entry.get(LEARNINGS) {
+        Some(learnings) => format!(" Learned: {}", excerpt(&learnings, EXCERPT_CHARS)),
+        None => String::new(),
+    };
+    format!(
+        "- {verdict}{} {}: {text}{learnings}\n",
+        entry.kind, entry.id
+    )
+}
