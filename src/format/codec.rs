@@ -6,9 +6,6 @@ use std::sync::Arc;
 use super::source::Splice;
 use crate::model::{Cause, Diagnostic, Entry, Fields, FileRef, Id, Kind, Location, Time};
 
-/// The remedy for an edit that would not read back.
-pub const EDIT_BY_HAND: &str = "Make it in an editor";
-
 /// An entry as a codec finds it. One that was typed by hand has no id yet.
 pub struct RawEntry {
     pub written_id: Option<Id>,
@@ -88,5 +85,5 @@ pub trait Codec {
 
 /// Returns the refusal of an edit after which the file would not read as intended.
 pub fn refused_edit(line: usize, message: &str) -> Diagnostic {
-    Diagnostic::new(line, message, EDIT_BY_HAND).with_cause(Cause::EditWouldNotReadBack)
+    Diagnostic::new(line, message, "Make it in an editor").with_cause(Cause::EditWouldNotReadBack)
 }

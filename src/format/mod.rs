@@ -24,13 +24,11 @@ mod single;
 pub mod source;
 pub mod text;
 
-pub use codec::EDIT_BY_HAND;
 pub use document::Document;
 pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
 pub use layout::{Layout, is_markdown};
 pub use sections::may_open_priority;
-pub use single::UNCLEAR_TIME;
 pub use source::Source;
 
 #[cfg(test)]

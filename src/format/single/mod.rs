@@ -5,8 +5,6 @@ mod notices;
 mod read;
 mod write;
 
-pub use notices::UNCLEAR_TIME;
-
 use super::codec::{Codec, Edit, ParsedFile};
 use super::source::Splice;
 use crate::model::{Diagnostic, Kind};

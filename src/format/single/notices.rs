@@ -4,12 +4,11 @@ use crate::format::front_matter::{self, FrontMatter};
 use crate::format::source::{line_at, lines};
 use crate::model::{Cause, Diagnostic, Kind};
 
-pub const UNCLEAR_TIME: &str = "`time` is not one certain date, so this entry counts as undated";
-
 pub fn unclear_time(text: &str) -> Diagnostic {
     let index = lines(text).position(|line| line.text.to_lowercase().starts_with("time"));
     let line = index.unwrap_or(0) + 1;
-    Diagnostic::new(line, UNCLEAR_TIME, "Write it as year-month-day").with_cause(Cause::UnclearTime)
+    let message = "`time` is not one certain date, so this entry counts as undated";
+    Diagnostic::new(line, message, "Write it as year-month-day").with_cause(Cause::UnclearTime)
 }
 
 /// Reports lines such as `tags: #infra` and `topic: bug #12`, where YAML takes what was meant as a
