@@ -1,44 +1,61 @@
 //! What a client tells its model about this server. It carries the Priority Context, so that a
 //! client without hooks still loads it.
 
-use super::ServerOptions;
-use super::table::RegisteredTool;
-use crate::memory::notepad::{PriorityText, priority_text};
+use super::options::ServerOptions;
+use super::registry::RegisteredTool;
+use crate::memory::notepad;
 
 /// Claude Code cuts instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
-const TEXT: &str = include_str!("../../templates/instructions.md");
-const HEADING: &str = "\nPriority Context of this project:\n";
-const MAYBE_MORE: &str =
+const TEMPLATE: &str = include_str!("../../templates/instructions.md");
+const PRIORITY_HEADING: &str = "\nPriority Context of this project:\n";
+const MAYBE_MORE_NOTE: &str =
     "(.agi-mcp/notepad.md is very long, and may have more of it further down.)";
+const CUT_NOTE: &str = "… (cut: the rest is in .agi-mcp/notepad.md)";
 
+/// Returns the advice on the tools that are switched on, followed by the Priority Context.
 pub fn instructions(options: &ServerOptions) -> String {
-    let is_offered =
-        |word: &str| RegisteredTool::named(word).is_none_or(|spec| options.includes(spec));
-    let lines = TEXT.lines().filter(|line| line.split('`').all(is_offered));
-    let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
-    let priority = match options.open_call().map(|call| priority_text(&call)) {
-        Ok(Ok(PriorityText {
-            text,
-            is_whole: true,
-        })) => text,
-        Ok(Ok(PriorityText { text, .. })) => format!("{text}\n{MAYBE_MORE}").trim_start().into(),
-        Ok(Err(problem)) => format!("(It cannot be read. {problem})"),
-        // No project yet: calls will name one.
-        Err(_) => String::new(),
-    };
-    if !priority.is_empty() {
-        text.push_str(HEADING);
-        let rest = "… (cut: the rest is in .agi-mcp/notepad.md)";
-        let room = MAX_BYTES.saturating_sub(text.len());
-        if priority.len() <= room {
-            text.push_str(&priority);
-        } else {
-            text.push_str(
-                &priority[..priority.floor_char_boundary(room.saturating_sub(rest.len()))],
-            );
-            text.push_str(rest);
+    let mut text = String::new();
+    for line in TEMPLATE.lines() {
+        if !names_switched_off_tool(line, options) {
+            text.push_str(line);
+            text.push('\n');
         }
     }
+    let priority = priority_context(options);
+    if priority.is_empty() {
+        return text;
+    }
+    text.push_str(PRIORITY_HEADING);
+    let room = MAX_BYTES.saturating_sub(text.len());
+    if priority.len() <= room {
+        text.push_str(&priority);
+    } else {
+        let end = priority.floor_char_boundary(room.saturating_sub(CUT_NOTE.len()));
+        text.push_str(&priority[..end]);
+        text.push_str(CUT_NOTE);
+    }
     text
+}
+
+fn names_switched_off_tool(line: &str, options: &ServerOptions) -> bool {
+    line.split('`')
+        .filter_map(RegisteredTool::named)
+        .any(|tool| !options.includes(tool))
+}
+
+/// Returns the default project's Priority Context, or a note on why it cannot be read.
+fn priority_context(options: &ServerOptions) -> String {
+    let Ok(call) = options.open_call() else {
+        // There is no project yet: calls will name one.
+        return String::new();
+    };
+    match notepad::priority_text(&call) {
+        Ok(priority) if priority.is_whole => priority.text,
+        Ok(priority) => {
+            let with_note = format!("{}\n{MAYBE_MORE_NOTE}", priority.text);
+            with_note.trim_start().into()
+        }
+        Err(problem) => format!("(It cannot be read. {problem})"),
+    }
 }

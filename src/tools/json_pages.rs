@@ -1,90 +1,99 @@
-//! Paging a JSON value of any shape: large objects and arrays are cut between their members, and
+//! Pages a JSON value of any shape. Large objects and arrays are split between their members, and
 //! each page has the same shape as the whole.
-
-use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
 use super::paging::Pages;
 use crate::model::Id;
 
-/// A member that is smaller than this stays in one piece.
-const WHOLE_BYTES: usize = 4_000;
-const WHOLE_ENTRY_BYTES: usize = 36_000;
+/// A value up to this size is never split.
+const MAX_UNSPLIT_BYTES: usize = 4_000;
+/// An object in an array is an entry, such as a note. It stays whole if a reply can hold it.
+const MAX_UNSPLIT_ENTRY_BYTES: usize = 36_000;
 
+/// Cursors hold a hash of this type's `Debug` output.
 #[derive(Clone, Debug, PartialEq)]
-enum Step {
+enum JsonPathStep {
     Key(String),
     Index(usize),
 }
 
-struct Piece {
-    order: usize,
-    path: Vec<Step>,
+/// A part of the whole value that is not split any further.
+struct JsonFragment {
+    /// Counts the fragments in document order.
+    position: usize,
+    path: Vec<JsonPathStep>,
     value: Value,
 }
 
-/// `wrap` makes the reply around a page's part of `whole`.
+/// Pages `whole`. `wrap` builds the reply around one page's part of it.
 pub fn json_pages(whole: Value, wrap: impl Fn(Value) -> Value + 'static) -> Pages {
-    let mut pieces = Vec::new();
-    cut(whole, Vec::new(), &mut pieces);
-    // What is no list's item comes first, and then the newest items.
-    let is_item = |piece: &Piece| matches!(piece.path.last(), Some(Step::Index(_)));
-    pieces.sort_by_key(|piece| {
-        (
-            is_item(piece),
-            Reverse(if is_item(piece) { piece.order } else { 0 }),
-        )
-    });
-    let key = |piece: &Piece| Id::derive(&[&format!("{:?}", piece.path)]).to_string();
-    Pages::new(pieces, key, move |pieces| wrap(joined(pieces)))
+    let mut fragments = Vec::new();
+    split(whole, Vec::new(), &mut fragments);
+    // Array items come last, and the newest of them first.
+    let (array_items, mut ordered): (Vec<_>, Vec<_>) = fragments
+        .into_iter()
+        .partition(|fragment| is_array_item(&fragment.path));
+    ordered.extend(array_items.into_iter().rev());
+    Pages::new(ordered, cursor_key, move |page| wrap(join(page)))
 }
 
-fn cut(value: Value, path: Vec<Step>, pieces: &mut Vec<Piece>) {
-    let below = |step| [&path[..], &[step]].concat();
+fn cursor_key(fragment: &JsonFragment) -> String {
+    Id::derive(&[&format!("{:?}", fragment.path)]).to_string()
+}
+
+fn is_array_item(path: &[JsonPathStep]) -> bool {
+    matches!(path.last(), Some(JsonPathStep::Index(_)))
+}
+
+/// Appends `value`, which stands at `path`, to `fragments`: whole, or member by member if large.
+fn split(value: Value, path: Vec<JsonPathStep>, fragments: &mut Vec<JsonFragment>) {
+    let child_path = |step| [&path[..], &[step]].concat();
     let bytes = value.to_string().len();
-    let is_large = bytes > WHOLE_BYTES;
-    // An object in a list is an entry, such as a note, and is kept whole if a reply can hold it.
-    let is_entry = matches!(path.last(), Some(Step::Index(_))) && bytes < WHOLE_ENTRY_BYTES;
+    let is_large = bytes > MAX_UNSPLIT_BYTES;
+    let is_fitting_entry = is_array_item(&path) && bytes < MAX_UNSPLIT_ENTRY_BYTES;
     match value {
-        Value::Object(fields) if is_large && !is_entry => {
-            fields
-                .into_iter()
-                .for_each(|(key, it)| cut(it, below(Step::Key(key)), pieces));
+        Value::Object(fields) if is_large && !is_fitting_entry => {
+            for (key, field) in fields {
+                split(field, child_path(JsonPathStep::Key(key)), fragments);
+            }
         }
         Value::Array(items) if is_large => {
-            items
-                .into_iter()
-                .enumerate()
-                .for_each(|(at, it)| cut(it, below(Step::Index(at)), pieces));
+            for (index, item) in items.into_iter().enumerate() {
+                split(item, child_path(JsonPathStep::Index(index)), fragments);
+            }
         }
-        value => pieces.push(Piece {
-            order: pieces.len(),
+        value => fragments.push(JsonFragment {
+            position: fragments.len(),
             path,
             value,
         }),
     }
 }
 
-fn joined(pieces: &[Piece]) -> Value {
-    let mut pieces: Vec<&Piece> = pieces.iter().collect();
-    pieces.sort_by_key(|piece| piece.order);
-    join_at(&pieces, 0)
+/// Builds one value from fragments, in document order.
+fn join(fragments: &[JsonFragment]) -> Value {
+    let mut fragments: Vec<&JsonFragment> = fragments.iter().collect();
+    fragments.sort_by_key(|fragment| fragment.position);
+    join_below(&fragments, 0)
 }
 
-/// The pieces agree on the first `depth` steps of their paths.
-fn join_at(pieces: &[&Piece], depth: usize) -> Value {
-    let members = pieces.chunk_by(|one, other| one.path.get(depth) == other.path.get(depth));
-    let mut whole = Value::Null;
+/// Joins fragments whose paths share their first `depth` steps.
+fn join_below(fragments: &[&JsonFragment], depth: usize) -> Value {
+    let members = fragments.chunk_by(|one, other| one.path.get(depth) == other.path.get(depth));
+    let mut joined = Value::Null;
     for member in members {
         match member[0].path.get(depth) {
-            None => whole = member[0].value.clone(),
-            Some(Step::Key(key)) => whole[key] = join_at(member, depth + 1),
-            Some(Step::Index(_)) => match &mut whole {
-                Value::Array(items) => items.push(join_at(member, depth + 1)),
-                _ => whole = json!([join_at(member, depth + 1)]),
-            },
+            None => joined = member[0].value.clone(),
+            Some(JsonPathStep::Key(key)) => joined[key] = join_below(member, depth + 1),
+            Some(JsonPathStep::Index(_)) => {
+                let item = join_below(member, depth + 1);
+                match &mut joined {
+                    Value::Array(items) => items.push(item),
+                    _ => joined = json!([item]),
+                }
+            }
         }
     }
-    whole
+    joined
 }

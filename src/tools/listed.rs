@@ -6,7 +6,7 @@ use crate::anchors::{AnchorChecker, Staleness};
 use crate::memory::Liveness;
 use crate::memory::journal::{Verdict, Verdicts};
 use crate::model::field::{SOURCE, TOPIC};
-use crate::model::{Entry, Id, Kind, Status, Time};
+use crate::model::{Entry, Id, Kind, Time};
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,14 +39,18 @@ pub struct EntryView {
 }
 
 impl EntryView {
-    /// Without a score, tags or files.
+    /// Describes an entry and its present state. Leaves `score`, `tags` and `files` unset.
     pub fn of(
         entry: &Entry,
         liveness: &Liveness,
         checker: &AnchorChecker,
         verdicts: &Verdicts,
     ) -> Self {
-        let expired = (!liveness.is_live(entry)).then_some("expired");
+        let status = match liveness.status(entry) {
+            Some(status) => Some(status.name()),
+            None if liveness.is_live(entry) => None,
+            None => Some("expired"),
+        };
         Self {
             id: entry.id,
             kind: entry.kind,
@@ -59,11 +63,7 @@ impl EntryView {
             topic: entry.get(TOPIC),
             tags: None,
             files: None,
-            status: liveness
-                .status(entry)
-                .map(Status::name)
-                .or(expired)
-                .map(String::from),
+            status: status.map(String::from),
             outcome: verdicts.on(entry),
             stale: checker.verdict(entry),
             disputed_with: liveness.disputed_with(entry.id).into(),

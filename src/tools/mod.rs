@@ -1,37 +1,36 @@
-//! The tools, as both doors see them: one table, and one [`dispatch`].
+//! The tools, as both the MCP server and the command line call them: through [`dispatch`].
+//!
+//! The tools themselves are in `sets/`. Imports run one way: `dispatch` and `availability` use
+//! `registry`, which lists the tools of `sets`, which use `tool`, `context` and `options`.
 
-mod agentapi;
 mod arguments;
-mod briefing;
+mod availability;
 mod context;
 mod dispatch;
-mod gotcha_read;
-mod gotcha_write;
-mod graph;
+mod info;
 mod instructions;
 mod json_pages;
 mod listed;
-mod memories;
-mod notepad;
 mod options;
+mod outcome;
 mod paging;
-mod project_memory;
+mod registry;
 mod reply;
-mod run_reply;
-mod runs;
 mod schema;
-mod search;
-mod state;
-mod subagent_list;
-mod table;
+mod sets;
+mod tool;
+mod toolset;
 
 pub use arguments::check_value_count;
 pub use context::Caller;
-pub use dispatch::{Outcome, dispatch};
+pub use dispatch::dispatch;
+pub use info::Effect;
 pub use instructions::instructions;
 pub use listed::EntryView;
 pub use options::ServerOptions;
-pub use table::{Effect, RegisteredTool, Toolset};
+pub use outcome::Outcome;
+pub use registry::RegisteredTool;
+pub use toolset::Toolset;
 
 #[cfg(test)]
 mod reference;

@@ -1,16 +1,17 @@
-//! What a tool hands back to dispatch.
+//! What a tool returns to dispatch, and helpers that build it.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::paging::Pages;
-use crate::model::cut_short;
+use super::paging::{Pages, json_chars};
+use crate::model::{JsonObject, cut_short};
 use crate::workspace::Call;
 
-const ECHOED_CHARS: usize = 1_000;
-const REMOVED_KEYS_CHARS: usize = 20_000;
+const MAX_ECHOED_CHARS: usize = 1_000;
+const MAX_REMOVED_KEYS_CHARS: usize = 20_000;
 
 pub enum Reply {
     Whole(Value),
+    /// Dispatch sends as many of the items as fit.
     Paged(Pages),
 }
 
@@ -21,7 +22,7 @@ impl From<Value> for Reply {
 }
 
 impl Reply {
-    /// A write's reply names the `file` that it wrote, and the `root` which that is relative to.
+    /// Returns the reply to a write: `fields`, the `file` written, and the `root` it is relative to.
     pub fn written(call: &Call, file: &str, mut fields: Value) -> Self {
         fields["file"] = file.into();
         fields["root"] = call.root().to_string_lossy().into();
@@ -29,33 +30,50 @@ impl Reply {
     }
 }
 
-/// The fields of an object, for a reply that leaves out what does not apply.
-pub fn without_nulls(fields: Value) -> Map<String, Value> {
-    let Value::Object(mut fields) = fields else {
-        return Map::new();
+/// Returns the fields of an object that are not null.
+pub fn without_nulls(object: Value) -> JsonObject {
+    let Value::Object(mut fields) = object else {
+        return JsonObject::new();
     };
     fields.retain(|_, value| !value.is_null());
     fields
 }
 
-/// `done: text`, without repeating a long text whole.
-pub fn echo(done: &str, text: &str) -> String {
-    format!("{done}: {}", cut_short(text, ECHOED_CHARS, "…"))
+/// Sets each field of the object `fields` in the object `target`.
+pub fn set_fields(target: &mut Value, fields: Value) {
+    if let Value::Object(fields) = fields {
+        for (key, value) in fields {
+            target[key] = value;
+        }
+    }
 }
 
-/// As many of the keys that a write removed as leave room for the rest of its reply.
-pub fn removed_keys(call: &Call, mut keys: Vec<String>) -> Vec<String> {
-    let mut used = 0;
-    let overflows = |key: &String| {
-        used += json!(key).to_string().chars().count() + 1;
-        used > REMOVED_KEYS_CHARS
-    };
-    if let Some(fitting) = keys.iter().position(overflows) {
-        let count = keys.len();
+/// Shortens a text of the caller's that a reply repeats.
+pub fn echoed(text: &str) -> String {
+    cut_short(text, MAX_ECHOED_CHARS, "…")
+}
+
+/// Returns as many of the keys that a write removed as leave room for the rest of its reply.
+/// Warns if that is not all of them.
+pub fn cap_removed_keys(call: &Call, mut keys: Vec<String>) -> Vec<String> {
+    let total = keys.len();
+    let fitting = count_fitting_keys(&keys);
+    if fitting < total {
         call.warn(format!(
-            "removedKeys names {fitting} of {count}. `agi-mcp history` has all."
+            "removedKeys names {fitting} of {total}. `agi-mcp history` has all."
         ));
         keys.truncate(fitting);
     }
     keys
+}
+
+fn count_fitting_keys(keys: &[String]) -> usize {
+    let mut used_chars = 0;
+    for (index, key) in keys.iter().enumerate() {
+        used_chars += json_chars(&json!(key)) + ",".len();
+        if used_chars > MAX_REMOVED_KEYS_CHARS {
+            return index;
+        }
+    }
+    keys.len()
 }

@@ -3,11 +3,11 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-type Object = Map<String, Value>;
+use crate::model::JsonObject;
 
-const KEPT_KEYWORDS: [&str; 8] = [
+const PORTABLE_KEYWORDS: [&str; 8] = [
     "type",
     "description",
     "enum",
@@ -18,20 +18,18 @@ const KEPT_KEYWORDS: [&str; 8] = [
     "required",
 ];
 
-pub fn portable<T: JsonSchema>() -> Object {
-    let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
-    let mut schema = normalised(
-        settings
-            .into_generator()
-            .into_root_schema_for::<T>()
-            .to_value(),
-    );
+/// Returns the schema of `T`, reduced to what every client accepts.
+pub fn portable<T: JsonSchema>() -> JsonObject {
+    let mut settings = SchemaSettings::draft2020_12();
+    settings.inline_subschemas = true;
+    let generated = settings.into_generator().into_root_schema_for::<T>();
+    let mut schema = simplify(generated.to_value());
     schema.shift_remove("description");
     schema.entry("properties").or_insert(json!({}));
     schema
 }
 
-pub fn add_text(schema: &mut Object, name: &str, description: Option<&str>) {
+pub fn add_string_property(schema: &mut JsonObject, name: &str, description: Option<&str>) {
     let mut property = json!({"type": "string"});
     if let Some(description) = description {
         property["description"] = description.into();
@@ -39,40 +37,36 @@ pub fn add_text(schema: &mut Object, name: &str, description: Option<&str>) {
     schema["properties"][name] = property;
 }
 
-fn normalised(node: Value) -> Object {
-    let Value::Object(mut node) = node else {
-        return Object::new();
+/// Removes what is not portable from a schema and from all those within it.
+fn simplify(schema: Value) -> JsonObject {
+    let Value::Object(mut schema) = schema else {
+        return JsonObject::new();
     };
-    let is_null = |it: &Value| it.is_null() || it == "null" || it["type"] == "null";
-    if let Some(Value::Array(choices)) = node.shift_remove("anyOf") {
-        node.extend(
-            choices
-                .into_iter()
-                .find(|it| !is_null(it))
-                .map(normalised)
-                .unwrap_or_default(),
-        );
+    if let Some(Value::Array(choices)) = schema.shift_remove("anyOf")
+        && let Some(choice) = first_not_null(&choices)
+    {
+        schema.extend(simplify(choice));
     }
-    node.retain(|keyword, _| KEPT_KEYWORDS.contains(&keyword.as_str()));
-    for (keyword, value) in &mut node {
+    schema.retain(|keyword, _| PORTABLE_KEYWORDS.contains(&keyword.as_str()));
+    for (keyword, value) in &mut schema {
         match (keyword.as_str(), &mut *value) {
-            ("type", Value::Array(types)) => {
-                *value = types
-                    .iter()
-                    .find(|it| !is_null(it))
-                    .cloned()
-                    .unwrap_or_default();
-            }
+            ("type", Value::Array(types)) => *value = first_not_null(types).unwrap_or_default(),
             ("enum", Value::Array(words)) => words.retain(|word| !word.is_null()),
             ("description", Value::String(text)) => *text = text.replace('\n', " "),
             ("properties", Value::Object(properties)) => {
-                properties
-                    .values_mut()
-                    .for_each(|it| *it = normalised(it.take()).into());
+                for property in properties.values_mut() {
+                    *property = simplify(property.take()).into();
+                }
             }
-            ("items", _) => *value = normalised(value.take()).into(),
+            ("items", items) => *items = simplify(items.take()).into(),
             _ => {}
         }
     }
-    node
+    schema
+}
+
+/// Returns the first type name or schema that does not stand for `null`.
+fn first_not_null(choices: &[Value]) -> Option<Value> {
+    let is_null = |choice: &Value| choice.is_null() || choice == "null" || choice["type"] == "null";
+    choices.iter().find(|choice| !is_null(choice)).cloned()
 }

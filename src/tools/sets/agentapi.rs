@@ -7,17 +7,19 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::context::ToolContext;
-use super::paging::Pages;
-use super::reply::Reply;
-use super::table::{Effect, Tool, ToolInfo, Toolset};
 use crate::agentapi::{AgentApiClient, End, Message, MessageType, Upload};
 use crate::model::{Error, Result};
+use crate::tools::context::ToolContext;
+use crate::tools::info::{Effect, ToolInfo};
+use crate::tools::paging::Pages;
+use crate::tools::reply::Reply;
+use crate::tools::tool::Tool;
+use crate::tools::toolset::Toolset;
 
 const DEFAULT_LISTENING_SECONDS: f64 = 30.0;
 const MAX_LISTENING_SECONDS: f64 = 600.0;
 
-const fn row(name: &'static str, effect: Effect, description: &'static str) -> ToolInfo {
+const fn tool_info(name: &'static str, effect: Effect, description: &'static str) -> ToolInfo {
     ToolInfo::new(name, &[Toolset::AgentApi], effect, description).open_world()
 }
 
@@ -26,10 +28,10 @@ fn client<'a>(context: &'a ToolContext) -> Result<AgentApiClient<'a>> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct GetStatus {}
+pub struct AgentGetStatus {}
 
-impl Tool for GetStatus {
-    const INFO: ToolInfo = row(
+impl Tool for AgentGetStatus {
+    const INFO: ToolInfo = tool_info(
         "get_status",
         Effect::Reads,
         "Whether the other agent, behind AgentAPI, is stable (ready for a message) or running.",
@@ -37,15 +39,16 @@ impl Tool for GetStatus {
     .without_project();
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        Ok(json!(client(context)?.status()?).into())
+        let status = client(context)?.status()?;
+        Ok(json!(status).into())
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct GetMessages {}
+pub struct AgentGetMessages {}
 
-impl Tool for GetMessages {
-    const INFO: ToolInfo = row(
+impl Tool for AgentGetMessages {
+    const INFO: ToolInfo = tool_info(
         "agent_get_messages",
         Effect::Reads,
         "Read the conversation with the agent behind AgentAPI, oldest message first.",
@@ -55,35 +58,43 @@ impl Tool for GetMessages {
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
         let mut messages = client(context)?.messages()?;
+        // The first page gets the newest messages.
         messages.reverse();
-        let key = |it: &Message| format!("{}.{}", it.id, it.piece.map_or(1, |piece| piece.part));
-        let render = |page: &[Message]| json!({"messages": Vec::from_iter(page.iter().rev())});
+        let key = |message: &Message| {
+            let part = message.piece.map_or(1, |piece| piece.part);
+            format!("{}.{part}", message.id)
+        };
+        let render = |page: &[Message]| {
+            let oldest_first: Vec<&Message> = page.iter().rev().collect();
+            json!({"messages": oldest_first})
+        };
         Ok(Reply::Paged(Pages::new(messages, key, render)))
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct SendMessage {
+pub struct AgentSendMessage {
     content: String,
     /// user (default) is a task for a stable agent; raw is keystrokes, kept out of the conversation
     r#type: Option<MessageType>,
 }
 
-impl Tool for SendMessage {
-    const INFO: ToolInfo = row(
+impl Tool for AgentSendMessage {
+    const INFO: ToolInfo = tool_info(
         "agent_send_message",
         Effect::Delegates,
-        "Send a message to the agent behind AgentAPI. It returns when the agent starts, not when it is done.",
+        "Send a message to the agent behind AgentAPI. It returns when the agent starts, not when \
+         it is done.",
     )
     .without_project();
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        let kind = self.r#type.unwrap_or(MessageType::User);
-        let sent = client(context)?.send_message(&self.content, kind)?;
-        if !sent.ok {
+        let message_type = self.r#type.unwrap_or(MessageType::User);
+        let response = client(context)?.send_message(&self.content, message_type)?;
+        if !response.ok {
             context.warn("AgentAPI did not confirm the message. Look with agent_get_messages.");
         }
-        Ok(json!(sent).into())
+        Ok(json!(response).into())
     }
 }
 
@@ -94,30 +105,28 @@ pub struct UploadFile {
 }
 
 impl Tool for UploadFile {
-    const INFO: ToolInfo = row(
+    const INFO: ToolInfo = tool_info(
         "upload_file",
         Effect::Adds,
         "Copy a file to the agent behind AgentAPI. Name the returned filePath in a message to it.",
     );
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        let file = Upload::read(served_root(context)?, &self.file_path)?;
-        let uploaded = client(context)?.upload(file)?;
-        if !uploaded.ok {
+        let file = Upload::read(upload_root(context)?, &self.file_path)?;
+        let response = client(context)?.upload(file)?;
+        if !response.ok {
             context.warn("AgentAPI did not confirm the upload. Try it again.");
         }
-        Ok(json!(uploaded).into())
+        Ok(json!(response).into())
     }
 }
 
-/// Any folder can be named as a project, which would put every file inside one.
-fn served_root<'a>(context: &'a ToolContext) -> Result<&'a Path> {
+/// Returns the root of the call's project, which must lie within the project that is served.
+/// A call can name any folder as its project, so without this check every file could be uploaded.
+fn upload_root<'a>(context: &'a ToolContext) -> Result<&'a Path> {
     let root = context.call()?.root();
-    if context
-        .caller
-        .options
-        .open_call()
-        .is_ok_and(|served| root.starts_with(served.root()))
+    if let Ok(served) = context.caller.options.open_call()
+        && root.starts_with(served.root())
     {
         return Ok(root);
     }
@@ -134,10 +143,11 @@ pub struct SubscribeEvents {
 }
 
 impl Tool for SubscribeEvents {
-    const INFO: ToolInfo = row(
+    const INFO: ToolInfo = tool_info(
         "subscribe_events",
         Effect::Reads,
-        "Listen to the agent behind AgentAPI for a while, then return its status changes, errors and the latest text of each message.",
+        "Listen to the agent behind AgentAPI for a while, then return its status changes, errors \
+         and the latest text of each message.",
     )
     .without_project();
 
@@ -148,20 +158,20 @@ impl Tool for SubscribeEvents {
                 "timeout is in seconds, above 0 and at most {MAX_LISTENING_SECONDS}."
             )));
         }
-        let (heard, end) = client(context)?.listen(Duration::from_secs_f64(seconds))?;
+        let (received, end) = client(context)?.listen(Duration::from_secs_f64(seconds))?;
         if end == End::Disconnected {
             context.warn("The stream ended early. Call again: AgentAPI replays the conversation.");
         }
-        if heard.skipped > 0 {
+        if received.skipped > 0 {
             context.warn(format!(
                 "Skipped events that were too long or unknown: {}.",
-                heard.skipped
+                received.skipped
             ));
         }
-        let mut fields = json!({"events": heard.events(), "ended": end});
-        if heard.omitted > 0 {
+        let mut fields = json!({"events": received.events(), "ended": end});
+        if received.omitted > 0 {
             fields["truncated"] = true.into();
-            fields["omitted"] = heard.omitted.into();
+            fields["omitted"] = received.omitted.into();
             context.warn("Older events are left out. agent_get_messages has every message.");
         }
         Ok(fields.into())

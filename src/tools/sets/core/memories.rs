@@ -1,0 +1,214 @@
+//! `remember`, `update_memory` and `forget_memory`
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::memory::memories::{self, NewMemory};
+use crate::memory::revise::{self, Priority, Revision};
+use crate::memory::{Liveness, forgetting, journal};
+use crate::model::field::{REASON, REPLACES};
+use crate::model::{
+    Entry, Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum,
+};
+use crate::search;
+use crate::tools::context::ToolContext;
+use crate::tools::info::{Effect, ToolInfo};
+use crate::tools::reply::{Reply, without_nulls};
+use crate::tools::tool::Tool;
+use crate::tools::toolset::Toolset;
+use crate::workspace::Call;
+
+const TOOLSETS: &[Toolset] = &[Toolset::Core];
+/// Limits the text of a similar memory in a reply, and its reason.
+const MAX_SIMILAR_CHARS: usize = 2_000;
+
+word_enum!(ScopeArgument { Project = "project", User = "user" });
+word_enum!(StatusArgument {
+    Active = "active",
+    Completed = "completed",
+    Abandoned = "abandoned",
+    Retracted = "retracted",
+});
+
+impl From<StatusArgument> for Status {
+    fn from(status: StatusArgument) -> Self {
+        match status {
+            StatusArgument::Active => Self::Active,
+            StatusArgument::Completed => Self::Completed,
+            StatusArgument::Abandoned => Self::Abandoned,
+            StatusArgument::Retracted => Self::Retracted,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Remember {
+    text: String,
+    /// The question that it answers; replaces the memory with this topic
+    topic: Option<String>,
+    #[serde(default)]
+    replaces: Vec<Id>,
+    #[serde(default)]
+    tags: Vec<String>,
+    /// path or path:10-24; marks it stale when they change
+    #[serde(default)]
+    files: Vec<String>,
+    /// user: yours, in every project
+    scope: Option<ScopeArgument>,
+}
+
+impl Tool for Remember {
+    const INFO: ToolInfo = ToolInfo::new(
+        "remember",
+        TOOLSETS,
+        Effect::Adds,
+        "Save one durable fact or decision, with its reason, for later conversations and the team.",
+    );
+
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        let scope = match self.scope {
+            Some(ScopeArgument::User) => Scope::User,
+            Some(ScopeArgument::Project) | None => Scope::Project,
+        };
+        let new_memory = NewMemory {
+            text: self.text,
+            topic: self.topic,
+            replaces: self.replaces,
+            tags: self.tags,
+            files: self.files,
+            scope,
+        };
+        let memory = memories::remember(call, new_memory)?;
+
+        let liveness = Liveness::of(call);
+        let similar: Vec<JsonObject> = search::similar(call, &memory)
+            .iter()
+            .map(|other| describe_similar(other, &liveness))
+            .collect();
+        let replaced = memory.get(REPLACES).unwrap_or_default();
+        let fields = json!({"id": memory.id, "replaced": replaced, "similar": similar});
+        Ok(Reply::written(call, memory.file(), fields))
+    }
+}
+
+fn describe_similar(memory: &Entry, liveness: &Liveness) -> JsonObject {
+    let shorten = |text: &str| cut_short(text, MAX_SIMILAR_CHARS, "…");
+    without_nulls(json!({
+        "id": memory.id,
+        "text": shorten(&memory.text),
+        "status": liveness.status(memory),
+        "reason": memory.get(REASON).as_deref().map(shorten),
+    }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateMemory {
+    id: Id,
+    text: Option<String>,
+    status: Option<StatusArgument>,
+    /// 1-10; for a directive, over 5 is high
+    #[schemars(with = "Option<i64>")]
+    priority: Option<Value>,
+    topic: Option<String>,
+    tags: Option<Vec<String>>,
+    files: Option<Vec<String>>,
+    /// It still holds for its files as they are now
+    verified: Option<bool>,
+}
+
+impl Tool for UpdateMemory {
+    const INFO: ToolInfo = ToolInfo::new(
+        "update_memory",
+        TOOLSETS,
+        Effect::Replaces,
+        "Correct any entry in place, or complete a goal. If the fact itself changed, use \
+         remember with replaces.",
+    );
+
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        if !self.has_changes() {
+            return Err(Error::invalid(
+                "Give at least one of: text, status, priority, topic, tags, files, verified.",
+            ));
+        }
+        let revision = Revision {
+            text: self.text,
+            status: self.status.map(Status::from),
+            priority: self.priority.as_ref().map(parse_priority).transpose()?,
+            topic: self.topic,
+            tags: self.tags,
+            files: self.files,
+            is_verified: self.verified == Some(true),
+        };
+        let call = context.call()?;
+        let entry = revise::update(call, self.id, &revision)?;
+        Ok(Reply::written(call, entry.file(), json!({"id": entry.id})))
+    }
+}
+
+impl UpdateMemory {
+    fn has_changes(&self) -> bool {
+        self.text.is_some()
+            || self.status.is_some()
+            || self.priority.is_some()
+            || self.topic.is_some()
+            || self.tags.is_some()
+            || self.files.is_some()
+            || self.verified.is_some()
+    }
+}
+
+/// Reads a directive's word, such as "high", or a goal's number.
+fn parse_priority(given: &Value) -> Result<Priority> {
+    if let Some(word) = given.as_str()
+        && let Ok(urgency) = word.parse()
+    {
+        return Ok(Priority::Urgency(urgency));
+    }
+    // Anything but a number is refused as out of range.
+    let number = given.as_f64().unwrap_or(0.0);
+    journal::rank(number).map(Priority::Rank)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ForgetMemory {
+    id: Id,
+    reason: Option<String>,
+    /// Erase it for good, from history too
+    purge: Option<bool>,
+}
+
+impl Tool for ForgetMemory {
+    const INFO: ToolInfo = ToolInfo::new(
+        "forget_memory",
+        TOOLSETS,
+        Effect::Replaces,
+        "Retract a memory that was wrong, or remove any other entry.",
+    );
+
+    fn run(self, context: &ToolContext) -> Result<Reply> {
+        let call = context.call()?;
+        if self.purge == Some(true) {
+            let file = purge(call, self.id)?;
+            let fields = json!({"id": self.id, "message": "Purged"});
+            return Ok(Reply::written(call, &file, fields));
+        }
+        let entry = forgetting::forget(call, self.id, self.reason.as_deref())?;
+        let message = match entry.kind {
+            Kind::Memory => "Retracted",
+            _ => "Moved to history",
+        };
+        let fields = json!({"id": self.id, "message": message});
+        Ok(Reply::written(call, entry.file(), fields))
+    }
+}
+
+/// Erases an entry for good, and returns the file that held it.
+fn purge(call: &Call, id: Id) -> Result<String> {
+    let purge = || forgetting::purge(call, id);
+    #[cfg(feature = "semantic")]
+    let purge = || search::semantic::purging(call, id, purge);
+    purge()
+}
