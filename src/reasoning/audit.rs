@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::belief::{Belief, rounded};
-use super::question::sameness;
+use super::text::normalize;
 use crate::model::{Stance, word_enum};
 
 word_enum!(Weakness {
@@ -14,22 +14,15 @@ word_enum!(Weakness {
 });
 
 impl Weakness {
+    /// Returns all the weaknesses that a belief has.
     pub fn of(belief: &Belief) -> Vec<Self> {
-        let has = |weakness: &&Self| match weakness {
-            Self::OneSided => Stance::ALL
-                .iter()
-                .any(|stance| belief.with_stance(*stance).is_empty()),
-            Self::SingleSource => sources(belief, Stance::ALL).len() < 2,
-            Self::Stale => {
-                belief.is_stale || belief.evidence.values().any(|evidence| evidence.is_stale)
-            }
-            Self::Unfalsifiable => belief.prediction.is_none() || belief.prior().fract() == 0.0,
-        };
-        Self::ALL.iter().filter(has).copied().collect()
+        let all = Self::ALL.iter().copied();
+        all.filter(|weakness| weakness.applies_to(belief)).collect()
     }
 
-    pub fn explained(self, belief: &Belief) -> String {
-        let why = match self {
+    /// Returns the weakness's name, followed by why the belief has it.
+    pub fn explain(self, belief: &Belief) -> String {
+        let reason = match self {
             Self::OneSided if belief.evidence.is_empty() => "no evidence is recorded",
             Self::OneSided => "all its evidence points one way",
             Self::SingleSource => "fewer than two sources",
@@ -37,36 +30,64 @@ impl Weakness {
             Self::Unfalsifiable if belief.prediction.is_none() => "it predicts nothing",
             Self::Unfalsifiable => "no evidence can move a prior of 0 or 1",
         };
-        format!("{self} ({why})")
+        format!("{self} ({reason})")
+    }
+
+    fn applies_to(self, belief: &Belief) -> bool {
+        match self {
+            Self::OneSided => Stance::ALL
+                .iter()
+                .any(|stance| belief.evidence_with(*stance).is_empty()),
+            Self::SingleSource => count_sources(belief, Stance::ALL) < 2,
+            Self::Stale => {
+                belief.is_stale || belief.evidence.values().any(|evidence| evidence.is_stale)
+            }
+            Self::Unfalsifiable => {
+                let is_certain = belief.prior().fract() == 0.0;
+                belief.prediction.is_none() || is_certain
+            }
+        }
     }
 }
 
-/// All evidence that names no source counts as from one.
-fn sources(belief: &Belief, stances: &[Stance]) -> BTreeSet<Option<String>> {
-    let evidence = belief
-        .evidence
-        .values()
-        .filter(|evidence| stances.contains(&evidence.stance));
-    evidence
-        .map(|evidence| evidence.source.as_deref().map(sameness))
-        .collect()
-}
-
-/// Empirical support, theoretical basis, methodological rigor and consensus alignment.
+/// Returns four scores from 0 to 1: empirical support, theoretical basis, methodological rigor and
+/// consensus alignment.
 pub fn confidence(belief: &Belief) -> [f64; 4] {
-    let (support, against) = (
-        belief.weight(Stance::Supports),
-        belief.weight(Stance::Contradicts),
-    );
-    let (all, dissenting) = (
-        sources(belief, Stance::ALL).len(),
-        sources(belief, &[Stance::Contradicts]).len(),
-    );
     [
-        support / (support + against + 1.0),
+        empirical_support(belief),
         belief.prior(),
-        1.0 - Weakness::of(belief).len() as f64 / Weakness::ALL.len() as f64,
-        (all - dissenting) as f64 / all.max(1) as f64,
+        methodological_rigor(belief),
+        consensus_alignment(belief),
     ]
     .map(rounded)
+}
+
+/// Returns the supporting share of the evidence's weight, damped while there is little evidence.
+fn empirical_support(belief: &Belief) -> f64 {
+    let supporting = belief.total_weight(Stance::Supports);
+    let contradicting = belief.total_weight(Stance::Contradicts);
+    supporting / (supporting + contradicting + 1.0)
+}
+
+/// Returns the share of the possible weaknesses that the belief is free of.
+fn methodological_rigor(belief: &Belief) -> f64 {
+    1.0 - Weakness::of(belief).len() as f64 / Weakness::ALL.len() as f64
+}
+
+/// Returns the share of the sources that do not contradict the belief.
+fn consensus_alignment(belief: &Belief) -> f64 {
+    let all = count_sources(belief, Stance::ALL);
+    let dissenting = count_sources(belief, &[Stance::Contradicts]);
+    (all - dissenting) as f64 / all.max(1) as f64
+}
+
+/// Counts the sources of the evidence with these stances. All unnamed sources count as one.
+fn count_sources(belief: &Belief, stances: &[Stance]) -> usize {
+    let sources: BTreeSet<Option<String>> = belief
+        .evidence
+        .values()
+        .filter(|evidence| stances.contains(&evidence.stance))
+        .map(|evidence| evidence.source.as_deref().map(normalize))
+        .collect();
+    sources.len()
 }

@@ -1,136 +1,209 @@
-//! Evidence is what takes a stance on a hypothesis: a journal entry that links to it, or what a
-//! caller gave.
+//! Attaches evidence to beliefs. Evidence is whatever takes a stance on a hypothesis: a journal
+//! entry that links to it, or what a caller gave.
 
 use std::collections::{HashMap, HashSet};
 
-use super::belief::{Evidence, Origin};
-use super::gather::Found;
-use super::question::sameness;
-use super::session::{GivenEvidence, Session};
+use super::belief::{Belief, Evidence, Provenance};
+use super::gather::Gathered;
+use super::inquiry::GivenEvidence;
+use super::session::GraphSession;
+use super::text::is_same_text;
 use crate::anchors::AnchorChecker;
 use crate::memory::Liveness;
 use crate::model::field::{HYPOTHESIS, SOURCE, STANCE};
 use crate::model::{Entry, Error, Id, Kind, Result, Stance, excerpt};
 use crate::workspace::Call;
 
-const USUAL_STRENGTH: f64 = 0.5;
+const DEFAULT_STRENGTH: f64 = 0.5;
 /// An assessment with a stance settles a hypothesis.
 const ASSESSMENT_STRENGTH: f64 = 1.0;
 /// A worker only judges what others saw.
-const WORKERS_STRENGTH: f64 = 0.25;
+const WORKER_STRENGTH: f64 = 0.25;
 
-/// Gives how many repeats were not counted.
-pub fn integrate(call: &Call, session: &Session, found: &mut Found) -> Result<usize> {
-    let (contents, liveness, checker) = (
-        call.contents(Kind::ALL),
-        Liveness::of(call),
-        AnchorChecker::new(call),
-    );
-    let of_entry = |entry: &Entry, stance: Stance| Evidence {
-        id: Some(entry.id),
-        text: entry.text.clone(),
-        stance,
-        origin: Origin::Journal,
-        source: entry.get(SOURCE),
-        strength: if entry.kind == Kind::Assessment {
-            ASSESSMENT_STRENGTH
-        } else {
-            USUAL_STRENGTH
-        },
-        is_stale: checker.verdict(entry).is_some(),
-        is_disputed: !liveness.disputed_with(entry.id).is_empty(),
-    };
-    let cited: HashSet<Id> = session
+/// Evidence, with the index of the belief that it is about.
+struct AssignedEvidence {
+    belief_index: usize,
+    evidence: Evidence,
+}
+
+/// Adds the stored and the given evidence to the beliefs, and removes from `related` the entries
+/// that are now evidence. Returns how many pieces were repeats, which count only once.
+pub fn integrate(call: &Call, session: &GraphSession, gathered: &mut Gathered) -> Result<usize> {
+    let assigned = collect_evidence(call, session, &gathered.beliefs)?;
+    let evidence_ids: HashSet<Id> = assigned
+        .iter()
+        .filter_map(|item| item.evidence.id)
+        .collect();
+    gathered
+        .related
+        .retain(|entry| !evidence_ids.contains(&entry.id));
+
+    let mut repeats = 0;
+    for item in assigned {
+        let is_new = gathered.beliefs[item.belief_index].add_evidence(item.evidence);
+        if !is_new {
+            repeats += 1;
+        }
+    }
+    Ok(repeats)
+}
+
+/// Returns the evidence that the store holds about `beliefs`, followed by that of the session.
+fn collect_evidence(
+    call: &Call,
+    session: &GraphSession,
+    beliefs: &[Belief],
+) -> Result<Vec<AssignedEvidence>> {
+    let contents = call.contents(Kind::ALL);
+    let liveness = Liveness::of(call);
+    let checker = AnchorChecker::new(call);
+    let lookup = BeliefLookup::new(beliefs);
+    let cited_ids: HashSet<Id> = session
         .evidence
         .iter()
         .filter_map(|given| given.id)
         .collect();
-    let places: HashMap<String, usize> = found
-        .beliefs
-        .iter()
-        .map(|it| it.name.to_lowercase())
-        .zip(0..)
-        .collect();
-    let (mut all, mut entries) = (Vec::new(), HashMap::new());
-    for entry in contents.entries() {
-        let place = entry
-            .get(HYPOTHESIS)
-            .and_then(|id| places.get(&id.to_string()));
-        all.extend(
-            place
-                .zip(entry.get(STANCE))
-                .map(|(place, stance)| (*place, of_entry(entry, stance))),
-        );
-        entries.extend(cited.contains(&entry.id).then_some((entry.id, entry)));
-    }
 
-    for given in &session.evidence {
-        let by_text = || {
-            found
-                .beliefs
-                .iter()
-                .position(|it| sameness(&it.text) == sameness(&given.hypothesis))
-        };
-        let place = places
-            .get(&given.hypothesis.trim().to_lowercase())
-            .copied()
-            .or_else(by_text);
-        let evidence = match given.id {
-            Some(id) => entries
-                .get(&id)
-                .filter(|it| liveness.is_live(it))
-                .map(|it| of_entry(it, given.stance)),
-            None => Some(of_text(given)),
-        };
-        match (place, evidence) {
-            (Some(place), Some(evidence)) => all.push((place, as_given(evidence, given))),
-            // What an earlier call rested on may have been forgotten since.
-            (place, _) if session.is_earlier(given) => call.warn(unknown(given, place)),
-            (place, _) => return Err(unknown(given, place)),
+    let mut assigned = Vec::new();
+    let mut cited_entries = HashMap::new();
+    for entry in contents.entries() {
+        if let Some(hypothesis) = entry.get(HYPOTHESIS)
+            && let Some(belief_index) = lookup.by_id(hypothesis)
+            && let Some(stance) = entry.get(STANCE)
+        {
+            let evidence = entry_evidence(entry, stance, &liveness, &checker);
+            assigned.push(AssignedEvidence {
+                belief_index,
+                evidence,
+            });
+        }
+        if cited_ids.contains(&entry.id) {
+            cited_entries.insert(entry.id, entry);
         }
     }
-    let counted: HashSet<Id> = all.iter().filter_map(|(_, evidence)| evidence.id).collect();
-    found.related.retain(|entry| !counted.contains(&entry.id));
-    Ok(all
-        .into_iter()
-        .map(|(place, evidence)| usize::from(!found.beliefs[place].add(evidence)))
-        .sum())
+
+    let resolve = |given: &GivenEvidence| {
+        let Some(belief_index) = lookup.by_name_or_text(&given.hypothesis) else {
+            return Err(unknown_hypothesis_error(given));
+        };
+        let evidence = match given.id {
+            None => text_evidence(given),
+            Some(id) => match cited_entries.get(&id) {
+                Some(entry) if liveness.is_live(entry) => {
+                    entry_evidence(entry, given.stance, &liveness, &checker)
+                }
+                _ => return Err(unknown_entry_error(id)),
+            },
+        };
+        let evidence = attribute_to_giver(evidence, given);
+        Ok(AssignedEvidence {
+            belief_index,
+            evidence,
+        })
+    };
+    for given in &session.evidence {
+        match resolve(given) {
+            Ok(item) => assigned.push(item),
+            // What an earlier call rested on may have been forgotten since.
+            Err(error) if session.is_from_earlier_call(given) => call.warn(error),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(assigned)
 }
 
-fn of_text(given: &GivenEvidence) -> Evidence {
-    let (id, source, is_stale, is_disputed) = Default::default();
-    let (text, stance) = (given.text.clone().unwrap_or_default(), given.stance);
-    Evidence {
-        id,
-        text,
-        stance,
-        origin: Origin::Caller,
-        source,
-        strength: USUAL_STRENGTH,
-        is_stale,
-        is_disputed,
+/// Finds the index of the belief that a piece of evidence names.
+struct BeliefLookup<'a> {
+    beliefs: &'a [Belief],
+    /// The names are in lower case.
+    index_by_name: HashMap<String, usize>,
+}
+
+impl<'a> BeliefLookup<'a> {
+    fn new(beliefs: &'a [Belief]) -> Self {
+        let index_by_name = beliefs
+            .iter()
+            .enumerate()
+            .map(|(index, belief)| (belief.name.to_lowercase(), index))
+            .collect();
+        Self {
+            beliefs,
+            index_by_name,
+        }
+    }
+
+    fn by_id(&self, id: Id) -> Option<usize> {
+        self.index_by_name.get(&id.to_string()).copied()
+    }
+
+    fn by_name_or_text(&self, reference: &str) -> Option<usize> {
+        if let Some(index) = self.index_by_name.get(&reference.trim().to_lowercase()) {
+            return Some(*index);
+        }
+        self.beliefs
+            .iter()
+            .position(|belief| is_same_text(&belief.text, reference))
     }
 }
 
-fn as_given(evidence: Evidence, given: &GivenEvidence) -> Evidence {
-    let (origin, strength) = match given.is_workers {
-        true => (Origin::Worker, WORKERS_STRENGTH),
-        false => (Origin::Caller, given.strength.unwrap_or(USUAL_STRENGTH)),
+fn entry_evidence(
+    entry: &Entry,
+    stance: Stance,
+    liveness: &Liveness,
+    checker: &AnchorChecker,
+) -> Evidence {
+    let strength = match entry.kind {
+        Kind::Assessment => ASSESSMENT_STRENGTH,
+        _ => DEFAULT_STRENGTH,
     };
     Evidence {
-        origin,
+        id: Some(entry.id),
+        text: entry.text.clone(),
+        stance,
+        origin: Provenance::Journal,
+        source: entry.get(SOURCE),
         strength,
-        source: given.source.clone().or(evidence.source),
-        ..evidence
+        is_stale: checker.verdict(entry).is_some(),
+        is_disputed: !liveness.disputed_with(entry.id).is_empty(),
     }
 }
 
-fn unknown(given: &GivenEvidence, hypothesis: Option<usize>) -> Error {
-    match given.id.filter(|_| hypothesis.is_some()) {
-        Some(id) => Error::not_found(format!("Evidence cites {id}, which is no live entry.")),
-        None => Error::invalid(format!(
-            "Evidence is about `{}`, which is no hypothesis here. Give a stored one's id, or the text or number (H1) of one in parameters.hypotheses.",
-            excerpt(&given.hypothesis, 80)
-        )),
+fn text_evidence(given: &GivenEvidence) -> Evidence {
+    Evidence {
+        id: None,
+        text: given.text.clone().unwrap_or_default(),
+        stance: given.stance,
+        origin: Provenance::Caller,
+        source: None,
+        strength: DEFAULT_STRENGTH,
+        is_stale: false,
+        is_disputed: false,
     }
+}
+
+/// Sets the origin, the strength and the source by who gave the evidence and what they said of it.
+fn attribute_to_giver(mut evidence: Evidence, given: &GivenEvidence) -> Evidence {
+    if given.is_workers {
+        evidence.origin = Provenance::Worker;
+        evidence.strength = WORKER_STRENGTH;
+    } else {
+        evidence.origin = Provenance::Caller;
+        evidence.strength = given.strength.unwrap_or(DEFAULT_STRENGTH);
+    }
+    if given.source.is_some() {
+        evidence.source.clone_from(&given.source);
+    }
+    evidence
+}
+
+fn unknown_hypothesis_error(given: &GivenEvidence) -> Error {
+    Error::invalid(format!(
+        "Evidence is about `{}`, which is no hypothesis here. Give a stored one's id, or the text \
+         or number (H1) of one in parameters.hypotheses.",
+        excerpt(&given.hypothesis, 80)
+    ))
+}
+
+fn unknown_entry_error(id: Id) -> Error {
+    Error::not_found(format!("Evidence cites {id}, which is no live entry."))
 }

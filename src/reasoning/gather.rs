@@ -1,11 +1,12 @@
-//! The hypotheses that bear on a question, and the entries that merely mention it.
+//! Finds the hypotheses that bear on a question, and the entries that merely mention it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::belief::{Belief, Origin};
-use super::question::Question;
-use super::session::Session;
+use super::belief::{Belief, Provenance};
+use super::inquiry::GivenHypothesis;
+use super::question::DecomposedQuestion;
+use super::session::GraphSession;
 use crate::anchors::AnchorChecker;
 use crate::memory::{Liveness, journal};
 use crate::model::field::{CONFIDENCE, GOAL, HYPOTHESIS, PREDICTION, TITLE, TOPIC};
@@ -13,118 +14,146 @@ use crate::model::{Entry, Id, Kind, Result};
 use crate::search::{Query, search};
 use crate::workspace::Call;
 
-const HITS_PER_PART: usize = 20;
+const HITS_PER_SEARCH: usize = 20;
 
-pub struct Found {
+pub struct Gathered {
     pub beliefs: Vec<Belief>,
-    /// They bear on the question but take no stance, and so count for nothing. The best hit first.
+    /// Entries that bear on the question but take no stance, and so count for nothing. Best first.
     pub related: Vec<Arc<Entry>>,
 }
 
-pub fn gather(call: &Call, question: &Question, session: &Session) -> Result<Found> {
-    let hits = hits(call, question)?;
-    let (contents, liveness) = (
-        call.contents(&[Kind::Hypothesis, Kind::Memory]),
-        Liveness::of(call),
-    );
-    // A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
-    let mut parts: HashMap<Id, Option<usize>> = HashMap::new();
-    for (hit, part) in &hits {
-        let ids = [hit.id]
-            .into_iter()
-            .chain(hit.get(HYPOTHESIS))
-            .chain(liveness.disputed_with(hit.id).iter().copied());
-        ids.for_each(|id| _ = parts.entry(id).or_insert(Some(*part)));
-    }
-    session
-        .evidence
-        .iter()
-        .flat_map(|it| it.hypothesis.parse())
-        .for_each(|id| _ = parts.entry(id).or_default());
-
-    let checker = AnchorChecker::new(call);
-    let mut stored = BTreeMap::new();
-    for entry in contents.entries().filter(|entry| is_claim(entry)) {
-        let part = parts
-            .get(&entry.id)
-            .or_else(|| parts.get(&entry.get(GOAL)?));
-        let Some(part) =
-            part.filter(|_| liveness.is_live(entry) && !journal::is_scaffolding(entry))
-        else {
-            continue;
-        };
-        let origin = if entry.kind == Kind::Memory {
-            Origin::Memory
-        } else {
-            Origin::Journal
-        };
-        stored.insert(
-            entry.id,
-            Belief {
-                priors: Vec::from_iter(entry.get(CONFIDENCE).map(|confidence| confidence.0)),
-                prediction: entry.get(PREDICTION),
-                part: *part,
-                is_stale: checker.verdict(entry).is_some(),
-                disputed_with: liveness.disputed_with(entry.id).into(),
-                ..Belief::new(entry.id.to_string(), &entry.text, origin)
-            },
-        );
-    }
-    let given = session
-        .hypotheses
-        .iter()
-        .zip(1..)
-        .map(|(given, number)| Belief {
-            priors: Vec::from_iter(given.prior),
-            prediction: given
-                .prediction
-                .clone()
-                .filter(|prediction| !prediction.trim().is_empty()),
-            part: question.part_for(&given.text),
-            ..Belief::new(
-                format!("H{number}"),
-                &given.text,
-                if given.is_workers {
-                    Origin::Worker
-                } else {
-                    Origin::Caller
-                },
-            )
-        });
-    let related = hits
-        .into_iter()
-        .map(|(hit, _)| hit)
-        .filter(|hit| !is_claim(hit))
-        .collect();
-    Ok(Found {
-        beliefs: stored.into_values().chain(given).collect(),
-        related,
-    })
+/// An entry that a search found, with the index of the question's part that it is about.
+struct PartMatch {
+    entry: Arc<Entry>,
+    part: usize,
 }
 
+/// Returns the stored and the given hypotheses, still without their evidence.
+pub fn gather(
+    call: &Call,
+    question: &DecomposedQuestion,
+    session: &GraphSession,
+) -> Result<Gathered> {
+    let matches = search_parts(call, question)?;
+    let mut beliefs = stored_beliefs(call, &matches, session);
+    for (index, given) in session.hypotheses.iter().enumerate() {
+        beliefs.push(given_belief(given, index + 1, question));
+    }
+    let related = matches
+        .into_iter()
+        .map(|found| found.entry)
+        .filter(|entry| !is_claim(entry))
+        .collect();
+    Ok(Gathered { beliefs, related })
+}
+
+/// Returns whether an entry states something that can be believed or doubted.
 fn is_claim(entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Hypothesis | Kind::Memory)
 }
 
-/// Each with the part that it bears on. Claims are searched apart, so a long journal cannot bury them.
-fn hits(call: &Call, question: &Question) -> Result<Vec<(Arc<Entry>, usize)>> {
-    let mut hits: Vec<(Arc<Entry>, usize)> = Vec::new();
-    for part in &question.parts {
-        for kinds in [vec![Kind::Hypothesis], vec![Kind::Memory], Vec::new()] {
-            for hit in search(
-                call,
-                &Query {
-                    kinds,
-                    ..Query::prose(&part.text, HITS_PER_PART)
-                },
-            )? {
-                let fields = [TOPIC, TITLE, PREDICTION]
-                    .map(|field| hit.entry.get(field).unwrap_or_default());
-                let part = question.part_for(&format!("{}\n{}", hit.entry.text, fields.join("\n")));
-                let is_new = hits.iter().all(|(known, _)| known.id != hit.entry.id);
-                hits.extend(part.filter(|_| is_new).map(|part| (hit.entry, part)));
+/// Searches for each part of the question, and returns each entry once.
+fn search_parts(call: &Call, question: &DecomposedQuestion) -> Result<Vec<PartMatch>> {
+    let mut matches: Vec<PartMatch> = Vec::new();
+    for searched_part in &question.parts {
+        // Claims get searches of their own, so that a long journal cannot bury them.
+        let any_kind = Vec::new();
+        for kinds in [vec![Kind::Hypothesis], vec![Kind::Memory], any_kind] {
+            let query = Query {
+                kinds,
+                ..Query::prose(&searched_part.text, HITS_PER_SEARCH)
+            };
+            for hit in search(call, &query)? {
+                let entry = hit.entry;
+                let is_new = matches.iter().all(|known| known.entry.id != entry.id);
+                if is_new && let Some(part) = question.part_for(&text_with_fields(&entry)) {
+                    matches.push(PartMatch { entry, part });
+                }
             }
         }
     }
-    Ok(hits)
+    Ok(matches)
+}
+
+fn text_with_fields(entry: &Entry) -> String {
+    let fields = [TOPIC, TITLE, PREDICTION].map(|field| entry.get(field).unwrap_or_default());
+    format!("{}\n{}", entry.text, fields.join("\n"))
+}
+
+/// Returns the live claims that are relevant, or whose goal is, in the order of their ids.
+fn stored_beliefs(call: &Call, matches: &[PartMatch], session: &GraphSession) -> Vec<Belief> {
+    let contents = call.contents(&[Kind::Hypothesis, Kind::Memory]);
+    let liveness = Liveness::of(call);
+    let relevant = relevant_ids(matches, session, &liveness);
+    let checker = AnchorChecker::new(call);
+
+    let mut beliefs = BTreeMap::new();
+    for entry in contents.entries().filter(|entry| is_claim(entry)) {
+        let part_of_goal = || relevant.get(&entry.get(GOAL)?);
+        let Some(&part) = relevant.get(&entry.id).or_else(part_of_goal) else {
+            continue;
+        };
+        if !liveness.is_live(entry) || journal::is_scaffolding(entry) {
+            continue;
+        }
+        let origin = match entry.kind {
+            Kind::Memory => Provenance::Memory,
+            _ => Provenance::Journal,
+        };
+        let mut belief = Belief::new(entry.id.to_string(), &entry.text, origin);
+        if let Some(confidence) = entry.get(CONFIDENCE) {
+            belief.priors.push(confidence.0);
+        }
+        belief.prediction = entry.get(PREDICTION);
+        belief.part = part;
+        belief.is_stale = checker.verdict(entry).is_some();
+        belief.disputed_with = liveness.disputed_with(entry.id).into();
+        beliefs.insert(entry.id, belief);
+    }
+    beliefs.into_values().collect()
+}
+
+/// Maps each relevant id to its part of the question, or to `None` if only given evidence names it.
+///
+/// A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
+fn relevant_ids(
+    matches: &[PartMatch],
+    session: &GraphSession,
+    liveness: &Liveness,
+) -> HashMap<Id, Option<usize>> {
+    let mut parts = HashMap::new();
+    for PartMatch { entry, part } in matches {
+        let mut ids = vec![entry.id];
+        if let Some(hypothesis) = entry.get(HYPOTHESIS) {
+            ids.push(hypothesis);
+        }
+        ids.extend_from_slice(liveness.disputed_with(entry.id));
+        for id in ids {
+            parts.entry(id).or_insert(Some(*part));
+        }
+    }
+    for given in &session.evidence {
+        if let Ok(id) = given.hypothesis.parse() {
+            parts.entry(id).or_insert(None);
+        }
+    }
+    parts
+}
+
+fn given_belief(given: &GivenHypothesis, number: usize, question: &DecomposedQuestion) -> Belief {
+    let origin = if given.is_workers {
+        Provenance::Worker
+    } else {
+        Provenance::Caller
+    };
+    let mut belief = Belief::new(format!("H{number}"), &given.text, origin);
+    if let Some(prior) = given.prior {
+        belief.priors.push(prior);
+    }
+    belief.prediction = given
+        .prediction
+        .clone()
+        .filter(|text| !text.trim().is_empty());
+    belief.part = question.part_for(&given.text);
+    belief
 }

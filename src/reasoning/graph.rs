@@ -1,19 +1,20 @@
-//! The part of the reasoning that matters, as nodes and edges.
+//! What the answer reports, as nodes and edges.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::answer::{shown, shown_related};
+use super::answer::{reported_beliefs, reported_related};
 use super::audit::{self, Weakness};
-use super::belief::{Belief, Evidence, Origin, rounded};
-use super::gather::Found;
-use super::question::{Question, sameness};
-use crate::model::{Id, Stance, excerpt, word_enum};
+use super::belief::{Belief, Evidence, Provenance, rounded};
+use super::gather::Gathered;
+use super::question::DecomposedQuestion;
+use super::text::normalize;
+use crate::model::{Entry, Id, Stance, excerpt, word_enum};
 
-const LABEL_CHARS: usize = 120;
-const EVIDENCE_PER_STANCE: usize = 10;
-const ROOT: &str = "root";
+const MAX_LABEL_CHARS: usize = 120;
+const MAX_EVIDENCE_PER_STANCE: usize = 10;
+const ROOT_ID: &str = "root";
 
 word_enum!(NodeType {
     Root = "root",
@@ -30,19 +31,20 @@ word_enum!(EdgeType {
     Related = "related",
 });
 
-/// Nodes are in the order in which they deserve room.
 #[derive(Clone, Default, Serialize)]
 pub struct Graph {
+    /// Most important first, so that a reply can leave out the last ones.
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     /// Always empty: each piece of evidence bears on one hypothesis at a time.
     hyperedges: [Edge; 0],
+    /// The ids of the nodes, by their type.
     layers: BTreeMap<&'static str, Vec<String>>,
-    metadata: GraphFacts,
+    metadata: GraphMetadata,
 }
 
 #[derive(Clone, Default, Serialize)]
-struct GraphFacts {
+struct GraphMetadata {
     nodes_left_out: usize,
 }
 
@@ -54,12 +56,12 @@ pub struct Node {
     pub kind: NodeType,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence: Option<[f64; 4]>,
-    pub metadata: NodeFacts,
+    pub metadata: NodeMetadata,
 }
 
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
-pub enum NodeFacts {
+pub enum NodeMetadata {
     Plain {},
     Entry {
         entry_id: Option<Id>,
@@ -67,7 +69,7 @@ pub enum NodeFacts {
     },
     Hypothesis {
         entry_id: Option<Id>,
-        origin: Origin,
+        origin: Provenance,
         prior: f64,
         posterior: f64,
         pruned: bool,
@@ -84,100 +86,69 @@ pub struct Edge {
     pub edge_type: EdgeType,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence: Option<f64>,
-    metadata: EdgeFacts,
+    metadata: EdgeMetadata,
 }
 
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
-enum EdgeFacts {
+enum EdgeMetadata {
     Plain {},
     Stance {
         likelihood_ratio: f64,
-        origin: Origin,
+        origin: Provenance,
         stale: bool,
         disputed: bool,
     },
 }
 
 impl Graph {
-    pub fn extract(question: &Question, found: &Found) -> Self {
+    pub fn extract(question: &DecomposedQuestion, gathered: &Gathered) -> Self {
         let mut graph = Self::default();
-        let part_id = |place: usize| format!("part{}", place + 1);
-        graph.node(ROOT, &question.text, NodeType::Root, NodeFacts::Plain {});
-        for belief in shown(&found.beliefs) {
-            graph.belief(belief);
-            graph.edge(
-                &belief.part.map_or(ROOT.into(), part_id),
-                &belief.name,
-                EdgeType::Generates,
-            );
+        graph.add_node(
+            ROOT_ID,
+            &question.text,
+            NodeType::Root,
+            NodeMetadata::Plain {},
+        );
+        for belief in reported_beliefs(&gathered.beliefs) {
+            graph.add_belief(belief);
         }
-        for (place, part) in question.parts.iter().enumerate() {
-            graph.node(
-                &part_id(place),
-                &part.text,
-                NodeType::Part,
-                NodeFacts::Plain {},
-            );
-            graph.edge(&part_id(place), ROOT, EdgeType::PartOf);
+        for (index, part) in question.parts.iter().enumerate() {
+            let id = part_id(index);
+            graph.add_node(&id, &part.text, NodeType::Part, NodeMetadata::Plain {});
+            graph.add_edge(&id, ROOT_ID, EdgeType::PartOf);
         }
-        // Each hypothesis gets its best evidence on either side before any gets its second best.
-        let sides: Vec<_> = shown(&found.beliefs)
-            .flat_map(|it| {
-                Stance::ALL
-                    .iter()
-                    .map(move |side| (it, it.with_stance(*side)))
-            })
-            .collect();
-        for turn in 0..EVIDENCE_PER_STANCE {
-            sides.iter().for_each(|(belief, side)| {
-                side.get(turn)
-                    .into_iter()
-                    .for_each(|it| graph.evidence(belief, it))
-            });
+        graph.add_evidence_in_rounds(&gathered.beliefs);
+        for entry in reported_related(gathered) {
+            graph.add_related(entry);
         }
-        for entry in shown_related(found) {
-            let facts = NodeFacts::Entry {
-                entry_id: Some(entry.id),
-                source: None,
-            };
-            graph.node(&entry.id.to_string(), &entry.text, NodeType::Related, facts);
-            graph.edge(&entry.id.to_string(), ROOT, EdgeType::Related);
-        }
-        graph.first(usize::MAX)
+        graph.layers = ids_by_type(&graph.nodes);
+        graph
     }
 
-    /// The first nodes, and the edges among them.
-    pub fn first(&self, most_nodes: usize) -> Self {
-        let nodes: Vec<Node> = self.nodes.iter().take(most_nodes).cloned().collect();
+    /// Returns a graph of the first `max_nodes` nodes and the edges among them.
+    pub fn truncated(&self, max_nodes: usize) -> Self {
+        let nodes: Vec<Node> = self.nodes.iter().take(max_nodes).cloned().collect();
         let ids: HashSet<&String> = nodes.iter().map(|node| &node.node_id).collect();
         let edges = self
             .edges
             .iter()
-            .filter(|it| ids.contains(&it.source) && ids.contains(&it.target))
+            .filter(|edge| ids.contains(&edge.source) && ids.contains(&edge.target))
             .cloned()
             .collect();
-        let mut layers: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        nodes.iter().for_each(|node| {
-            layers
-                .entry(node.kind.name())
-                .or_default()
-                .push(node.node_id.clone())
-        });
-        let metadata = GraphFacts {
-            nodes_left_out: self.nodes.len() - nodes.len(),
-        };
         Self {
+            layers: ids_by_type(&nodes),
+            metadata: GraphMetadata {
+                nodes_left_out: self.nodes.len() - nodes.len(),
+            },
             nodes,
             edges,
             hyperedges: [],
-            layers,
-            metadata,
         }
     }
 
-    fn belief(&mut self, belief: &Belief) {
-        let facts = NodeFacts::Hypothesis {
+    fn add_belief(&mut self, belief: &Belief) {
+        let metadata = NodeMetadata::Hypothesis {
             entry_id: belief.name.parse().ok(),
             origin: belief.origin,
             prior: rounded(belief.prior()),
@@ -186,73 +157,105 @@ impl Graph {
             merged: belief.merged.clone(),
             audit: Weakness::of(belief),
         };
-        self.node(&belief.name, &belief.text, NodeType::Hypothesis, facts);
-        self.nodes
-            .last_mut()
-            .into_iter()
-            .for_each(|node| node.confidence = Some(audit::confidence(belief)));
+        self.add_node(&belief.name, &belief.text, NodeType::Hypothesis, metadata);
+        if let Some(node) = self.nodes.last_mut() {
+            node.confidence = Some(audit::confidence(belief));
+        }
+        let parent_id = belief.part.map_or(ROOT_ID.into(), part_id);
+        self.add_edge(&parent_id, &belief.name, EdgeType::Generates);
     }
 
-    fn evidence(&mut self, belief: &Belief, evidence: &Evidence) {
-        let id = evidence.id.map_or_else(
-            || format!("given{}", Id::derive(&[&sameness(&evidence.text)])),
-            |id| id.to_string(),
-        );
-        let source = evidence.source.as_deref().map(|source| excerpt(source, 40));
-        self.node(
-            &id,
-            &evidence.text,
-            NodeType::Evidence,
-            NodeFacts::Entry {
-                entry_id: evidence.id,
-                source,
-            },
-        );
-        let kind = if evidence.stance == Stance::Supports {
-            EdgeType::Supportive
-        } else {
-            EdgeType::Contradictory
+    /// Gives each hypothesis its best evidence on either side before any gets its second best.
+    fn add_evidence_in_rounds(&mut self, beliefs: &[Belief]) {
+        let mut sides = Vec::new();
+        for belief in reported_beliefs(beliefs) {
+            for stance in Stance::ALL {
+                sides.push((belief, belief.evidence_with(*stance)));
+            }
+        }
+        for round in 0..MAX_EVIDENCE_PER_STANCE {
+            for (belief, best_first) in &sides {
+                if let Some(evidence) = best_first.get(round) {
+                    self.add_evidence(belief, evidence);
+                }
+            }
+        }
+    }
+
+    fn add_evidence(&mut self, belief: &Belief, evidence: &Evidence) {
+        let id = match evidence.id {
+            Some(entry_id) => entry_id.to_string(),
+            None => format!("given{}", Id::derive(&[&normalize(&evidence.text)])),
         };
-        self.edge(&id, &belief.name, kind);
+        let metadata = NodeMetadata::Entry {
+            entry_id: evidence.id,
+            source: evidence.source.as_deref().map(|source| excerpt(source, 40)),
+        };
+        self.add_node(&id, &evidence.text, NodeType::Evidence, metadata);
+
+        let edge_type = match evidence.stance {
+            Stance::Supports => EdgeType::Supportive,
+            Stance::Contradicts => EdgeType::Contradictory,
+        };
+        self.add_edge(&id, &belief.name, edge_type);
         if let Some(edge) = self.edges.last_mut() {
-            let (likelihood_ratio, origin) =
-                (rounded(evidence.likelihood_ratio()), evidence.origin);
             edge.confidence = Some(evidence.weight());
-            edge.metadata = EdgeFacts::Stance {
-                likelihood_ratio,
-                origin,
+            edge.metadata = EdgeMetadata::Stance {
+                likelihood_ratio: rounded(evidence.likelihood_ratio()),
+                origin: evidence.origin,
                 stale: evidence.is_stale,
                 disputed: evidence.is_disputed,
             };
         }
     }
 
-    /// An entry that has two roles is one node.
-    fn node(&mut self, id: &str, text: &str, kind: NodeType, metadata: NodeFacts) {
-        if self.nodes.iter().all(|node| node.node_id != id) {
-            self.nodes.push(Node {
-                node_id: id.into(),
-                label: excerpt(text, LABEL_CHARS),
-                kind,
-                confidence: None,
-                metadata,
-            });
-        }
+    fn add_related(&mut self, entry: &Entry) {
+        let id = entry.id.to_string();
+        let metadata = NodeMetadata::Entry {
+            entry_id: Some(entry.id),
+            source: None,
+        };
+        self.add_node(&id, &entry.text, NodeType::Related, metadata);
+        self.add_edge(&id, ROOT_ID, EdgeType::Related);
     }
 
-    fn edge(&mut self, source: &str, target: &str, edge_type: EdgeType) {
-        let (edge_id, source, target) = (
-            format!("e{}", self.edges.len() + 1),
-            source.into(),
-            target.into(),
-        );
-        self.edges.push(Edge {
-            edge_id,
-            source,
-            target,
-            edge_type,
+    /// Adds a node unless its id is there already: an entry that has two roles is one node.
+    fn add_node(&mut self, id: &str, text: &str, kind: NodeType, metadata: NodeMetadata) {
+        if self.nodes.iter().any(|node| node.node_id == id) {
+            return;
+        }
+        self.nodes.push(Node {
+            node_id: id.into(),
+            label: excerpt(text, MAX_LABEL_CHARS),
+            kind,
             confidence: None,
-            metadata: EdgeFacts::Plain {},
+            metadata,
         });
     }
+
+    fn add_edge(&mut self, source: &str, target: &str, edge_type: EdgeType) {
+        self.edges.push(Edge {
+            edge_id: format!("e{}", self.edges.len() + 1),
+            source: source.into(),
+            target: target.into(),
+            edge_type,
+            confidence: None,
+            metadata: EdgeMetadata::Plain {},
+        });
+    }
+}
+
+/// Returns the node id of the question's part at `index`.
+fn part_id(index: usize) -> String {
+    format!("part{}", index + 1)
+}
+
+fn ids_by_type(nodes: &[Node]) -> BTreeMap<&'static str, Vec<String>> {
+    let mut ids: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for node in nodes {
+        ids.entry(node.kind.name())
+            .or_default()
+            .push(node.node_id.clone());
+    }
+    ids
 }

@@ -1,58 +1,69 @@
-//! A graph as a Markdown page with a Mermaid picture. No stored text can break out of its place.
+//! Renders a graph as a Markdown page with a Mermaid diagram. All stored text is escaped, so that
+//! none can add markup.
 
-use std::fmt::Write;
-
-use super::graph::{EdgeType, Graph, NodeFacts};
+use super::graph::{Edge, EdgeType, Graph, Node, NodeMetadata};
 use crate::model::excerpt;
 
 pub fn render(query: &str, answer: &str, trace: &[String], graph: &Graph) -> String {
-    let mut page = format!(
-        "# {}\n\n{}\n\n```mermaid\nflowchart TD\n",
-        prose(&excerpt(query, 200)),
-        prose(answer)
-    );
+    let title = escape_markdown(&excerpt(query, 200));
+    let answer = escape_markdown(answer);
+    let mut page = format!("# {title}\n\n{answer}\n\n```mermaid\nflowchart TD\n");
     for node in &graph.nodes {
-        let belief = match node.metadata {
-            NodeFacts::Hypothesis { posterior, .. } => format!(" ({posterior:.2})"),
-            _ => String::new(),
-        };
-        let _ = writeln!(
-            page,
-            "  n_{}[\"{}\"]",
-            node.node_id,
-            label(&(excerpt(&node.label, 70) + &belief))
-        );
+        page += &node_line(node);
     }
     for edge in &graph.edges {
-        let arrow = match edge.edge_type {
-            EdgeType::Supportive => "-- supports -->",
-            EdgeType::Contradictory => "-- contradicts --x",
-            EdgeType::Related => "-.-",
-            EdgeType::PartOf | EdgeType::Generates => "---",
-        };
-        let _ = writeln!(page, "  n_{} {arrow} n_{}", edge.source, edge.target);
+        page += &edge_line(edge);
     }
     page += "```\n\n";
-    page.extend(trace.iter().map(|stage| format!("- {stage}\n")));
+    for stage in trace {
+        page += &format!("- {stage}\n");
+    }
     page
 }
 
-/// Mermaid spells any character as `#` with its number.
-fn label(text: &str) -> String {
-    let spelled = text.chars().map(
-        |it| match it.is_alphanumeric() || " .,?()'-_/".contains(it) {
-            true => it.to_string(),
-            false => format!("#{};", u32::from(it)),
-        },
-    );
-    spelled.collect()
+fn node_line(node: &Node) -> String {
+    let mut label = excerpt(&node.label, 70);
+    if let NodeMetadata::Hypothesis { posterior, .. } = node.metadata {
+        label += &format!(" ({posterior:.2})");
+    }
+    format!("  n_{}[\"{}\"]\n", node.node_id, escape_mermaid(&label))
 }
 
-fn prose(text: &str) -> String {
-    let spelled = text.chars().map(|it| match it {
-        '\\' | '`' | '~' | '<' | '>' | '[' | ']' | '*' | '_' | '#' | '|' | '&' => format!("\\{it}"),
-        _ if it.is_control() && it != '\n' => '\u{FFFD}'.into(),
-        _ => it.into(),
-    });
-    spelled.collect()
+fn edge_line(edge: &Edge) -> String {
+    let arrow = match edge.edge_type {
+        EdgeType::Supportive => "-- supports -->",
+        EdgeType::Contradictory => "-- contradicts --x",
+        EdgeType::Related => "-.-",
+        EdgeType::PartOf | EdgeType::Generates => "---",
+    };
+    format!("  n_{} {arrow} n_{}\n", edge.source, edge.target)
+}
+
+/// Writes each character that is not known to be safe as a Mermaid entity code, such as `#34;`.
+fn escape_mermaid(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if character.is_alphanumeric() || " .,?()'-_/".contains(character) {
+            escaped.push(character);
+        } else {
+            escaped += &format!("#{};", u32::from(character));
+        }
+    }
+    escaped
+}
+
+fn escape_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '\\' | '`' | '~' | '<' | '>' | '[' | ']' | '*' | '_' | '#' | '|' | '&' => {
+                escaped.push('\\');
+                escaped.push(character);
+            }
+            '\n' => escaped.push(character),
+            _ if character.is_control() => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

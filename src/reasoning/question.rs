@@ -1,4 +1,4 @@
-//! A question as parts, and whether a text bears on one.
+//! Splits a question into parts, and tells which part a text is about.
 
 use std::collections::BTreeSet;
 
@@ -7,46 +7,41 @@ use crate::search::terms;
 const MAX_PARTS: usize = 12;
 const CONJUNCTIONS: [&str; 5] = ["and", "or", "but", "vs", "versus"];
 /// Words that frame a question and are not its subject.
-const FRAMING: &str = "what why how when where which who whether not believe know think cause reason explain happen really still";
+const FRAMING_WORDS: &str = "what why how when where which who whether not believe know think \
+                             cause reason explain happen really still";
 
-pub struct Question {
-    /// The latest.
+pub struct DecomposedQuestion {
+    /// The session's latest question.
     pub text: String,
-    /// Of the latest question first.
-    pub parts: Vec<Part>,
+    /// Those of the latest question come first.
+    pub parts: Vec<QuestionPart>,
 }
 
-pub struct Part {
+/// One clause of a question.
+pub struct QuestionPart {
     pub text: String,
+    /// Its search terms, without the framing words.
     terms: BTreeSet<String>,
 }
 
-impl Question {
-    /// A session's earlier questions stay in the graph.
-    pub fn of(questions: &[String]) -> Self {
-        let framing = terms(FRAMING);
-        let mut parts: Vec<Part> = Vec::new();
-        for sentence in questions
+impl DecomposedQuestion {
+    /// Splits all of a session's questions, given oldest first, so that earlier ones stay in the
+    /// graph.
+    pub fn new(questions: &[String]) -> Self {
+        let framing_terms = terms(FRAMING_WORDS);
+        let mut parts: Vec<QuestionPart> = Vec::new();
+        for text in questions
             .iter()
             .rev()
-            .flat_map(|it| it.split(['?', '？', ';', '\n']))
-            .flat_map(|it| it.split(". "))
+            .flat_map(|question| clauses(question))
         {
-            let words: Vec<&str> = sentence.split_whitespace().collect();
-            for clause in
-                words.split(|word| CONJUNCTIONS.iter().any(|it| word.eq_ignore_ascii_case(it)))
-            {
-                let text = clause.join(" ").trim_matches([',', '.']).to_owned();
-                let terms: BTreeSet<_> = terms(&text)
-                    .into_iter()
-                    .filter(|it| !framing.contains(it))
-                    .collect();
-                if !terms.is_empty()
-                    && parts.len() < MAX_PARTS
-                    && parts.iter().all(|it| it.terms != terms)
-                {
-                    parts.push(Part { text, terms });
-                }
+            let terms: BTreeSet<String> = terms(&text)
+                .into_iter()
+                .filter(|term| !framing_terms.contains(term))
+                .collect();
+            let is_repeat = parts.iter().any(|part| part.terms == terms);
+            if !terms.is_empty() && !is_repeat && parts.len() < MAX_PARTS {
+                parts.push(QuestionPart { text, terms });
             }
         }
         Self {
@@ -55,20 +50,34 @@ impl Question {
         }
     }
 
-    /// The first part of which `text` holds two words, or a third of them all.
+    /// Returns the index of the first part that shares two terms, or a third of its terms, with
+    /// `text`.
     pub fn part_for(&self, text: &str) -> Option<usize> {
-        let held: BTreeSet<String> = terms(text).into_iter().collect();
+        let text_terms: BTreeSet<String> = terms(text).into_iter().collect();
         self.parts.iter().position(|part| {
-            let shared = part.terms.intersection(&held).count();
+            let shared = part.terms.intersection(&text_terms).count();
             shared >= 2 || shared * 3 >= part.terms.len()
         })
     }
 }
 
-/// Equal for texts that differ only in case, spacing and closing punctuation.
-pub fn sameness(text: &str) -> String {
-    let words = text
-        .split_whitespace()
-        .map(|word| word.trim_end_matches(['.', ',', '!', ';']).to_lowercase());
-    words.collect::<Vec<_>>().join(" ")
+/// Splits a question at the ends of its sentences and at conjunctions.
+fn clauses(question: &str) -> Vec<String> {
+    let sentences = question
+        .split(['?', '？', ';', '\n'])
+        .flat_map(|text| text.split(". "));
+    let mut clauses = Vec::new();
+    for sentence in sentences {
+        let words: Vec<&str> = sentence.split_whitespace().collect();
+        for clause in words.split(|word| is_conjunction(word)) {
+            clauses.push(clause.join(" ").trim_matches([',', '.']).to_owned());
+        }
+    }
+    clauses
+}
+
+fn is_conjunction(word: &str) -> bool {
+    CONJUNCTIONS
+        .iter()
+        .any(|conjunction| word.eq_ignore_ascii_case(conjunction))
 }

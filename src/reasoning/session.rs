@@ -1,217 +1,208 @@
 //! What callers have put into a graph. All else is read from memory again for each question, so a
 //! graph never argues from an entry that has since been forgotten.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::question::sameness;
-use super::{Graph, Inquiry};
+use super::graph::Graph;
+use super::inquiry::{GivenEvidence, GivenHypothesis, Inquiry};
+use super::text::is_same_text;
 use crate::config::is_plain_name;
 use crate::memory::required_text;
 use crate::model::limits::ENTRY_CHARS;
-use crate::model::{Diagnostic, Error, Id, Result, Stance, digest};
+use crate::model::{Diagnostic, Error, Id, Result, digest};
 use crate::store::{GRAPH_KEY, GRAPHS};
 use crate::workspace::Call;
 
+const MAX_ID_BYTES: usize = 256;
 const MAX_QUESTIONS: usize = 10;
 const MAX_HYPOTHESES: usize = 50;
 const MAX_EVIDENCE: usize = 500;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct GivenHypothesis {
-    #[serde(alias = "hypothesis")]
-    pub text: String,
-    #[serde(alias = "confidence")]
-    pub prior: Option<f64>,
-    pub prediction: Option<String>,
-    #[serde(default)]
-    #[schemars(skip)]
-    pub is_workers: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct GivenEvidence {
-    /// Its id, its text, or H1, H2… as given
-    #[serde(alias = "hypothesis_id", deserialize_with = "text_or_number")]
-    pub hypothesis: String,
-    pub stance: Stance,
-    #[serde(alias = "evidence", alias = "observation")]
-    pub text: Option<String>,
-    /// An entry, in place of text
-    pub id: Option<Id>,
-    /// 0-1, default 0.5
-    pub strength: Option<f64>,
-    pub source: Option<String>,
-    #[serde(default)]
-    #[schemars(skip)]
-    pub is_workers: bool,
-}
-
-fn text_or_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Value::deserialize(from).map(|value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), String::from)
-    })
-}
-
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Session {
+pub struct GraphSession {
     pub id: String,
-    /// The latest last.
+    /// Oldest first.
     pub questions: Vec<String>,
     pub hypotheses: Vec<GivenHypothesis>,
     pub evidence: Vec<GivenEvidence>,
-    /// How much of the evidence is from earlier calls.
+    /// How many items at the start of `evidence` are from earlier calls.
     #[serde(skip)]
-    earlier: usize,
+    earlier_evidence_count: usize,
 }
 
-impl Session {
-    /// The stored session, if there is one, with what the inquiry adds.
+/// What is saved beside a session, for people to read.
+pub struct RenderedGraph<'a> {
+    pub graph: &'a Graph,
+    /// In Markdown.
+    pub page: String,
+}
+
+impl GraphSession {
+    /// Loads the inquiry's session, or starts one, and adds what the inquiry brings.
     pub fn open(call: &Call, inquiry: &Inquiry) -> Result<Self> {
-        let id = inquiry
-            .session_id
-            .clone()
-            .filter(|id| !id.trim().is_empty());
-        let id = id.unwrap_or_else(|| format!("session-{}", Id::random()));
+        let id = match &inquiry.session_id {
+            Some(id) if !id.trim().is_empty() => id.clone(),
+            _ => format!("session-{}", Id::random()),
+        };
         let query = required_text("query", &inquiry.query)?;
-        let texts = inquiry
-            .hypotheses
-            .iter()
-            .map(|it| &it.text)
-            .chain(inquiry.evidence.iter().flat_map(|it| &it.text));
-        if id.len() > 256
-            || texts
-                .chain([&query])
-                .any(|text| text.chars().count() > ENTRY_CHARS)
-        {
-            return Err(Error::limit(format!(
-                "A text may have {ENTRY_CHARS} characters, and session_id 256."
-            )));
-        }
-        let mut session = Self::stored(call, id)?;
-        session.earlier = session.evidence.len();
-        session.questions.retain(|earlier| *earlier != query);
-        session.questions.push(query);
-        session
-            .questions
-            .drain(..session.questions.len().saturating_sub(MAX_QUESTIONS));
+        check_lengths(&id, &query, inquiry)?;
+
+        let mut session = Self::load(call, id)?;
+        session.earlier_evidence_count = session.evidence.len();
+        session.add_question(query);
         session.add(&inquiry.hypotheses, &inquiry.evidence)?;
         Ok(session)
     }
 
-    pub fn is_earlier(&self, evidence: &GivenEvidence) -> bool {
-        self.evidence[..self.earlier].contains(evidence)
+    pub fn is_from_earlier_call(&self, evidence: &GivenEvidence) -> bool {
+        self.evidence[..self.earlier_evidence_count].contains(evidence)
     }
 
-    fn stored(call: &Call, id: String) -> Result<Self> {
-        let Some(document) = call.stores().journal().read(&path(&id, "json"))? else {
-            return Ok(Self {
-                id,
-                ..Self::default()
-            });
-        };
-        let read = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
-            Diagnostic::new(1, format!("this is no saved graph: {cause}"), "Delete it")
-                .in_file(&document.file.display_path)
-        });
-        Ok(Self { id, ..read? })
-    }
-
-    /// A hypothesis that is given again takes its new prior and prediction, and keeps its number.
+    /// Validates and adds hypotheses and evidence. Repeats are not added twice.
     pub fn add(
         &mut self,
         hypotheses: &[GivenHypothesis],
         evidence: &[GivenEvidence],
     ) -> Result<()> {
-        let fractions = hypotheses
-            .iter()
-            .map(|it| it.prior)
-            .chain(evidence.iter().map(|it| it.strength));
-        if fractions
-            .flatten()
-            .any(|fraction| !(0.0..=1.0).contains(&fraction))
-        {
+        let priors = hypotheses.iter().filter_map(|given| given.prior);
+        let strengths = evidence.iter().filter_map(|given| given.strength);
+        let mut fractions = priors.chain(strengths);
+        if fractions.any(|fraction| !(0.0..=1.0).contains(&fraction)) {
             return Err(Error::invalid(
                 "Each prior and strength must be between 0 and 1.",
             ));
         }
-        let too_many = || {
-            Error::limit(format!(
-                "A graph takes {MAX_HYPOTHESES} hypotheses and {MAX_EVIDENCE} pieces of evidence."
-            ))
-        };
         for given in hypotheses {
-            let text = required_text("A hypothesis", &given.text)?;
-            match self
-                .hypotheses
-                .iter_mut()
-                .find(|known| sameness(&known.text) == sameness(&text))
-            {
-                Some(known) => {
-                    known.prior = given.prior.or(known.prior);
-                    known.prediction = given.prediction.clone().or(known.prediction.take());
-                }
-                None => self.hypotheses.push(GivenHypothesis {
-                    text,
-                    ..given.clone()
-                }),
-            }
-            if self.hypotheses.len() > MAX_HYPOTHESES {
-                return Err(too_many());
-            }
+            self.add_hypothesis(given)?;
         }
         for given in evidence {
-            if given.id.is_none() {
-                required_text(
-                    "Evidence without an id needs text, which",
-                    given.text.as_deref().unwrap_or_default(),
-                )?;
-            }
-            self.evidence
-                .extend(Some(given.clone()).filter(|it| !self.evidence.contains(it)));
-            if self.evidence.len() > MAX_EVIDENCE {
-                return Err(too_many());
-            }
+            self.add_evidence(given)?;
         }
         Ok(())
     }
 
-    /// Gives the name of the page, or of the JSON if there is no page.
-    pub fn save(&self, call: &Call, derived: Option<(&Graph, &str)>) -> Result<String> {
-        let (store, json_path, page_path) = (
-            call.stores().journal(),
-            path(&self.id, "json"),
-            path(&self.id, "md"),
-        );
+    /// Saves the session, and returns the display path of its page. Without `rendered`, it deletes
+    /// the page and returns the path of the JSON file.
+    pub fn save(&self, call: &Call, rendered: Option<&RenderedGraph>) -> Result<String> {
+        let store = call.stores().journal();
+        let json_path = file_path(&self.id, "json");
+        let page_path = file_path(&self.id, "md");
         call.write_to(store, |txn| {
             // Another process may have added to the session since it was opened.
-            let mut latest = Self::stored(call, self.id.clone())?;
+            let mut latest = Self::load(call, self.id.clone())?;
             latest.add(&self.hypotheses, &self.evidence)?;
             latest.questions.clone_from(&self.questions);
-            let mut record: Map<String, Value> =
-                json!(latest).as_object().cloned().unwrap_or_default();
-            record.extend(derived.map(|(graph, _)| (GRAPH_KEY.into(), json!(graph))));
-            txn.set_json(&json_path, &record)?;
-            match derived {
-                Some((_, page)) => txn
-                    .put(&page_path, page)
-                    .map(|()| store.display_path(&page_path)),
-                None => txn
-                    .delete(&page_path)
-                    .map(|_| store.display_path(&json_path)),
+            let mut record = json!(latest).as_object().cloned().unwrap_or_default();
+
+            if let Some(rendered) = rendered {
+                record.insert(GRAPH_KEY.into(), json!(rendered.graph));
+                txn.set_json(&json_path, &record)?;
+                txn.put(&page_path, &rendered.page)?;
+                Ok(store.display_path(&page_path))
+            } else {
+                txn.set_json(&json_path, &record)?;
+                txn.delete(&page_path)?;
+                Ok(store.display_path(&json_path))
             }
         })
     }
+
+    /// Returns the saved session, or an empty one if there is none.
+    fn load(call: &Call, id: String) -> Result<Self> {
+        let Some(document) = call.stores().journal().read(&file_path(&id, "json"))? else {
+            return Ok(Self {
+                id,
+                ..Self::default()
+            });
+        };
+        let saved = Self::deserialize(Value::from(document.json()?)).map_err(|cause| {
+            Diagnostic::new(1, format!("this is no saved graph: {cause}"), "Delete it")
+                .in_file(&document.file.display_path)
+        })?;
+        Ok(Self { id, ..saved })
+    }
+
+    /// Makes `query` the latest question, and drops the oldest ones beyond the limit.
+    fn add_question(&mut self, query: String) {
+        self.questions.retain(|earlier| *earlier != query);
+        self.questions.push(query);
+        let excess = self.questions.len().saturating_sub(MAX_QUESTIONS);
+        self.questions.drain(..excess);
+    }
+
+    /// A hypothesis that is given again takes its new prior and prediction, and keeps its number.
+    fn add_hypothesis(&mut self, given: &GivenHypothesis) -> Result<()> {
+        let text = required_text("A hypothesis", &given.text)?;
+        let known = self
+            .hypotheses
+            .iter_mut()
+            .find(|known| is_same_text(&known.text, &text));
+        if let Some(known) = known {
+            if given.prior.is_some() {
+                known.prior = given.prior;
+            }
+            if given.prediction.is_some() {
+                known.prediction.clone_from(&given.prediction);
+            }
+        } else {
+            self.hypotheses.push(GivenHypothesis {
+                text,
+                ..given.clone()
+            });
+        }
+        if self.hypotheses.len() > MAX_HYPOTHESES {
+            return Err(session_full_error());
+        }
+        Ok(())
+    }
+
+    fn add_evidence(&mut self, given: &GivenEvidence) -> Result<()> {
+        if given.id.is_none() {
+            let text = given.text.as_deref().unwrap_or_default();
+            required_text("Evidence without an id needs text, which", text)?;
+        }
+        if !self.evidence.contains(given) {
+            self.evidence.push(given.clone());
+        }
+        if self.evidence.len() > MAX_EVIDENCE {
+            return Err(session_full_error());
+        }
+        Ok(())
+    }
 }
 
-/// An id that is no plain name in lower case is hashed, so that any id has a file of its own.
-fn path(id: &str, extension: &str) -> String {
-    let is_safe = is_plain_name(id, 100) && !id.contains(char::is_uppercase);
-    let name = if is_safe {
+fn check_lengths(session_id: &str, query: &str, inquiry: &Inquiry) -> Result<()> {
+    let is_too_long = |text: &str| text.chars().count() > ENTRY_CHARS;
+    let mut hypothesis_texts = inquiry.hypotheses.iter().map(|given| given.text.as_str());
+    let mut evidence_texts = inquiry
+        .evidence
+        .iter()
+        .filter_map(|given| given.text.as_deref());
+    if session_id.len() > MAX_ID_BYTES
+        || is_too_long(query)
+        || hypothesis_texts.any(is_too_long)
+        || evidence_texts.any(is_too_long)
+    {
+        return Err(Error::limit(format!(
+            "A text may have {ENTRY_CHARS} characters, and session_id {MAX_ID_BYTES}."
+        )));
+    }
+    Ok(())
+}
+
+fn session_full_error() -> Error {
+    Error::limit(format!(
+        "A graph takes {MAX_HYPOTHESES} hypotheses and {MAX_EVIDENCE} pieces of evidence."
+    ))
+}
+
+/// Returns the path of a session's file in the store. An id that is not a plain name in lower case
+/// is hashed, so that every id has a file of its own.
+fn file_path(id: &str, extension: &str) -> String {
+    let is_safe_name = is_plain_name(id, 100) && !id.contains(char::is_uppercase);
+    let name = if is_safe_name {
         id.into()
     } else {
         format!("_{}", &digest(id)[..24])

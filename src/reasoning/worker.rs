@@ -1,28 +1,27 @@
-//! A spawned agent's part: it proposes hypotheses, and judges entries that take no stance. It can
-//! add no evidence of its own, and all that it says is labelled as the worker's.
+//! Asks a spawned agent to propose hypotheses, and to judge entries that take no stance. It can add
+//! no evidence of its own, and all that it says is labelled as the worker's.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::gather::Found;
-use super::question::sameness;
-use super::session::{GivenEvidence, GivenHypothesis, Session};
+use super::gather::Gathered;
+use super::inquiry::{Consultation, GivenEvidence, GivenHypothesis};
+use super::session::GraphSession;
+use super::text::is_same_text;
 use crate::model::{Error, Id, Result, Stance, excerpt};
 use crate::runs::step::{misses_schema, read_answer, schema_of};
 use crate::runs::{Step, acp};
 use crate::workspace::Call;
 
-const STEP: &str = "judge";
+const STEP_NAME: &str = "judge";
+const TEMPLATE: &str = include_str!("../../templates/steps/judge.md");
 const MAX_PROPOSALS: usize = 5;
+const MAX_PROPOSAL_BYTES: usize = 2_000;
+/// How many hypotheses, and how many entries, the instructions list.
 const MAX_LISTED: usize = 30;
 
-pub struct Consultation {
-    pub context: Map<String, Value>,
-    /// The flags of `serve` that limit this server, and so the agent's too.
-    pub server_flags: Vec<String>,
-}
-
+// The worker's answer. Doc comments on these three structs go into the schema that it reads.
 #[derive(Deserialize, JsonSchema)]
 struct Opinion {
     #[schemars(length(max = MAX_PROPOSALS))]
@@ -45,12 +44,57 @@ struct Judgement {
     stance: Stance,
 }
 
-/// Adds the worker's opinion to the session.
+impl Proposal {
+    /// Returns whether it is short, not blank, and free of credentials.
+    fn is_acceptable(&self) -> bool {
+        let whole = format!("{}\n{}", self.text, self.prediction);
+        !self.text.trim().is_empty()
+            && whole.len() <= MAX_PROPOSAL_BYTES
+            && acp::without_secrets(&whole).lines().eq(whole.lines())
+    }
+
+    fn into_hypothesis(self) -> GivenHypothesis {
+        GivenHypothesis {
+            text: self.text,
+            prior: None,
+            prediction: Some(self.prediction),
+            is_workers: true,
+        }
+    }
+}
+
+impl Judgement {
+    /// Returns whether its entry is a related one, and its hypothesis is gathered or proposed.
+    fn has_known_targets(&self, gathered: &Gathered, proposals: &[Proposal]) -> bool {
+        let is_named = |name: &str| is_same_text(name, &self.hypothesis);
+        let is_gathered = gathered
+            .beliefs
+            .iter()
+            .any(|belief| is_named(&belief.name) || is_named(&belief.text));
+        let is_proposed = proposals.iter().any(|proposal| is_named(&proposal.text));
+        let is_related_entry = gathered.related.iter().any(|entry| entry.id == self.entry);
+        is_related_entry && (is_gathered || is_proposed)
+    }
+
+    fn into_evidence(self) -> GivenEvidence {
+        GivenEvidence {
+            hypothesis: self.hypothesis,
+            stance: self.stance,
+            id: Some(self.entry),
+            text: None,
+            strength: None,
+            source: None,
+            is_workers: true,
+        }
+    }
+}
+
+/// Asks the worker, and adds its opinion to the session.
 pub fn consult(
     call: &Call,
-    how: &Consultation,
-    found: &Found,
-    session: &mut Session,
+    consultation: &Consultation,
+    gathered: &Gathered,
+    session: &mut GraphSession,
 ) -> Result<()> {
     if acp::configured(call)?.is_none() {
         return Err(Error::invalid(
@@ -59,112 +103,82 @@ pub fn consult(
     }
     call.control.release_turn();
     let step = Step {
-        name: STEP,
-        instructions: instructions(how, found, session),
+        name: STEP_NAME,
+        instructions: instructions(consultation, gathered, session),
         schema: schema_of::<Opinion>(),
     };
-    let mut agent = acp::Session::start(
-        call,
-        &acp::Assignment {
-            subagent: None,
-            server_flags: &how.server_flags,
-        },
-    )?;
-    let Opinion {
-        hypotheses,
-        stances,
-    } = acp::ask_for_json(&mut agent, &step, |answer| checked(answer, found))?;
-    let hypotheses = hypotheses
-        .into_iter()
-        .map(|Proposal { text, prediction }| GivenHypothesis {
-            text,
-            prior: None,
-            prediction: Some(prediction),
-            is_workers: true,
-        });
-    // What a caller gave keeps its own prediction.
-    let is_new = |new: &GivenHypothesis| {
-        found
+    let assignment = acp::Assignment {
+        subagent: None,
+        server_flags: &consultation.server_flags,
+    };
+    let mut agent = acp::Session::start(call, &assignment)?;
+    let opinion = acp::ask_for_json(&mut agent, &step, |answer| parse_opinion(answer, gathered))?;
+
+    let mut hypotheses = Vec::new();
+    for proposal in opinion.hypotheses {
+        // A known hypothesis is skipped, so that what a caller gave keeps its own prediction.
+        let is_known = gathered
             .beliefs
             .iter()
-            .all(|it| sameness(&it.text) != sameness(&new.text))
-    };
-    let evidence = stances.into_iter().map(
-        |Judgement {
-             entry,
-             hypothesis,
-             stance,
-         }| {
-            let (text, strength, source) = Default::default();
-            GivenEvidence {
-                hypothesis,
-                stance,
-                id: Some(entry),
-                text,
-                strength,
-                source,
-                is_workers: true,
-            }
-        },
-    );
-    session.add(
-        &Vec::from_iter(hypotheses.filter(is_new)),
-        &Vec::from_iter(evidence),
-    )
+            .any(|belief| is_same_text(&belief.text, &proposal.text));
+        if !is_known {
+            hypotheses.push(proposal.into_hypothesis());
+        }
+    }
+    let evidence: Vec<GivenEvidence> = opinion
+        .stances
+        .into_iter()
+        .map(Judgement::into_evidence)
+        .collect();
+    session.add(&hypotheses, &evidence)
 }
 
-fn instructions(how: &Consultation, found: &Found, session: &Session) -> String {
-    let line = |name: String, text: &str| format!("- {name}: {}\n", excerpt(text, 400));
-    let beliefs = found
-        .beliefs
-        .iter()
-        .take(MAX_LISTED)
-        .map(|it| line(it.name.clone(), &it.text));
-    let entries = found
-        .related
-        .iter()
-        .take(MAX_LISTED)
-        .map(|it| line(it.id.to_string(), &it.text));
+fn instructions(
+    consultation: &Consultation,
+    gathered: &Gathered,
+    session: &GraphSession,
+) -> String {
+    let question = session.questions.last().map_or("", String::as_str);
+    let context = Value::from(consultation.context.clone()).to_string();
+    let context = excerpt(&context, 8_000);
+    let mut hypotheses = String::new();
+    for belief in gathered.beliefs.iter().take(MAX_LISTED) {
+        hypotheses += &list_item(&belief.name, &belief.text);
+    }
+    let mut entries = String::new();
+    for entry in gathered.related.iter().take(MAX_LISTED) {
+        entries += &list_item(&entry.id.to_string(), &entry.text);
+    }
     format!(
-        "{}\n## Question\n{}\n\n## Context\n{}\n\n## Hypotheses\n{}\n## Entries\n{}",
-        include_str!("../../templates/steps/judge.md"),
-        session.questions.last().map_or("", String::as_str),
-        excerpt(&Value::from(how.context.clone()).to_string(), 8_000),
-        beliefs.collect::<String>(),
-        entries.collect::<String>(),
+        "{TEMPLATE}\n\
+         ## Question\n{question}\n\n\
+         ## Context\n{context}\n\n\
+         ## Hypotheses\n{hypotheses}\n\
+         ## Entries\n{entries}"
     )
 }
 
-fn checked(answer: Value, found: &Found) -> Result<Opinion> {
-    let opinion: Opinion = read_answer(STEP, answer)?;
-    let is_sound = |it: &Proposal| {
-        let said = format!("{}\n{}", it.text, it.prediction);
-        !it.text.trim().is_empty()
-            && said.len() <= 2_000
-            && acp::without_secrets(&said).lines().eq(said.lines())
-    };
-    if opinion.hypotheses.len() > MAX_PROPOSALS || !opinion.hypotheses.iter().all(is_sound) {
+fn list_item(name: &str, text: &str) -> String {
+    format!("- {name}: {}\n", excerpt(text, 400))
+}
+
+/// Parses and validates the worker's answer.
+fn parse_opinion(answer: Value, gathered: &Gathered) -> Result<Opinion> {
+    let opinion: Opinion = read_answer(STEP_NAME, answer)?;
+    let proposals = &opinion.hypotheses;
+    if proposals.len() > MAX_PROPOSALS || !proposals.iter().all(Proposal::is_acceptable) {
         return Err(misses_schema(
-            STEP,
+            STEP_NAME,
             "give at most five hypotheses, each short, not blank and with no credential",
         ));
     }
-    for Judgement {
-        entry, hypothesis, ..
-    } in &opinion.stances
-    {
-        let listed = found
-            .beliefs
-            .iter()
-            .flat_map(|belief| [&belief.name, &belief.text]);
-        let mut names = listed.chain(opinion.hypotheses.iter().map(|it| &it.text));
-        if !names.any(|name| sameness(name) == sameness(hypothesis))
-            || found.related.iter().all(|it| it.id != *entry)
-        {
-            return Err(misses_schema(
-                STEP,
-                &format!("the stance of {entry} names an entry or hypothesis that is not listed"),
-            ));
+    for judgement in &opinion.stances {
+        if !judgement.has_known_targets(gathered, proposals) {
+            let problem = format!(
+                "the stance of {} names an entry or hypothesis that is not listed",
+                judgement.entry
+            );
+            return Err(misses_schema(STEP_NAME, &problem));
         }
     }
     Ok(opinion)
