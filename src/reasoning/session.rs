@@ -4,7 +4,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::graph::Graph;
 use super::inquiry::{GivenEvidence, GivenHypothesis, Inquiry};
 use super::text::is_same_text;
 use crate::config::is_plain_name;
@@ -33,8 +32,8 @@ pub struct GraphSession {
 }
 
 /// What is saved beside a session, for people to read.
-pub struct RenderedGraph<'a> {
-    pub graph: &'a Graph,
+pub struct RenderedGraph {
+    pub json: Value,
     /// In Markdown.
     pub page: String,
 }
@@ -97,7 +96,7 @@ impl GraphSession {
             let mut record = json!(latest).as_object().cloned().unwrap_or_default();
 
             if let Some(rendered) = rendered {
-                record.insert(GRAPH_KEY.into(), json!(rendered.graph));
+                record.insert(GRAPH_KEY.into(), rendered.json.clone());
                 txn.set_json(&json_path, &record)?;
                 txn.put(&page_path, &rendered.page)?;
                 Ok(store.display_path(&page_path))

@@ -1,5 +1,7 @@
 //! The eight stages from a question to a saved answer.
 
+use serde_json::json;
+
 use super::gather::{Gathered, gather};
 use super::graph::Graph;
 use super::inquiry::Inquiry;
@@ -92,7 +94,7 @@ pub fn reason(call: &Call, inquiry: &Inquiry) -> Result<Conclusion> {
     trace.record("Reflection", &summary);
 
     let rendered = RenderedGraph {
-        graph: &graph,
+        json: json!(graph),
         page: page::render(&inquiry.query, &answer, &trace.lines, &graph),
     };
     let file = save(call, &session, &rendered)?;
