@@ -22,7 +22,7 @@ impl From<Value> for Reply {
 }
 
 impl Reply {
-    /// Returns the reply to a write: `fields`, the `file` written, and the `root` it is relative to.
+    /// Returns `fields` with the `file` that was written, and the `root` that it is relative to.
     pub fn written(call: &Call, file: &str, mut fields: Value) -> Self {
         fields["file"] = file.into();
         fields["root"] = call.root().to_string_lossy().into();

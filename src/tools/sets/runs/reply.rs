@@ -148,7 +148,8 @@ fn instance_message(status: Status) -> &'static str {
             "The worker is still at it. Call resume_subagent with this id to wait for it."
         }
         Status::Completed => {
-            "The subagent has reported. resume_subagent with additional_context gives it more to do."
+            "The subagent has reported. resume_subagent with additional_context gives it more \
+             to do."
         }
         _ => "The subagent failed. Its journal is kept, and resume_subagent tries again.",
     }
