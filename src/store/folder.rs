@@ -3,29 +3,30 @@
 //! Checking 10,000 files is too slow for every call. So a call re-reads only the paths that the
 //! change log or the watcher names, and scans when either may have missed something.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Bound;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::cache::{Cache, Cached};
-use super::paths::is_editor_temp;
-use super::platform::identity;
-use super::{Store, locked};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
+use super::cache::FileCache;
+use super::changes::{ChangeTracker, Changed};
+use super::fs::{self, MIN_PARALLEL_FILES, StatEntry, StoreDir};
+use super::load::LoadedFile;
 use crate::format::{Document, is_markdown};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, locked};
 
 /// Without a watcher, a scan is good for this long.
-const SCAN_LIFE: Duration = Duration::from_millis(50);
-/// With fewer files than this, a second thread costs more than it saves.
-const FILES_PER_THREAD: usize = 256;
+const SCAN_LIFETIME: Duration = Duration::from_millis(50);
 
 /// The Markdown files below one folder of a store, at one moment.
 #[derive(Clone, Default)]
 pub struct Folder {
     revision: u64,
-    files: BTreeMap<Arc<str>, Cached>,
-    /// Spares each call a walk through files that are all sound.
+    files: BTreeMap<Arc<str>, LoadedFile>,
+    /// Saves each call a walk through files that are all sound.
     broken_count: usize,
 }
 
@@ -35,188 +36,174 @@ impl Folder {
         self.revision
     }
 
-    /// Sorted by path.
+    /// Returns the files that could be read, sorted by path.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
-        self.files
-            .values()
-            .filter_map(|file| file.content.as_ref().ok())
+        self.files.values().filter_map(LoadedFile::document)
     }
 
-    /// One for each file that could not be read.
+    /// Returns a problem for each file that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.files
             .values()
-            .take(if self.broken_count > 0 { usize::MAX } else { 0 })
             .filter_map(|file| file.content.as_ref().err())
+            .take(self.broken_count)
+    }
+
+    fn paths_below(&self, path: &str) -> Vec<Arc<str>> {
+        let prefix = format!("{path}/");
+        self.files
+            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded))
+            .map(|(below, _)| below.clone())
+            .take_while(|below| below.starts_with(&prefix))
+            .collect()
     }
 }
 
 #[derive(Default)]
-pub struct Tracked {
+struct TrackedFolder {
     folder: Arc<Folder>,
     /// When the last scan ended; `None` if one is due.
     scanned: Option<Instant>,
     dirty: HashSet<String>,
 }
 
-impl Tracked {
-    pub fn get(&self, path: &str) -> Option<&Cached> {
-        self.folder.files.get(path)
-    }
-
-    pub fn set(&mut self, path: &str, cached: Option<Cached>) {
-        static REVISIONS: AtomicU64 = AtomicU64::new(1);
-        let cached = cached.filter(|it| it.content.is_err() || is_markdown(path));
-        let is_same = match (self.get(path), &cached) {
-            (Some(known), Some(cached)) => known.has_content_of(cached),
-            (None, None) => return,
-            _ => false,
-        };
-        let folder = Arc::make_mut(&mut self.folder);
-        if !is_same {
-            folder.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
-        }
-        let is_broken = |file: &Option<Cached>| {
-            usize::from(file.as_ref().is_some_and(|it| it.content.is_err()))
-        };
-        folder.broken_count += is_broken(&cached);
-        folder.broken_count -= is_broken(&match cached {
-            Some(cached) => folder.files.insert(path.into(), cached),
-            None => folder.files.remove(path),
-        });
-    }
+pub struct FolderCache {
+    dir: Arc<StoreDir>,
+    cache: Arc<FileCache>,
+    changes: Arc<ChangeTracker>,
+    folders: Mutex<HashMap<&'static str, TrackedFolder>>,
 }
 
-impl Store {
-    pub fn folder(&self, name: &'static str) -> Arc<Folder> {
-        // The watcher comes first, so that nothing can change unseen between it and the scan.
-        self.start_watching();
-        let mut cache = locked(&self.cache);
-        let is_watched = self.take_in_hints(&mut cache);
-        let Cache {
-            folders,
-            files,
-            seen,
-            ..
-        } = &mut *cache;
+impl FolderCache {
+    pub fn new(dir: Arc<StoreDir>, cache: Arc<FileCache>, changes: Arc<ChangeTracker>) -> Self {
+        Self {
+            dir,
+            cache,
+            changes,
+            folders: Mutex::default(),
+        }
+    }
+
+    pub fn get(&self, name: &'static str) -> Arc<Folder> {
+        let mut folders = locked(&self.folders);
+        let report = self.changes.take();
+        mark_dirty(&mut folders, report.changed);
+
         let tracked = folders.entry(name).or_default();
         let dirty = std::mem::take(&mut tracked.dirty);
-        let must_scan = tracked
+        let is_scan_good = tracked
             .scanned
-            .is_none_or(|at| !is_watched && at.elapsed() > SCAN_LIFE);
-        let changes = if must_scan {
-            self.scan(name, tracked)
+            .is_some_and(|at| report.is_watching || at.elapsed() <= SCAN_LIFETIME);
+        if is_scan_good && !dirty.contains(name) {
+            self.reload(&mut tracked.folder, &dirty);
         } else {
-            dirty
-                .into_iter()
-                .map(|path| self.reload(path, tracked))
-                .collect()
-        };
-        for (path, cached) in changes {
-            let is_new =
-                |it: &&Cached| !tracked.get(&path).is_some_and(|old| old.has_content_of(it));
-            seen.extend(cached.iter().filter(is_new).flat_map(Cached::ids));
-            files.remove(&path);
-            tracked.set(&path, cached);
-        }
-        if must_scan {
+            self.scan(&mut tracked.folder, name);
             tracked.scanned = Some(Instant::now());
         }
         tracked.folder.clone()
     }
 
-    /// Marks what the change log and the watcher name. Says whether the watcher can be relied on.
-    fn take_in_hints(&self, cache: &mut Cache) -> bool {
-        let dir_identity = self.dir().symlink_metadata().ok().map(|it| identity(&it));
-        let is_replaced = std::mem::replace(&mut cache.dir_identity, dir_identity) != dir_identity;
-        let (is_watched, watched) = self.hints.take(dir_identity);
-        match (self.changes_since(&mut cache.log), watched) {
-            (Some(logged), Some(watched)) if !is_replaced => {
-                for path in logged
-                    .into_iter()
-                    .chain(watched)
-                    .filter(|path| !is_editor_temp(path))
-                {
-                    let name = path.split_once('/').map_or("", |(name, _)| name);
-                    if let Some(tracked) = cache.folders.get_mut(name) {
-                        tracked.dirty.insert(path);
-                    }
+    fn reload(&self, folder: &mut Arc<Folder>, paths: &HashSet<String>) {
+        for path in paths {
+            for below in folder.paths_below(path) {
+                self.reload_file(folder, &below);
+            }
+            self.reload_file(folder, path);
+        }
+    }
+
+    fn reload_file(&self, folder: &mut Arc<Folder>, path: &str) {
+        let file = match fs::stat_path(&self.dir, path) {
+            Ok(Some(_)) => self.cache.load_listed(path),
+            Ok(None) => None,
+            Err(problem) => Some(LoadedFile::unreadable(problem)),
+        };
+        self.set(folder, path, file);
+    }
+
+    fn scan(&self, folder: &mut Arc<Folder>, name: &str) {
+        let (mut listed, problem) = match fs::stat_folder(&self.dir, name) {
+            Ok(listed) => (listed, None),
+            Err(problem) => (Vec::new(), Some(LoadedFile::unreadable(problem))),
+        };
+        self.set(folder, name, problem);
+        if !folder.files.is_empty() {
+            let present: HashSet<&str> = listed.iter().map(|entry| entry.path.as_str()).collect();
+            for path in folder.paths_below(name) {
+                if !present.contains(&*path) {
+                    self.set(folder, &path, None);
                 }
             }
-            _ => cache
-                .folders
-                .values_mut()
-                .for_each(|tracked| tracked.scanned = None),
         }
-        is_watched
+
+        listed.retain(|entry| {
+            let known = folder.files.get(entry.path.as_str());
+            entry.stat.is_none() || known.is_none_or(|known| known.stat != entry.stat)
+        });
+        let load = |entry: &StatEntry| self.cache.load_listed(&entry.path);
+        let files: Vec<_> = if listed.len() < MIN_PARALLEL_FILES {
+            listed.iter().map(load).collect()
+        } else {
+            listed.par_iter().map(load).collect()
+        };
+        for (entry, file) in listed.iter().zip(files) {
+            self.set(folder, &entry.path, file);
+        }
     }
 
-    fn reload(&self, path: String, tracked: &Tracked) -> (String, Option<Cached>) {
-        let cached = match self.locate(&path) {
-            Ok((place, Some(found))) if is_markdown(&path) && !found.is_dir() => {
-                self.load(&path, &place, tracked.get(&path))
+    fn set(&self, folder: &mut Arc<Folder>, path: &str, file: Option<LoadedFile>) {
+        static REVISIONS: AtomicU64 = AtomicU64::new(1);
+        let mut file = file.filter(|file| file.content.is_err() || is_markdown(path));
+        let is_same = match (folder.files.get(path), &mut file) {
+            (Some(known), Some(file)) => {
+                share_equal_document(known, file);
+                known.has_content_of(file)
             }
-            Ok(_) => None,
-            Err(problem) => Some(Cached::unsettled(Err(problem))),
+            (None, None) => return,
+            _ => false,
         };
-        (path, cached)
-    }
-
-    /// What differs from `tracked`: a file's new content, or `None` where it has gone.
-    fn scan(&self, name: &str, tracked: &Tracked) -> Vec<(String, Option<Cached>)> {
-        let (paths, mut changes) = match self.paths(name) {
-            Ok(paths) => (paths, Vec::new()),
-            Err(problem) => (
-                Vec::new(),
-                vec![(name.into(), Some(Cached::unsettled(Err(problem))))],
-            ),
-        };
-        let stays = |path: &str| {
-            paths.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
-                || (path == name && !changes.is_empty())
-        };
-        let gone = tracked.folder.files.keys().filter(|path| !stays(path));
-        let gone: Vec<_> = gone.map(|path| (path.to_string(), None)).collect();
-        changes.extend(gone);
-
-        let dir = self.dir();
-        let check = |path: &String| {
-            let (place, known) = (dir.join(path), tracked.get(path));
-            let metadata = || place.symlink_metadata().ok();
-            let is_passed_over = !is_markdown(path) && metadata().is_none_or(|it| it.is_file());
-            if is_passed_over {
-                return known.map(|_| (path.clone(), None));
+        let folder = Arc::make_mut(folder);
+        if !is_same {
+            folder.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
+        }
+        let old = match file {
+            Some(file) => {
+                if !is_same {
+                    self.cache.mark_ids_seen(&file);
+                }
+                folder.broken_count += usize::from(file.content.is_err());
+                folder.files.insert(path.into(), file)
             }
-            let is_current = known.is_some_and(|it| metadata().is_some_and(|m| it.is_current(&m)));
-            (!is_current).then(|| (path.clone(), self.load(path, &place, known)))
+            None => folder.files.remove(path),
         };
-        changes.extend(in_parallel(&paths, check));
-        changes
+        folder.broken_count -= usize::from(old.is_some_and(|old| old.content.is_err()));
     }
 }
 
-fn in_parallel<T: Send>(paths: &[String], check: impl Fn(&String) -> Option<T> + Sync) -> Vec<T> {
-    let work = |paths: &[String]| paths.iter().filter_map(&check).collect::<Vec<_>>();
-    if paths.len() < 2 * FILES_PER_THREAD {
-        return work(paths);
-    }
-    let threads = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(8);
-    let mut shares = paths.chunks(paths.len().div_ceil(threads).max(FILES_PER_THREAD));
-    std::thread::scope(|scope| {
-        let own = shares.next().unwrap_or_default();
-        let others: Vec<_> = shares
-            .map(|share| scope.spawn(move || work(share)))
-            .collect();
-        let mut results = work(own);
-        for other in others {
-            results.extend(
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+fn mark_dirty(folders: &mut HashMap<&'static str, TrackedFolder>, changed: Changed) {
+    match changed {
+        Changed::Paths(paths) => {
+            for path in paths {
+                let name = path.split('/').next().unwrap_or_default();
+                if let Some(tracked) = folders.get_mut(name) {
+                    tracked.dirty.insert(path);
+                }
+            }
         }
-        results
-    })
+        Changed::Unknown => {
+            for tracked in folders.values_mut() {
+                tracked.scanned = None;
+            }
+        }
+    }
+}
+
+/// Keeps the known document for a file that was read again unchanged, since readers tell what
+/// changed by comparing pointers.
+fn share_equal_document(known: &LoadedFile, file: &mut LoadedFile) {
+    if let (Ok(old), Ok(new)) = (&known.content, &mut file.content)
+        && old.source().encode() == new.source().encode()
+    {
+        *new = old.clone();
+    }
 }

@@ -1,204 +1,146 @@
 use std::fs;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::fault::{FAULT, Step};
-use super::*;
-use crate::model::{Code, Entry, Kind, Result};
+use super::scratch::{ScratchStore, eventually};
+use super::{FileStat, NOTEPAD, PROJECT_MEMORY, StatEntry};
+use crate::model::{Code, Entry, Kind, Storage};
 
-struct Scratch {
-    folder: tempfile::TempDir,
-    store: Arc<Store>,
-}
-
-impl Scratch {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        Self {
-            store: Arc::new(Store::of_project(folder.path(), Watching::Off)),
-            folder,
-        }
-    }
-
-    fn place(&self, path: &str) -> PathBuf {
-        self.folder.path().join(FOLDER).join(path)
-    }
-
-    fn add(&self, kind: Kind, text: &str) -> Result<Arc<Entry>> {
-        self.store.write(&[], |txn| txn.add(Entry::new(kind, text)))
-    }
-
-    fn texts(&self, path: &str) -> Vec<String> {
-        let document = self.store.read(path).unwrap().unwrap();
-        document
-            .entries()
-            .iter()
-            .map(|entry| entry.text.clone())
-            .collect()
-    }
-
-    /// Every file but the lock and the change log, with its bytes.
-    fn contents(&self) -> Vec<(String, Vec<u8>)> {
-        let mut paths = self.store.paths("").unwrap();
-        paths.push("local/history.jsonl".into());
-        paths
-            .into_iter()
-            .map(|path| (path.clone(), fs::read(self.place(&path)).unwrap()))
-            .collect()
-    }
-}
-
-/// Runs `fault` the first time that a write comes to `step`.
-fn once_at(step: Step, fault: impl FnOnce() -> io::Result<()> + 'static) {
-    let mut fault = Some(fault);
-    FAULT.set(Some(Box::new(move |at| {
-        fault.take_if(|_| at == step).map_or(Ok(()), |it| it())
-    })));
-}
-
-#[test]
-fn a_failure_at_any_step_gives_an_error_and_leaves_the_old_content() {
-    for step in [
-        Step::Write,
-        Step::Sync,
-        Step::History,
-        Step::Rename,
-        Step::SyncDir,
-    ] {
-        let scratch = Scratch::new();
-        scratch.add(Kind::Manual, "old").unwrap();
-        let goal = scratch.add(Kind::Goal, "a goal").unwrap();
-        let before = scratch.contents();
-        once_at(step, || Err(io::ErrorKind::StorageFull.into()));
-        let failed = scratch.store.write(&[], |txn| {
-            txn.add(Entry::new(Kind::Manual, "new"))?;
-            txn.add(Entry::new(Kind::Memory, "new file"))?;
-            txn.remove(std::slice::from_ref(&goal), HistoryEvent::Forgotten, None)
-        });
-        assert_eq!(failed.unwrap_err().code, Code::Database, "{step:?}");
-        assert_eq!(scratch.contents(), before, "{step:?}");
-        assert_eq!(scratch.texts(NOTEPAD), ["old"]);
-        assert_eq!(fs::read_dir(scratch.place("local/tmp")).unwrap().count(), 0);
-        scratch.add(Kind::Manual, "next").unwrap();
-        assert_eq!(scratch.texts(NOTEPAD), ["old", "next"]);
-    }
-}
-
-#[test]
-fn a_save_in_the_middle_of_a_write_is_kept_along_with_the_write() {
-    for step in [Step::Write, Step::Sync, Step::History, Step::Rename] {
-        for by_rename in [false, true] {
-            let scratch = Scratch::new();
-            scratch.add(Kind::Manual, "old").unwrap();
-            let (notepad, aside) = (scratch.place(NOTEPAD), scratch.place("aside"));
-            once_at(step, move || {
-                let edited = fs::read_to_string(&notepad)?.replace("old", "OLD");
-                fs::write(if by_rename { &aside } else { &notepad }, edited)?;
-                if by_rename {
-                    fs::rename(aside, notepad)
-                } else {
-                    Ok(())
-                }
-            });
-            scratch.add(Kind::Manual, "new").unwrap();
-            assert_eq!(
-                scratch.texts(NOTEPAD),
-                ["OLD", "new"],
-                "{step:?} {by_rename}"
-            );
-            assert_eq!(scratch.store.history().unwrap().len(), 2);
-        }
-    }
-}
-
-#[test]
-fn a_file_that_appears_in_the_middle_of_a_write_is_not_written_over() {
-    let scratch = Scratch::new();
-    let notepad = scratch.place(NOTEPAD);
-    once_at(Step::Rename, move || fs::write(notepad, "typed\n"));
-    scratch.add(Kind::Manual, "new").unwrap();
-    assert_eq!(scratch.texts(NOTEPAD), ["typed", "new"]);
-}
-
-#[test]
-#[cfg(unix)]
-fn text_appended_through_a_handle_from_before_the_write_is_carried_over() {
-    let scratch = Scratch::new();
-    scratch.add(Kind::Manual, "old").unwrap();
-    let mut shell = fs::File::options()
-        .append(true)
-        .open(scratch.place(NOTEPAD))
-        .unwrap();
-    scratch.add(Kind::Manual, "new").unwrap();
-    shell.write_all(b"late\n").unwrap();
-    scratch.store.flush_late_appends();
-    assert_eq!(scratch.texts(NOTEPAD), ["old", "new", "late"]);
-}
-
-#[test]
-fn a_write_waits_for_an_editor_that_has_truncated_the_file() {
-    let scratch = Scratch::new();
-    scratch.add(Kind::Note, "old").unwrap();
-    let mut editor = fs::File::create(scratch.place(PROJECT_MEMORY)).unwrap();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            std::thread::sleep(std::time::Duration::from_millis(30));
-            editor.write_all(br#"{"notes": ["typed"]}"#).unwrap();
-        });
-        scratch.add(Kind::Note, "new").unwrap();
-    });
-    assert_eq!(scratch.texts(PROJECT_MEMORY), ["typed", "new"]);
+fn sorted_stats(scratch: &ScratchStore, folder: &str) -> Vec<StatEntry> {
+    let mut entries = scratch.store.stat_folder(folder).unwrap();
+    entries.sort_by(|one, other| one.path.cmp(&other.path));
+    entries
 }
 
 #[test]
 fn edits_of_the_same_size_within_one_clock_tick_are_seen() {
-    let scratch = Scratch::new();
+    let scratch = ScratchStore::new();
     scratch.add(Kind::Manual, "start").unwrap();
     for number in 100..200 {
-        fs::write(scratch.place(NOTEPAD), number.to_string()).unwrap();
+        fs::write(scratch.abs_path(NOTEPAD), number.to_string()).unwrap();
         assert_eq!(scratch.texts(NOTEPAD), [number.to_string()]);
     }
 }
 
 #[test]
-fn a_refused_write_creates_nothing() {
-    let scratch = Scratch::new();
-    assert_eq!(
-        scratch
-            .add(Kind::Manual, &"x".repeat(32_001))
-            .unwrap_err()
-            .code,
-        Code::LimitExceeded
-    );
-    assert!(!scratch.store.exists());
-}
-
-#[test]
-fn a_torn_history_line_costs_no_other_record() {
-    let scratch = Scratch::new();
-    scratch.add(Kind::Manual, "first").unwrap();
-    let history = scratch.place("local/history.jsonl");
-    let line = fs::read(&history).unwrap();
-    for cut in 0..line.len() - 1 {
-        fs::write(&history, [&line[..], &line[..cut]].concat()).unwrap();
-        let record = Record::new(
-            HistoryEvent::Added,
-            NOTEPAD,
-            RecordBody::Entry(Entry::new(Kind::Manual, "x")),
-        );
-        scratch.store.append_history(&[record]).unwrap().keep();
-        assert_eq!(scratch.store.history().unwrap().len(), 2, "cut at {cut}");
-    }
-}
-
-#[test]
 fn paths_cannot_leave_the_store() {
-    let scratch = Scratch::new();
+    let scratch = ScratchStore::new();
     for path in ["../x.md", "/etc/passwd", "a//b", "memories/../../x", ""] {
         assert_eq!(
             scratch.store.read(path).unwrap_err().code,
             Code::InvalidParams,
             "{path}"
         );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_and_its_single_paths_give_the_same_stats() {
+    let scratch = ScratchStore::new();
+    let passed_over = [
+        "memories/a.txt",
+        "memories/.a.md.swp",
+        "memories/.hidden/b.md",
+        "memories/a.md~",
+    ];
+    for path in ["memories/a.md", "memories/deep.md/B.MARKDOWN", "goals/g.md"] {
+        scratch.type_file(path, "text");
+    }
+    for path in passed_over {
+        scratch.type_file(path, "text");
+    }
+    std::os::unix::fs::symlink("../goals", scratch.abs_path("memories/link")).unwrap();
+    std::os::unix::net::UnixListener::bind(scratch.abs_path("memories/socket")).unwrap();
+
+    let entries = sorted_stats(&scratch, "memories");
+    let paths: Vec<&str> = entries.iter().map(|entry| entry.path.as_str()).collect();
+    let expected = [
+        "memories/a.md",
+        "memories/deep.md/B.MARKDOWN",
+        "memories/link",
+        "memories/socket",
+    ];
+    assert_eq!(paths, expected);
+    for entry in &entries {
+        assert!(entry.stat.is_some());
+        let single = scratch.store.stat(&entry.path).unwrap();
+        assert_eq!(single.as_ref(), Some(entry));
+    }
+    let not_listed = [
+        "memories/absent.md",
+        "memories/deep.md",
+        "memories/link/g.md",
+        "memories/a.txt/b.md",
+    ];
+    for path in passed_over.into_iter().chain(not_listed) {
+        assert_eq!(scratch.store.stat(path), Ok(None), "{path}");
+    }
+    for path in ["memories/link", "memories/socket"] {
+        assert!(scratch.store.load_listed(path).unwrap().content.is_err());
+    }
+    let behind_link = scratch.store.load("memories/link/g.md").unwrap();
+    assert!(behind_link.content.is_err());
+    assert!(scratch.store.stat_folder("memories/link").is_err());
+    assert_eq!(scratch.store.stat_folder("tasks"), Ok(Vec::new()));
+}
+
+#[test]
+fn a_folder_that_is_large_enough_for_threads_lists_each_file_once() {
+    let scratch = ScratchStore::new();
+    let mut paths: Vec<String> = (0..1_024).map(|n| format!("memories/{n}.md")).collect();
+    paths.extend((0..300).map(|n| format!("memories/{}/deep/{n}.md", n % 7)));
+    paths.sort();
+    for path in &paths {
+        scratch.type_file(path, "");
+    }
+    let entries = sorted_stats(&scratch, "memories");
+    let listed: Vec<String> = entries.into_iter().map(|entry| entry.path).collect();
+    assert_eq!(listed, paths);
+    assert_eq!(scratch.store.paths("").unwrap(), paths);
+}
+
+#[test]
+fn a_load_shares_the_cached_document_and_adds_none() {
+    let scratch = ScratchStore::new();
+    let store = &scratch.store;
+    assert!(store.load(NOTEPAD).is_none());
+    scratch.type_file(NOTEPAD, "typed\n");
+    eventually(|| store.load(NOTEPAD).unwrap().stat.is_some());
+    let stat = FileStat::of(&store.metadata(NOTEPAD).unwrap());
+    assert_eq!(store.load(NOTEPAD).unwrap().stat, Some(stat));
+    assert!(!store.is_cached(NOTEPAD));
+
+    let cached = store.read(NOTEPAD).unwrap().unwrap();
+    let load = || store.load(NOTEPAD).unwrap().content.unwrap();
+    assert!(Arc::ptr_eq(&cached, &load()));
+    scratch.type_file(NOTEPAD, "other\n");
+    assert_eq!(load().text(), "other\n");
+}
+
+#[test]
+fn the_cache_keeps_no_entry_file_and_only_the_current_journal_file() {
+    let scratch = ScratchStore::new();
+    let add = |kind| {
+        let entry = scratch
+            .store
+            .write(&[], |txn| txn.add(Entry::new(kind, "text")));
+        entry.unwrap().location.file.path.clone()
+    };
+    let is_journal = |kind: &Kind| kind.storage() == Storage::Journal;
+    let journal_kind = Kind::ALL.iter().copied().find(is_journal).unwrap();
+    add(Kind::Manual);
+    add(Kind::Note);
+    let memory = add(Kind::Memory);
+    let earlier_journal = add(journal_kind);
+    // A file that was deleted by hand takes no more entries.
+    fs::remove_file(scratch.abs_path(&earlier_journal)).unwrap();
+    let journal = add(journal_kind);
+    assert_eq!(scratch.texts(&memory), ["text"]);
+
+    for path in [NOTEPAD, PROJECT_MEMORY, &journal] {
+        assert!(scratch.store.is_cached(path), "{path}");
+    }
+    for path in [&memory, &earlier_journal] {
+        assert!(!scratch.store.is_cached(path), "{path}");
     }
 }

@@ -1,0 +1,201 @@
+//! `Store`, which puts the parts together and hands each call to the one that answers it.
+
+use std::fs::Metadata;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cache::FileCache;
+use super::changes::{ChangeReport, ChangeTracker, Listener, Watching};
+use super::folder::{Folder, FolderCache};
+use super::fs::{self, Lock, StatEntry, StoreDir};
+use super::layout::{FOLDER, INSTANCES};
+use super::load::LoadedFile;
+use super::write::{self, Record, StoreWriter, Txn};
+use crate::format::Document;
+use crate::model::{Diagnostic, FileRef, Id, Result, Scope};
+
+/// Every `path` here is relative to the store's folder, with `/` between its steps.
+pub struct Store {
+    dir: Arc<StoreDir>,
+    cache: Arc<FileCache>,
+    changes: Arc<ChangeTracker>,
+    folders: FolderCache,
+    writer: StoreWriter,
+}
+
+impl Store {
+    pub fn of_project(root: &Path, watching: Watching) -> Self {
+        let dir = StoreDir::new(root, format!("{FOLDER}/"), Scope::Project);
+        Self::new(dir, watching)
+    }
+
+    pub fn of_user(folder: &Path, watching: Watching) -> Self {
+        Self::new(StoreDir::new(folder, String::new(), Scope::User), watching)
+    }
+
+    /// Returns the store of a subagent instance's own goals, journal and tasks.
+    pub fn of_instance(root: &Path, id: Id) -> Self {
+        let prefix = format!("{FOLDER}/{INSTANCES}/{id}/");
+        Self::new(StoreDir::new(root, prefix, Scope::Instance), Watching::Off)
+    }
+
+    fn new(dir: StoreDir, watching: Watching) -> Self {
+        let dir = Arc::new(dir);
+        let cache = Arc::new(FileCache::new(dir.clone()));
+        let changes = Arc::new(ChangeTracker::new(dir.clone(), watching));
+        Self {
+            folders: FolderCache::new(dir.clone(), cache.clone(), changes.clone()),
+            writer: StoreWriter::new(dir.clone(), cache.clone(), changes.clone()),
+            dir,
+            cache,
+            changes,
+        }
+    }
+
+    // Names
+
+    pub fn dir(&self) -> PathBuf {
+        self.dir.abs_path().into()
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.dir.scope()
+    }
+
+    pub fn exists(&self) -> bool {
+        self.dir.exists()
+    }
+
+    /// Returns a file's name for replies and messages.
+    pub fn display_path(&self, path: &str) -> String {
+        self.dir.display_path(path)
+    }
+
+    pub fn file_ref(&self, path: &str) -> Arc<FileRef> {
+        self.dir.file_ref(path)
+    }
+
+    // Listing
+
+    /// Returns the files below `folder`, sorted. For "" that is the whole store but `local/`.
+    /// Links, pipes and unlistable folders count as files, so that reading them reports them.
+    pub fn paths(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
+        fs::sorted_paths(&self.dir, folder)
+    }
+
+    /// Returns the same in no order, with a `stat` each, and without the regular files that are
+    /// not Markdown.
+    pub fn stat_folder(&self, folder: &str) -> Result<Vec<StatEntry>, Diagnostic> {
+        fs::stat_folder(&self.dir, folder)
+    }
+
+    /// Returns what [`Self::stat_folder`] would list for this one path, if anything.
+    pub fn stat(&self, path: &str) -> Result<Option<StatEntry>, Diagnostic> {
+        fs::stat_path(&self.dir, path)
+    }
+
+    /// Returns the metadata of a file of any type, or `None` if it is absent or behind a link.
+    pub fn metadata(&self, path: &str) -> Option<Metadata> {
+        self.dir.locate(path).ok()?.metadata
+    }
+
+    // Reading
+
+    /// Returns a file as it is on disk now, or `None` if there is none.
+    pub fn read(&self, path: &str) -> Result<Option<Arc<Document>>, Diagnostic> {
+        self.cache.read(path)
+    }
+
+    /// Returns whether the cache of [`Self::read`] holds some version of the file.
+    pub fn is_cached(&self, path: &str) -> bool {
+        self.cache.contains(path)
+    }
+
+    /// Reads a file now, and caches nothing. Returns `None` if there is no such file.
+    pub fn load(&self, path: &str) -> Option<LoadedFile> {
+        self.cache.load(path)
+    }
+
+    /// Does the same for a path that [`Self::stat_folder`] has just listed, without checking the
+    /// folders on the way to it again.
+    pub fn load_listed(&self, path: &str) -> Option<LoadedFile> {
+        self.cache.load_listed(path)
+    }
+
+    /// Returns a file's bytes, whether or not they can be understood.
+    pub fn read_bytes(&self, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        Ok(self.dir.snapshot(path)?.map(|snapshot| snapshot.bytes))
+    }
+
+    /// Returns a file in pieces of whole lines, each of `bytes` or a line more, or `None` if it
+    /// cannot be read.
+    pub fn pieces(
+        &self,
+        path: &str,
+        bytes: u64,
+    ) -> Option<impl Iterator<Item = io::Result<Vec<u8>>>> {
+        fs::read_in_pieces(&self.dir.locate(path).ok()?.abs_path, bytes)
+    }
+
+    /// Returns the Markdown files below a top-level folder.
+    pub fn folder(&self, name: &'static str) -> Arc<Folder> {
+        self.folders.get(name)
+    }
+
+    /// Returns the records of history, oldest first.
+    pub fn history(&self) -> Result<Vec<Record>> {
+        write::read_history(&self.dir)
+    }
+
+    /// Returns an id that no entry which this process has read or written has. What
+    /// [`Self::load`] gave does not count as read.
+    pub fn unused_id(&self) -> Id {
+        self.cache.unused_id()
+    }
+
+    // Following changes
+
+    /// Returns what may have changed since the last call, and starts the watcher if it is due.
+    /// Each change is reported once, so a store can have only one caller of this.
+    pub fn take_changes(&self) -> ChangeReport {
+        self.changes.take()
+    }
+
+    /// Tells `listener` of the watcher's events for as long as the caller holds on to it.
+    pub fn listen(&self, listener: &Arc<Listener>) {
+        self.changes.listen(listener);
+    }
+
+    // Writing
+
+    /// Runs `change` under the lock, and returns once all that it staged is on disk. It may run
+    /// more than once, so it must have no other effect.
+    pub fn write<T>(
+        &self,
+        allowed_secrets: &[String],
+        change: impl FnMut(&mut Txn) -> Result<T>,
+    ) -> Result<T> {
+        self.writer.write(allowed_secrets, change)
+    }
+
+    /// Runs `change` and writes nothing. Also returns whether it would have.
+    pub fn dry_run<T>(
+        &self,
+        allowed_secrets: &[String],
+        change: impl FnOnce(&mut Txn) -> Result<T>,
+    ) -> Result<(T, bool)> {
+        let run = self.writer.dry_run(allowed_secrets, change)?;
+        Ok((run.value, run.has_changes))
+    }
+
+    /// Carries over text that reached a file after one of this process's writes replaced it.
+    pub fn flush_late_appends(&self) {
+        self.writer.flush_late_appends();
+    }
+
+    /// Locks a file under `local/`, or returns `None` if another holds it.
+    pub fn try_lock(&self, path: &str) -> Result<Option<Lock>> {
+        Lock::try_acquire(&self.dir, path)
+    }
+}

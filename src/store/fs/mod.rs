@@ -1,0 +1,19 @@
+//! The store's folder on disk: safe paths, reading, listing and the lock.
+
+mod dir;
+mod listing;
+mod lock;
+pub mod platform;
+mod problems;
+mod read;
+mod stat;
+mod user_paths;
+mod walk;
+
+pub use dir::StoreDir;
+pub use listing::{MIN_PARALLEL_FILES, StatEntry, sorted_paths, stat_folder, stat_path};
+pub use lock::Lock;
+pub use platform::open_options;
+pub use read::{FileSnapshot, check_size, read_in_pieces, read_snapshot};
+pub use stat::FileStat;
+pub use user_paths::{canonical, path_from};

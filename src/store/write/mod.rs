@@ -1,0 +1,21 @@
+//! Changing a store's files: staged in a transaction, checked, and committed under the lock.
+
+mod check;
+mod commit;
+mod fault;
+mod file_move;
+mod history;
+mod journal;
+mod late_appends;
+mod naming;
+mod staged;
+mod temp_file;
+#[cfg(test)]
+mod tests;
+mod txn;
+mod txn_files;
+mod writer;
+
+pub use history::{HistoryEvent, Record, RecordBody, read_history};
+pub use txn::Txn;
+pub use writer::StoreWriter;
