@@ -46,24 +46,33 @@ fn main() -> Result<()> {
     // Cargo adds `--bench`.
     let paths: Vec<_> = std::env::args()
         .skip(1)
-        .filter(|it| !it.starts_with("--"))
+        .filter(|argument| !argument.starts_with("--"))
         .collect();
     if paths.is_empty() {
         eprintln!("Nothing to measure. Usage: cargo bench --bench recall -- FILE.jsonl...");
     }
-    paths
-        .iter()
-        .try_for_each(|it| measure(it).map_err(|cause| format!("{it}: {cause}").into()))
+    for path in &paths {
+        measure(path).map_err(|cause| format!("{path}: {cause}"))?;
+    }
+    Ok(())
 }
 
 fn measure(path: &str) -> Result<()> {
-    let (mut entries, mut queries, mut recall, mut reciprocal_rank) = (0, 0_u32, 0.0, 0.0);
-    let (mut times, mut indexing) = (Vec::new(), Duration::ZERO);
+    let mut entries = 0;
+    let mut queries = 0_u32;
+    let mut recall = 0.0;
+    let mut reciprocal_rank = 0.0;
+    let mut times = Vec::new();
+    let mut indexing = Duration::ZERO;
     for store in serde_json::Deserializer::from_str(&fs::read_to_string(path)?).into_iter() {
-        let (store, folder): (Store, _) = (store?, tempfile::tempdir()?);
+        let store: Store = store?;
+        let folder = tempfile::tempdir()?;
         let mut server = serve(&store.entries, folder.path(), &mut indexing)?;
         entries += store.entries.len();
-        for Query { query, gold } in store.queries.iter().filter(|it| !it.gold.is_empty()) {
+        for Query { query, gold } in &store.queries {
+            if gold.is_empty() {
+                continue;
+            }
             let started = Instant::now();
             let reply = server.ok("search_memory", json!({"query": query, "limit": LIMIT}));
             times.push(started.elapsed());
@@ -74,10 +83,10 @@ fn measure(path: &str) -> Result<()> {
                 .as_array()
                 .into_iter()
                 .flatten()
-                .map(|it| &it["source"]);
+                .map(|hit| &hit["source"]);
             let ranks: Vec<u32> = (1..)
                 .zip(sources)
-                .filter(|(_, source)| source.as_str().is_some_and(|it| gold.contains(it)))
+                .filter(|(_, source)| source.as_str().is_some_and(|id| gold.contains(id)))
                 .map(|(rank, _)| rank)
                 .collect();
             queries += 1;
@@ -102,7 +111,8 @@ fn measure(path: &str) -> Result<()> {
 /// A server on a new project in `folder`, which holds the entries as observations. The time
 /// that their vectors take is added to `indexing`.
 fn serve(entries: &[Entry], folder: &std::path::Path, indexing: &mut Duration) -> Result<Client> {
-    let (root, file) = (folder.join("project"), folder.join("entries.jsonl"));
+    let root = folder.join("project");
+    let file = folder.join("entries.jsonl");
     fs::create_dir_all(root.join(".agi-mcp"))?;
     let lines = entries.iter().map(|Entry { id, time, text }| {
         json!({"kind": "observation", "text": text, "time": time, "source": id}).to_string() + "\n"
@@ -113,6 +123,13 @@ fn serve(entries: &[Entry], folder: &std::path::Path, indexing: &mut Duration) -
         command
             .env("AGI_MCP_ROOT", &root)
             .env("AGI_MCP_HOME", folder.join("user"));
+        // The model and its vectors are in the user's cache.
+        if !cfg!(feature = "semantic") {
+            let home = folder.join("home");
+            command
+                .env("HOME", home)
+                .env("AGI_MCP_CACHE", folder.join("cache"));
+        }
         command
     };
     run(program().arg("import").arg(&file))?;
@@ -138,7 +155,8 @@ fn run(command: &mut Command) -> Result<()> {
     let done = command.output()?;
     if !done.status.success() {
         let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
-        return Err(format!("{:?} failed: {said}", Vec::from_iter(command.get_args())).into());
+        let args: Vec<_> = command.get_args().collect();
+        return Err(format!("{args:?} failed: {said}").into());
     }
     Ok(())
 }

@@ -8,21 +8,18 @@
     reason = "a measurement that fails should stop the run"
 )]
 
-#[path = "../../tests/it/support/client.rs"]
-mod client;
-mod corpus;
-mod gauges;
 mod peer;
-mod store;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::time::Duration;
 
-use client::Client;
-use corpus::Corpus;
-use gauges::{cpu_ticks, median, medians, memory_mib, synced_replace, timed};
 use peer::Peer;
 use serde_json::json;
-use store::Store;
+use support::client::Client;
+use support::corpus::Corpus;
+use support::gauges::{cpu_ticks, median, medians, memory_mib, synced_replace, timed};
+use support::project::{FIRST_TIME, Project};
 
 const ENTRIES: usize = 10_000;
 const CALLS: usize = 200;
@@ -53,12 +50,26 @@ fn row(measure: &str, own: f64, unit: &str, what: &str, other: Option<f64>) {
     println!("| {measure} | {own:.2} {unit} | {compared} |");
 }
 
-fn start_time(store: &Store) -> f64 {
+/// Fills the store and commits it. Returns the time that `import` took.
+fn import(project: &Project, corpus: &mut Corpus, kind: &str, count: usize) -> f64 {
+    let mut lines = String::new();
+    for time in (FIRST_TIME..).step_by(60).take(count) {
+        let entry = json!({"kind": kind, "text": corpus.text(), "time": time});
+        lines += &format!("{entry}\n");
+    }
+    let time = timed(|| project.run(&["import", "-"], &lines));
+    let priority = r#"{"content": "Release on Friday"}"#;
+    project.run(&["call", "notepad_write_priority", priority], "");
+    project.commit();
+    time
+}
+
+fn start_time(project: &Project) -> f64 {
     let start = || {
         let mut server = None;
         timed(|| {
             server
-                .insert(store.serve(&[]))
+                .insert(project.serve(&[]))
                 .request("tools/list", json!({}))
                 .is_object()
         })
@@ -66,11 +77,8 @@ fn start_time(store: &Store) -> f64 {
     median(STARTS, start)
 }
 
-fn hook_time(store: &Store) -> f64 {
-    let event = json!({"hook_event_name": "SessionStart", "cwd": store.root()}).to_string();
-    median(STARTS, || {
-        timed(|| assert!(store.run(&["hook"], &event).contains("Project memory")))
-    })
+fn hook_time(project: &Project) -> f64 {
+    median(STARTS, || timed(|| project.run_start_hook()))
 }
 
 /// The time of a call, whose arguments are made outside it.
@@ -87,19 +95,19 @@ fn observe_time(server: &mut Client, corpus: &mut Corpus) -> f64 {
 }
 
 fn empty_store(peer: &Peer) {
-    let store = Store::new();
+    let project = Project::new();
     row(
         "Start to `tools/list`, no store",
-        start_time(&store),
+        start_time(&project),
         "ms",
         "peer",
         peer.start,
     );
     for (name, flags) in [("default", &[][..]), ("`core`", &["--tools", "core"])] {
-        let list = store.serve(flags).request("tools/list", json!({}))["result"].to_string();
+        let list = project.serve(flags).request("tools/list", json!({}))["result"].to_string();
         println!("| `tools/list`, {name} | {} bytes | | |", list.len());
     }
-    let mut server = store.serve(&[]);
+    let mut server = project.serve(&[]);
     server.request("tools/list", json!({}));
     server.ok("notepad_write_manual", json!({"content": "A first note"}));
     server.ok("search_memory", json!({"query": "note"}));
@@ -126,7 +134,7 @@ fn empty_store(peer: &Peer) {
     let mut edits = 0..;
     let notice = median(STARTS, || {
         std::fs::write(
-            store.place("notepad.md"),
+            project.store_path("notepad.md"),
             format!("Edit {:?}", edits.next()),
         )
         .unwrap();
@@ -147,21 +155,21 @@ struct Journal {
     search: f64,
     floor: f64,
     server: Client,
-    store: Store,
+    project: Project,
 }
 
 /// Writes and the floor take turns, so that both meet the disk in the same mood.
 fn measure_journal(corpus: &mut Corpus, entries: usize) -> Journal {
-    let store = Store::new();
-    let import = store.import(corpus, "observation", entries);
+    let project = Project::new();
+    let import_time = import(&project, corpus, "observation", entries);
     row(
         &format!("Import {entries} journal entries"),
-        import,
+        import_time,
         "ms",
         "",
         None,
     );
-    let mut server = store.serve(&[]);
+    let mut server = project.serve(&[]);
     row(
         &format!("First search of {entries}"),
         search_time(&mut server, corpus),
@@ -173,7 +181,7 @@ fn measure_journal(corpus: &mut Corpus, entries: usize) -> Journal {
     let [observe, floor] = medians(CALLS, || {
         [
             observe_time(&mut server, corpus),
-            synced_replace(store.root()),
+            synced_replace(&project.root),
         ]
     });
     Journal {
@@ -181,7 +189,7 @@ fn measure_journal(corpus: &mut Corpus, entries: usize) -> Journal {
         search,
         floor,
         server,
-        store,
+        project,
     }
 }
 
@@ -211,14 +219,14 @@ fn journal(corpus: &mut Corpus, peer: &Peer) -> Journal {
     );
     row(
         "Start to `tools/list`, journal",
-        start_time(&journal.store),
+        start_time(&journal.project),
         "ms",
         "peer",
         peer.start,
     );
     row(
         "`hook`, journal",
-        hook_time(&journal.store),
+        hook_time(&journal.project),
         "ms",
         "peer's start",
         peer.start,
@@ -227,29 +235,29 @@ fn journal(corpus: &mut Corpus, peer: &Peer) -> Journal {
 }
 
 fn memory_files(corpus: &mut Corpus, peer: &Peer) {
-    let store = Store::new();
+    let project = Project::new();
     row(
         "Import 10000 memory files",
-        store.import(corpus, "memory", ENTRIES),
+        import(&project, corpus, "memory", ENTRIES),
         "ms",
         "",
         None,
     );
     row(
         "Start to `tools/list`, memory files",
-        start_time(&store),
+        start_time(&project),
         "ms",
         "peer",
         peer.start,
     );
     row(
         "`hook`, memory files",
-        hook_time(&store),
+        hook_time(&project),
         "ms",
         "peer's start",
         peer.start,
     );
-    let mut server = store.serve(&[]);
+    let mut server = project.serve(&[]);
     row(
         "First search of memory files",
         search_time(&mut server, corpus),
@@ -279,7 +287,7 @@ fn memory_files(corpus: &mut Corpus, peer: &Peer) {
     let mut words = (0..).map(|number| format!("zq{number}"));
     let found = median(STARTS, || {
         let word = words.next().unwrap();
-        std::fs::write(store.place(&format!("memories/{word}.md")), &word).unwrap();
+        std::fs::write(project.store_path(&format!("memories/{word}.md")), &word).unwrap();
         timed(|| {
             while server.ok("search_memory", json!({"query": word}))["results"][0]["text"] != *word
             {
@@ -294,16 +302,16 @@ fn shared_files(corpus: &mut Corpus, peer: &Peer) {
         ("notepad", "manual", "notepad_write_manual"),
         ("project memory", "note", "project_memory_add_note"),
     ] {
-        let store = Store::new();
-        store.import(corpus, kind, ENTRIES);
+        let project = Project::new();
+        import(&project, corpus, kind, ENTRIES);
         row(
             &format!("Start to `tools/list`, {name}"),
-            start_time(&store),
+            start_time(&project),
             "ms",
             "peer",
             peer.start,
         );
-        let mut server = store.serve(&[]);
+        let mut server = project.serve(&[]);
         let mut arguments = || match kind {
             "note" => json!({"content": corpus.text(), "category": "test"}),
             _ => json!({"content": corpus.text()}),
@@ -327,7 +335,7 @@ fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
         ("Warm search", search_time),
     ] {
         let [small, large] = medians(CALLS, || {
-            [&mut small.server, &mut large.server].map(|it| time(it, corpus))
+            [&mut small.server, &mut large.server].map(|server| time(server, corpus))
         });
         row(
             &format!("{name}, 100,000 entries"),
@@ -346,13 +354,13 @@ fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
     );
     row(
         "Start to `tools/list`, journal of 100,000",
-        start_time(&large.store),
+        start_time(&large.project),
         "ms",
         "peer",
         peer.start,
     );
-    let notepad = Store::new();
-    notepad.import(corpus, "manual", 10 * ENTRIES);
+    let notepad = Project::new();
+    import(&notepad, corpus, "manual", 10 * ENTRIES);
     row(
         "Start to `tools/list`, notepad of 100,000",
         start_time(&notepad),
@@ -364,11 +372,11 @@ fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
 
 /// Input past each stated limit, sent to a server that the system holds to 128 MiB of data.
 fn refusals() {
-    let store = Store::new();
-    let mut server = store.serve_within(128);
+    let project = Project::new();
+    let mut server = project.serve_within(128);
     let deep = (0..100).fold(json!({}), |inner, _| json!({"a": inner}));
-    std::fs::create_dir_all(store.place("state")).unwrap();
-    std::fs::File::create(store.place("state/ralph-state.json"))
+    std::fs::create_dir_all(project.store_path("state")).unwrap();
+    std::fs::File::create(project.store_path("state/ralph-state.json"))
         .unwrap()
         .set_len(1 << 30)
         .unwrap();
@@ -393,7 +401,7 @@ fn refusals() {
     ] {
         let id = server.send_call(tool, arguments);
         slowest = slowest.max(timed(|| {
-            assert!(server.response(id).to_string().contains("LIMIT_EXCEEDED"))
+            assert!(server.response(id).to_string().contains("LIMIT_EXCEEDED"));
         }));
     }
     row(

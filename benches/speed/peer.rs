@@ -4,9 +4,9 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, Era};
-use crate::corpus::Corpus;
-use crate::gauges::{median, memory_mib, timed};
+use crate::support::client::{Client, Era};
+use crate::support::corpus::Corpus;
+use crate::support::gauges::{median, memory_mib, timed};
 use crate::{CALLS, ENTRIES, STARTS};
 
 pub struct Peer {
@@ -50,7 +50,7 @@ impl Peer {
             &file,
             (0..ENTRIES)
                 .map(entity)
-                .map(|it| format!("{it}\n"))
+                .map(|entity| format!("{entity}\n"))
                 .collect::<String>(),
         )
         .unwrap();

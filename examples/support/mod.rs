@@ -22,5 +22,6 @@ pub fn start() -> io::Result<(TempDir, Client)> {
     let mut server = Command::new(std::env::current_exe()?);
     server.arg("--root").arg(project.path()).env(AS_SERVER, "1");
     server.env("AGI_MCP_HOME", project.path().join("user"));
+    server.env("AGI_MCP_CACHE", project.path().join("cache"));
     Ok((project, Client::start(&mut server, client::Era::Legacy)))
 }
