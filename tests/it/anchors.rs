@@ -99,7 +99,8 @@ fn another_copy_does_not_pass_for_lines_that_changed() {
 
 #[test]
 fn every_kind_keeps_its_hash_through_export_and_import() {
-    let (scratch, path) = (Scratch::new(), "src/auth token.rs");
+    let scratch = Scratch::new();
+    let path = "src/auth token.rs";
     put(&scratch, path, CODE);
     let writes = [
         ("remember", "text"),
@@ -248,7 +249,7 @@ fn the_briefing_favours_what_is_anchored_to_the_files_being_changed() {
         let facts = briefing
             .lines()
             .filter_map(|line| line.strip_prefix("- About ")?.split(' ').next());
-        Vec::from_iter(facts).join(" ")
+        facts.collect::<Vec<_>>().join(" ")
     };
     assert_eq!(order(&["brief"]), "nothing all api db");
     put(&scratch, "src/db.rs", format!("{CODE}// More\n"));

@@ -5,12 +5,12 @@ use crate::support::{Ran, Scratch, text};
 #[test]
 fn three_hundred_goals_do_not_starve_what_matters() {
     let scratch = Scratch::new();
-    (0..300).for_each(|n| {
+    for n in 0..300 {
         scratch.write(
             &format!("goals/{n}.md"),
             format!("Goal number {n} about the payment retries"),
-        )
-    });
+        );
+    }
     let mut server = scratch.serve();
     let priority = "Release on Friday. ".repeat(20);
     server.ok("notepad_write_priority", json!({"content": priority}));
@@ -158,7 +158,10 @@ fn add_directive(scratch: &Scratch, directive: &str) -> serde_json::Value {
 #[track_caller]
 fn line(scratch: &Scratch, words: &str) -> String {
     let briefing = scratch.run(&["brief"]).ok();
-    let lines = Vec::from_iter(briefing.lines().filter(|line| line.contains(words)));
+    let lines: Vec<_> = briefing
+        .lines()
+        .filter(|line| line.contains(words))
+        .collect();
     assert_eq!(lines.len(), 1, "{words}: {briefing}");
     lines[0].into()
 }
@@ -171,10 +174,10 @@ fn what_others_committed_lately_names_its_author() {
     scratch.root.push("service");
     scratch.write("README.md", "");
     let remember = |fact: &str| scratch.call("remember", json!({"text": fact}))["id"].take();
-    let note = |it: &str| {
+    let note = |content: &str| {
         scratch.call(
             "project_memory_add_note",
-            json!({"content": it, "category": "c"}),
+            json!({"content": content, "category": "c"}),
         )
     };
     remember("Ancient");
@@ -183,7 +186,8 @@ fn what_others_committed_lately_names_its_author() {
     note("My note");
     scratch.write("memories/a.md", "Moved");
     scratch.commit("Mine");
-    let (wrong, reworded) = (remember("Wrong"), remember("Draft"));
+    let wrong = remember("Wrong");
+    let reworded = remember("Draft");
     remember("Their fact");
     note("Their note");
     scratch
@@ -199,7 +203,7 @@ fn what_others_committed_lately_names_its_author() {
     let briefing = scratch.run(&["brief"]).ok();
     let news = briefing
         .split("\n## ")
-        .find(|it| it.starts_with("Committed by others"))
+        .find(|section| section.starts_with("Committed by others"))
         .unwrap();
     assert_eq!(
         (
@@ -247,8 +251,10 @@ fn a_directive_is_labelled_until_it_reaches_the_default_branch() {
     );
     clone.commit("More rules");
     add_directive(&clone, "Just said");
-    let labelled =
-        || ["Agreed", "Proposed", "Always", "Just said"].map(|it| line(&clone, it).contains(LABEL));
+    let labelled = || {
+        ["Agreed", "Proposed", "Always", "Just said"]
+            .map(|words| line(&clone, words).contains(LABEL))
+    };
     assert_eq!(labelled(), [false, true, true, false]);
     upstream.git(&["pull", "-q", "../clone", "feature"]).ok();
     clone.git(&["fetch", "-q"]).ok();
@@ -328,7 +334,8 @@ fn git_runs_no_command_from_the_repository_and_leaves_its_index_alone() {
     }
     scratch.git(&["config", "filter.Own.required", "true"]).ok();
     let index = || std::fs::read(scratch.root.join(".git/index")).unwrap();
-    let (before, briefing) = (index(), scratch.run(&["brief", "unrelated"]).ok());
+    let before = index();
+    let briefing = scratch.run(&["brief", "unrelated"]).ok();
     assert!(
         briefing.contains("task\n- Anchored [stale: a.rs changed, by First"),
         "{briefing}"

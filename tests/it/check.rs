@@ -12,16 +12,20 @@ pub fn token() -> String {
 /// Each as `severity rule path:line`, with the path from the store.
 fn findings(project: &Scratch) -> Vec<String> {
     let report = project.run(&["check", "--json"]).json();
-    let all = report["findings"].as_array().unwrap().iter().map(|it| {
-        assert!(!text(&it["fix"]).is_empty(), "{it}");
-        let path = text(&it["path"]).trim_start_matches(".agi-mcp/");
-        format!(
-            "{} {} {path}:{}",
-            text(&it["severity"]),
-            text(&it["rule"]),
-            it["line"]
-        )
-    });
+    let all = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| {
+            assert!(!text(&finding["fix"]).is_empty(), "{finding}");
+            let path = text(&finding["path"]).trim_start_matches(".agi-mcp/");
+            format!(
+                "{} {} {path}:{}",
+                text(&finding["severity"]),
+                text(&finding["rule"]),
+                finding["line"]
+            )
+        });
     all.collect()
 }
 
@@ -102,7 +106,7 @@ fn what_is_not_read_warns_and_fails_only_when_strict() {
     ];
     assert_eq!(
         findings(&project),
-        places.map(|it| format!("warning ignored {it}"))
+        places.map(|place| format!("warning ignored {place}"))
     );
     assert_eq!(
         [
@@ -115,7 +119,8 @@ fn what_is_not_read_warns_and_fails_only_when_strict() {
 
 #[test]
 fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
-    let (project, token) = (Scratch::repository(), token());
+    let project = Scratch::repository();
+    let token = token();
     project.write(
         "notepad.md",
         format!("<!-- {token} -->\n### 03/04/2026 {token}\ntext"),
@@ -141,7 +146,7 @@ fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
     project.write(".env", &token);
     project.commit("Leak");
     let mut found = findings(&project);
-    found.retain(|it| it.contains(" secret "));
+    found.retain(|finding| finding.contains(" secret "));
     let places = [
         ".env:1",
         "config.json:1",
@@ -154,7 +159,7 @@ fn secrets_are_found_wherever_they_are_typed_and_never_echoed() {
         "project-memory.json:3",
         "state/ralph-state.json:3",
     ];
-    assert_eq!(found, places.map(|it| format!("error secret {it}")));
+    assert_eq!(found, places.map(|place| format!("error secret {place}")));
     for args in [&["check"][..], &["check", "--json"]] {
         let said = format!("{:?}", project.run(args));
         assert!(said.contains("a GitHub token"));
@@ -219,7 +224,8 @@ fn only_live_claims_go_stale() {
     let project = Scratch::new();
     write_file(&project.root.join("a.rs"), "one\n");
     let remember = |text| project.call("remember", json!({"text": text, "files": ["a.rs"]}));
-    let (live, gone) = (remember("live"), remember("gone"));
+    let live = remember("live");
+    let gone = remember("gone");
     project.call("forget_memory", json!({"id": gone["id"]}));
     assert_eq!(findings(&project), [""; 0]);
     write_file(&project.root.join("a.rs"), "two\n");
@@ -243,8 +249,8 @@ fn a_long_priority_context_warns_and_then_fails() {
     let project = Scratch::new();
     for (length, expected) in [(500, None), (501, Some("warning")), (2001, Some("error"))] {
         project.write("notepad.md", format!("## Priority\n{}", "é".repeat(length)));
-        let expected = expected.map(|it| format!("{it} priority-length notepad.md:2"));
-        assert_eq!(findings(&project), Vec::from_iter(expected));
+        let expected = expected.map(|severity| format!("{severity} priority-length notepad.md:2"));
+        assert_eq!(findings(&project), expected.into_iter().collect::<Vec<_>>());
     }
 }
 
@@ -300,7 +306,7 @@ fn links_and_special_files_are_reported_and_not_read() {
     let places = ["goals", "local", "memories/link.md", "notepad.md"];
     assert_eq!(
         findings(&project),
-        places.map(|it| format!("error file {it}:1"))
+        places.map(|place| format!("error file {place}:1"))
     );
 
     let linked = project.beside("linked");

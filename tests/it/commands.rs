@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Ran, Scratch, column, text, write_file};
 
 fn run(scratch: &Scratch, line: &str) -> Ran {
-    scratch.run(&Vec::from_iter(line.split(' ')))
+    scratch.run(&line.split(' ').collect::<Vec<_>>())
 }
 
 /// The new memory's id.

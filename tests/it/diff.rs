@@ -13,9 +13,9 @@ fn diff(project: &Scratch, args: &[&str]) -> String {
 
 #[track_caller]
 fn assert_has(page: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .for_each(|part| assert!(page.contains(part), "no `{part}` in:\n{page}"));
+    for part in parts {
+        assert!(page.contains(part), "no `{part}` in:\n{page}");
+    }
 }
 
 #[test]
@@ -86,9 +86,9 @@ fn renames_line_ends_and_layout_are_no_change() {
         ("notepad.md", "notepad.md", "## MANUAL\nKeep\nthis\n"),
         ("subagents/a.md", "subagents/b.md", "A\nrole\n"),
     ];
-    files
-        .iter()
-        .for_each(|(old, _, text)| project.write(old, text));
+    for (old, _, text) in &files {
+        project.write(old, text);
+    }
     project.write(
         "project-memory.json",
         r#"{"build": {"a": 1, "b": 2}, "notes": ["x"]}"#,
@@ -160,7 +160,10 @@ fn a_branch_name_compares_from_the_merge_base() {
         ("main..topic", &["+ On topic", "- On main"]),
     ] {
         let page = diff(&project, &[typed]);
-        let lines = Vec::from_iter(page.lines().filter(|line| line.starts_with(['+', '-'])));
+        let lines: Vec<_> = page
+            .lines()
+            .filter(|line| line.starts_with(['+', '-']))
+            .collect();
         assert_eq!(lines, expected, "{typed}");
     }
 }
@@ -181,7 +184,8 @@ fn a_project_may_be_a_folder_of_the_repository() {
 
 #[test]
 fn stored_text_stays_in_its_block_and_credentials_are_withheld() {
-    let (project, token) = (Scratch::repository(), token());
+    let project = Scratch::repository();
+    let token = token();
     project.write("memories/gone.md", format!("It was {token}"));
     project.commit("Base");
     fs::remove_file(project.place("memories/gone.md")).unwrap();

@@ -22,7 +22,8 @@ fn found(scratch: &Scratch) -> Value {
 
 #[track_caller]
 fn assert_disputed(scratch: &Scratch, [one, other]: &[Value; 2]) {
-    let (results, briefing) = (found(scratch), scratch.run(&["brief"]).ok());
+    let results = found(scratch);
+    let briefing = scratch.run(&["brief"]).ok();
     let disputes = briefing
         .split("\n## ")
         .find(|part| part.starts_with("Problems and disputes"));
@@ -32,7 +33,7 @@ fn assert_disputed(scratch: &Scratch, [one, other]: &[Value; 2]) {
             .as_array()
             .unwrap()
             .iter()
-            .find(|it| it["id"] == *one)
+            .find(|hit| hit["id"] == *one)
             .unwrap();
         assert_eq!(result["disputedWith"], json!([other]));
         assert!(

@@ -78,8 +78,9 @@ fn eight_processes_keep_all_eight_hundred_writes() {
 #[test]
 fn a_kill_at_any_moment_loses_no_acknowledged_write_and_blocks_nobody() {
     let scratch = Scratch::new();
-    let (mut random, mut acknowledged, mut unanswered) =
-        (fastrand::Rng::with_seed(9), Vec::new(), 0);
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut acknowledged = Vec::new();
+    let mut unanswered = 0;
     for round in 0..30 {
         let mut server = scratch.serve();
         let marks = (0..24).map(|number| (number, format!("{round}-{number}")));
@@ -179,7 +180,8 @@ fn any_text_comes_back_from_every_write_tool() {
         "// {",
     ];
     let scratch = Scratch::new();
-    let (mut server, mut random) = (scratch.serve(), fastrand::Rng::with_seed(4));
+    let mut server = scratch.serve();
+    let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..40 {
         let parts: String = (0..random.usize(1..12))
             .map(|_| PARTS[random.usize(..PARTS.len())])
@@ -221,7 +223,8 @@ fn any_text_comes_back_from_every_write_tool() {
             json!({"mode": "ralph", "current_phase": text}),
         );
         let memory = server.ok("project_memory_read", json!({}))["memory"].take();
-        let (note, directive) = (&memory["notes"][0], &memory["directives"][0]);
+        let note = &memory["notes"][0];
+        let directive = &memory["directives"][0];
         let state = server.ok("state_read", json!({"mode": "ralph"}))["state"].take();
         let read = [
             &memory["build"][text],

@@ -9,7 +9,8 @@ use crate::support::Scratch;
 
 #[test]
 fn the_hand_edit_example_ends_with_everyones_work() {
-    let (scratch, mut out) = (Scratch::new(), Vec::new());
+    let scratch = Scratch::new();
+    let mut out = Vec::new();
     hand_edit::tell(&scratch.root, &mut scratch.serve(), &mut out).unwrap();
     let out = String::from_utf8(out).unwrap();
     let (_, last_read) = out.split_once("\n4. ").unwrap();
@@ -25,7 +26,8 @@ fn the_hand_edit_example_ends_with_everyones_work() {
 
 #[test]
 fn the_debugging_example_changes_its_mind_as_worked_out_by_hand() {
-    let (scratch, mut out) = (Scratch::new(), Vec::new());
+    let scratch = Scratch::new();
+    let mut out = Vec::new();
     debugging::tell(&mut scratch.serve(), &mut out).unwrap();
     let out = String::from_utf8(out).unwrap();
     let (before, after) = out.split_once("== After").unwrap();

@@ -7,22 +7,20 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, column, text, write_file};
+use crate::support::{Scratch, column, files_below, text, write_file};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 const INSTANCE: &str = "521542856952";
 
 fn copy(from: &Path, to: &Path) {
-    match fs::read_dir(from) {
-        Ok(items) => items
-            .flatten()
-            .for_each(|it| copy(&it.path(), &to.join(it.file_name()))),
-        Err(_) => write_file(to, fs::read(from).unwrap()),
+    for (path, content) in files_below(from) {
+        write_file(&to.join(path.strip_prefix(from).unwrap()), content);
     }
 }
 
 fn frozen() -> Scratch {
-    let (scratch, fixture) = (Scratch::new(), Path::new(FIXTURE));
+    let scratch = Scratch::new();
+    let fixture = Path::new(FIXTURE);
     copy(&fixture.join("store"), &scratch.place(""));
     copy(&fixture.join("user"), &scratch.home.join(".agi-mcp"));
     copy(&fixture.join("db.txt"), &scratch.root.join("src/db.txt"));

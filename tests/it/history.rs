@@ -12,7 +12,7 @@ fn restore(scratch: &Scratch, wanted: &str) {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| text(&it["text"]).contains(wanted))
+        .find(|item| text(&item["text"]).contains(wanted))
         .unwrap();
     scratch.run(&["restore", &entry["id"].to_string()]).ok();
 }
@@ -37,7 +37,7 @@ fn what_a_stale_editor_buffer_wrote_over_comes_back() {
     assert!(
         ["before", "typed meanwhile", "the agent's"]
             .iter()
-            .all(|it| scratch.read("notepad.md").contains(it))
+            .all(|part| scratch.read("notepad.md").contains(part))
     );
     assert_eq!(history(&scratch), json!([]));
     assert_eq!(scratch.run(&["restore", &lost["id"].to_string()]).code, 1);
@@ -58,9 +58,9 @@ fn a_replaced_document_a_cleared_state_and_an_old_priority_come_back() {
     scratch.call("state_clear", json!({"mode": "ralph"}));
     scratch.call("notepad_write_priority", json!({"content": "one"}));
     scratch.call("notepad_write_priority", json!({"content": "two"}));
-    ["make", "typed", "iteration", "one"]
-        .iter()
-        .for_each(|wanted| restore(&scratch, wanted));
+    for wanted in ["make", "typed", "iteration", "one"] {
+        restore(&scratch, wanted);
+    }
 
     let memory = scratch.call("project_memory_read", json!({}))["memory"].take();
     assert_eq!(
@@ -131,17 +131,16 @@ fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
     }
     assert_eq!(column(&history(&scratch), "text"), ["The port is 80"]);
 
-    places
-        .iter()
-        .zip(buffers)
-        .for_each(|(place, buffer)| std::fs::write(place, buffer).unwrap());
+    for (place, buffer) in places.iter().zip(buffers) {
+        std::fs::write(place, buffer).unwrap();
+    }
     assert_eq!(
         column(&history(&scratch), "text"),
         ["Tune", "A walrus", "The port is 8080"]
     );
-    ["Tune", "walrus", "8080"]
-        .iter()
-        .for_each(|wanted| restore(&scratch, wanted));
+    for wanted in ["Tune", "walrus", "8080"] {
+        restore(&scratch, wanted);
+    }
     let found = |query| scratch.run(&["search", query]).ok();
     assert!(found("walrus").contains("A walrus") && found("port").contains("8080"));
     assert!(
@@ -151,8 +150,8 @@ fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
     );
 
     // As a switch of branch would.
-    ["journal", "memories"]
-        .iter()
-        .for_each(|it| std::fs::remove_dir_all(scratch.place(it)).unwrap());
+    for folder in ["journal", "memories"] {
+        std::fs::remove_dir_all(scratch.place(folder)).unwrap();
+    }
     assert!(!scratch.run(&["history"]).ok().contains("missing"));
 }

@@ -86,7 +86,9 @@ fn a_prompt_is_the_task() {
 fn the_briefing_stays_under_the_clients_cap_in_any_script() {
     for word in ["rule ", "规则说明 "] {
         let scratch = with_priority();
-        let rules = Vec::from_iter((0..300).map(|n| format!("{n} {}", word.repeat(20))));
+        let rules: Vec<_> = (0..300)
+            .map(|n| format!("{n} {}", word.repeat(20)))
+            .collect();
         scratch.write(
             "project-memory.json",
             json!({"directives": rules}).to_string(),
@@ -162,7 +164,8 @@ fn the_installed_line_briefs_and_is_silent_without_the_program() {
         let config = std::fs::read(scratch.root.join(path)).unwrap();
         let config: Value = serde_json::from_slice(&config).unwrap();
         let line = text(config["hooks"]["SessionStart"][0].pointer(pointer).unwrap());
-        let (mut shell, event) = (scratch.program("/bin/sh"), start(&scratch).to_string());
+        let mut shell = scratch.program("/bin/sh");
+        let event = start(&scratch).to_string();
         assert!(context(&Ran::of(shell.args(["-c", line]), &event)).contains(PRIORITY));
         let ran = Ran::of(shell.env("PATH", &scratch.home), &event);
         assert_eq!((ran.code, ran.stdout + &ran.stderr), (0, String::new()));

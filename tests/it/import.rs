@@ -56,7 +56,8 @@ fn credential() -> String {
 
 #[track_caller]
 fn assert_round_trip(scratch: &Scratch) {
-    let (lines, copy) = (export(scratch), Scratch::new());
+    let lines = export(scratch);
+    let copy = Scratch::new();
     assert_eq!(import_lines(&copy, &lines)["skipped"], json!([]));
     assert_eq!(by_id(export(&copy)), by_id(lines.clone()));
     for project in [scratch, &copy] {
@@ -68,7 +69,8 @@ fn assert_round_trip(scratch: &Scratch) {
 fn entries_of_one_time_keep_their_order_across_files_and_batches() {
     let scratch = Scratch::new();
     let turn = |number: usize| {
-        let (time, source) = ("2023-05-08T13:56:00Z", format!("D1:{number}"));
+        let time = "2023-05-08T13:56:00Z";
+        let source = format!("D1:{number}");
         json!({"kind": "observation", "text": "Yes. ".repeat(20), "time": time, "source": source})
     };
     let lines: Vec<_> = (0..2_300).map(turn).collect();
@@ -134,7 +136,7 @@ fn a_bad_line_costs_only_itself_and_is_reported() {
     for (line, reason) in reasons {
         let skip = skipped
             .iter()
-            .find(|it| it["place"] == format!("in.jsonl:{line}"))
+            .find(|skipped| skipped["place"] == format!("in.jsonl:{line}"))
             .unwrap();
         assert!(text(&skip["reason"]).contains(reason), "{skip}");
     }
@@ -155,7 +157,10 @@ fn an_entry_never_comes_in_twice() {
     let added = json!({"priority": 1, "manual": 1, "thought": 1});
     assert_eq!(import_lines(&scratch, &lines)["added"], added);
     assert_eq!(
-        export(&scratch).iter().find(|it| it["id"] == 3).unwrap()["goal_id"],
+        export(&scratch)
+            .iter()
+            .find(|entry| entry["id"] == 3)
+            .unwrap()["goal_id"],
         1
     );
 
@@ -274,9 +279,9 @@ proptest! {
             json!({"id": id, "kind": KINDS[id as usize % 13], "text": text, "source": source, "time": time})
         });
         let scratch = Scratch::new();
-        prop_assert_eq!(&import_lines(&scratch, &Vec::from_iter(lines))["skipped"], &json!([]));
+        prop_assert_eq!(&import_lines(&scratch, &lines.collect::<Vec<_>>())["skipped"], &json!([]));
         let texts = drawn.iter().map(|(text, ..)| text.trim().replace("\r\n", "\n"));
-        prop_assert_eq!(column(&by_id(export(&scratch)).into(), "text"), Vec::from_iter(texts));
+        prop_assert_eq!(column(&by_id(export(&scratch)).into(), "text"), texts.collect::<Vec<_>>());
         assert_round_trip(&scratch);
     }
 }
@@ -353,10 +358,8 @@ fn an_omc_folder_comes_in_without_its_ghosts_and_its_machine() {
     let scratch = Scratch::new();
     let omc =
         |path: &str, content: String| write_file(&scratch.root.join(".omc").join(path), content);
-    let (old, fresh) = (
-        "2020-01-01 10:00\nSee /srv/me/app/a.rs",
-        "2999-01-01 10:00\nFresh",
-    );
+    let old = "2020-01-01 10:00\nSee /srv/me/app/a.rs";
+    let fresh = "2999-01-01 10:00\nFresh";
     omc(
         "notepad.md",
         format!(
@@ -400,7 +403,7 @@ fn an_omc_folder_comes_in_without_its_ghosts_and_its_machine() {
     );
     let memory = scratch.call("project_memory_read", json!({}))["memory"].clone();
     assert_eq!(
-        Vec::from_iter(memory.as_object().unwrap().keys()),
+        memory.as_object().unwrap().keys().collect::<Vec<_>>(),
         ["build", "notes"]
     );
     assert_eq!(

@@ -20,18 +20,21 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     paths
-        .flat_map(|path| match path.is_dir() {
-            true => files(&path),
-            false => BTreeMap::from([(path.clone(), fs::read(path).unwrap())]),
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                BTreeMap::from([(path.clone(), fs::read(path).unwrap())])
+            }
         })
         .collect()
 }
 
 fn with_files(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::repository();
-    files
-        .iter()
-        .for_each(|(path, content)| write_file(&scratch.root.join(path), content));
+    for (path, content) in files {
+        write_file(&scratch.root.join(path), content);
+    }
     scratch
 }
 
@@ -57,7 +60,7 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     paths.sort();
     scratch.git(&["add", "-A"]).ok();
     let staged = scratch.git(&["diff", "--cached", "--name-only"]).ok();
-    assert_eq!(paths, Vec::from_iter(staged.lines()));
+    assert_eq!(paths, staged.lines().collect::<Vec<_>>());
     assert_eq!(paths.len(), 16);
     assert!(listed.contains("edited  .mcp.json"), "{listed}");
     for path in paths {
@@ -147,7 +150,7 @@ fn the_config_schema_offers_only_settings_that_the_server_takes() {
     let schema = json_in(&scratch, &format!(".agi-mcp/{}", text(&link)));
     let properties = schema["properties"].as_object().unwrap().iter();
     let defaults: Value = properties
-        .filter_map(|(key, it)| Some((key, it.get("default")?.clone())))
+        .filter_map(|(key, property)| Some((key, property.get("default")?.clone())))
         .collect();
     assert_eq!(defaults["workingMemoryDays"], 7);
     scratch.write("config.json", defaults.to_string());
@@ -172,11 +175,12 @@ fn each_registered_command_serves_the_project() {
         let server = &json_in(&scratch, path)[key]["agi-mcp"];
         let words = [&server["command"], &server["args"]]
             .into_iter()
-            .filter(|it| !it.is_null());
+            .filter(|value| !value.is_null());
         let mut words = words
-            .flat_map(|it| {
-                it.as_array()
-                    .map_or(std::slice::from_ref(it), Vec::as_slice)
+            .flat_map(|value| {
+                value
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), Vec::as_slice)
             })
             .map(|word| text(word).replace("${workspaceFolder}", scratch.root.to_str().unwrap()));
         let mut command = scratch.program(words.next().unwrap());
@@ -226,7 +230,7 @@ fn other_hooks_and_settings_stay() {
     let settings = content(&scratch, ".claude/settings.json");
     let added = settings
         .strip_prefix(before)
-        .and_then(|it| it.strip_suffix(after))
+        .and_then(|rest| rest.strip_suffix(after))
         .unwrap();
     assert_eq!(added.matches("agi-mcp hook").count(), 1, "{settings}");
     assert_eq!(content(&scratch, ".codex/hooks.json"), own);

@@ -32,7 +32,7 @@ fn an_instance_waits_reports_and_resumes_after_a_restart() {
     assert!(
         ["Change no file", "Find the login code", "src", text(id)]
             .iter()
-            .all(|it| text(&begun["next"]["instructions"]).contains(it))
+            .all(|part| text(&begun["next"]["instructions"]).contains(part))
     );
     scratch.serve().fails(
         "INVALID_PARAMS",
@@ -59,7 +59,7 @@ fn an_instance_waits_reports_and_resumes_after_a_restart() {
     assert!(
         ["Find the login code", "In auth.rs", "Check utils too"]
             .iter()
-            .all(|it| text(&resumed["next"]["instructions"]).contains(it))
+            .all(|part| text(&resumed["next"]["instructions"]).contains(part))
     );
     assert_eq!(
         scratch.call("submit_step", json!({"run_id": id, "error": "Out of time"}))["cause"],
@@ -125,10 +125,8 @@ fn a_journal_is_unseen_by_parent_and_siblings() {
 fn tool_lists_are_enforced_and_nesting_ends() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
-    let (explorer, free) = (
-        start(&mut server, "explore", &Value::Null),
-        start(&mut server, "general-purpose", &Value::Null),
-    );
+    let explorer = start(&mut server, "explore", &Value::Null);
+    let free = start(&mut server, "general-purpose", &Value::Null);
     server.fails(
         "PERMISSION_DENIED",
         "set_goal",

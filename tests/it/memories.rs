@@ -110,9 +110,9 @@ fn typed_by_hand(scratch: &Scratch) {
         "project-memory.json",
         r#"{"notes": ["word note"], "directives": "word directive"}"#,
     );
-    ["memories", "goals", "tasks"]
-        .iter()
-        .for_each(|it| scratch.write(&format!("{it}/typed.md"), format!("word {it}")));
+    for folder in ["memories", "goals", "tasks"] {
+        scratch.write(&format!("{folder}/typed.md"), format!("word {folder}"));
+    }
     let kinds = [
         "observation",
         "thought",
@@ -154,8 +154,9 @@ fn each_kind_of_hand_typed_entry_can_be_updated_forgotten_and_restored() {
         server.ok("forget_memory", json!({"id": id}));
     }
     assert!(all_typed(&mut server, "changed").is_empty());
-    ids.iter()
-        .for_each(|id| drop(scratch.run(&["restore", &id.to_string()]).ok()));
+    for id in &ids {
+        scratch.run(&["restore", &id.to_string()]).ok();
+    }
     assert_eq!(all_typed(&mut server, "changed").len(), 13);
 }
 
@@ -192,7 +193,7 @@ fn a_purge_leaves_no_trace_in_any_file_or_name() {
             std::fs::read_dir(place)
                 .into_iter()
                 .flatten()
-                .map(|it| it.unwrap().path()),
+                .map(|item| item.unwrap().path()),
         );
     }
 }

@@ -187,10 +187,8 @@ fn a_long_notepad_comes_in_pages_with_each_entry_once() {
 
 #[test]
 fn instructions_carry_the_priority_context_wherever_it_stands_in_a_long_notepad() {
-    let (scratch, long) = (
-        Scratch::new(),
-        format!("## MANUAL\n{}", "A high priority, é\n".repeat(5_000)),
-    );
+    let scratch = Scratch::new();
+    let long = format!("## MANUAL\n{}", "A high priority, é\n".repeat(5_000));
     let first = format!("## Priority\nFirst\n{long}");
     let utf16 = format!("\u{FEFF}{first}")
         .encode_utf16()
@@ -218,10 +216,8 @@ fn instructions_carry_the_priority_context_wherever_it_stands_in_a_long_notepad(
 
 #[test]
 fn instructions_say_when_a_notepad_was_too_long_to_look_through() {
-    let (scratch, long) = (
-        Scratch::new(),
-        format!("{}\n", "word ".repeat(200)).repeat(4_500),
-    );
+    let scratch = Scratch::new();
+    let long = format!("{}\n", "word ".repeat(200)).repeat(4_500);
     let priority = |notepad: String| {
         scratch.write("notepad.md", notepad);
         let greeting = scratch.serve().greeting.take();

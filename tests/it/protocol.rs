@@ -245,10 +245,11 @@ fn flags_choose_the_tools() {
 #[test]
 fn the_project_is_found_from_below_and_home_is_never_guessed() {
     let scratch = Scratch::repository();
-    let (deep, other) = (scratch.root.join("src/deep"), scratch.home.join("other"));
-    [&deep, &other, &scratch.home.join(".agi-mcp")]
-        .iter()
-        .for_each(|it| std::fs::create_dir_all(it).unwrap());
+    let deep = scratch.root.join("src/deep");
+    let other = scratch.home.join("other");
+    for folder in [&deep, &other, &scratch.home.join(".agi-mcp")] {
+        std::fs::create_dir_all(folder).unwrap();
+    }
     let write = |from: &std::path::Path, variable: Option<&str>, more: &[&str], asked: Value| {
         let arguments = json!({"content": "x", "workingDirectory": asked}).to_string();
         let mut command =

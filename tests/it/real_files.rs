@@ -59,7 +59,7 @@ fn notepads_of_every_shape_are_read_whole_and_only_grow() {
     ];
     for (shape, saved) in shapes
         .iter()
-        .flat_map(|it| encodings(it).map(|saved| (it, saved)))
+        .flat_map(|shape| encodings(shape).map(|saved| (shape, saved)))
     {
         let scratch = store_with(NOTEPAD, &saved);
         scratch.write("config.json", r#"{"workingMemoryDays": "36500"}"#);

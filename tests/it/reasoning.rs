@@ -122,12 +122,12 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     assert_eq!(posterior(&reply, &id.to_string()), 0.633975);
     assert!(text(&reply["answer"]).contains(&format!("It is small [{seen}, stale]")));
 
-    ["ten", "many"].iter().zip(1..).for_each(|(it, n)| {
+    for (size, n) in ["ten", "many"].iter().zip(1..) {
         scratch.write(
             &format!("memories/{n}.md"),
-            format!("---\nid: {n}\ntopic: size\n---\n{it}"),
-        )
-    });
+            format!("---\nid: {n}\ntopic: size\n---\n{size}"),
+        );
+    }
     let reply = ask(
         &mut scratch.serve(),
         json!([{"hypothesis_id": id, "id": 2, "stance": "contradicts"}]),

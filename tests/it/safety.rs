@@ -84,7 +84,7 @@ fn reading_a_project_without_a_store_creates_nothing() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|it| it["annotations"]["readOnlyHint"] == true)
+        .filter(|tool| tool["annotations"]["readOnlyHint"] == true)
     {
         assert_eq!(
             tool["annotations"]["openWorldHint"], false,

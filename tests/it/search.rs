@@ -10,7 +10,7 @@ fn texts(server: &mut Client, arguments: Value) -> Vec<String> {
     let reply = server.ok("search_memory", arguments);
     column(&reply["results"], "text")
         .iter()
-        .map(|it| text(it).to_owned())
+        .map(|value| text(value).to_owned())
         .collect()
 }
 
@@ -73,9 +73,9 @@ fn words_are_found_in_any_form_and_script() {
     ];
     let (_scratch, mut server) = with_memories(&cases.map(|(memory, _)| memory));
     for (memory, queries) in cases {
-        queries
-            .iter()
-            .for_each(|it| assert_eq!(found(&mut server, it), [memory], "{it}"));
+        for query in queries {
+            assert_eq!(found(&mut server, query), [memory], "{query}");
+        }
     }
     for absent in ["京都", "kubernetes", "the kubernetes"] {
         assert_eq!(found(&mut server, absent), [""; 0], "{absent}");
@@ -346,7 +346,7 @@ fn only_the_entry_right_after_a_question_takes_its_whole_score() {
         let entries = [first, next, next_but_one];
         import(
             &scratch,
-            entries.map(|it| observation("2026-03-02T10:00:00Z", it)),
+            entries.map(|entry| observation("2026-03-02T10:00:00Z", entry)),
         );
         let mut server = scratch.serve();
         let leaders = if is_question {
@@ -381,7 +381,7 @@ fn a_word_counts_for_more_in_a_shorter_heading() {
     let dated = (1..).zip(&entries);
     import(
         &scratch,
-        dated.map(|(day, it)| observation(&format!("2026-03-0{day}T10:00:00Z"), it)),
+        dated.map(|(day, entry)| observation(&format!("2026-03-0{day}T10:00:00Z"), entry)),
     );
     assert_eq!(found(&mut scratch.serve(), "cache"), entries);
 }
@@ -389,7 +389,8 @@ fn a_word_counts_for_more_in_a_shorter_heading() {
 #[test]
 fn what_one_process_writes_another_finds_on_its_next_search() {
     let scratch = Scratch::repository();
-    let (mut writer, mut reader) = (scratch.serve(), scratch.serve());
+    let mut writer = scratch.serve();
+    let mut reader = scratch.serve();
     for round in 0..5 {
         for (tool, name) in [
             ("observe", "observation"),
@@ -444,7 +445,8 @@ fn hand_edits_are_followed_with_and_without_the_watcher() {
 #[test]
 fn an_index_that_followed_many_edits_answers_like_a_new_one() {
     let scratch = Scratch::repository();
-    let (mut server, mut random) = (scratch.serve(), fastrand::Rng::with_seed(1));
+    let mut server = scratch.serve();
+    let mut random = fastrand::Rng::with_seed(1);
     let mut notes: Vec<String> = Vec::new();
     for (removed, added) in [
         (0, 600),
@@ -454,7 +456,9 @@ fn an_index_that_followed_many_edits_answers_like_a_new_one() {
         (1100, 600),
         (600, 3),
     ] {
-        (0..removed).for_each(|_| drop(notes.remove(random.usize(..notes.len()))));
+        for _ in 0..removed {
+            notes.remove(random.usize(..notes.len()));
+        }
         for _ in 0..added {
             let words: Vec<_> = (0..random.u8(2..9))
                 .map(|_| format!("w{}", random.u8(..30)))
@@ -506,7 +510,10 @@ fn a_broken_file_costs_one_warning_and_reading_leaves_no_trace() {
         let warnings = reply["warnings"].as_array().unwrap();
         assert_eq!(warnings.len(), 2, "{reply}");
         for file in ["memories/1.md", "project-memory.json"] {
-            assert!(warnings.iter().any(|it| text(it).contains(file)), "{reply}");
+            assert!(
+                warnings.iter().any(|warning| text(warning).contains(file)),
+                "{reply}"
+            );
         }
     }
     assert_eq!(

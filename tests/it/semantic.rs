@@ -49,9 +49,9 @@ impl User {
     }
 
     fn knowing(self, facts: &[&str]) -> Self {
-        facts
-            .iter()
-            .for_each(|fact| drop(self.call("remember", json!({"text": fact}))));
+        for fact in facts {
+            self.call("remember", json!({"text": fact}));
+        }
         self
     }
 
@@ -59,7 +59,7 @@ impl User {
     fn with_long_journal(self) -> Self {
         let line =
             |number| json!({"kind": "observation", "text": format!("Build {number} passed")});
-        let lines = Vec::from_iter((0..20).map(|number| line(number).to_string()));
+        let lines: Vec<_> = (0..20).map(|number| line(number).to_string()).collect();
         Ran::of(&mut self.command(&["import", "-"]), &lines.join("\n")).ok();
         self
     }
@@ -104,7 +104,11 @@ impl User {
     }
 
     fn vector_files(&self) -> Vec<PathBuf> {
-        let inside = |it: PathBuf| fs::read_dir(it).unwrap().map(|it| it.unwrap().path());
+        let inside = |folder: PathBuf| {
+            fs::read_dir(folder)
+                .unwrap()
+                .map(|item| item.unwrap().path())
+        };
         inside(self.cache().join("vectors"))
             .flat_map(inside)
             .collect()
@@ -130,7 +134,7 @@ fn hub(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> String {
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
             let path = head[0].split(' ').nth(1).unwrap();
             let name = path.strip_prefix("/sentence-transformers/all-MiniLM-L6-v2/resolve/main/");
             let _ = stream.write_all(&answer(name.unwrap()));
@@ -199,7 +203,8 @@ fn a_failed_download_leaves_no_model() {
         assert!(ran.code == 1 && ran.stderr.contains(why), "{ran:#?}");
         let left = fs::read_dir(user.cache().join("all-MiniLM-L6-v2")).unwrap();
         assert_eq!(
-            Vec::from_iter(left.map(|it| it.unwrap().file_name())),
+            left.map(|item| item.unwrap().file_name())
+                .collect::<Vec<_>>(),
             ["download.lock"]
         );
     }
@@ -246,7 +251,11 @@ fn vectors_are_those_of_the_reference_implementation() {
     ];
     let user = User::with_model().knowing(&known.map(|(text, _)| text));
     user.run(&["model", "index"]).ok();
-    let files = Vec::from_iter(user.vector_files().iter().map(|it| fs::read(it).unwrap()));
+    let files: Vec<_> = user
+        .vector_files()
+        .iter()
+        .map(|path| fs::read(path).unwrap())
+        .collect();
     for (text, start) in known {
         let has_it = |file: &Vec<u8>| {
             let values = file.as_chunks().0.iter().copied().map(f32::from_le_bytes);

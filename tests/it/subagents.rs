@@ -174,9 +174,14 @@ fn prefixed_names_and_wildcards_count() {
 
 #[test]
 fn a_long_list_is_paged_and_a_long_prompt_is_given_by_name() {
-    let (scratch, prompt) = (Scratch::new(), "word ".repeat(400));
-    (0..200).for_each(|place| scratch.write(&format!("subagents/a{place}.md"), &prompt));
-    let (mut server, mut cursor, mut pages) = (scratch.serve(), json!(""), Vec::new());
+    let scratch = Scratch::new();
+    let prompt = "word ".repeat(400);
+    for number in 0..200 {
+        scratch.write(&format!("subagents/a{number}.md"), &prompt);
+    }
+    let mut server = scratch.serve();
+    let mut cursor = json!("");
+    let mut pages = Vec::new();
     while !cursor.is_null() {
         let mut page = server.ok("list_subagents", json!({"cursor": cursor}));
         assert!(page["subagents"][0]["systemPrompt"].is_null());
@@ -293,7 +298,8 @@ fn a_prompt_goes_when_a_script_of_its_hook_changes() {
 
 #[test]
 fn import_copies_claude_agents_once_and_approves_nothing() {
-    let (scratch, loose) = (Scratch::new(), definition("permissionMode: dontAsk"));
+    let scratch = Scratch::new();
+    let loose = definition("permissionMode: dontAsk");
     write_file(&scratch.root.join(".claude/agents/team/loose.md"), &loose);
     write_file(
         &scratch.root.join(".claude/agents/README.md"),

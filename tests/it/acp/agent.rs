@@ -38,7 +38,8 @@ pub fn command(manner: &str) -> Value {
 #[test]
 #[ignore = "no test: the ACP tests start it as their agent"]
 fn run_as_agent() {
-    let manner = std::env::args().find_map(|it| it.strip_prefix("manner=").map(String::from));
+    let manner =
+        std::env::args().find_map(|argument| argument.strip_prefix("manner=").map(String::from));
     let Some(manner) = manner else { return };
     let home = PathBuf::from(std::env::var_os("HOME").unwrap());
     // The lock is free again only when every agent and each one's child has gone.
@@ -127,19 +128,21 @@ impl Agent {
             .env_clear();
         let env = server["env"].as_array().unwrap().iter();
         command
-            .envs(env.map(|it| (text(&it["name"]), text(&it["value"]))))
+            .envs(env.map(|variable| (text(&variable["name"]), text(&variable["value"]))))
             .current_dir("/");
         self.server = Some(Client::start(command.env("HOME", &self.home), Era::Legacy));
-        let models = ["big-1", "claude-haiku-9"].map(|it| json!({"value": it, "name": it}));
-        let modes = ["default", "plan", "acceptEdits"].map(|it| json!({"id": it, "name": it}));
-        match offers_choices {
-            false => json!({"sessionId": "s"}),
-            true => json!({
+        let models =
+            ["big-1", "claude-haiku-9"].map(|model| json!({"value": model, "name": model}));
+        let modes =
+            ["default", "plan", "acceptEdits"].map(|mode| json!({"id": mode, "name": mode}));
+        if !offers_choices {
+            return json!({"sessionId": "s"});
+        }
+        json!({
                 "sessionId": "s",
                 "modes": {"currentModeId": "acceptEdits", "availableModes": modes},
                 "configOptions": [{"id": "m", "name": "Model", "category": "model", "type": "select", "currentValue": "big-1", "options": models}],
-            }),
-        }
+        })
     }
 
     /// Runs the script up to its next `end`, or all of it. A refused answer gets the rest.
@@ -212,7 +215,7 @@ impl Agent {
         (call["sessionUpdate"], call["toolCallId"]) =
             ("tool_call".into(), self.results.len().to_string().into());
         let kinds = ["allow_always", "allow_once", "reject_always", "reject_once"];
-        let options = kinds.map(|it| json!({"optionId": it, "name": it, "kind": it}));
+        let options = kinds.map(|kind| json!({"optionId": kind, "name": kind, "kind": kind}));
         let params = json!({"sessionId": "s", "toolCall": {"toolCallId": call["toolCallId"]}, "options": options});
         update(call);
         send(json!({"id": "p", "method": "session/request_permission", "params": params}));

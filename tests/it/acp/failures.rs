@@ -83,7 +83,8 @@ fn a_report_with_a_credential_is_sent_back() {
 #[test]
 fn cancelling_a_call_in_any_process_fails_the_run_which_is_reported_before_a_retry() {
     let scratch = with_agent();
-    let (mut driver, mut other) = (scratch.serve(), scratch.serve());
+    let mut driver = scratch.serve();
+    let mut other = scratch.serve();
     let mut start = subagent("explore", json!([["touch", "busy"], ["await-cancel"]]));
     start["wait_seconds"] = 0.into();
     let id = driver.ok("execute_subagent", start)["instance_id"].take();
@@ -130,7 +131,8 @@ fn however_the_server_ends_its_agent_does_and_the_run_goes_on_at_its_due_step() 
     ] {
         let scratch = with_agent();
         script_steps(&scratch, json!({"learn": [["touch", "busy"], ["hang"]]}));
-        let (mut server, mut start) = (scratch.serve(), task());
+        let mut server = scratch.serve();
+        let mut start = task();
         start["wait_seconds"] = 0.into();
         let first = server.ok("execute_atlas_task", start);
         await_cue(&scratch, "busy");

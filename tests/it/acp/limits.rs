@@ -23,9 +23,12 @@ fn verdicts(scratch: &Scratch) -> String {
     let verdict = |line: &str| {
         [("allow_once", 'y'), ("reject_once", 'n')]
             .into_iter()
-            .find(|it| line.contains(it.0))
+            .find(|verdict| line.contains(verdict.0))
     };
-    log.lines().filter_map(verdict).map(|it| it.1).collect()
+    log.lines()
+        .filter_map(verdict)
+        .map(|verdict| verdict.1)
+        .collect()
 }
 
 #[test]
@@ -96,7 +99,9 @@ fn nesting_stops_also_through_a_server_that_the_agent_starts_itself() {
             },
         );
         let mut reply = scratch.call("execute_subagent", start);
-        (0..3).for_each(|_| reply = reported(&reply)[0].take());
+        for _ in 0..3 {
+            reply = reported(&reply)[0].take();
+        }
         assert_eq!(reply["error"]["code"], "LIMIT_EXCEEDED", "{reply}");
         assert_no_agent_is_left(&scratch);
     }

@@ -62,15 +62,15 @@ fn heard(scratch: &Scratch, method: &str) -> Vec<Value> {
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
     messages
-        .filter(|it| it["method"] == method)
-        .map(|it| it["params"].clone())
+        .filter(|message| message["method"] == method)
+        .map(|message| message["params"].clone())
         .collect()
 }
 
 fn prompts(scratch: &Scratch) -> Vec<String> {
     heard(scratch, "session/prompt")
         .iter()
-        .map(|it| text(&it["prompt"][0]["text"]).into())
+        .map(|params| text(&params["prompt"][0]["text"]).into())
         .collect()
 }
 

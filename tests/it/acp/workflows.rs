@@ -84,7 +84,9 @@ fn two_subagents_run_at_once_while_other_calls_are_answered() {
             server.send_call("execute_subagent", subagent("explore", script)),
         )
     });
-    calls.iter().for_each(|(name, _)| await_cue(&scratch, name));
+    for (name, _) in &calls {
+        await_cue(&scratch, name);
+    }
     server.ok("notepad_write_working", json!({"content": "Meanwhile"}));
     give_cue(&scratch, "go");
     for (name, call) in calls {
@@ -145,7 +147,8 @@ fn a_long_run_reports_progress_and_is_picked_up_by_any_process_even_once_it_has_
         &scratch,
         json!({"learn": [["call", "get_memory", {"layer": "thoughts"}], ["await", "go"]]}),
     );
-    let (mut server, mut brief) = (scratch.serve(), task());
+    let mut server = scratch.serve();
+    let mut brief = task();
     brief["wait_seconds"] = 0.into();
     let first = server.ok("execute_atlas_task", brief.clone());
     assert!(first["status"] == "running" && first["next"].is_null());

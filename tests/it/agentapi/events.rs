@@ -35,7 +35,10 @@ fn listen(api: &StandIn, timeout: u32) -> Value {
     let reply = serve(&scratch, &api.url()).ok("subscribe_events", json!({"timeout": timeout}));
     assert!(reply.to_string().chars().count() <= 40_000);
     assert_eq!(
-        Vec::from_iter(api.requests().into_iter().map(|it| it.route)),
+        api.requests()
+            .into_iter()
+            .map(|request| request.route)
+            .collect::<Vec<_>>(),
         ["GET /events"]
     );
     reply
@@ -45,10 +48,11 @@ fn listen(api: &StandIn, timeout: u32) -> Value {
 fn dropping(stream: String, size: usize) -> StandIn {
     StandIn::start(move |_, wire| {
         wire.begin_events()?;
-        stream.as_bytes().chunks(size).try_for_each(|chunk| {
+        for chunk in stream.as_bytes().chunks(size) {
             std::thread::sleep(Duration::from_micros(200));
-            wire.chunk(chunk)
-        })
+            wire.chunk(chunk)?;
+        }
+        Ok(())
     })
 }
 
@@ -114,10 +118,8 @@ fn a_flood_keeps_the_latest_status_and_the_end_of_the_latest_message() {
 
 #[test]
 fn a_bad_timeout_and_an_answer_that_is_no_stream_are_errors() {
-    let (scratch, api) = (
-        Scratch::new(),
-        StandIn::start(|_, wire| wire.send(200, "text/html", "")),
-    );
+    let scratch = Scratch::new();
+    let api = StandIn::start(|_, wire| wire.send(200, "text/html", ""));
     let mut server = serve(&scratch, &api.url());
     for timeout in [0.0, -1.0, 30_000.0, 1e300] {
         server.fails(

@@ -25,7 +25,8 @@ fn failed_send(url: &str, timeout_seconds: &str) -> Value {
 
 #[track_caller]
 fn assert_upstream(error: &Value, status: Option<u16>, may_have_arrived: bool, says: &[&str]) {
-    let (message, details) = (text(&error["message"]), &error["details"]);
+    let message = text(&error["message"]);
+    let details = &error["details"];
     assert_eq!(error["code"], "UPSTREAM_ERROR", "{error}");
     assert_eq!(details["status"], json!(status), "{error}");
     assert_eq!(details["mayHaveArrived"], may_have_arrived, "{error}");
@@ -124,7 +125,7 @@ fn each_refusal_says_what_to_do_and_the_message_is_sent_once() {
         let error = failed_send(&format!("http://me:hunter2@{}", api.place), "");
         assert_upstream(
             &error,
-            Some(status).filter(|it| *it != 200),
+            Some(status).filter(|status| *status != 200),
             may_have_arrived,
             &says,
         );
@@ -183,7 +184,8 @@ fn after_a_timeout_or_a_hang_up_the_message_may_have_arrived() {
 
 #[test]
 fn a_bad_setting_is_named_and_not_echoed_and_spoils_no_other_tool() {
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     for url in [
         "HOST",
         "ftp://me:hunter2@HOST",

@@ -30,7 +30,8 @@ fn message(id: usize, content: &str) -> Value {
 
 #[test]
 fn the_toolset_is_off_until_it_is_configured_or_named() {
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     // Each tool's name, whether it only reads, and whether it takes a project.
     let offered = |mut command: Command| {
         let listed = Client::start(&mut command, Era::Legacy).request("tools/list", json!({}));
@@ -84,7 +85,8 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
 #[test]
 fn status_messages_and_sending_work_without_a_project() {
     let conversation = json!([message(0, "Ready"), message(1, "")]);
-    let (scratch, api) = (Scratch::new(), StandIn::idle(conversation.clone()));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(conversation.clone());
     let mut server = Client::start(
         command(&scratch, &api.url(), &[]).current_dir(&scratch.home),
         Era::Modern,
@@ -111,19 +113,23 @@ fn status_messages_and_sending_work_without_a_project() {
         server.fails("INVALID_PARAMS", "agent_send_message", bad);
     }
     assert_eq!(
-        Value::from_iter(api.requests()[2..].iter().map(|it| it.json())),
+        Value::from_iter(api.requests()[2..].iter().map(|request| request.json())),
         json!([{"content": "Fix \"é\"\n", "type": "user"}, {"content": "\r", "type": "raw"}])
     );
 }
 
 #[test]
 fn a_long_conversation_is_paged_and_nothing_is_lost() {
-    let mut texts = Vec::from_iter((0..60).map(|id| format!("{id} {}", "word\n".repeat(300))));
+    let mut texts: Vec<_> = (0..60)
+        .map(|id| format!("{id} {}", "word\n".repeat(300)))
+        .collect();
     texts[30] = "\u{1b}[0m é \"".repeat(9_000);
     let messages = texts.iter().enumerate().map(|(id, text)| message(id, text));
-    let (scratch, api) = (Scratch::new(), StandIn::idle(messages.collect()));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(messages.collect());
     let mut server = serve(&scratch, &api.url());
-    let (mut read, mut cursor) = (vec![String::new(); texts.len()], Value::Null);
+    let mut read = vec![String::new(); texts.len()];
+    let mut cursor = Value::Null;
     loop {
         let page = server.ok("agent_get_messages", json!({"cursor": cursor}));
         assert!(page.to_string().chars().count() <= 40_000);
@@ -145,11 +151,9 @@ fn a_long_conversation_is_paged_and_nothing_is_lost() {
 
 #[test]
 fn a_base_url_may_have_a_path_and_credentials_and_loopback_takes_no_proxy() {
-    let (scratch, api, proxy) = (
-        Scratch::new(),
-        StandIn::idle(json!([])),
-        StandIn::idle(json!([])),
-    );
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
+    let proxy = StandIn::idle(json!([]));
     let url = format!("http://me:a%2Fb@{}/@me/app/", api.place);
     let mut call = command(&scratch, &url, &["call", "get_status"]);
     call.envs(["ALL_PROXY", "HTTP_PROXY", "http_proxy"].map(|name| (name, proxy.url())));
@@ -163,7 +167,8 @@ fn a_base_url_may_have_a_path_and_credentials_and_loopback_takes_no_proxy() {
 
 #[test]
 fn an_instance_keeps_to_its_tool_list() {
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     let mut server = serve(&scratch, &api.url());
     for (subagent, is_allowed) in [("explore", false), ("general-purpose", true)] {
         let begun = server.ok(

@@ -33,11 +33,13 @@ impl StandIn {
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let place = listener.local_addr().unwrap().to_string();
-        let (answer, requests) = (Arc::new(answer), Arc::<Mutex<Vec<Request>>>::default());
+        let answer = Arc::new(answer);
+        let requests = Arc::<Mutex<Vec<Request>>>::default();
         let kept = requests.clone();
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (answer, kept) = (answer.clone(), kept.clone());
+                let answer = answer.clone();
+                let kept = kept.clone();
                 thread::spawn(move || {
                     stream.set_nodelay(true)?;
                     let request = Request::read(&stream)?;
@@ -84,22 +86,22 @@ impl Request {
         let mut head = (&mut reader)
             .lines()
             .map_while(Result::ok)
-            .take_while(|it| !it.is_empty());
+            .take_while(|line| !line.is_empty());
         let route = head
             .next()
             .ok_or(io::ErrorKind::UnexpectedEof)?
             .replace(" HTTP/1.1", "");
         let headers: HashMap<String, String> = head
-            .filter_map(|it| {
-                it.split_once(": ")
-                    .map(|(key, it)| (key.to_lowercase(), it.into()))
+            .filter_map(|line| {
+                line.split_once(": ")
+                    .map(|(key, value)| (key.to_lowercase(), value.into()))
             })
             .collect();
         let mut body = vec![
             0;
             headers
                 .get("content-length")
-                .map_or(0, |it| it.parse().unwrap())
+                .map_or(0, |length| length.parse().unwrap())
         ];
         reader.read_exact(&mut body)?;
         Ok(Self {
@@ -133,11 +135,15 @@ impl Request {
         let part = part
             .strip_suffix(format!("\r\n--{boundary}--\r\n").as_bytes())
             .unwrap();
-        let (head, rest) = part.split_at(part.windows(4).position(|it| it == b"\r\n\r\n").unwrap());
+        let (head, rest) = part.split_at(
+            part.windows(4)
+                .position(|bytes| bytes == b"\r\n\r\n")
+                .unwrap(),
+        );
         let name = str::from_utf8(head)
             .unwrap()
             .strip_prefix("Content-Disposition: form-data; name=\"file\"; filename=\"")
-            .and_then(|it| it.strip_suffix("\"\r\nContent-Type: application/octet-stream"));
+            .and_then(|rest| rest.strip_suffix("\"\r\nContent-Type: application/octet-stream"));
         (name.unwrap().into(), &rest[4..])
     }
 }

@@ -8,9 +8,11 @@ use crate::support::{Scratch, write_file};
 
 #[test]
 fn a_file_arrives_byte_for_byte_up_to_the_limit() {
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     let mut server = serve(&scratch, &api.url());
-    let (place, mut full) = (scratch.root.join("src/é.bin"), vec![7_u8; 10 << 20]);
+    let place = scratch.root.join("src/é.bin");
+    let mut full = vec![7_u8; 10 << 20];
     for (path, content) in [
         ("./src/é.bin", &b"\xff\0\r\n--agi-mcp--\r\n\r\n"[..]),
         (place.to_str().unwrap(), &[][..]),
@@ -37,7 +39,8 @@ fn a_file_arrives_byte_for_byte_up_to_the_limit() {
 fn only_regular_files_inside_the_project_are_sent() {
     use std::os::unix::fs::symlink;
 
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     let outside = scratch.beside("project-two").root;
     write_file(&outside.join("key"), "private");
     write_file(&scratch.root.join("src/a"), "a");
@@ -64,7 +67,7 @@ fn only_regular_files_inside_the_project_are_sent() {
         ".",
     ];
     let absolute = ["key", "none"].map(|name| json!(outside.join(name)));
-    for path in relative.map(|it| json!(it)).into_iter().chain(absolute) {
+    for path in relative.map(|path| json!(path)).into_iter().chain(absolute) {
         server.fails(
             "PERMISSION_DENIED",
             "upload_file",
@@ -83,7 +86,8 @@ fn only_regular_files_inside_the_project_are_sent() {
 #[cfg(unix)]
 #[test]
 fn a_file_name_cannot_break_the_form() {
-    let (scratch, api) = (Scratch::new(), StandIn::idle(json!([])));
+    let scratch = Scratch::new();
+    let api = StandIn::idle(json!([]));
     let name = "a\"; name=\"b\r\n\r\nc\\";
     write_file(&scratch.root.join(name), "content");
     serve(&scratch, &api.url()).ok("upload_file", json!({"file_path": name}));

@@ -96,7 +96,8 @@ impl Server {
 
     /// Sends `request` as it is, and reads until the server closes the connection.
     pub fn exchange(&self, request: &str) -> Response {
-        let (mut stream, mut response) = (self.connect(), String::new());
+        let mut stream = self.connect();
+        let mut response = String::new();
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
         let (head, body) = response.split_once("\r\n\r\n").unwrap();

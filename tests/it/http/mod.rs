@@ -16,10 +16,8 @@ fn it_offers_what_stdio_offers() {
     let server = Server::start(&scratch);
     assert!(server.address.starts_with("127.0.0.1:"));
     for era in [Era::Legacy, Era::Modern] {
-        let (http, mut stdio) = (
-            server.mcp(era, ""),
-            Client::start(&mut scratch.command(&[]), era),
-        );
+        let http = server.mcp(era, "");
+        let mut stdio = Client::start(&mut scratch.command(&[]), era);
         for list in ["tools", "resources", "prompts"] {
             let method = format!("{list}/list");
             let expected = &stdio.request(&method, json!({}))["result"][list];
@@ -33,7 +31,8 @@ fn it_offers_what_stdio_offers() {
 #[test]
 fn thirty_two_clients_writing_at_once_lose_nothing() {
     let scratch = Scratch::new();
-    let (server, start) = (&Server::start(&scratch), &std::sync::Barrier::new(32));
+    let server = &Server::start(&scratch);
+    let start = &std::sync::Barrier::new(32);
     let texts = |client| (0..3).map(move |round| format!("Client {client} wrote {round}."));
     std::thread::scope(|threads| {
         for client in 0..32 {
@@ -137,7 +136,8 @@ fn a_signal_ends_it_though_a_stream_is_open() {
 
     let scratch = Scratch::new();
     let mut server = Server::start(&scratch);
-    let (headers, mut stream) = (server.mcp(Era::Legacy, "").headers, server.connect());
+    let headers = server.mcp(Era::Legacy, "").headers;
+    let mut stream = server.connect();
     write!(
         stream,
         "GET /mcp HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n"

@@ -42,7 +42,8 @@ fn a_client_initializes_queries_and_shuts_down() {
     );
     assert_eq!(result["session_id"], "slow");
 
-    let (leaving, staying) = (server.mcp(Era::Legacy, ""), server.mcp(Era::Legacy, ""));
+    let leaving = server.mcp(Era::Legacy, "");
+    let staying = server.mcp(Era::Legacy, "");
     let farewell = json!({"jsonrpc": "2.0", "id": 7, "result": null});
     assert_eq!(server.plain("shutdown", json!({})), farewell);
     assert_eq!(leaving.request("shutdown", json!({})).json(), farewell);

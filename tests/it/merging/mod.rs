@@ -10,11 +10,13 @@ use crate::support::{Ran, Scratch, text};
 
 /// The text with our side of each conflict, and all that the markers enclosed.
 pub fn keep_ours(text: &str) -> (String, String) {
-    let (mut kept, mut enclosed, mut within) = (String::new(), String::new(), None);
+    let mut kept = String::new();
+    let mut enclosed = String::new();
+    let mut within = None;
     for line in text.split_inclusive('\n') {
         match ["<<<<<<<", "=======", ">>>>>>>"]
             .iter()
-            .position(|it| line.starts_with(it))
+            .position(|marker| line.starts_with(marker))
         {
             Some(marker) => within = Some(marker).filter(|marker| *marker < 2),
             None => {
@@ -28,14 +30,14 @@ pub fn keep_ours(text: &str) -> (String, String) {
 
 /// Runs git with arguments that hold no blank.
 fn git(scratch: &Scratch, line: &str) -> Ran {
-    scratch.git(&Vec::from_iter(line.split(' ')))
+    scratch.git(&line.split(' ').collect::<Vec<_>>())
 }
 
 /// The text of every entry, sorted.
 fn texts(scratch: &Scratch) -> Vec<String> {
     let lines = scratch.run(&["export"]).ok();
     let text_of = |line| text(&serde_json::from_str::<Value>(line).unwrap()["text"]).to_owned();
-    let mut texts = Vec::from_iter(lines.lines().map(text_of));
+    let mut texts: Vec<_> = lines.lines().map(text_of).collect();
     texts.sort();
     texts
 }

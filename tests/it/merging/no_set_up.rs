@@ -53,11 +53,10 @@ fn found(server: &mut Client, folder: Value) -> Vec<String> {
         "search_memory",
         json!({"query": "", "limit": 50, "workingDirectory": folder}),
     );
-    let mut found = Vec::from_iter(
-        column(&reply["results"], "text")
-            .iter()
-            .map(|it| text(it).to_owned()),
-    );
+    let mut found: Vec<_> = column(&reply["results"], "text")
+        .iter()
+        .map(|value| text(value).to_owned())
+        .collect();
     found.sort();
     found
 }
@@ -157,9 +156,9 @@ fn all_that_needs_no_git_works_without_it() {
         );
         assert!(!init.ok().contains(".git/config"));
         let mut server = Client::start(&mut command(&[]), Era::Legacy);
-        WRITERS
-            .into_iter()
-            .for_each(|(tool, key)| drop(server.ok(tool, json!({key: "kept"}))));
+        for (tool, key) in WRITERS {
+            server.ok(tool, json!({key: "kept"}));
+        }
         assert_eq!(found(&mut server, Value::Null), ["kept"; 3]);
         assert!(text(&server.ok("get_briefing", json!({}))["briefing"]).contains("kept"));
 

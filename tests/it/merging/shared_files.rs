@@ -31,7 +31,7 @@ fn write_both(scratch: &Scratch, entries: &[(u8, &str)]) {
     let notes = entries
         .iter()
         .map(|(id, word)| format!("\t\t{{\"id\": 10{id}, \"content\": \"{word}\"}}"));
-    let notes = Vec::from_iter(notes).join(",\n");
+    let notes = notes.collect::<Vec<_>>().join(",\n");
     scratch.write(
         MEMORY,
         format!("{{\n\t// why\n\t\"notes\": [\n{notes}\n\t]\n}}\n"),
@@ -40,7 +40,10 @@ fn write_both(scratch: &Scratch, entries: &[(u8, &str)]) {
 
 #[track_caller]
 fn assert_holds(scratch: &Scratch, words: &[&str]) {
-    let mut expected = Vec::from_iter(words.iter().flat_map(|word| [word.to_string(), body(word)]));
+    let mut expected: Vec<_> = words
+        .iter()
+        .flat_map(|word| [word.to_string(), body(word)])
+        .collect();
     expected.sort();
     assert_eq!(texts(scratch), expected);
     let read = |path| scratch.read(path).replace('\r', "");
@@ -100,9 +103,9 @@ fn additions_and_a_deletion_survive_each_kind_of_merge() {
 fn both_branches_may_have_created_the_files() {
     for has_driver in [true, false] {
         let scratch = repository(has_driver);
-        [NOTEPAD, MEMORY]
-            .iter()
-            .for_each(|path| fs::remove_file(scratch.place(path)).unwrap());
+        for path in [NOTEPAD, MEMORY] {
+            fs::remove_file(scratch.place(path)).unwrap();
+        }
         diverge(
             &scratch,
             || write_both(&scratch, &[(1, "ours")]),

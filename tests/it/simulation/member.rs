@@ -81,7 +81,8 @@ impl Member {
     }
 
     pub fn act(&mut self, random: &mut fastrand::Rng, change: Number) {
-        let (is_deletion, by_hand) = (random.u8(..3) == 0, random.bool());
+        let is_deletion = random.u8(..3) == 0;
+        let by_hand = random.bool();
         let live = self
             .model
             .live()
@@ -90,7 +91,7 @@ impl Member {
         // Most changes go to the oldest few, so that clones often meet on one.
         let live = live.take(if random.u8(..4) == 0 { usize::MAX } else { 4 });
         match random
-            .choice(Vec::from_iter(live))
+            .choice(live.collect::<Vec<_>>())
             .filter(|_| random.bool())
         {
             None => self.add(change),
@@ -100,22 +101,25 @@ impl Member {
     }
 
     fn add(&mut self, entry: Number) {
-        let (text, scratch) = (text_of(entry, entry), &self.scratch);
+        let text = text_of(entry, entry);
+        let scratch = &self.scratch;
         match way_of(entry) {
             Way::Tool(tool, key) => {
                 drop(self.server.ok(tool, json!({key: text, "category": "test"})))
             }
             Way::TypedMemory => scratch.write(&format!("memories/typed-{entry}.md"), text + "\n"),
             Way::TypedNote => {
-                let (list, old) = ("\"notes\": [", scratch.read("project-memory.json"));
+                let list = "\"notes\": [";
+                let old = scratch.read("project-memory.json");
                 scratch.write(
                     "project-memory.json",
                     old.replacen(list, &format!("{list}\n    \"{text}\","), 1),
                 );
             }
             Way::TypedInNotepad => {
-                let (old, year, minute) =
-                    (scratch.read("notepad.md"), 1900 + entry / 60, entry % 60);
+                let old = scratch.read("notepad.md");
+                let year = 1900 + entry / 60;
+                let minute = entry % 60;
                 scratch.write(
                     "notepad.md",
                     format!("{old}\n### {year}-01-01 10:{minute:02}\n{text}\n"),
@@ -160,7 +164,7 @@ impl Member {
                 if by_hand
                     && ["memories", "goals"]
                         .iter()
-                        .any(|it| file.starts_with(self.scratch.place(it))) =>
+                        .any(|folder| file.starts_with(self.scratch.place(folder))) =>
             {
                 fs::remove_file(file).unwrap();
             }
@@ -185,7 +189,7 @@ impl Member {
             .exported()
             .into_iter()
             .map(|entry| text(&entry["text"]).to_owned());
-        let mut held = Vec::from_iter(held);
+        let mut held: Vec<_> = held.into_iter().collect();
         for expected in self
             .model
             .live()
@@ -210,7 +214,7 @@ impl Member {
     }
 
     fn id_of(&self, entry: Number) -> Value {
-        let is_it = |it: &Value| entries_in(text(&it["text"])).contains(&entry);
+        let is_it = |item: &Value| entries_in(text(&item["text"])).contains(&entry);
         self.exported().into_iter().find(is_it).unwrap()["id"].take()
     }
 
@@ -225,9 +229,12 @@ fn files(folder: &Path) -> Vec<(PathBuf, String)> {
     let paths = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let below = |path: PathBuf| match path.is_dir() {
-        true => files(&path),
-        false => vec![(path.clone(), fs::read_to_string(path).unwrap())],
+    let below = |path: PathBuf| {
+        if path.is_dir() {
+            files(&path)
+        } else {
+            vec![(path.clone(), fs::read_to_string(path).unwrap())]
+        }
     };
     paths
         .filter(|path| !path.ends_with("local"))

@@ -75,10 +75,8 @@ impl<'a> Team<'a> {
     }
 
     fn pull(&mut self, who: usize, from: usize) {
-        let (scratch, theirs) = (
-            self.members[who].scratch.clone(),
-            self.members[from].model.clone(),
-        );
+        let scratch = self.members[who].scratch.clone();
+        let theirs = self.members[from].model.clone();
         let expected = self.members[who].model.merge(&theirs);
         scratch
             .git(&["fetch", "-q", &format!("../clone{from}"), "main"])
@@ -97,9 +95,10 @@ impl<'a> Team<'a> {
 
         for (entry, was_deleted) in &expected {
             let change = self.next_change();
-            match was_deleted {
-                true => self.members[who].delete(*entry, change, true),
-                false => self.members[who].edit(*entry, change, true),
+            if *was_deleted {
+                self.members[who].delete(*entry, change, true);
+            } else {
+                self.members[who].edit(*entry, change, true);
             }
         }
         if scratch.root.join(".git/MERGE_HEAD").exists() {
@@ -120,13 +119,13 @@ impl<'a> Team<'a> {
     }
 
     fn converge(&mut self) {
-        [(0, 1), (0, 2), (1, 0), (2, 0)]
-            .into_iter()
-            .for_each(|(who, from)| self.pull(who, from));
+        for (who, from) in [(0, 1), (0, 2), (1, 0), (2, 0)] {
+            self.pull(who, from);
+        }
         let exports = self
             .members
             .each_ref()
-            .map(|it| it.scratch.run(&["export"]).ok());
+            .map(|member| member.scratch.run(&["export"]).ok());
         assert!(
             exports.iter().all(|export| *export == exports[0]),
             "{exports:#?}"
@@ -148,7 +147,9 @@ fn resolve_keeping_ours(scratch: &Scratch) -> BTreeSet<Number> {
             .rfind(|word| word.starts_with(".agi-mcp/"))
     });
     let mut contested = BTreeSet::new();
-    for file in BTreeSet::from_iter(names)
+    for file in names
+        .into_iter()
+        .collect::<BTreeSet<_>>()
         .into_iter()
         .map(|name| scratch.root.join(name))
     {
@@ -171,7 +172,8 @@ fn setting(name: &str, default: usize) -> usize {
 
 #[test]
 fn three_clones_converge_and_lose_nothing() {
-    let (wanted, mut seed) = (setting("AGI_MCP_MERGES", 15), setting("AGI_MCP_SEED", 1));
+    let wanted = setting("AGI_MCP_MERGES", 15);
+    let mut seed = setting("AGI_MCP_SEED", 1);
     let mut tally = Tally::default();
     while tally.merges < wanted {
         eprintln!("seed {seed}, after {tally:?}");

@@ -40,7 +40,7 @@ impl Model {
         for (entry, theirs) in other
             .entries
             .iter()
-            .filter(|(_, it)| !self.seen.contains(&it.change))
+            .filter(|(_, version)| !self.seen.contains(&version.change))
         {
             match self.entries.get(entry) {
                 Some(ours) if ours.is_deleted && theirs.is_deleted => {}

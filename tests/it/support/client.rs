@@ -15,7 +15,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 /// Only a hang takes this long, however busy the machine is.
-const PATIENCE: Duration = Duration::from_secs(90);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Era {
@@ -54,7 +54,8 @@ impl Client {
                     .send(serde_json::from_str(&line).unwrap_or(json!({"notProtocol": line})));
             }
         });
-        let (input, backlog) = (child.stdin.take(), VecDeque::new());
+        let input = child.stdin.take();
+        let backlog = VecDeque::new();
         let mut client = Self {
             child,
             greeting: Value::Null,
@@ -109,7 +110,7 @@ impl Client {
             return self.backlog.remove(place);
         }
         loop {
-            let message = match self.output.recv_timeout(PATIENCE) {
+            let message = match self.output.recv_timeout(REPLY_TIMEOUT) {
                 Err(std::sync::mpsc::RecvTimeoutError::Timeout) => {
                     panic!("no answer; got {:?}", self.backlog)
                 }

@@ -2,6 +2,7 @@
 
 mod client;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -176,6 +177,22 @@ impl Scratch {
 pub fn write_file(place: &Path, content: impl AsRef<[u8]>) {
     fs::create_dir_all(place.parent().unwrap()).unwrap();
     fs::write(place, content).unwrap();
+}
+
+/// Returns the path and content of each file in `folder`, at any depth. It need not exist.
+pub fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    if !folder.exists() {
+        return files;
+    }
+    for item in walkdir::WalkDir::new(folder) {
+        let path = item.unwrap().into_path();
+        if path.is_file() {
+            let content = fs::read(&path).unwrap();
+            files.insert(path, content);
+        }
+    }
+    files
 }
 
 /// Waits for what a watcher or another process brings about. How soon is the benchmark's matter.
