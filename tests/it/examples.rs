@@ -24,6 +24,13 @@ fn the_hand_edit_example_ends_with_everyones_work() {
     }
 }
 
+/// Bayes' rule as docs/reasoning.md gives it: each observation is worth odds of 3 to 1.
+/// `net_support` is the number of those that support, less those that contradict.
+fn posterior(prior: f64, net_support: i32) -> f64 {
+    let odds = prior / (1.0 - prior) * 3_f64.powi(net_support);
+    odds / (1.0 + odds)
+}
+
 #[test]
 fn the_debugging_example_changes_its_mind_as_worked_out_by_hand() {
     let scratch = Scratch::new();
@@ -35,10 +42,15 @@ fn the_debugging_example_changes_its_mind_as_worked_out_by_hand() {
         before.contains("Likeliest by its prior alone: The payment gateway"),
         "{before}"
     );
+    // The pool's odds of 2:3 are tripled twice, to 6:1, and 6/7 is 0.86.
+    let pool = posterior(0.4, 2);
+    // The gateway's odds of 3:2 fall to a third, 1:2, and 1/3 is 0.33.
+    let gateway = posterior(0.6, -1);
+    assert_eq!(format!("{pool:.2} {gateway:.2}"), "0.86 0.33");
     for part in [
         "Best supported: The connection pool",
-        "0.86, from a prior of 0.40",
-        "0.33, from a prior of 0.60",
+        &format!("{pool:.2}, from a prior of 0.40"),
+        &format!("{gateway:.2}, from a prior of 0.60"),
         "- Against: The gateway",
         "not counted:\n- ",
     ] {
