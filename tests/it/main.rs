@@ -32,12 +32,14 @@ mod project_memory;
 mod protocol;
 mod real_files;
 mod reasoning;
+mod recall;
 mod reload;
 mod safety;
 mod search;
 #[cfg(feature = "semantic")]
 mod semantic;
 mod simulation;
+mod snapshots;
 mod state;
 mod subagents;
 mod support;
