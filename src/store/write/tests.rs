@@ -157,7 +157,6 @@ fn a_write_waits_for_an_editor_that_has_truncated_an_uncached_entry() {
     let mut editor = fs::File::create(scratch.abs_path(path)).unwrap();
     let mut new = Entry::clone(&old);
     new.text = "new".into();
-    let mut attempts = 0;
     std::thread::scope(|scope| {
         scope.spawn(move || {
             // Longer than a write waits for a file that may be new.
@@ -165,11 +164,11 @@ fn a_write_waits_for_an_editor_that_has_truncated_an_uncached_entry() {
             editor.write_all(&bytes).unwrap();
         });
         let written = scratch.store.write(&[], |txn| {
-            attempts += 1;
-            txn.update(&old, &new, true)
+            let updated = txn.update(&old, &new, true);
+            assert!(updated.is_ok(), "it did not wait for the save");
+            updated
         });
         written.unwrap();
     });
-    assert_eq!(attempts, 1);
     assert_eq!(scratch.texts(path), ["new"]);
 }
