@@ -13,6 +13,10 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/forma
 const INSTANCE: &str = "521542856952";
 
 fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        write_file(to, fs::read(from).unwrap());
+        return;
+    }
     for (path, content) in files_below(from) {
         write_file(&to.join(path.strip_prefix(from).unwrap()), content);
     }
