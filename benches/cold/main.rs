@@ -250,16 +250,12 @@ fn against_ripgrep(project: &Project, corpus: &mut Corpus, measure: String, targ
             ripgrep.args(["-e", word]);
         }
         ripgrep.arg(".agi-mcp");
-        [
-            search_time(project, &query),
+        let run_ripgrep = || {
+            let status = output_of(&mut ripgrep, "").status;
             // It exits with 1 if nothing matches.
-            timed(|| {
-                assert!(matches!(
-                    output_of(&mut ripgrep, "").status.code(),
-                    Some(0 | 1)
-                ))
-            }),
-        ]
+            assert!(matches!(status.code(), Some(0 | 1)), "{status}");
+        };
+        [search_time(project, &query), timed(run_ripgrep)]
     });
     let comparison = Comparison {
         measure,

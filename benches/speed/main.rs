@@ -287,7 +287,7 @@ fn memory_files(corpus: &mut Corpus, peer: &Peer) {
     let mut words = (0..).map(|number| format!("zq{number}"));
     let found = median(STARTS, || {
         let word = words.next().unwrap();
-        std::fs::write(project.store_path(&format!("memories/{word}.md")), &word).unwrap();
+        std::fs::write(project.store_path(format!("memories/{word}.md")), &word).unwrap();
         timed(|| {
             while server.ok("search_memory", json!({"query": word}))["results"][0]["text"] != *word
             {

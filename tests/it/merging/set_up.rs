@@ -12,7 +12,9 @@ use crate::support::Ran;
 use crate::support::{Scratch, write_file};
 
 fn add_on_both_sides(scratch: &Scratch) {
-    let add = |word| drop(scratch.call("notepad_write_manual", json!({"content": word})));
+    let add = |word| {
+        scratch.call("notepad_write_manual", json!({"content": word}));
+    };
     diverge(scratch, || add("ours"), || add("theirs"));
 }
 

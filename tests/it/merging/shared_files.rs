@@ -294,7 +294,7 @@ fn a_conflict_in_the_config_is_mended_too() {
             "config.json",
             "\"format\": 1",
             &format!("\"format\": 1,\n  {pair}"),
-        )
+        );
     };
     diverge(
         &scratch,

@@ -105,7 +105,7 @@ impl Member {
         let scratch = &self.scratch;
         match way_of(entry) {
             Way::Tool(tool, key) => {
-                drop(self.server.ok(tool, json!({key: text, "category": "test"})))
+                self.server.ok(tool, json!({key: text, "category": "test"}));
             }
             Way::TypedMemory => scratch.write(&format!("memories/typed-{entry}.md"), text + "\n"),
             Way::TypedNote => {
@@ -168,10 +168,12 @@ impl Member {
             {
                 fs::remove_file(file).unwrap();
             }
-            Some(_) => drop(self.scratch.call(
-                "forget_memory",
-                json!({"id": self.id_of(entry), "purge": true}),
-            )),
+            Some(_) => {
+                self.scratch.call(
+                    "forget_memory",
+                    json!({"id": self.id_of(entry), "purge": true}),
+                );
+            }
             None => {}
         }
         self.model.set(

@@ -47,7 +47,9 @@ impl Model {
                 Some(ours) if !other.seen.contains(&ours.change) => {
                     conflicts.insert(*entry, ours.is_deleted || theirs.is_deleted);
                 }
-                _ => drop(self.entries.insert(*entry, *theirs)),
+                _ => {
+                    self.entries.insert(*entry, *theirs);
+                }
             }
         }
         self.seen.extend(&other.seen);
