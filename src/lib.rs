@@ -5,12 +5,14 @@
 mod agentapi;
 mod anchors;
 mod briefing;
+mod catalog;
 mod cli;
 mod config;
 mod format;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod git;
+mod index;
 mod mcp;
 mod memory;
 mod model;

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::anchor::{Anchor, invalid_file};
 use super::checker::AnchorChecker;
 use super::content::{FileContent, MAX_BYTES};
 use super::hash::AnchorHash;
+use crate::model::Anchor;
 use crate::model::field::{FILES, HASHES};
 use crate::model::{Entry, Error, Result, Scope};
 use crate::workspace::Call;
@@ -14,17 +14,17 @@ use crate::workspace::Call;
 pub fn anchored(call: &Call, entry: Entry, files: &[String]) -> Result<Entry> {
     let mut anchors = Vec::new();
     for file in files {
-        anchors.push(Anchor::checked(call, file)?);
+        anchors.push(Anchor::resolve(call.root(), file)?);
     }
-    with_anchors(call, &AnchorChecker::new(call), entry, &anchors)
+    with_anchors(call, &AnchorChecker::new(call.root()), entry, &anchors)
 }
 
 /// Returns the entry with its files hashed again. Lines that moved get their new numbers.
 pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
-    let checker = AnchorChecker::new(call);
+    let checker = AnchorChecker::new(call.root());
     let mut anchors = Vec::new();
     for file in entry.get(FILES).unwrap_or_default() {
-        let anchor = Anchor::checked(call, &file)?;
+        let anchor = Anchor::resolve(call.root(), &file)?;
         anchors.push(checker.locate(&entry, &anchor).unwrap_or(anchor));
     }
     if anchors.is_empty() {
@@ -74,7 +74,7 @@ fn hashes_to_store(
     content: &FileContent,
 ) -> Result<Vec<AnchorHash>> {
     let path = &anchor.path;
-    let invalid = |why: &str| invalid_file(&anchor.to_string(), why);
+    let invalid = |why: &str| Anchor::invalid(&anchor.to_string(), why);
     match content {
         FileContent::Outside => Err(invalid("is a link that leads out of the project")),
         FileContent::Folder | FileContent::Binary(_) if anchor.lines.is_some() => Err(invalid(

@@ -5,14 +5,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::anchor::Anchor;
 use super::content::FileContent;
 use super::hash::AnchorHash;
+use crate::model::Anchor;
 use crate::model::field::FILES;
 use crate::model::{Entry, Scope, word_enum};
-use crate::workspace::Call;
 
 word_enum!(Staleness { Changed = "changed", Missing = "missing" });
+
+pub struct StaleAnchor {
+    pub anchor: Anchor,
+    pub why: Staleness,
+}
 
 /// Compares anchors with the files on disk. It reads each file once, so it serves one call.
 pub struct AnchorChecker {
@@ -21,12 +25,8 @@ pub struct AnchorChecker {
 }
 
 impl AnchorChecker {
-    pub fn new(call: &Call) -> Self {
-        Self::at(call.root())
-    }
-
     /// Returns a checker for the project at `root`, which is canonical.
-    pub fn at(root: &Path) -> Self {
+    pub fn new(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
             content_by_path: RefCell::default(),
@@ -34,28 +34,31 @@ impl AnchorChecker {
     }
 
     /// Returns the anchors that no longer hold, each with the reason.
-    pub fn staleness(&self, entry: &Entry) -> Vec<(Anchor, Staleness)> {
+    pub fn stale_anchors(&self, entry: &Entry) -> Vec<StaleAnchor> {
         // The user's own memories serve every project, so their paths mean nothing in this one.
         if entry.location.file.scope == Scope::User || entry.kind.spec(FILES.key).is_none() {
             return Vec::new();
         }
         let mut stale = Vec::new();
         for file in entry.get(FILES).unwrap_or_default() {
-            let Ok(anchor) = Anchor::within(&self.root, &file) else {
-                stale.push((Anchor::parse(&file), Staleness::Missing));
+            let Ok(anchor) = Anchor::resolve(&self.root, &file) else {
+                stale.push(StaleAnchor {
+                    anchor: Anchor::parse(&file),
+                    why: Staleness::Missing,
+                });
                 continue;
             };
-            if let Err(staleness) = self.locate(entry, &anchor) {
-                stale.push((anchor, staleness));
+            if let Err(why) = self.locate(entry, &anchor) {
+                stale.push(StaleAnchor { anchor, why });
             }
         }
         stale
     }
 
     /// Returns the worst staleness among the entry's anchors. Missing outweighs changed.
-    pub fn verdict(&self, entry: &Entry) -> Option<Staleness> {
-        let stale = self.staleness(entry);
-        stale.into_iter().map(|(_, staleness)| staleness).max()
+    pub fn staleness(&self, entry: &Entry) -> Option<Staleness> {
+        let stale = self.stale_anchors(entry);
+        stale.into_iter().map(|stale| stale.why).max()
     }
 
     /// Returns where the content of a checked anchor is now, since its lines may have moved.

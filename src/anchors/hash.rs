@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::anchor::Anchor;
 use super::line_hashes::LineHashes;
+use crate::model::Anchor;
 use crate::model::Entry;
 use crate::model::field::HASHES;
 

@@ -1,12 +1,10 @@
 //! The files, or lines of files, that an entry is about.
 
-mod anchor;
 mod attach;
 mod checker;
 mod content;
 mod hash;
 mod line_hashes;
 
-pub use anchor::Anchor;
 pub use attach::{anchored, no_files_for_the_user, verified};
-pub use checker::{AnchorChecker, Staleness};
+pub use checker::{AnchorChecker, StaleAnchor, Staleness};

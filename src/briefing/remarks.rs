@@ -2,46 +2,44 @@
 
 use std::collections::HashSet;
 
-use super::from_git::FromGit;
-use crate::anchors::AnchorChecker;
-use crate::memory::Liveness;
-use crate::memory::journal::Verdicts;
-use crate::model::{Entry, excerpt};
+use super::from_git::GitFacts;
+use crate::catalog::EntryView;
+use crate::model::excerpt;
 
-const RECOVERED: &str = "from an earlier commit: its file is broken";
-const STALE_NAMED: usize = 3;
+const MAX_STALE_NAMED: usize = 3;
 
 pub struct Remarks {
-    pub liveness: Liveness,
-    pub checker: AnchorChecker,
-    pub verdicts: Verdicts,
-    pub git: FromGit,
+    pub git: GitFacts,
     /// The broken files for which a committed version stands in.
-    pub recovered: HashSet<String>,
+    pub recovered_files: HashSet<String>,
 }
 
 impl Remarks {
-    pub fn is_recovered(&self, entry: &Entry) -> bool {
-        self.recovered.contains(entry.file())
-    }
-
-    pub fn on(&self, entry: &Entry) -> Vec<String> {
-        let rivals = self.liveness.disputed_with(entry.id);
-        let mut remarks = Vec::from_iter(rivals.iter().map(|id| format!("disputed by {id}")));
-        remarks.extend(self.verdicts.on(entry).map(|verdict| verdict.to_string()));
-        let stale = self.checker.staleness(entry).into_iter().take(STALE_NAMED);
-        remarks.extend(
-            stale.map(|(at, why)| format!("stale: {} {why}", excerpt(&at.to_string(), 100))),
-        );
-        remarks.extend(
-            self.git
-                .author_of(entry)
-                .map(|author| format!("by {author}")),
-        );
-        if self.git.unmerged.contains(&entry.id) {
+    pub fn on(&self, view: &EntryView) -> Vec<String> {
+        let mut remarks: Vec<String> = view
+            .disputed_with
+            .iter()
+            .map(|id| format!("disputed by {id}"))
+            .collect();
+        if let Some(verdict) = view.verdict {
+            remarks.push(verdict.to_string());
+        }
+        for stale in view.stale_anchors().into_iter().take(MAX_STALE_NAMED) {
+            remarks.push(format!(
+                "stale: {} {}",
+                excerpt(&stale.anchor.to_string(), 100),
+                stale.why
+            ));
+        }
+        if let Some(author) = self.git.author_of(view) {
+            remarks.push(format!("by {author}"));
+        }
+        if self.git.unmerged.contains(&view.id) {
             remarks.push("not yet on the default branch".into());
         }
-        remarks.extend(self.is_recovered(entry).then(|| RECOVERED.into()));
+        if self.recovered_files.contains(view.file()) {
+            remarks.push("from an earlier commit: its file is broken".into());
+        }
         remarks
     }
 }

@@ -11,8 +11,8 @@ use super::globals::Globals;
 #[cfg(feature = "semantic")]
 use super::model;
 use super::{
-    brief, call, check, completions, diff, export, forget, history, hook, import, init, list,
-    merge, output, remember, search, serve, trust,
+    brief, call, check, completions, diff, export, forget, history, hook, import, index, init,
+    list, merge, output, remember, search, serve, trust,
 };
 use crate::model::Result;
 use crate::workspace::Workspaces;
@@ -70,6 +70,8 @@ enum Command {
     Export,
     /// Review and approve the hooks and permissions that the project's files ask for
     Trust(trust::TrustArgs),
+    /// Build the search index ahead of its use, and remove those of deleted projects
+    Index(index::IndexArgs),
     /// Set up search by meaning
     #[cfg(feature = "semantic")]
     #[command(subcommand)]
@@ -132,6 +134,7 @@ fn run_command(
         Command::Import(args) => args.run(&globals),
         Command::Export => export::run(&globals),
         Command::Trust(args) => args.run(&globals),
+        Command::Index(args) => args.run(&globals),
         #[cfg(feature = "semantic")]
         Command::Model(command) => command.run(&globals),
         Command::Completions(args) => args.run(Cli::command()),

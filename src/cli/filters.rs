@@ -2,8 +2,8 @@
 
 use super::globals::Globals;
 use super::input::{one_of, relative_to_root};
+use crate::catalog::Filter;
 use crate::model::{Error, Kind, Result, Time};
-use crate::search::Query;
 
 /// What `search` and `list` can be narrowed by.
 #[derive(clap::Args)]
@@ -36,21 +36,21 @@ pub struct FilterArgs {
 }
 
 impl FilterArgs {
-    pub fn to_query(&self, globals: &Globals) -> Result<Query> {
+    pub fn to_filter(&self, globals: &Globals) -> Result<Filter> {
         if let Some(since) = self.since
             && let Some(until) = self.until
             && since > until
         {
             return Err(Error::invalid("--since is later than --until. Swap them."));
         }
-        Ok(Query {
+        Ok(Filter {
             kinds: self.kinds.clone(),
             tags: self.tags.clone(),
-            files: relative_to_root(globals, &self.files),
+            paths: relative_to_root(globals, &self.files),
             since: self.since,
             until: self.until,
             include_inactive: self.all,
-            ..Query::default()
+            ..Filter::default()
         })
     }
 }

@@ -9,6 +9,7 @@ use super::globals::Globals;
 use super::style::{ID, PLAIN, paint};
 use super::tool::FormatArgs;
 use super::{input, output};
+use crate::catalog::Catalog;
 use crate::model::{Id, Kind, Result};
 
 #[derive(clap::Args)]
@@ -50,8 +51,9 @@ impl ForgetArgs {
 
     fn names_memory_in(&self, globals: &Globals) -> Result<bool> {
         globals.in_project(|call| {
-            let contents = call.contents(&[Kind::Memory]);
-            Ok(contents.entries().any(|entry| entry.id == self.id))
+            Ok(!Catalog::of(call)
+                .with_id(self.id, &[Kind::Memory])?
+                .is_empty())
         })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A client may block a prompt when its hook fails, so this always exits with 0.
 
-use std::panic::{UnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -61,8 +61,8 @@ pub fn run(globals: &Globals) -> ExitCode {
 }
 
 /// Runs `work`. An error or a panic shows on stderr, and not in the exit code.
-fn always_succeed(work: impl FnOnce() -> Result<()> + UnwindSafe) -> ExitCode {
-    if let Ok(Err(error)) = catch_unwind(work) {
+fn always_succeed(work: impl FnOnce() -> Result<()>) -> ExitCode {
+    if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(work)) {
         output::fail(&error);
     }
     ExitCode::SUCCESS

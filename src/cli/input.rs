@@ -7,9 +7,9 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::globals::Globals;
-use crate::anchors::Anchor;
+
 use crate::format::text::decode;
-use crate::model::{Error, LinkPolicy, RepoPath, Result};
+use crate::model::{Anchor, Error, LinkPolicy, RepoPath, Result};
 
 /// Enough for several arguments of the largest size.
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;

@@ -8,13 +8,10 @@ use serde_json::json;
 use super::filters::FilterArgs;
 use super::globals::Globals;
 use super::{output, row};
-use crate::anchors::AnchorChecker;
-use crate::memory::journal::{Verdicts, is_scaffolding};
-use crate::memory::{Liveness, in_order, topic_key};
-use crate::model::field::{FILES, TAGS, TOPIC};
-use crate::model::{Entry, Kind, Result, Scope};
-use crate::search::{Filter, Query};
-use crate::tools::{EntryView, Outcome};
+use crate::catalog::{Catalog, Filter, Listing};
+use crate::model::field::{FILES, TAGS};
+use crate::model::{Result, Scope, topic_key};
+use crate::tools::{ListedEntry, Outcome};
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -45,12 +42,10 @@ impl ListArgs {
         } else {
             globals
         };
-        let listed = globals.in_project(|call| {
-            let query = self.filters.to_query(globals)?;
-            Ok(self.matching_entries(call, &query))
-        });
+        let listed =
+            globals.in_project(|call| self.listing(call, self.filters.to_filter(globals)?));
         match listed {
-            Ok(entries) => self.print(&entries),
+            Ok(listing) => self.print(&listing),
             Err(error) if self.json => {
                 output::print_json(&Outcome::failure(&error).body)?;
                 Ok(ExitCode::FAILURE)
@@ -59,42 +54,32 @@ impl ListArgs {
         }
     }
 
-    /// Returns the entries oldest first, so that the newest stand next to the prompt.
-    fn matching_entries(&self, call: &Call, query: &Query) -> Vec<EntryView> {
-        let kinds = if query.kinds.is_empty() {
-            Kind::ALL
-        } else {
-            &query.kinds
+    fn listing(&self, call: &Call, filter: Filter) -> Result<Listing> {
+        let filter = Filter {
+            paths: Filter::paths_of(call, &filter.paths),
+            topic: self.topic.as_deref().map(topic_key),
+            scope: self.user.then_some(Scope::User),
+            include_scaffolding: filter.include_inactive,
+            ..filter
         };
-        let contents = call.contents(kinds);
-        for problem in contents.problems() {
-            call.warn(problem);
-        }
-        let filter = Filter::new(call, query);
-        let liveness = Liveness::of(call);
-        let checker = AnchorChecker::new(call);
-        let verdicts = Verdicts::among(&contents);
-        let topic = self.topic.as_deref().map(TopicFilter::new);
-        in_order(contents.entries())
-            .iter()
-            .filter(|entry| filter.admits(entry))
-            .filter(|entry| topic.as_ref().is_none_or(|topic| topic.admits(entry)))
-            .filter(|entry| !self.user || entry.location.file.scope == Scope::User)
-            .filter(|entry| query.include_inactive || !is_scaffolding(entry))
-            .map(|entry| EntryView {
-                tags: entry.get(TAGS),
-                files: entry.get(FILES),
-                ..EntryView::of(entry, &liveness, &checker, &verdicts)
-            })
-            .collect()
+        let catalog = Catalog::of(call);
+        catalog.warn_of_broken_files(&filter.kinds)?;
+        catalog.list(&filter, self.limit.map_or(usize::MAX, NonZeroUsize::get))
     }
 
-    fn print(&self, entries: &[EntryView]) -> Result<ExitCode> {
-        let total = entries.len();
-        let limit = self.limit.map_or(total, NonZeroUsize::get);
-        let newest = &entries[total.saturating_sub(limit)..];
+    /// Prints the oldest first, so that the newest stand next to the prompt.
+    fn print(&self, listing: &Listing) -> Result<ExitCode> {
+        let newest: Vec<ListedEntry> = listing
+            .entries
+            .iter()
+            .map(|view| ListedEntry {
+                tags: view.get(TAGS),
+                files: view.get(FILES),
+                ..ListedEntry::of(view)
+            })
+            .collect();
         if self.json {
-            let reply = json!({"success": true, "entries": newest, "total": total});
+            let reply = json!({"success": true, "entries": newest, "total": listing.total()});
             return output::print_json(&reply);
         }
         let text = if self.long {
@@ -105,24 +90,5 @@ impl ListArgs {
             rows.join("\n")
         };
         output::print_or_note(&text, "Nothing to list.")
-    }
-}
-
-/// The `--topic` flag, in the form in which topics are compared.
-struct TopicFilter {
-    /// `None` for a topic without any word, which matches nothing.
-    key: Option<String>,
-}
-
-impl TopicFilter {
-    fn new(topic: &str) -> Self {
-        let memory = Entry::undated(Kind::Memory, "").with(TOPIC, topic.to_owned());
-        Self {
-            key: topic_key(&memory),
-        }
-    }
-
-    fn admits(&self, entry: &Entry) -> bool {
-        self.key.is_some() && self.key == topic_key(entry)
     }
 }

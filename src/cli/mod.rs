@@ -15,6 +15,7 @@ mod history;
 mod hook;
 mod hook_event;
 mod import;
+mod index;
 mod init;
 mod input;
 mod list;

@@ -2,12 +2,12 @@
 
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
 use crate::model::{Status, Time, excerpt};
-use crate::tools::EntryView;
+use crate::tools::ListedEntry;
 
 const EXCERPT_CHARS: usize = 100;
 
 /// Formats the id, kind, date and the start of the text, in columns.
-pub fn short(entry: &EntryView) -> String {
+pub fn short(entry: &ListedEntry) -> String {
     let date = entry.time.map_or("-".into(), Time::date);
     let mut columns = vec![
         paint(ID, format!("{:>12}", entry.id)),
@@ -20,7 +20,7 @@ pub fn short(entry: &EntryView) -> String {
 }
 
 /// Formats a heading, the whole text, and the file and line.
-pub fn long(entry: &EntryView) -> String {
+pub fn long(entry: &ListedEntry) -> String {
     let mut heading = vec![paint(ID, entry.id), paint(KIND, entry.kind)];
     if let Some(time) = entry.time {
         heading.push(paint(FAINT, time.date()));
@@ -36,7 +36,7 @@ pub fn long(entry: &EntryView) -> String {
 }
 
 /// Returns a label such as `[superseded]` for each reason not to take the text at its word.
-fn caveats(entry: &EntryView) -> Vec<String> {
+fn caveats(entry: &ListedEntry) -> Vec<String> {
     let mut caveats = Vec::new();
     if let Some(status) = &entry.status
         && status != Status::Active.name()

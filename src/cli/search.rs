@@ -11,7 +11,7 @@ use super::globals::Globals;
 use super::tool::FormatArgs;
 use super::{input, output, row};
 use crate::model::Result;
-use crate::tools::EntryView;
+use crate::tools::ListedEntry;
 
 #[derive(clap::Args)]
 pub struct SearchArgs {
@@ -29,7 +29,7 @@ pub struct SearchArgs {
 
 #[derive(Deserialize)]
 struct SearchReply {
-    results: Vec<EntryView>,
+    results: Vec<ListedEntry>,
 }
 
 impl SearchArgs {
@@ -40,13 +40,13 @@ impl SearchArgs {
     }
 
     fn tool_arguments(&self, globals: &Globals) -> Result<Value> {
-        let filters = self.filters.to_query(globals)?;
+        let filters = self.filters.to_filter(globals)?;
         Ok(json!({
             "query": input::text(&self.query)?,
             "limit": self.limit,
             "kinds": filters.kinds,
             "tags": filters.tags,
-            "files": filters.files,
+            "files": filters.paths,
             "since": filters.since,
             "until": filters.until,
             "include_inactive": filters.include_inactive,

@@ -75,8 +75,6 @@ impl ServeArgs {
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
-        #[cfg(feature = "semantic")]
-        crate::search::semantic::warm_up();
         match self.http {
             Some(address) => serve_http(self.into_options(globals), address)?,
             None => serve_stdio(self.into_options(globals))?,

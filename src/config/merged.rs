@@ -2,6 +2,7 @@
 
 use super::settings::{Settings, Sharing};
 use super::worker::{Agent, WorkerSetting};
+use crate::model::Time;
 
 const DEFAULT_WORKING_MEMORY_DAYS: f64 = 7.0;
 const DEFAULT_BRIEFING_CHARS: usize = 6_000;
@@ -29,6 +30,11 @@ pub struct Config {
 }
 
 impl Config {
+    /// Returns the time up to which Working Memory has expired, and is left out of reads.
+    pub fn working_memory_expiry(&self) -> Time {
+        Time::now().days_earlier(self.working_memory_days)
+    }
+
     /// Merges the two files: the project's values win, and lists are joined. The caller has taken
     /// from the project's settings whatever the user has not approved.
     pub fn new(user: Settings, project: Settings) -> Self {

@@ -1,6 +1,8 @@
 //! The parsers of all other input.
 
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
@@ -8,14 +10,14 @@ use super::SEPARATOR;
 use super::store_files::file;
 use crate::agentapi::sse::{Decoder, Frame};
 use crate::format::{Document, Source};
+use crate::index::{Area, Index};
 use crate::model::{Entry, Kind, Storage, Time};
 use crate::runs::atlas::plan::{self as checklist, Progress};
 use crate::runs::subagents;
-use crate::search::part::Shard;
-use crate::search::rank;
-use crate::search::wanted::ParsedQuery;
+use crate::search::{self, Address, Admission, Shard};
 use crate::setup::export;
 use crate::setup::import::json_lines;
+use crate::store::{Store, Watching};
 
 fn two_texts(input: &[u8]) -> (String, String) {
     let mut parts = input.splitn(2, |byte| *byte == SEPARATOR);
@@ -29,14 +31,14 @@ pub fn subagent(input: &[u8]) {
         return;
     };
     let limits = |text: &str| {
-        let it = subagents::parse("a.md", text).definition.ok()?;
-        assert!(!it.name.is_empty() && !it.prompt.is_empty());
+        let definition = subagents::parse("a.md", text).definition.ok()?;
+        assert!(!definition.name.is_empty() && !definition.prompt.is_empty());
         Some((
-            it.name,
-            it.tools,
-            it.disallowed_tools,
-            it.permission_mode,
-            it.hooks.len(),
+            definition.name,
+            definition.tools,
+            definition.disallowed_tools,
+            definition.permission_mode,
+            definition.hooks.len(),
         ))
     };
     let plain = text.replace('\r', "");
@@ -60,10 +62,11 @@ pub fn plan(input: &[u8]) {
     let Ok(after) = checklist::read(&recorded) else {
         panic!("a recorded plan is readable")
     };
-    for (place, (before, after)) in before.iter().zip(&after).enumerate() {
-        let expected = match place == step {
-            true => (Progress::Completed, &answer),
-            false => (before.progress, &before.answer),
+    for (index, (before, after)) in before.iter().zip(&after).enumerate() {
+        let expected = if index == step {
+            (Progress::Completed, &answer)
+        } else {
+            (before.progress, &before.answer)
         };
         assert_eq!((after.progress, &after.answer), expected);
     }
@@ -71,10 +74,10 @@ pub fn plan(input: &[u8]) {
 
 /// An entry that is imported and stored comes through an export and another import unchanged.
 pub fn import(input: &[u8]) {
-    let Ok(haul) = json_lines::read("input", input) else {
+    let Ok(batch) = json_lines::read("input", input) else {
         return;
     };
-    for item in haul.items {
+    for item in batch.items {
         let Some(document) = stored(&item.entry) else {
             continue;
         };
@@ -117,25 +120,48 @@ pub fn query(input: &[u8]) {
     let Some(document) = stored(&entry).map(Arc::new) else {
         return;
     };
-    let mut part = Shard::default();
-    part.update([&document].into_iter())
-        .expect("any text is indexed");
-    let tally =
-        |wanted: &ParsedQuery| rank::tallies(&[&part], wanted).expect("any query is ranked")[0][0];
+    // The store only names the document's file. Nothing is read from it.
+    let store = Arc::new(Store::of_project(Path::new("."), Watching::Off));
+    let index = Index::of_documents(store, &[document]).expect("any text is indexed");
+    let reader = index
+        .read(&[Area::ProjectMemory], Instant::now())
+        .expect("an index in memory opens");
+    let shards = reader.shards().expect("it has a shard");
+    let find = |text: &str| {
+        search::find(&[&shards[0] as &dyn Shard], text, 1, &AdmitAll, None)
+            .expect("any query is ranked")
+    };
 
-    let mut wanted = ParsedQuery::parse(&query);
-    wanted.has_its_phrases_in(&entry);
-    let score = tally(&wanted).score;
-    assert!(score.is_finite() && score >= 0.0);
-    let own = ParsedQuery::parse(&entry.text);
-    assert!(tally(&own).is_found || !own.terms.iter().any(|term| term.finds));
+    for found in find(&query) {
+        assert!(found.score.is_finite() && found.score >= 0.0);
+    }
+    let own_words = entry.text.replace(search::QUOTES, " ");
+    let has_plain_word = search::terms(&entry.text)
+        .iter()
+        .any(|term| term.is_ascii());
+    assert!(!find(&own_words).is_empty() || !has_plain_word);
+}
+
+struct AdmitAll;
+
+impl Admission for AdmitAll {
+    fn admits_slot(&self, _: Address) -> bool {
+        true
+    }
+
+    fn admits_entry(&self, _: &Entry) -> crate::model::Result<bool> {
+        Ok(true)
+    }
 }
 
 /// A credential is placed on a line of its text, and text that is put above it does not hide it.
 pub fn secrets(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let lines =
-        |text: &str| Vec::from_iter(crate::format::secrets::find(text, &[]).map(|it| it.line));
+    let lines = |text: &str| {
+        crate::format::secrets::find(text, &[])
+            .map(|secret| secret.line)
+            .collect::<Vec<_>>()
+    };
     let found = lines(&text);
     assert!(
         found

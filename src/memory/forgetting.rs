@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::journal;
-use crate::model::field::{GOAL, REASON, REPLACES, STATUS};
-use crate::model::{Code, Entry, Id, Kind, Result, Status};
+use super::contents::Contents;
+use crate::catalog::{Catalog, Filter};
+use crate::model::field::{REASON, REPLACES, STATUS};
+use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
 use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, HistoryEvent, RecordBody, Store};
 use crate::workspace::Call;
 
@@ -13,11 +14,11 @@ use crate::workspace::Call;
 /// A memory's file stays, so that the retraction survives merges and warns whoever learns the
 /// same thing again.
 pub fn forget(call: &Call, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
-    let scope = call.find(id, Kind::ALL)?.location.file.scope;
+    let scope = Catalog::of(call).get(id, Kind::ALL)?.location.file.scope;
     call.write_to(call.stores().get(scope)?, |txn| {
-        let old = call.find(id, Kind::ALL)?;
+        let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
         if old.kind != Kind::Memory {
-            let entries = with_scaffolding(call, &old);
+            let entries = with_scaffolding(call, &old)?;
             txn.remove(&entries, HistoryEvent::Forgotten, reason)?;
             return Ok(old);
         }
@@ -29,31 +30,58 @@ pub fn forget(call: &Call, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
     })
 }
 
-/// Removes every version of an entry from the files and from history.
+/// Removes every version of an entry from the files, from history and from the user's cache.
 /// Returns the display path of the file that held it.
 pub fn purge(call: &Call, id: Id) -> Result<String> {
-    let purged = match call.find(id, Kind::ALL) {
-        Ok(entry) => purge_from_files(call, &entry)?,
+    let mut versions = Vec::new();
+    for store in call.stores().visible() {
+        // History that cannot be read fails the purge itself, if it is the one that matters.
+        versions.extend(versions_in_history(store, id).unwrap_or_default());
+    }
+    let purged = match Catalog::of(call).get(id, Kind::ALL) {
+        Ok(view) => purge_from_files(call, &view)?,
         Err(error) if error.code == Code::NotFound => purge_from_history(call, id)?.ok_or(error)?,
         Err(error) => return Err(error),
     };
+    versions.push(purged.entry.clone());
+    erase_from_cache(call, purged.scope, &versions);
     remove_graphs_citing(call, id)?;
-    for other in call.contents(Kind::ALL).entries() {
-        if other.id != id && contains_text(other, &purged.text) {
-            call.warn(format!(
-                "Entry {} at {} holds the same text.",
-                other.id,
-                other.path_and_line()
-            ));
-        }
-    }
+    warn_of_copies(call, &purged.entry);
     call.warn("If it was ever committed, git's history and other clones still hold it.");
     Ok(purged.display_path)
 }
 
-/// The text that was purged, and the file that held it.
+/// A database keeps traces of deleted rows, so the store's whole index goes. So do the entry's
+/// vectors: much of a short text can be guessed from one.
+fn erase_from_cache(call: &Call, scope: Scope, versions: &[Entry]) {
+    if let Err(problem) = call.stores().index(scope).and_then(|index| index.discard()) {
+        call.warn(problem);
+    }
+    if let Some(reranker) = call.workspace().reranker()
+        && let Err(problem) = reranker.erase(versions)
+    {
+        call.warn(problem);
+    }
+}
+
+fn warn_of_copies(call: &Call, purged: &Entry) {
+    for store in call.stores().visible() {
+        for other in Contents::of(store, Kind::ALL).entries() {
+            if other.id != purged.id && contains_text(other, &purged.text) {
+                call.warn(format!(
+                    "Entry {} at {} holds the same text.",
+                    other.id,
+                    other.path_and_line()
+                ));
+            }
+        }
+    }
+}
+
+/// The entry that was purged, and the store and file that held it.
 struct Purged {
-    text: String,
+    entry: Entry,
+    scope: Scope,
     display_path: String,
 }
 
@@ -61,15 +89,16 @@ struct Purged {
 fn purge_from_files(call: &Call, entry: &Entry) -> Result<Purged> {
     let store = call.stores().get(entry.location.file.scope)?;
     call.write_to(store, |txn| {
-        let old = call.find(entry.id, Kind::ALL)?;
-        txn.purge(&with_scaffolding(call, &old), &old)?;
+        let old = Catalog::of(call).get(entry.id, Kind::ALL)?.entry;
+        txn.purge(&with_scaffolding(call, &old)?, &old)?;
         if let Some(tombstone) = tombstone_for(&old) {
             txn.add_again(&tombstone)?;
         }
         Ok(())
     })?;
     Ok(Purged {
-        text: entry.text.clone(),
+        entry: entry.clone(),
+        scope: store.scope(),
         display_path: entry.file().to_owned(),
     })
 }
@@ -77,10 +106,11 @@ fn purge_from_files(call: &Call, entry: &Entry) -> Result<Purged> {
 /// Purges an entry that only history holds. Returns `None` if no store's history has it.
 fn purge_from_history(call: &Call, id: Id) -> Result<Option<Purged>> {
     for store in call.stores().visible() {
-        if let Some(entry) = find_in_history(store, id)? {
+        if let Some(entry) = versions_in_history(store, id)?.into_iter().next() {
             call.write_to(store, |txn| txn.purge(&[], &entry))?;
             return Ok(Some(Purged {
-                text: entry.text,
+                entry,
+                scope: store.scope(),
                 display_path: store.display_path(HISTORY),
             }));
         }
@@ -88,15 +118,17 @@ fn purge_from_history(call: &Call, id: Id) -> Result<Option<Purged>> {
     Ok(None)
 }
 
-fn find_in_history(store: &Store, id: Id) -> Result<Option<Entry>> {
+/// Returns the oldest first.
+fn versions_in_history(store: &Store, id: Id) -> Result<Vec<Entry>> {
+    let mut versions = Vec::new();
     for record in store.history()? {
         if let RecordBody::Entry(entry) = record.kept
             && entry.id == id
         {
-            return Ok(Some(entry));
+            versions.push(entry);
         }
     }
-    Ok(None)
+    Ok(versions)
 }
 
 /// Returns a stand-in for a purged memory that replaced others, so that those stay superseded.
@@ -146,18 +178,20 @@ fn contains_text(entry: &Entry, text: &str) -> bool {
 
 /// Returns the entry and, for a goal, its scaffolding, which repeats the goal's text and means
 /// nothing without it.
-fn with_scaffolding(call: &Call, entry: &Arc<Entry>) -> Vec<Arc<Entry>> {
+fn with_scaffolding(call: &Call, entry: &Arc<Entry>) -> Result<Vec<Arc<Entry>>> {
     let mut entries = vec![entry.clone()];
     if entry.kind != Kind::Goal {
-        return entries;
+        return Ok(entries);
     }
-    for other in call.contents(&[Kind::Observation]).entries() {
-        if journal::is_scaffolding(other)
-            && other.get(GOAL) == Some(entry.id)
-            && other.location.file.scope == entry.location.file.scope
-        {
-            entries.push(other.clone());
+    let towards_goal = Filter {
+        goals: Some(vec![entry.id]),
+        scope: Some(entry.location.file.scope),
+        ..Filter::stored(&Kind::of_journal())
+    };
+    for other in Catalog::of(call).all(&towards_goal)? {
+        if other.is_scaffolding() {
+            entries.push(other.entry);
         }
     }
-    entries
+    Ok(entries)
 }

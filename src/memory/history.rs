@@ -7,7 +7,6 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::contents::Contents;
-use super::notepad;
 use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Storage};
 use crate::store::{HistoryEvent, PROJECT_MEMORY, Record, RecordBody, Store, Txn};
 use crate::workspace::Call;
@@ -35,7 +34,7 @@ fn list_in_store(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
     newest_first.reverse();
     let contents = Contents::of(store, &kinds_in(&newest_first));
     let mut broken_files = HashSet::new();
-    for problem in contents.problems() {
+    for problem in &contents.problems {
         call.warn(problem);
         broken_files.insert(&problem.path);
     }
@@ -227,8 +226,8 @@ pub fn restore(call: &Call, id: Id) -> Result<String> {
 
 /// Puts the entry in place of a later version of it. With none, it goes back to `path` if it can.
 fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
-    let expiry = notepad::expiry(call.policy().config_or_defaults());
-    if notepad::is_older(&entry, expiry) {
+    let expiry = call.policy().config_or_defaults().working_memory_expiry();
+    if entry.has_expired(expiry) {
         entry.kind = Kind::Manual;
         call.warn("As Working Memory it would expire again at once, so it is now in MANUAL.");
     }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::contents::{Contents, in_order};
+use crate::catalog::{Catalog, EntryView, Filter, Verdict};
 use crate::model::field::{
     CONFIDENCE, GOAL, HYPOTHESIS, PRIORITY, Rank, SCAFFOLDING, STANCE, STATUS,
 };
-use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, excerpt, word_enum};
+use crate::model::{Entry, Error, Id, Kind, Result, Stance, Status, excerpt};
 use crate::workspace::Call;
 
 const DEFAULT_RANK: Rank = Rank(5);
@@ -34,12 +34,6 @@ pub fn status_of(goal: &Entry) -> Status {
     goal.get(STATUS).unwrap_or(Status::Active)
 }
 
-/// Returns whether [`scaffold`] wrote the entry from a template. Search and the briefing leave
-/// such entries out.
-pub fn is_scaffolding(entry: &Entry) -> bool {
-    entry.get(SCAFFOLDING) == Some(true)
-}
-
 pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
     Entry::new(Kind::Goal, text)
         .with(STATUS, Status::Active)
@@ -49,11 +43,11 @@ pub fn new_goal(text: &str, rank: Option<Rank>) -> Entry {
 /// Stores a goal or a journal entry, after checking that what it links to exists.
 pub fn record(call: &Call, entry: Entry) -> Result<Arc<Entry>> {
     if let Some(goal) = entry.get(GOAL) {
-        call.find(goal, &[Kind::Goal])?;
+        Catalog::of(call).get(goal, &[Kind::Goal])?;
     }
     let has_stance = entry.get(STANCE).is_some();
     if let Some(hypothesis) = entry.get(HYPOTHESIS) {
-        call.find(hypothesis, &[Kind::Hypothesis])?;
+        Catalog::of(call).get(hypothesis, &[Kind::Hypothesis])?;
         if !has_stance {
             return Err(Error::invalid(
                 "hypothesis_id needs a stance: supports or contradicts.",
@@ -71,7 +65,7 @@ pub fn record(call: &Call, entry: Entry) -> Result<Arc<Entry>> {
 ///
 /// `related` is what memory holds about the goal. The observation cites those entries only by id,
 /// so that their text does not outlive a purge.
-pub fn scaffold(call: &Call, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc<Entry>> {
+pub fn scaffold(call: &Call, goal: &Entry, related: &[EntryView]) -> Result<Arc<Entry>> {
     let observation = first_observation(related);
     let thought = if related.is_empty() {
         "Start by observing the present state"
@@ -96,7 +90,7 @@ pub fn scaffold(call: &Call, goal: &Entry, related: &[Arc<Entry>]) -> Result<Arc
     })
 }
 
-fn first_observation(related: &[Arc<Entry>]) -> String {
+fn first_observation(related: &[EntryView]) -> String {
     if related.is_empty() {
         return "Memory holds nothing about this goal".into();
     }
@@ -110,84 +104,23 @@ fn first_observation(related: &[Arc<Entry>]) -> String {
     )
 }
 
-/// The goals and the caller's own journal.
-pub struct Journal {
-    /// Oldest first.
-    entries: Vec<Arc<Entry>>,
+/// Returns a filter for all that is stored of one layer: the goals that a call can see, or the
+/// entries of one kind in its own journal.
+pub fn layer(call: &Call, kind: Kind) -> Filter {
+    let scope = (kind != Kind::Goal).then(|| call.stores().journal().scope());
+    Filter {
+        scope,
+        ..Filter::stored(&[kind])
+    }
 }
 
-impl Journal {
-    /// Reads the files that hold `kinds`. What is broken or doubtful in them becomes a warning.
-    pub fn read(call: &Call, kinds: &[Kind]) -> Self {
-        let contents = call.contents(kinds);
-        for problem in contents.problems() {
-            call.warn(problem);
-        }
-        for document in contents.documents() {
-            for notice in document.notices() {
-                call.warn(notice);
-            }
-        }
-        let own_scope = call.stores().journal().scope();
-        let entries = contents
-            .entries()
-            .filter(|entry| entry.kind == Kind::Goal || entry.location.file.scope == own_scope);
-        Self {
-            entries: in_order(entries),
-        }
-    }
-
-    /// Returns the entries of one kind, oldest first.
-    pub fn of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Arc<Entry>> {
-        self.entries.iter().filter(move |entry| entry.kind == kind)
-    }
-
-    /// Returns the active goals: the highest priority first, and then the newest.
-    pub fn active_goals(&self) -> Vec<Arc<Entry>> {
-        let mut goals: Vec<_> = self
-            .of(Kind::Goal)
-            .rev()
-            .filter(|goal| status_of(goal) == Status::Active)
-            .cloned()
-            .collect();
-        goals.sort_by_cached_key(|goal| Reverse(rank_of(goal)));
-        goals
-    }
-
-    /// Counts the entries for and against each hypothesis, by its id.
-    pub fn evidence(&self) -> HashMap<Id, EvidenceCount> {
-        let mut counts: HashMap<Id, EvidenceCount> = HashMap::new();
-        for entry in &self.entries {
-            if let Some(hypothesis) = entry.get(HYPOTHESIS)
-                && let Some(stance) = entry.get(STANCE)
-            {
-                let count = counts.entry(hypothesis).or_default();
-                match stance {
-                    Stance::Supports => count.supporting += 1,
-                    Stance::Contradicts => count.contradicting += 1,
-                }
-            }
-        }
-        counts
-    }
-
-    pub fn verdicts(&self) -> Verdicts {
-        Verdicts::from_oldest_first(&self.entries)
-    }
-
-    /// Returns the confidence of each settled hypothesis that had one, and whether it held.
-    pub fn forecasts(&self) -> Vec<(f64, bool)> {
-        let verdicts = self.verdicts();
-        let mut forecasts = Vec::new();
-        for hypothesis in self.of(Kind::Hypothesis) {
-            if let Some(verdict) = verdicts.on(hypothesis)
-                && let Some(confidence) = hypothesis.get(CONFIDENCE)
-            {
-                forecasts.push((confidence.0, verdict == Verdict::Confirmed));
-            }
-        }
-        forecasts
-    }
+/// Returns the active goals: the highest priority first, and then the newest.
+pub fn active_goals(call: &Call) -> Result<Vec<EntryView>> {
+    let mut goals = Catalog::of(call).all(&layer(call, Kind::Goal))?;
+    goals.retain(|goal| status_of(goal) == Status::Active);
+    goals.reverse();
+    goals.sort_by_cached_key(|goal| Reverse(rank_of(goal)));
+    Ok(goals)
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -196,55 +129,45 @@ pub struct EvidenceCount {
     pub contradicting: usize,
 }
 
-word_enum!(Verdict { Confirmed = "confirmed", Refuted = "refuted" });
-
-/// The verdict on each settled hypothesis. Its latest assessment with a stance decides.
-#[derive(Default)]
-pub struct Verdicts(HashMap<Id, Verdict>);
-
-impl Verdicts {
-    /// Returns the verdicts that `entries` need. Reads the journal only if one is a hypothesis.
-    pub fn about<'a>(call: &Call, entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
-        let mut entries = entries.into_iter();
-        if entries.any(|entry| entry.kind == Kind::Hypothesis) {
-            Self::among(&call.contents(&[Kind::Assessment]))
-        } else {
-            Self::default()
-        }
-    }
-
-    /// Returns the verdicts of the assessments in `contents`.
-    pub fn among(contents: &Contents) -> Self {
-        // Whole files, as an undated assessment takes its time from whatever stands above it.
-        let files_with_assessments = contents
-            .documents()
-            .map(|document| document.entries())
-            .filter(|entries| entries.iter().any(|entry| entry.kind == Kind::Assessment));
-        Self::from_oldest_first(&in_order(files_with_assessments.flatten()))
-    }
-
-    fn from_oldest_first(entries: &[Arc<Entry>]) -> Self {
-        let mut verdicts = HashMap::new();
-        for entry in entries {
-            if entry.kind == Kind::Assessment
-                && let Some(stance) = entry.get(STANCE)
-                && let Some(hypothesis) = entry.get(HYPOTHESIS)
-            {
-                let verdict = match stance {
-                    Stance::Supports => Verdict::Confirmed,
-                    Stance::Contradicts => Verdict::Refuted,
-                };
-                verdicts.insert(hypothesis, verdict);
+/// Counts the entries of the call's own journal for and against each of `hypotheses`.
+pub fn evidence(call: &Call, hypotheses: Vec<Id>) -> Result<HashMap<Id, EvidenceCount>> {
+    let about = Filter {
+        hypotheses: Some(hypotheses),
+        scope: Some(call.stores().journal().scope()),
+        ..Filter::stored(&Kind::of_journal())
+    };
+    let mut counts: HashMap<Id, EvidenceCount> = HashMap::new();
+    for entry in Catalog::of(call).all(&about)? {
+        if let Some(hypothesis) = entry.get(HYPOTHESIS)
+            && let Some(stance) = entry.get(STANCE)
+        {
+            let count = counts.entry(hypothesis).or_default();
+            match stance {
+                Stance::Supports => count.supporting += 1,
+                Stance::Contradicts => count.contradicting += 1,
             }
         }
-        Self(verdicts)
     }
+    Ok(counts)
+}
 
-    /// Returns the verdict on a hypothesis, or `None` for an open one and for any other kind.
-    pub fn on(&self, entry: &Entry) -> Option<Verdict> {
-        if entry.kind != Kind::Hypothesis {
-            return None;
+/// A settled hypothesis that had a confidence.
+pub struct Forecast {
+    pub confidence: f64,
+    pub has_held: bool,
+}
+
+pub fn forecasts(call: &Call) -> Result<Vec<Forecast>> {
+    let mut forecasts = Vec::new();
+    for hypothesis in Catalog::of(call).all(&layer(call, Kind::Hypothesis))? {
+        if let Some(verdict) = hypothesis.verdict
+            && let Some(confidence) = hypothesis.get(CONFIDENCE)
+        {
+            forecasts.push(Forecast {
+                confidence: confidence.0,
+                has_held: verdict == Verdict::Confirmed,
+            });
         }
-        self.0.get(&entry.id).copied()
     }
+    Ok(forecasts)
 }

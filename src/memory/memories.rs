@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
-use super::liveness::{Liveness, topic_key};
 use crate::anchors;
+use crate::catalog::{Catalog, Filter, file_order};
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
 use crate::workspace::Call;
@@ -35,7 +35,7 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
     }
     call.write_to(call.stores().get(new.scope)?, |txn| {
         // Looked up under the lock, so that two processes do not both answer one topic.
-        let mut replaces = others_with_topic(call, &memory, new.scope);
+        let mut replaces = holders_of_topic(call, &memory, new.scope)?;
         replaces.extend(&new.replaces);
         replaces.sort();
         replaces.dedup();
@@ -44,7 +44,7 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
 }
 
 fn check_replaceable(call: &Call, id: Id) -> Result<()> {
-    let kind = call.find(id, Kind::ALL)?.kind;
+    let kind = Catalog::of(call).get(id, Kind::ALL)?.kind;
     if kind != Kind::Memory {
         return Err(Error::invalid(format!(
             "Only a memory can be replaced, and {id} is of kind {kind}. \
@@ -54,17 +54,18 @@ fn check_replaceable(call: &Call, id: Id) -> Result<()> {
     Ok(())
 }
 
-/// Returns the other live memories in `scope` that have the topic of `memory`.
-pub(super) fn others_with_topic(call: &Call, memory: &Entry, scope: Scope) -> Vec<Id> {
-    let Some(topic) = topic_key(memory) else {
-        return Vec::new();
+/// Returns the live memories in `scope` that have the topic of `memory`.
+pub(super) fn holders_of_topic(call: &Call, memory: &Entry, scope: Scope) -> Result<Vec<Id>> {
+    let Some(topic) = memory.topic_key() else {
+        return Ok(Vec::new());
     };
-    let contents = call.contents(&[Kind::Memory]);
-    let liveness = Liveness::of(call);
-    contents
-        .entries()
-        .filter(|other| other.location.file.scope == scope && other.id != memory.id)
-        .filter(|other| topic_key(other).as_ref() == Some(&topic) && liveness.is_live(other))
-        .map(|other| other.id)
-        .collect()
+    let filter = Filter {
+        topic: Some(topic),
+        scope: Some(scope),
+        include_scaffolding: true,
+        ..Filter::live(&[Kind::Memory])
+    };
+    let mut holders = Catalog::of(call).all(&filter)?;
+    holders.sort_by(|one, other| file_order(one, other));
+    Ok(holders.iter().map(|holder| holder.id).collect())
 }

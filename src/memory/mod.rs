@@ -5,13 +5,12 @@ pub mod forgetting;
 pub mod history;
 mod input;
 pub mod journal;
-mod liveness;
+
 pub mod memories;
 pub mod notepad;
 pub mod project_memory;
 pub mod revise;
 pub mod state;
 
-pub use contents::{Contents, in_order};
+pub use contents::Contents;
 pub use input::required_text;
-pub use liveness::{Liveness, topic_key};

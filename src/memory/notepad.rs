@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::contents::in_order;
 use super::input::required_text;
+use crate::catalog::in_order;
 use crate::config::{Config, Sharing};
 use crate::format::text::decode;
 use crate::format::{Document, may_open_priority};
@@ -40,7 +40,7 @@ impl Notepad {
     pub fn of(documents: Vec<Arc<Document>>, config: &Config) -> Self {
         Self {
             documents,
-            expiry: expiry(config),
+            expiry: config.working_memory_expiry(),
         }
     }
 
@@ -55,9 +55,11 @@ impl Notepad {
     /// Returns the entries of one section that have not expired. Working Memory is in order of
     /// time; the other sections are in the order of the file.
     pub fn section(&self, kind: Kind) -> Vec<Arc<Entry>> {
-        let entries = self.all(kind).filter(|entry| !is_older(entry, self.expiry));
+        let entries = self
+            .all(kind)
+            .filter(|entry| !entry.has_expired(self.expiry));
         if kind == Kind::Working {
-            in_order(entries)
+            in_order(entries.cloned())
         } else {
             entries.cloned().collect()
         }
@@ -66,7 +68,7 @@ impl Notepad {
     /// Counts the expired entries of Working Memory.
     pub fn expired(&self) -> usize {
         self.all(Kind::Working)
-            .filter(|entry| is_older(entry, self.expiry))
+            .filter(|entry| entry.has_expired(self.expiry))
             .count()
     }
 
@@ -150,16 +152,6 @@ fn skim_for_priority(store: &Store) -> Option<NotepadHead> {
     Some(head)
 }
 
-/// Returns the time up to which Working Memory has expired, and is left out of reads.
-pub fn expiry(config: &Config) -> Time {
-    Time::now().days_earlier(config.working_memory_days)
-}
-
-/// Returns whether the entry is Working Memory dated `limit` or earlier. Nothing else gets old.
-pub fn is_older(entry: &Entry, limit: Time) -> bool {
-    entry.kind == Kind::Working && entry.time.is_some_and(|time| time <= limit)
-}
-
 /// Replaces the Priority Context. Blank text clears it.
 pub fn write_priority(call: &Call, text: &str) -> Result<Option<Arc<Entry>>> {
     let text = clean_text(text);
@@ -222,7 +214,11 @@ fn write_and_expire<T>(
     change: impl Fn(&mut Txn) -> Result<T>,
 ) -> Result<T> {
     // With a broken config the retention would be a guess, so nothing is taken away.
-    let limit = call.policy().config().ok().map(expiry);
+    let limit = call
+        .policy()
+        .config()
+        .ok()
+        .map(Config::working_memory_expiry);
     let mut moved = 0;
     let result = call.write(|txn| {
         if let Some(limit) = limit {
@@ -270,7 +266,7 @@ pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
 
 /// Moves the file's Working Memory up to `limit` to history, and returns how many entries.
 fn remove_older(txn: &mut Txn, path: &str, limit: Time) -> Result<usize> {
-    let old = entries_where(txn, path, |entry| is_older(entry, limit))?;
+    let old = entries_where(txn, path, |entry| entry.has_expired(limit))?;
     txn.remove(&old, HistoryEvent::Pruned, None)?;
     Ok(old.len())
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
-use super::liveness::Liveness;
 use super::{journal, memories, notepad};
 use crate::anchors;
+use crate::catalog::Catalog;
 use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, URGENCY};
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
 use crate::workspace::Call;
@@ -32,20 +32,24 @@ pub struct Revision {
 
 /// Applies the revision, and returns the entry as it is stored now.
 pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
-    let scope = call.find(id, Kind::ALL)?.location.file.scope;
+    let scope = Catalog::of(call).get(id, Kind::ALL)?.location.file.scope;
     let stored = call.write_to(call.stores().get(scope)?, |txn| {
-        let old = call.find(id, Kind::ALL)?;
+        let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
         let new = revised(call, &old, revision)?;
         if new.same_content(&old) {
             return Ok(old);
         }
         txn.update(&old, &new, true)
     })?;
-    if stored.kind == Kind::Memory && Liveness::of(call).is_live(&stored) {
-        for other in memories::others_with_topic(call, &stored, scope) {
-            call.warn(format!(
-                "Memory {other} has the same topic. Forget one, or replace both."
-            ));
+    if stored.kind == Kind::Memory {
+        let holders = memories::holders_of_topic(call, &stored, scope)?;
+        // Only a live memory has rivals.
+        if holders.contains(&id) {
+            for other in holders.into_iter().filter(|other| *other != id) {
+                call.warn(format!(
+                    "Memory {other} has the same topic. Forget one, or replace both."
+                ));
+            }
         }
     }
     Ok(stored)
@@ -143,7 +147,9 @@ fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
     }
     if entry.kind == Kind::Memory
         && status == Status::Active
-        && let Some(successor) = Liveness::of(call).replaced_by(entry.id)
+        && let Some(successor) = Catalog::of(call)
+            .get(entry.id, &[Kind::Memory])?
+            .replaced_by
     {
         return Err(Error::invalid(format!(
             "Memory {successor} replaces this one. \

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, FieldType};
+use super::field::{Field, FieldType, SCAFFOLDING, STATUS, Status, TOPIC};
 use super::{Diagnostic, Fields, Id, Kind, Time, clean_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct FileRef {
 }
 
 /// Whose store a file is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scope {
     #[default]
     Project,
@@ -81,6 +81,30 @@ impl Entry {
         self.fields.get(field)
     }
 
+    /// Returns whether it was written from a template. Search and the briefing leave those out.
+    pub fn is_scaffolding(&self) -> bool {
+        self.get(SCAFFOLDING) == Some(true)
+    }
+
+    /// Returns whether it is a memory whose own file says that it no longer holds.
+    pub fn is_retired(&self) -> bool {
+        self.kind == Kind::Memory
+            && matches!(
+                self.get(STATUS),
+                Some(Status::Retracted | Status::Superseded)
+            )
+    }
+
+    /// Returns whether it is Working Memory dated `expiry` or earlier. Nothing else gets old.
+    pub fn has_expired(&self, expiry: Time) -> bool {
+        self.kind == Kind::Working && self.time.is_some_and(|time| time <= expiry)
+    }
+
+    /// Returns its topic as topics are compared, or `None` if it has none.
+    pub fn topic_key(&self) -> Option<String> {
+        Some(topic_key(&self.get(TOPIC)?)).filter(|key| !key.is_empty())
+    }
+
     /// Returns whether both say the same, whatever their ids and locations.
     pub fn same_content(&self, other: &Self) -> bool {
         self.kind == other.kind
@@ -113,4 +137,14 @@ impl Entry {
     pub fn diagnostic(&self, message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.location.line, message, fix).in_file(self.file())
     }
+}
+
+/// Returns a topic without its case and separators, so that `DB engine` is `db-engine`.
+pub fn topic_key(topic: &str) -> String {
+    let topic = topic.to_lowercase();
+    let words: Vec<&str> = topic
+        .split(|letter: char| letter.is_whitespace() || "-_".contains(letter))
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join(" ")
 }

@@ -54,6 +54,15 @@ macro_rules! journal_specs {
 }
 
 impl Kind {
+    /// Returns the kinds that are stored in the journal.
+    pub fn of_journal() -> Vec<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|kind| kind.storage() == Storage::Journal)
+            .collect()
+    }
+
     pub const fn storage(self) -> Storage {
         match self {
             Self::Memory => Storage::Folder("memories"),

@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
+mod anchor;
 mod control;
 mod date_syntax;
 mod entry;
@@ -17,9 +18,10 @@ mod time;
 mod warnings;
 mod word;
 
+pub use anchor::Anchor;
 pub use control::{CallControl, NoControl};
 pub use date_syntax::MONTHS;
-pub use entry::{Entry, FileRef, Location, Scope};
+pub use entry::{Entry, FileRef, Location, Scope, topic_key};
 pub use error::{Cause, Code, Diagnostic, Error, Result};
 pub use field::{Stance, Status, Urgency};
 pub use fields::Fields;

@@ -19,6 +19,9 @@ const END_MILLIS: i64 = 253_402_300_800_000;
 pub struct Time(i64);
 
 impl Time {
+    /// Sorts before every other time, as an undated entry does.
+    pub const EARLIEST: Self = Self(i64::MIN);
+
     pub fn now() -> Self {
         Self(Utc::now().timestamp_millis())
     }
@@ -96,6 +99,11 @@ impl Time {
 
     pub fn millis(self) -> i64 {
         self.0
+    }
+
+    /// Returns the number of whole days since 1970.
+    pub fn day_number(self) -> i64 {
+        self.0.div_euclid(DAY_MILLIS)
     }
 
     /// Rounds down to the second.

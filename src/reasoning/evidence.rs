@@ -8,10 +8,9 @@ use super::gather::Gathered;
 use super::inquiry::GivenEvidence;
 use super::session::GraphSession;
 use super::text::is_same_text;
-use crate::anchors::AnchorChecker;
-use crate::memory::Liveness;
+use crate::catalog::{Catalog, EntryView, Filter, file_order};
 use crate::model::field::{HYPOTHESIS, SOURCE, STANCE};
-use crate::model::{Entry, Error, Id, Kind, Result, Stance, excerpt};
+use crate::model::{Error, Id, Kind, Result, Stance, excerpt};
 use crate::workspace::Call;
 
 const DEFAULT_STRENGTH: f64 = 0.5;
@@ -54,31 +53,40 @@ fn collect_evidence(
     session: &GraphSession,
     beliefs: &[Belief],
 ) -> Result<Vec<AssignedEvidence>> {
-    let contents = call.contents(Kind::ALL);
-    let liveness = Liveness::of(call);
-    let checker = AnchorChecker::new(call);
+    let catalog = Catalog::of(call);
     let lookup = BeliefLookup::new(beliefs);
-    let cited_ids: HashSet<Id> = session
+    let cited_ids = session
         .evidence
         .iter()
         .filter_map(|given| given.id)
         .collect();
+    let cited = catalog.all(&Filter {
+        ids: Some(cited_ids),
+        ..Filter::stored(Kind::ALL)
+    })?;
+    let cited_entries: HashMap<Id, EntryView> =
+        cited.into_iter().map(|view| (view.id, view)).collect();
+    let stored_ids = beliefs
+        .iter()
+        .filter_map(|belief| belief.name.parse().ok())
+        .collect();
+    let mut linked = catalog.all(&Filter {
+        hypotheses: Some(stored_ids),
+        ..Filter::stored(Kind::ALL)
+    })?;
+    linked.sort_by(|one, other| file_order(one, other));
 
     let mut assigned = Vec::new();
-    let mut cited_entries = HashMap::new();
-    for entry in contents.entries() {
+    for entry in &linked {
         if let Some(hypothesis) = entry.get(HYPOTHESIS)
             && let Some(belief_index) = lookup.by_id(hypothesis)
             && let Some(stance) = entry.get(STANCE)
         {
-            let evidence = entry_evidence(entry, stance, &liveness, &checker);
+            let evidence = entry_evidence(entry, stance);
             assigned.push(AssignedEvidence {
                 belief_index,
                 evidence,
             });
-        }
-        if cited_ids.contains(&entry.id) {
-            cited_entries.insert(entry.id, entry);
         }
     }
 
@@ -89,9 +97,7 @@ fn collect_evidence(
         let evidence = match given.id {
             None => text_evidence(given),
             Some(id) => match cited_entries.get(&id) {
-                Some(entry) if liveness.is_live(entry) => {
-                    entry_evidence(entry, given.stance, &liveness, &checker)
-                }
+                Some(entry) if entry.is_live => entry_evidence(entry, given.stance),
                 _ => return Err(unknown_entry_error(id)),
             },
         };
@@ -146,12 +152,7 @@ impl<'a> BeliefLookup<'a> {
     }
 }
 
-fn entry_evidence(
-    entry: &Entry,
-    stance: Stance,
-    liveness: &Liveness,
-    checker: &AnchorChecker,
-) -> Evidence {
+fn entry_evidence(entry: &EntryView, stance: Stance) -> Evidence {
     let strength = match entry.kind {
         Kind::Assessment => ASSESSMENT_STRENGTH,
         _ => DEFAULT_STRENGTH,
@@ -163,8 +164,8 @@ fn entry_evidence(
         origin: Provenance::Journal,
         source: entry.get(SOURCE),
         strength,
-        is_stale: checker.verdict(entry).is_some(),
-        is_disputed: !liveness.disputed_with(entry.id).is_empty(),
+        is_stale: entry.staleness().is_some(),
+        is_disputed: !entry.disputed_with.is_empty(),
     }
 }
 

@@ -7,11 +7,10 @@ use super::belief::{Belief, Provenance};
 use super::inquiry::GivenHypothesis;
 use super::question::DecomposedQuestion;
 use super::session::GraphSession;
-use crate::anchors::AnchorChecker;
-use crate::memory::{Liveness, journal};
+use crate::catalog::{Catalog, EntryView, Filter, Hit, Query};
 use crate::model::field::{CONFIDENCE, GOAL, HYPOTHESIS, PREDICTION, TITLE, TOPIC};
 use crate::model::{Entry, Id, Kind, Result};
-use crate::search::{Query, search};
+
 use crate::workspace::Call;
 
 const HITS_PER_SEARCH: usize = 20;
@@ -24,7 +23,7 @@ pub struct Gathered {
 
 /// An entry that a search found, with the index of the question's part that it is about.
 struct PartMatch {
-    entry: Arc<Entry>,
+    entry: EntryView,
     part: usize,
 }
 
@@ -34,14 +33,15 @@ pub fn gather(
     question: &DecomposedQuestion,
     session: &GraphSession,
 ) -> Result<Gathered> {
-    let matches = search_parts(call, question)?;
-    let mut beliefs = stored_beliefs(call, &matches, session);
+    let catalog = Catalog::of(call);
+    let matches = search_parts(&catalog, question)?;
+    let mut beliefs = stored_beliefs(&catalog, &matches, session)?;
     for (index, given) in session.hypotheses.iter().enumerate() {
         beliefs.push(given_belief(given, index + 1, question));
     }
     let related = matches
         .into_iter()
-        .map(|found| found.entry)
+        .map(|found| found.entry.entry)
         .filter(|entry| !is_claim(entry))
         .collect();
     Ok(Gathered { beliefs, related })
@@ -53,18 +53,15 @@ fn is_claim(entry: &Entry) -> bool {
 }
 
 /// Searches for each part of the question, and returns each entry once.
-fn search_parts(call: &Call, question: &DecomposedQuestion) -> Result<Vec<PartMatch>> {
+fn search_parts(catalog: &Catalog, question: &DecomposedQuestion) -> Result<Vec<PartMatch>> {
     let mut matches: Vec<PartMatch> = Vec::new();
     for searched_part in &question.parts {
         // Claims get searches of their own, so that a long journal cannot bury them.
         let any_kind = Vec::new();
         for kinds in [vec![Kind::Hypothesis], vec![Kind::Memory], any_kind] {
-            let query = Query {
-                kinds,
-                ..Query::prose(&searched_part.text, HITS_PER_SEARCH)
-            };
-            for hit in search(call, &query)? {
-                let entry = hit.entry;
+            let query =
+                Query::prose(&searched_part.text, HITS_PER_SEARCH).among(Filter::live(&kinds));
+            for Hit { view: entry, .. } in catalog.search(&query)? {
                 let is_new = matches.iter().all(|known| known.entry.id != entry.id);
                 if is_new && let Some(part) = question.part_for(&text_with_fields(&entry)) {
                     matches.push(PartMatch { entry, part });
@@ -81,21 +78,30 @@ fn text_with_fields(entry: &Entry) -> String {
 }
 
 /// Returns the live claims that are relevant, or whose goal is, in the order of their ids.
-fn stored_beliefs(call: &Call, matches: &[PartMatch], session: &GraphSession) -> Vec<Belief> {
-    let contents = call.contents(&[Kind::Hypothesis, Kind::Memory]);
-    let liveness = Liveness::of(call);
-    let relevant = relevant_ids(matches, session, &liveness);
-    let checker = AnchorChecker::new(call);
+fn stored_beliefs(
+    catalog: &Catalog,
+    matches: &[PartMatch],
+    session: &GraphSession,
+) -> Result<Vec<Belief>> {
+    let relevant = relevant_ids(matches, session);
+    let ids: Vec<Id> = relevant.keys().copied().collect();
+    let live_claims = Filter::live(&[Kind::Hypothesis, Kind::Memory]);
+    let mut claims = catalog.all(&Filter {
+        ids: Some(ids.clone()),
+        ..live_claims.clone()
+    })?;
+    claims.extend(catalog.all(&Filter {
+        goals: Some(ids),
+        ..live_claims
+    })?);
 
     let mut beliefs = BTreeMap::new();
-    for entry in contents.entries().filter(|entry| is_claim(entry)) {
+    for entry in claims {
         let part_of_goal = || relevant.get(&entry.get(GOAL)?);
         let Some(&part) = relevant.get(&entry.id).or_else(part_of_goal) else {
             continue;
         };
-        if !liveness.is_live(entry) || journal::is_scaffolding(entry) {
-            continue;
-        }
+
         let origin = match entry.kind {
             Kind::Memory => Provenance::Memory,
             _ => Provenance::Journal,
@@ -106,28 +112,24 @@ fn stored_beliefs(call: &Call, matches: &[PartMatch], session: &GraphSession) ->
         }
         belief.prediction = entry.get(PREDICTION);
         belief.part = part;
-        belief.is_stale = checker.verdict(entry).is_some();
-        belief.disputed_with = liveness.disputed_with(entry.id).into();
+        belief.is_stale = entry.staleness().is_some();
+        belief.disputed_with.clone_from(&entry.disputed_with);
         beliefs.insert(entry.id, belief);
     }
-    beliefs.into_values().collect()
+    Ok(beliefs.into_values().collect())
 }
 
 /// Maps each relevant id to its part of the question, or to `None` if only given evidence names it.
 ///
 /// A hypothesis need not repeat the question: its evidence or its goal may, or a rival memory.
-fn relevant_ids(
-    matches: &[PartMatch],
-    session: &GraphSession,
-    liveness: &Liveness,
-) -> HashMap<Id, Option<usize>> {
+fn relevant_ids(matches: &[PartMatch], session: &GraphSession) -> HashMap<Id, Option<usize>> {
     let mut parts = HashMap::new();
     for PartMatch { entry, part } in matches {
         let mut ids = vec![entry.id];
         if let Some(hypothesis) = entry.get(HYPOTHESIS) {
             ids.push(hypothesis);
         }
-        ids.extend_from_slice(liveness.disputed_with(entry.id));
+        ids.extend_from_slice(&entry.disputed_with);
         for id in ids {
             parts.entry(id).or_insert(Some(*part));
         }

@@ -1,9 +1,9 @@
 //! The memories that go into a step's instructions.
 
-use crate::memory::journal::Verdicts;
+use crate::catalog::{Catalog, EntryView, Query};
 use crate::model::field::LEARNINGS;
-use crate::model::{Entry, Id, Result, excerpt};
-use crate::search::{Query, search};
+use crate::model::{Id, Result, excerpt};
+
 use crate::workspace::Call;
 
 const EXCERPT_CHARS: usize = 400;
@@ -11,18 +11,18 @@ const EXCERPT_CHARS: usize = 400;
 /// Returns a Markdown list of the entries that best match `prose`, leaving out the run's own.
 /// It is empty if none matches.
 pub fn recall_lines(call: &Call, prose: &str, limit: usize, run_id: Id) -> Result<String> {
-    let hits = search(call, &Query::prose(prose, limit + 1))?;
-    let verdicts = Verdicts::about(call, hits.iter().map(|hit| &hit.entry));
+    let hits = Catalog::of(call).search(&Query::prose(prose, limit + 1))?;
+
     Ok(hits
         .iter()
-        .filter(|hit| hit.entry.id != run_id)
+        .filter(|hit| hit.view.id != run_id)
         .take(limit)
-        .map(|hit| list_item(&hit.entry, &verdicts))
+        .map(|hit| list_item(&hit.view))
         .collect())
 }
 
-fn list_item(entry: &Entry, verdicts: &Verdicts) -> String {
-    let verdict = match verdicts.on(entry) {
+fn list_item(entry: &EntryView) -> String {
+    let verdict = match entry.verdict {
         Some(verdict) => format!("{verdict} "),
         None => String::new(),
     };

@@ -2,16 +2,18 @@
 
 use crate::model::{MONTHS, Time};
 
-/// A day in UTC. What is not known is 0.
+const MARCH: u8 = 3;
+
+/// A year, a month or a day, in UTC. What is not named is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Day {
+pub struct Period {
     year: u16,
     month: u8,
     day: u8,
 }
 
-impl Day {
-    pub fn of(time: Time) -> Self {
+impl Period {
+    fn day_of(time: Time) -> Self {
         let (year, month, day) = time.civil();
         Self {
             year: year as u16,
@@ -20,60 +22,62 @@ impl Day {
         }
     }
 
-    pub fn is_within(self, period: Self) -> bool {
-        (period.year == 0 || period.year == self.year)
-            && (period.month == 0 || period.month == self.month)
-            && (period.day == 0 || period.day == self.day)
+    pub fn is_within(self, outer: Self) -> bool {
+        (outer.year == 0 || outer.year == self.year)
+            && (outer.month == 0 || outer.month == self.month)
+            && (outer.day == 0 || outer.day == self.day)
     }
 
     /// A number on its own may as well be a port or a size.
     pub fn is_surely_a_date(self) -> bool {
         self.month != 0
     }
+
+    /// Returns a test of whether a time is in this period. It is asked of every entry, and
+    /// neighbours tend to share a day, so it keeps its last answer.
+    pub fn matcher(self) -> impl FnMut(Time) -> bool {
+        let mut last_day = None;
+        let mut is_within = false;
+        move |time| {
+            if last_day != Some(time.day_number()) {
+                last_day = Some(time.day_number());
+                is_within = Self::day_of(time).is_within(self);
+            }
+            is_within
+        }
+    }
 }
 
-/// The years, months and days that `text` names. A day comes with its month.
-pub fn periods(text: &str) -> Vec<Day> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && it != '-');
-    let words: Vec<_> = words.filter(|it| !it.is_empty() && *it != "of").collect();
-    let (mut periods, mut years) = (Vec::new(), Vec::new());
-    for (at, word) in words.iter().enumerate() {
-        let beside = |step: isize| words.get(at.checked_add_signed(step)?).copied();
-        years.extend(year(word));
-        let period = numeric(word).or_else(|| {
-            let month = month(word)?;
-            let day = [1, -1].into_iter().find_map(|step| day(beside(step)?));
-            let year = [1, 2].into_iter().find_map(|step| year(beside(step)?));
-            // "may", "march" and "dec" are other words too.
-            let is_plain = word.len() > 3 && month != 3;
-            let follows_in = beside(-1).is_some_and(|it| it.eq_ignore_ascii_case("in"));
-            let is_verb =
-                *word == "may" && beside(1).is_some_and(|it| it.starts_with(char::is_alphabetic));
-            (is_plain || follows_in || year.is_some() || (day.is_some() && !is_verb)).then(|| Day {
-                year: year.unwrap_or(0),
-                month,
-                day: day.unwrap_or(0),
-            })
-        });
-        for period in period.into_iter().flat_map(|it| [Day { day: 0, ..it }, it]) {
+/// Returns the years, months and days that `text` names. A day comes with its month.
+pub fn periods(text: &str) -> Vec<Period> {
+    let words: Vec<&str> = text
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '-')
+        .filter(|word| !word.is_empty() && *word != "of")
+        .collect();
+    let mut periods = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        let Some(named) = numeric(word).or_else(|| spelled_out(&words, index)) else {
+            continue;
+        };
+        for period in [Period { day: 0, ..named }, named] {
             if !periods.contains(&period) {
                 periods.push(period);
             }
         }
     }
-    for year in years {
-        if periods.iter().all(|it| it.year != year) {
-            periods.push(Day {
+    for year in words.iter().filter_map(|word| year(word)) {
+        if periods.iter().all(|period| period.year != year) {
+            periods.push(Period {
                 year,
-                ..Day::default()
+                ..Period::default()
             });
         }
     }
     periods
 }
 
-/// `2026-01` or `2026-01-26`
-fn numeric(word: &str) -> Option<Day> {
+/// Reads `2026-01` or `2026-01-26`.
+fn numeric(word: &str) -> Option<Period> {
     let mut numbers = word.split('T').next()?.split('-');
     let year = year(numbers.next()?)?;
     let month = numbers
@@ -81,10 +85,30 @@ fn numeric(word: &str) -> Option<Day> {
         .parse()
         .ok()
         .filter(|month| (1..=12).contains(month))?;
-    Some(Day {
-        year,
+    let day = match numbers.next() {
+        Some(number) => day(number)?,
+        None => 0,
+    };
+    Some(Period { year, month, day })
+}
+
+/// Reads the name of a month at `index`, with the day and year beside it.
+fn spelled_out(words: &[&str], index: usize) -> Option<Period> {
+    let word = words[index];
+    let month = month(word)?;
+    let beside = |step: isize| words.get(index.checked_add_signed(step)?).copied();
+    let day = [1, -1].into_iter().find_map(|step| day(beside(step)?));
+    let year = [1, 2].into_iter().find_map(|step| year(beside(step)?));
+    // "may", "march" and "dec" are other words too.
+    let is_unambiguous = word.len() > 3 && month != MARCH;
+    let follows_in = beside(-1).is_some_and(|before| before.eq_ignore_ascii_case("in"));
+    let is_verb =
+        word == "may" && beside(1).is_some_and(|after| after.starts_with(char::is_alphabetic));
+    let is_date = is_unambiguous || follows_in || year.is_some() || (day.is_some() && !is_verb);
+    is_date.then(|| Period {
+        year: year.unwrap_or(0),
         month,
-        day: numbers.next().map_or(Some(0), day)?,
+        day: day.unwrap_or(0),
     })
 }
 
@@ -93,20 +117,18 @@ fn year(word: &str) -> Option<u16> {
 }
 
 fn month(word: &str) -> Option<u8> {
-    let is_named = |name: &str| {
-        [name, &name[..3]]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(word))
-    };
-    (1..)
-        .zip(MONTHS)
-        .find_map(|(number, name)| is_named(name).then_some(number))
+    let is_named =
+        |name: &&str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);
+    MONTHS
+        .iter()
+        .position(is_named)
+        .map(|index| index as u8 + 1)
 }
 
 fn day(word: &str) -> Option<u8> {
     let ordinal = ["st", "nd", "rd", "th"]
         .into_iter()
-        .find_map(|end| word.strip_suffix(end));
+        .find_map(|suffix| word.strip_suffix(suffix));
     ordinal
         .unwrap_or(word)
         .parse()
@@ -121,7 +143,7 @@ mod tests {
     fn named(text: &str) -> Vec<(u16, u8, u8)> {
         periods(text)
             .iter()
-            .map(|it| (it.year, it.month, it.day))
+            .map(|period| (period.year, period.month, period.day))
             .collect()
     }
 

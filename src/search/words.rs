@@ -9,7 +9,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfkc};
 const WORD_CHARS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum WordRole {
     /// A word on its own.
     Word,
     /// One of the words of `camelCase`, `snake_case`, `kebab-case` or `1.2.3`.
@@ -24,15 +24,15 @@ pub enum Role {
     Pair,
 }
 
-impl Role {
+impl WordRole {
     /// Whether it has a place of its own in the text, and does not repeat its neighbours.
     pub fn is_in_sequence(self) -> bool {
         !matches!(self, Self::Compound | Self::Series | Self::Pair)
     }
 }
 
-/// Gives each word in lower case and without accents.
-pub fn each_word(text: &str, mut take: impl FnMut(&str, Role)) {
+/// Calls `take` with each word, in lower case and without accents.
+pub fn each_word(text: &str, mut take: impl FnMut(&str, WordRole)) {
     let is_normal = text.is_ascii() || is_nfkc(text);
     let text = if is_normal {
         Cow::Borrowed(text)
@@ -40,7 +40,7 @@ pub fn each_word(text: &str, mut take: impl FnMut(&str, Role)) {
         text.nfkc().collect()
     };
     let mut folded = String::new();
-    let mut give = |word: &str, role| {
+    let mut emit = |word: &str, role| {
         fold(word, &mut folded);
         if !folded.is_empty() {
             take(&folded, role);
@@ -49,47 +49,56 @@ pub fn each_word(text: &str, mut take: impl FnMut(&str, Role)) {
     let mut rest = &*text;
     while let Some(start) = rest.find(char::is_alphanumeric) {
         rest = &rest[start..];
-        let length = match rest.find(|it| !is_unspaced(it)).unwrap_or(rest.len()) {
-            0 => identifier(rest, &mut give),
-            length => {
-                characters(&rest[..length], &mut give);
-                length
-            }
+        let unspaced = rest
+            .find(|letter| !is_unspaced(letter))
+            .unwrap_or(rest.len());
+        let length = if unspaced == 0 {
+            identifier(rest, &mut emit)
+        } else {
+            characters(&rest[..unspaced], &mut emit);
+            unspaced
         };
         rest = &rest[length..];
     }
 }
 
-/// Gives the words of the identifier that `text` starts with, and returns its length.
-fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
-    let (mut start, mut end, mut has_parts) = (0, 0, false);
+/// Emits the words of the identifier that `text` starts with, and returns its length.
+fn identifier(text: &str, emit: &mut impl FnMut(&str, WordRole)) -> usize {
+    // The part that is being read.
+    let mut start = 0;
+    let mut end = 0;
+    let mut has_parts = false;
     let mut before = ' ';
-    for (at, this) in text.char_indices() {
-        let after = &text[at + this.len_utf8()..];
-        let joins = matches!(this, '_' | '-')
-            || (this == '.' && before.is_ascii_digit() && after.starts_with(char::is_numeric));
+    for (offset, letter) in text.char_indices() {
+        let after = &text[offset + letter.len_utf8()..];
+        let joins = matches!(letter, '_' | '-')
+            || (letter == '.' && before.is_ascii_digit() && after.starts_with(char::is_numeric));
         if !joins {
             // Two hyphens are a dash.
-            if !is_spaced_letter(this) || text[end..at].contains("--") {
+            if !is_spaced_letter(letter) || text[end..offset].contains("--") {
                 break;
             }
-            if end < at || starts_part(before, this, after) {
-                give(&text[start..end], Role::Part);
-                (start, has_parts) = (at, true);
+            if end < offset || starts_part(before, letter, after) {
+                emit(&text[start..end], WordRole::Part);
+                start = offset;
+                has_parts = true;
             }
-            end = at + this.len_utf8();
+            end = offset + letter.len_utf8();
         }
-        before = this;
+        before = letter;
     }
-    if let Some((verb, length)) = negated(text, end).filter(|_| !has_parts) {
-        [verb, "not"]
-            .into_iter()
-            .for_each(|word| give(word, Role::Word));
-        return length;
+    if !has_parts && let Some(negation) = negation(text, end) {
+        emit(negation.verb, WordRole::Word);
+        emit("not", WordRole::Word);
+        return negation.length;
     }
-    give(
+    emit(
         &text[start..end],
-        if has_parts { Role::Part } else { Role::Word },
+        if has_parts {
+            WordRole::Part
+        } else {
+            WordRole::Word
+        },
     );
     // C, C++ and C# are three languages.
     let sign = ["++", "#"]
@@ -97,19 +106,29 @@ fn identifier(text: &str, give: &mut impl FnMut(&str, Role)) -> usize {
         .find(|sign| end == 1 && text[end..].starts_with(sign));
     // Version 20.11.1 is also a 20.11.
     for (dot, _) in text[..end].match_indices('.').skip(1).take(2) {
-        give(&text[..dot], Role::Series);
+        emit(&text[..dot], WordRole::Series);
     }
     if has_parts || sign.is_some() {
-        give(&text[..end + sign.map_or(0, str::len)], Role::Compound);
+        emit(&text[..end + sign.map_or(0, str::len)], WordRole::Compound);
     }
     end
 }
 
-/// The verb and the whole length, if the word up to `end` begins one like "doesn't" or "cannot".
-fn negated(text: &str, end: usize) -> Option<(&str, usize)> {
+/// A word such as "doesn't" or "cannot".
+struct Negation<'a> {
+    verb: &'a str,
+    /// Of the whole word, in bytes.
+    length: usize,
+}
+
+/// Reads a negation that begins with the word up to `end`.
+fn negation(text: &str, end: usize) -> Option<Negation<'_>> {
     let (word, after) = text.split_at(end);
     if word.eq_ignore_ascii_case("cannot") {
-        return Some(("can", end));
+        return Some(Negation {
+            verb: "can",
+            length: end,
+        });
     }
     let rest = after.strip_prefix(['\'', '’'])?.strip_prefix(['t', 'T'])?;
     let verb = match word.strip_suffix(['n', 'N'])? {
@@ -118,41 +137,50 @@ fn negated(text: &str, end: usize) -> Option<(&str, usize)> {
         verb if verb.eq_ignore_ascii_case("wo") => "will",
         verb => verb,
     };
-    Some((verb, text.len() - rest.len()))
+    Some(Negation {
+        verb,
+        length: text.len() - rest.len(),
+    })
 }
 
-/// `parse|HTTP|Header`, but not `URLs`.
-fn starts_part(before: char, this: char, after: &str) -> bool {
-    let goes_on_in_lower_case =
-        || after.chars().take(2).filter(|it| it.is_lowercase()).count() == 2;
-    this.is_uppercase()
+/// Returns whether `letter` starts a part of a name in camel case: `parse|HTTP|Header`, but not `URLs`.
+fn starts_part(before: char, letter: char, after: &str) -> bool {
+    let goes_on_in_lower_case = || {
+        after
+            .chars()
+            .take(2)
+            .filter(|letter| letter.is_lowercase())
+            .count()
+            == 2
+    };
+    letter.is_uppercase()
         && (before.is_lowercase() || (before.is_alphanumeric() && goes_on_in_lower_case()))
 }
 
 /// Where words end is unknown without a dictionary, so each character and each pair may be one.
-fn characters(run: &str, give: &mut impl FnMut(&str, Role)) {
+fn characters(run: &str, emit: &mut impl FnMut(&str, WordRole)) {
     let mut previous = None;
-    for (at, this) in run.char_indices() {
-        let end = at + this.len_utf8();
-        give(
-            &run[at..end],
-            if end - at == run.len() {
-                Role::Word
+    for (offset, letter) in run.char_indices() {
+        let end = offset + letter.len_utf8();
+        emit(
+            &run[offset..end],
+            if end - offset == run.len() {
+                WordRole::Word
             } else {
-                Role::Character
+                WordRole::Character
             },
         );
-        if let Some(start) = previous.replace(at) {
-            give(&run[start..end], Role::Pair);
+        if let Some(start) = previous.replace(offset) {
+            emit(&run[start..end], WordRole::Pair);
         }
     }
 }
 
 fn is_spaced_letter(letter: char) -> bool {
-    match letter.is_ascii() {
-        true => letter.is_ascii_alphanumeric(),
-        false => (letter.is_alphanumeric() || is_combining_mark(letter)) && !is_unspaced(letter),
+    if letter.is_ascii() {
+        return letter.is_ascii_alphanumeric();
     }
+    (letter.is_alphanumeric() || is_combining_mark(letter)) && !is_unspaced(letter)
 }
 
 /// Chinese, Japanese, Thai and their like, and Korean, whose particles join the word.
@@ -164,19 +192,20 @@ fn is_unspaced(letter: char) -> bool {
         | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
+/// Puts `word` into `into` in lower case, without accents, `_` or `-`.
 fn fold(word: &str, into: &mut String) {
     into.clear();
     for letter in word
         .chars()
-        .filter(|it| !matches!(it, '_' | '-'))
+        .filter(|letter| !matches!(letter, '_' | '-'))
         .take(WORD_CHARS)
     {
         if letter.is_ascii() {
             into.push(letter.to_ascii_lowercase());
         } else {
-            letter
-                .to_lowercase()
-                .for_each(|letter| push_without_accent(letter, into));
+            for lower in letter.to_lowercase() {
+                push_without_accent(lower, into);
+            }
         }
     }
 }
@@ -194,7 +223,9 @@ fn push_without_accent(letter: char, into: &mut String) {
         'ё' => into.push('е'),
         // Latin and Greek. Elsewhere a mark makes another letter: й is not и, nor が か.
         '\0'..='\u{03FF}' | '\u{1E00}'..='\u{1FFF}' => decompose_canonical(letter, |piece| {
-            into.extend(Some(piece).filter(|piece| !is_combining_mark(*piece)));
+            if !is_combining_mark(piece) {
+                into.push(piece);
+            }
         }),
         _ => into.push(letter),
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::memory::{Contents, in_order};
+use crate::catalog::in_order;
+use crate::memory::Contents;
 use crate::model::{Code, Entry, Error, JsonObject, Kind, Result};
 use crate::workspace::Call;
 
@@ -18,13 +19,14 @@ const RESERVED_KEYS: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
 pub fn entries(call: &Call) -> Result<Vec<Arc<Entry>>> {
     let contents = Contents::of(call.store(), Kind::ALL);
     refuse_broken_files(&contents, "exported")?;
-    Ok(in_order(contents.entries()))
+    Ok(in_order(contents.entries().cloned()))
 }
 
 /// Fails with a list of the files that cannot be read, if any. `verb` completes "Nothing was …".
 pub(super) fn refuse_broken_files(contents: &Contents, verb: &str) -> Result<()> {
     let problems: String = contents
-        .problems()
+        .problems
+        .iter()
         .map(|problem| format!("\n{problem}"))
         .collect();
     if problems.is_empty() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::cache::FileCache;
 use super::changes::{ChangeReport, ChangeTracker, Listener, Watching};
-use super::folder::{Folder, FolderCache};
+use super::folder::Folder;
 use super::fs::{self, Lock, StatEntry, StoreDir};
 use super::layout::{FOLDER, INSTANCES};
 use super::load::LoadedFile;
@@ -20,7 +20,7 @@ pub struct Store {
     dir: Arc<StoreDir>,
     cache: Arc<FileCache>,
     changes: Arc<ChangeTracker>,
-    folders: FolderCache,
+
     writer: StoreWriter,
 }
 
@@ -45,7 +45,6 @@ impl Store {
         let cache = Arc::new(FileCache::new(dir.clone()));
         let changes = Arc::new(ChangeTracker::new(dir.clone(), watching));
         Self {
-            folders: FolderCache::new(dir.clone(), cache.clone(), changes.clone()),
             writer: StoreWriter::new(dir.clone(), cache.clone(), changes.clone()),
             dir,
             cache,
@@ -97,7 +96,12 @@ impl Store {
 
     /// Returns the metadata of a file of any type, or `None` if it is absent or behind a link.
     pub fn metadata(&self, path: &str) -> Option<Metadata> {
-        self.dir.locate(path).ok()?.metadata
+        self.try_metadata(path).ok()?
+    }
+
+    /// Does the same, but fails where the way to the file is a link or cannot be read.
+    pub fn try_metadata(&self, path: &str) -> Result<Option<Metadata>, Diagnostic> {
+        Ok(self.dir.locate(path)?.metadata)
     }
 
     // Reading
@@ -138,9 +142,9 @@ impl Store {
         fs::read_in_pieces(&self.dir.locate(path).ok()?.abs_path, bytes)
     }
 
-    /// Returns the Markdown files below a top-level folder.
-    pub fn folder(&self, name: &'static str) -> Arc<Folder> {
-        self.folders.get(name)
+    /// Reads the Markdown files below a top-level folder now, and caches nothing.
+    pub fn read_folder(&self, name: &str) -> Folder {
+        Folder::read(&self.dir, &self.cache, name)
     }
 
     /// Returns the records of history, oldest first.

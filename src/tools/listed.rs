@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::anchors::{AnchorChecker, Staleness};
-use crate::memory::Liveness;
-use crate::memory::journal::{Verdict, Verdicts};
+use crate::anchors::Staleness;
+use crate::catalog::{EntryView, Verdict};
 use crate::model::field::{SOURCE, TOPIC};
-use crate::model::{Entry, Id, Kind, Time};
+use crate::model::{Id, Kind, Time};
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct EntryView {
+pub struct ListedEntry {
     pub id: Id,
     pub kind: Kind,
     pub text: String,
@@ -38,17 +37,12 @@ pub struct EntryView {
     pub disputed_with: Vec<Id>,
 }
 
-impl EntryView {
+impl ListedEntry {
     /// Describes an entry and its present state. Leaves `score`, `tags` and `files` unset.
-    pub fn of(
-        entry: &Entry,
-        liveness: &Liveness,
-        checker: &AnchorChecker,
-        verdicts: &Verdicts,
-    ) -> Self {
-        let status = match liveness.status(entry) {
+    pub fn of(entry: &EntryView) -> Self {
+        let status = match entry.status {
             Some(status) => Some(status.name()),
-            None if liveness.is_live(entry) => None,
+            None if entry.is_live => None,
             None => Some("expired"),
         };
         Self {
@@ -64,9 +58,9 @@ impl EntryView {
             tags: None,
             files: None,
             status: status.map(String::from),
-            outcome: verdicts.on(entry),
-            stale: checker.verdict(entry),
-            disputed_with: liveness.disputed_with(entry.id).into(),
+            outcome: entry.verdict,
+            stale: entry.staleness(),
+            disputed_with: entry.disputed_with.clone(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub use context::Caller;
 pub use dispatch::dispatch;
 pub use info::Effect;
 pub use instructions::instructions;
-pub use listed::EntryView;
+pub use listed::ListedEntry;
 pub use options::ServerOptions;
 pub use outcome::Outcome;
 pub use registry::RegisteredTool;

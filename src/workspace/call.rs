@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::policy::Policy;
 use super::project::Workspace;
@@ -10,13 +11,17 @@ use super::stores::Stores;
 use crate::config::approvals::{self, Request};
 use crate::format::Document;
 use crate::model::{CallControl, Id, NoControl, Result, Scope, Warnings};
-use crate::store::{NOTEPAD, PROJECT_MEMORY, Store, Txn};
+use crate::store::{FileStat, NOTEPAD, PROJECT_MEMORY, Store, Txn};
+
+/// A file of this size is parsed in about the time that it takes to open the index.
+const MAX_QUICKLY_PARSED_BYTES: u64 = 32 << 10;
 
 pub struct Call {
     workspace: Arc<Workspace>,
     stores: Stores,
     policy: Policy,
     warnings: Arc<Warnings>,
+    started: Instant,
     pub control: Arc<dyn CallControl>,
 }
 
@@ -32,6 +37,7 @@ impl Call {
             stores,
             policy,
             warnings,
+            started: Instant::now(),
             control: Arc::new(NoControl),
         })
     }
@@ -45,7 +51,7 @@ impl Call {
 
     /// Makes this a call within an instance, whose existence the caller has checked.
     pub fn enter(&mut self, instance: Id) {
-        self.stores.instance = Some((instance, self.workspace.instance_store(instance)));
+        self.stores.instance = Some((instance, self.workspace.instance_index(instance)));
     }
 
     pub fn instance_id(&self) -> Option<Id> {
@@ -111,6 +117,15 @@ impl Call {
         })
     }
 
+    /// Returns when the call began. It must see every edit that was made before then.
+    pub fn started(&self) -> Instant {
+        self.started
+    }
+
+    pub fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
     pub fn warn(&self, warning: impl Display) {
         self.warnings.add(warning);
     }
@@ -118,10 +133,24 @@ impl Call {
     /// A broken shared file is news to every caller, whether or not the call needs it.
     pub fn warn_of_broken_shared_files(&self) {
         for path in [NOTEPAD, PROJECT_MEMORY] {
-            if let Err(problem) = self.store().read(path) {
+            if !self.is_known_to_be_sound(path)
+                && let Err(problem) = self.store().read(path)
+            {
                 self.warn(problem);
             }
         }
+    }
+
+    /// Spares a cold process the parsing of a large shared file that the index has read already.
+    fn is_known_to_be_sound(&self, path: &str) -> bool {
+        !self.store().is_cached(path)
+            && self.store().metadata(path).is_some_and(|metadata| {
+                metadata.len() > MAX_QUICKLY_PARSED_BYTES
+                    && self
+                        .stores
+                        .project
+                        .vouches_for(path, &FileStat::of(&metadata))
+            })
     }
 
     pub fn take_warnings(&self) -> Vec<String> {

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::discover::user_folder;
-use super::project::Workspace;
+use super::project::{ProcessState, Workspace};
+use crate::index::{Index, cache_folder};
 use crate::model::locked;
+use crate::search::reranker;
 use crate::store::{Store, Watching};
 
 /// Each open project costs a watcher and a cache. Agents that take a new worktree for each task
@@ -13,9 +15,7 @@ use crate::store::{Store, Watching};
 const MAX_WORKSPACES: usize = 8;
 
 pub struct Workspaces {
-    watching: Watching,
-    /// All projects share it, and so its watcher.
-    user: Option<Arc<Store>>,
+    process: Arc<ProcessState>,
     /// The most recently used last.
     open: Mutex<Vec<Arc<Workspace>>>,
 }
@@ -32,17 +32,28 @@ impl Workspaces {
     }
 
     fn new(watching: Watching) -> Self {
-        let user = user_folder().map(|folder| Arc::new(Store::of_user(&folder, watching)));
+        let cache = cache_folder().ok();
+        let user = user_folder().map(|folder| {
+            Arc::new(Index::new(
+                Store::of_user(&folder, watching),
+                cache.as_deref(),
+            ))
+        });
+        let reranker = reranker(watching == Watching::On);
         Self {
-            watching,
-            user,
+            process: Arc::new(ProcessState {
+                watching,
+                cache,
+                user,
+                reranker,
+            }),
             open: Mutex::default(),
         }
     }
 
     /// Returns the user's own store, which needs no project.
     pub fn user_store(&self) -> Option<&Arc<Store>> {
-        self.user.as_ref()
+        self.process.user.as_ref().map(|index| index.store())
     }
 
     /// Returns the workspace of the project at `root`, and lets go of those that were deleted or
@@ -51,7 +62,7 @@ impl Workspaces {
         let mut open = locked(&self.open);
         let workspace = match open.iter().position(|known| known.root() == root) {
             Some(index) => open.remove(index),
-            None => Arc::new(Workspace::new(root, self.user.clone(), self.watching)),
+            None => Arc::new(Workspace::new(root, self.process.clone())),
         };
         open.retain(|other| other.root().is_dir());
         // One that a call or a run still holds is not closed, or it would soon be open twice.

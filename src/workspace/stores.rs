@@ -1,41 +1,50 @@
-//! The stores that one call may use. This is the only list of scopes.
+//! The stores that one call may use, each with its index. This is the only list of scopes.
 
 use std::sync::Arc;
 
+use crate::index::Index;
 use crate::model::{Error, Id, Result, Scope};
 use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Stores {
-    pub(super) project: Arc<Store>,
+    pub(super) project: Arc<Index>,
     /// `None` where there is no home folder, or where the project is the home folder.
-    pub(super) user: Option<Arc<Store>>,
+    pub(super) user: Option<Arc<Index>>,
     /// Set for a call that is made within a subagent instance.
-    pub(super) instance: Option<(Id, Arc<Store>)>,
+    pub(super) instance: Option<(Id, Arc<Index>)>,
 }
 
 impl Stores {
     pub fn project(&self) -> &Arc<Store> {
-        &self.project
+        self.project.store()
     }
 
     pub fn user(&self) -> Option<&Arc<Store>> {
-        self.user.as_ref()
+        self.user.as_ref().map(|index| index.store())
     }
 
     /// Returns the store that this call's goals, journal entries and tasks go to.
     pub fn journal(&self) -> &Arc<Store> {
+        self.journal_index().store()
+    }
+
+    fn journal_index(&self) -> &Index {
         match &self.instance {
-            Some((_, store)) => store,
+            Some((_, index)) => index,
             None => &self.project,
         }
     }
 
     pub fn get(&self, scope: Scope) -> Result<&Arc<Store>> {
+        self.index(scope).map(Index::store)
+    }
+
+    pub fn index(&self, scope: Scope) -> Result<&Index> {
         match scope {
             Scope::Project => Ok(&self.project),
-            Scope::Instance => Ok(self.journal()),
-            Scope::User => self.user().ok_or_else(|| {
+            Scope::Instance => Ok(self.journal_index()),
+            Scope::User => self.user.as_deref().ok_or_else(|| {
                 Error::invalid(
                     "There is no user's folder apart from this project. Set AGI_MCP_HOME.",
                 )
@@ -43,11 +52,17 @@ impl Stores {
         }
     }
 
-    /// Returns every store that this call reads, the project's first.
-    pub fn visible(&self) -> impl Iterator<Item = &Arc<Store>> {
-        let instance = self.instance.as_ref().map(|(_, store)| store);
-        [Some(&self.project), self.user(), instance]
+    /// Returns the index of every store that this call reads, the project's first. Whoever locks
+    /// several does so in this order.
+    pub fn indexes(&self) -> impl Iterator<Item = &Index> {
+        let instance = self.instance.as_ref().map(|(_, index)| index);
+        [Some(&self.project), self.user.as_ref(), instance]
             .into_iter()
             .flatten()
+            .map(Arc::as_ref)
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Arc<Store>> {
+        self.indexes().map(Index::store)
     }
 }

@@ -25,6 +25,13 @@ pub struct Secret {
     pub line: usize,
 }
 
+impl Secret {
+    /// A private key goes on over the lines that follow.
+    pub fn is_private_key(&self) -> bool {
+        self.kind == patterns::PRIVATE_KEY
+    }
+}
+
 /// Returns the credentials in `text`, but for those that `allowed` lists exactly.
 pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Secret> + 'a {
     let lowercase_text = text.to_ascii_lowercase();

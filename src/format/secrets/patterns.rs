@@ -57,8 +57,10 @@ impl SecretPattern {
     }
 }
 
+pub const PRIVATE_KEY: &str = "a private key";
+
 pub const PATTERNS: &[SecretPattern] = &[
-    SecretPattern::new("a private key", &["private key"], r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[A-Za-z-]+: .*)*([A-Za-z0-9+/=]{12,})").verified_by(always_real),
+    SecretPattern::new(PRIVATE_KEY, &["private key"], r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[A-Za-z-]+: .*)*([A-Za-z0-9+/=]{12,})").verified_by(always_real),
     SecretPattern::new(
         "an AWS access key",
         &["akia", "asia"],
@@ -113,7 +115,7 @@ pub const PATTERNS: &[SecretPattern] = &[
         r"(?-u:\b)((?:shpat|shpss|dop_v1|sbp|lin_api|ntn)_[A-Za-z0-9]{32,}|(?:hvs|ya29)\.[A-Za-z0-9_-]{24,})",
     ),
     SecretPattern::new(
-        "a private key",
+        PRIVATE_KEY,
         &["age-secret-key-1"],
         r"(AGE-SECRET-KEY-1[A-Z0-9]{58})",
     ),

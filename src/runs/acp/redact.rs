@@ -9,7 +9,7 @@ pub fn without_secrets(text: &str) -> String {
     let found: Vec<_> = secrets::find(text, &[]).collect();
     let first_key_line = found
         .iter()
-        .filter(|secret| secret.kind.contains("private key"))
+        .filter(|secret| secret.is_private_key())
         .map(|secret| secret.line)
         .min();
     let mut kept = Vec::new();

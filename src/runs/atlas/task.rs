@@ -9,7 +9,8 @@ use super::answers::{Action, Breakdown, SubtaskStatus, Synthesis};
 use super::plan::{self, PlanItem, Progress};
 use super::problems;
 use super::stages::Stage;
-use crate::memory::{in_order, required_text};
+use crate::catalog::{Catalog, Filter};
+use crate::memory::required_text;
 use crate::model::field::{
     Fraction, LEARNINGS, PLAN, SCORE, SETTING, SOURCE, STATUS, TASK, WORKER,
 };
@@ -43,7 +44,7 @@ impl Task {
 
     /// Returns one of the caller's own runs: an instance cannot answer for its parent's.
     pub fn find(call: &Call, id: Id) -> Result<Self> {
-        let entry = call.find(id, &[Kind::Task])?;
+        let entry = Catalog::of(call).get(id, &[Kind::Task])?.entry;
         if entry.location.file.scope != call.stores().journal().scope() {
             return Err(Error::denied(format!("Run {id} is not this instance's.")));
         }
@@ -52,16 +53,12 @@ impl Task {
 
     /// Returns the runs of one `task_id`, oldest first.
     pub fn history(call: &Call, task_id: &str) -> Result<Vec<Self>> {
-        let contents = call.contents(&[Kind::Task]);
-        for problem in contents.problems() {
-            call.warn(problem);
-        }
-        let runs = contents
-            .entries()
-            .filter(|entry| entry.get(TASK).as_deref() == Some(task_id.trim()));
-        in_order(runs)
-            .into_iter()
-            .map(|entry| Self::from_entry(call, entry))
+        let catalog = Catalog::of(call);
+        catalog.warn_of_broken_files(&[Kind::Task])?;
+        let mut runs = catalog.all(&Filter::stored(&[Kind::Task]))?;
+        runs.retain(|run| run.get(TASK).as_deref() == Some(task_id.trim()));
+        runs.into_iter()
+            .map(|run| Self::from_entry(call, run.entry))
             .collect()
     }
 

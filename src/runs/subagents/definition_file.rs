@@ -74,9 +74,9 @@ pub fn is_readme(path: &str, text: &str) -> bool {
 
 /// Returns all the definition files of one store, broken ones too, sorted by name.
 pub fn defined_in(store: &Store, origin: Origin) -> Arc<[Arc<DefinitionFile>]> {
-    let folder = store.folder(FOLDER);
+    let folder = store.read_folder(FOLDER);
     let mut files = Vec::new();
-    for document in folder.documents() {
+    for document in &folder.documents {
         if !is_readme(&document.file.path, document.text()) {
             let display_path = &document.file.display_path;
             files.push(DefinitionFile::from_text(
@@ -86,7 +86,7 @@ pub fn defined_in(store: &Store, origin: Origin) -> Arc<[Arc<DefinitionFile>]> {
             ));
         }
     }
-    for problem in folder.problems() {
+    for problem in &folder.problems {
         files.push(DefinitionFile::from_unreadable(store, origin, problem));
     }
     files.sort_by(|a, b| a.name.cmp(&b.name));

@@ -94,7 +94,7 @@ pub fn all_runnable(call: &Call) -> Vec<Arc<Definition>> {
 
 /// A file or folder that could not be opened may hold a definition of any name.
 fn warn_of_unreadable_files(call: &Call, store: &Store) {
-    for problem in store.folder(FOLDER).problems() {
+    for problem in store.read_folder(FOLDER).problems {
         call.warn(problem);
     }
 }

@@ -33,7 +33,10 @@ pub struct Indexed {
 pub fn index(call: &Call, bar: &ProgressBar) -> Result<Indexed> {
     let engine = Engine::loaded()?;
     let contents = call.contents(Kind::ALL);
-    contents.problems().for_each(|problem| call.warn(problem));
+    contents
+        .problems
+        .iter()
+        .for_each(|problem| call.warn(problem));
     let searched = contents.entries().filter(|it| !is_scaffolding(it));
     let mut texts = Vec::from_iter(searched.map(|entry| text_of(entry)));
     texts.sort_unstable();

@@ -24,7 +24,7 @@ pub fn keep_new(
     // A broken file may hold the very entries that would be added again.
     refuse_broken_files(&Contents::of(call.store(), &kinds_of(&items)), "imported")?;
     let contents = Contents::of(call.store(), Kind::ALL);
-    for problem in contents.problems() {
+    for problem in &contents.problems {
         call.warn(problem);
     }
     let mut stored = StoredById::new();

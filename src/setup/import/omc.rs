@@ -10,7 +10,6 @@ use super::batch::{ImportBatch, ImportedEntry, ImportedState, ImportedValue};
 use super::source_file::{SourceFile, is_real_folder, list_files, parse_as};
 use crate::config::Config;
 use crate::format::{Document, kind_of_key};
-use crate::memory::notepad::{expiry, is_older};
 use crate::memory::state::StateKey;
 use crate::model::field::SOURCE;
 use crate::model::{Entry, Kind, Time};
@@ -89,7 +88,7 @@ impl OmcReader {
         if let Some(key) = state_key {
             self.read_state(key, &document);
         } else if file.name == NOTEPAD {
-            self.read_notepad(&document, expiry(config));
+            self.read_notepad(&document, config.working_memory_expiry());
         } else {
             self.read_project_memory(&document);
         }
@@ -119,7 +118,7 @@ impl OmcReader {
 
             // It keeps the id that it had while it was fresh, so a later import knows it.
             let mut item = self.with_relative_paths(entry);
-            if is_older(entry, expiry) {
+            if entry.has_expired(expiry) {
                 let source = format!("{FOLDER}/{NOTEPAD}");
                 item.entry.kind = Kind::Observation;
                 item.entry.fields.set(SOURCE, Some(source));

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::fs;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -118,12 +117,6 @@ impl EventRecorder {
     }
 }
 
-fn memory_texts(store: &Store) -> HashSet<String> {
-    let folder = store.folder("memories");
-    let texts = folder.documents().map(|document| document.text().into());
-    texts.collect()
-}
-
 #[test]
 fn a_folder_that_moves_away_and_back_is_followed_whatever_its_name() {
     for folder in [
@@ -136,19 +129,22 @@ fn a_folder_that_moves_away_and_back_is_followed_whatever_its_name() {
         let file = format!("{folder}/deep/fact.md");
         scratch.type_file(&file, "first");
         let recorder = EventRecorder::start(&scratch.store);
-        assert!(memory_texts(&scratch.store).contains("first"));
+        scratch.store.take_changes();
 
         let outside = scratch.root().join("outside");
         fs::rename(scratch.abs_path(folder), &outside).unwrap();
         recorder.events_before(&WatchEvent::Anything);
-        assert!(memory_texts(&scratch.store).is_empty(), "{folder}");
+        assert_eq!(
+            scratch.store.take_changes().changed,
+            Changed::Unknown,
+            "{folder}"
+        );
 
         fs::rename(&outside, scratch.abs_path(folder)).unwrap();
-        eventually(|| memory_texts(&scratch.store).contains("first"));
+        recorder.events_before(&WatchEvent::Anything);
         eventually(|| scratch.store.take_changes().is_watching);
         scratch.type_file(&file, "second");
         recorder.events_before(&WatchEvent::File(file));
-        eventually(|| memory_texts(&scratch.store).contains("second"));
     }
 }
 

@@ -5,8 +5,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::finding::{Finding, Lint};
-use crate::anchors::{AnchorChecker, Staleness};
-use crate::memory::{Contents, Liveness};
+use crate::anchors::{AnchorChecker, StaleAnchor, Staleness};
+use crate::catalog::Liveness;
+use crate::memory::Contents;
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
 use crate::model::{Entry, Id, Kind};
 use crate::team::leaks;
@@ -16,7 +17,7 @@ use crate::workspace::Call;
 type EntriesById<'a> = HashMap<Id, &'a Entry>;
 
 pub fn check(call: &Call, contents: &Contents) -> Vec<Finding> {
-    let liveness = Liveness::among(call, contents);
+    let liveness = Liveness::among(contents.entries());
     let entries: Vec<Arc<Entry>> = contents.entries().cloned().collect();
     let mut findings = Vec::new();
     let mut by_id = EntriesById::new();
@@ -46,7 +47,7 @@ fn disputes(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &EntriesById) ->
             continue;
         }
         let mut sides = vec![entry.id];
-        sides.extend(rivals);
+        sides.extend(&rivals);
         if sides.iter().all(|id| reported.contains(id)) {
             continue;
         }
@@ -117,7 +118,7 @@ fn one_id_per_cycle(entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Id> {
 
 /// Reports the live entries whose files have changed or are missing.
 fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Finding> {
-    let checker = AnchorChecker::new(call);
+    let checker = AnchorChecker::new(call.root());
     let allowed = &call.policy().config_or_defaults().allowed_secrets;
     let mut findings = Vec::new();
     for entry in entries {
@@ -126,9 +127,9 @@ fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Ve
         if !is_claim || !liveness.is_live(entry) {
             continue;
         }
-        for (anchor, staleness) in checker.staleness(entry) {
+        for StaleAnchor { anchor, why } in checker.stale_anchors(entry) {
             let anchor = name_without_secrets(&anchor, allowed);
-            findings.push(stale_warning(entry, &anchor, staleness));
+            findings.push(stale_warning(entry, &anchor, why));
         }
     }
     findings

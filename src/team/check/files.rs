@@ -97,7 +97,7 @@ fn check_file(call: &Call, path: &str, bytes: &[u8], contents: &mut Contents) ->
                     }
                 }
                 let findings = check_document(&document);
-                contents.shared.push(document.into());
+                contents.documents.push(document.into());
                 findings
             }
             Err(problem) => vec![parse_error(bytes, problem)],

@@ -4,20 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::catalog::{self, Catalog, EntryView};
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
-use crate::memory::{Liveness, forgetting, journal};
+use crate::memory::{forgetting, journal};
 use crate::model::field::{REASON, REPLACES};
-use crate::model::{
-    Entry, Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum,
-};
-use crate::search;
+use crate::model::{Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::reply::{Reply, without_nulls};
 use crate::tools::tool::Tool;
 use crate::tools::toolset::Toolset;
-use crate::workspace::Call;
 
 const TOOLSETS: &[Toolset] = &[Toolset::Core];
 /// Limits the text of a similar memory in a reply, and its reason.
@@ -82,23 +79,24 @@ impl Tool for Remember {
         };
         let memory = memories::remember(call, new_memory)?;
 
-        let liveness = Liveness::of(call);
-        let similar: Vec<JsonObject> = search::similar(call, &memory)
-            .iter()
-            .map(|other| describe_similar(other, &liveness))
-            .collect();
+        // The memory is stored by now, so a failure here must not fail the call.
+        let similar = catalog::similar(&Catalog::of(call), &memory).unwrap_or_else(|problem| {
+            call.warn(problem);
+            Vec::new()
+        });
+        let similar: Vec<JsonObject> = similar.iter().map(describe_similar).collect();
         let replaced = memory.get(REPLACES).unwrap_or_default();
         let fields = json!({"id": memory.id, "replaced": replaced, "similar": similar});
         Ok(Reply::written(call, memory.file(), fields))
     }
 }
 
-fn describe_similar(memory: &Entry, liveness: &Liveness) -> JsonObject {
+fn describe_similar(memory: &EntryView) -> JsonObject {
     let shorten = |text: &str| cut_short(text, MAX_SIMILAR_CHARS, "…");
     without_nulls(json!({
         "id": memory.id,
         "text": shorten(&memory.text),
-        "status": liveness.status(memory),
+        "status": memory.status,
         "reason": memory.get(REASON).as_deref().map(shorten),
     }))
 }
@@ -191,7 +189,7 @@ impl Tool for ForgetMemory {
     fn run(self, context: &ToolContext) -> Result<Reply> {
         let call = context.call()?;
         if self.purge == Some(true) {
-            let file = purge(call, self.id)?;
+            let file = forgetting::purge(call, self.id)?;
             let fields = json!({"id": self.id, "message": "Purged"});
             return Ok(Reply::written(call, &file, fields));
         }
@@ -203,12 +201,4 @@ impl Tool for ForgetMemory {
         let fields = json!({"id": self.id, "message": message});
         Ok(Reply::written(call, entry.file(), fields))
     }
-}
-
-/// Erases an entry for good, and returns the file that held it.
-fn purge(call: &Call, id: Id) -> Result<String> {
-    let purge = || forgetting::purge(call, id);
-    #[cfg(feature = "semantic")]
-    let purge = || search::semantic::purging(call, id, purge);
-    purge()
 }

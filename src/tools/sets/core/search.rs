@@ -4,15 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::anchors::AnchorChecker;
-use crate::memory::Liveness;
-use crate::memory::journal::Verdicts;
+use crate::catalog::{Catalog, Filter, Hit, Query};
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
-use crate::search::{self, Hit, Query};
+
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
-use crate::tools::listed::EntryView;
+use crate::tools::listed::ListedEntry;
 use crate::tools::paging::Pages;
 use crate::tools::reply::Reply;
 use crate::tools::tool::Tool;
@@ -47,20 +45,18 @@ impl Tool for SearchMemory {
     .paged();
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        let query = self.into_query()?;
+        let mut query = self.into_query()?;
         let call = context.call()?;
-        let hits = search::search(call, &query)?;
-        let liveness = Liveness::of(call);
-        let checker = AnchorChecker::new(call);
-        let verdicts = Verdicts::about(call, hits.iter().map(|hit| &hit.entry));
+        query.filter.paths = Filter::paths_of(call, &query.filter.paths);
+        let hits = Catalog::of(call).search(&query)?;
 
-        let view = move |hit: &Hit| EntryView {
+        let listed = |hit: &Hit| ListedEntry {
             score: Some(round_score(hit.score)),
-            ..EntryView::of(&hit.entry, &liveness, &checker, &verdicts)
+            ..ListedEntry::of(&hit.view)
         };
-        let key = |hit: &Hit| hit.entry.id.to_string();
+        let key = |hit: &Hit| hit.view.id.to_string();
         let render = move |page: &[Hit]| {
-            let results: Vec<EntryView> = page.iter().map(&view).collect();
+            let results: Vec<ListedEntry> = page.iter().map(listed).collect();
             json!({"results": results})
         };
         Ok(Reply::Paged(Pages::new(hits, key, render)))
@@ -84,15 +80,20 @@ impl SearchMemory {
         {
             return Err(Error::invalid("since is later than until. Swap them."));
         }
-        Ok(Query {
+        let filter = Filter {
             kinds: self.kinds.unwrap_or_default(),
             tags: self.tags.unwrap_or_default(),
-            files: self.files.unwrap_or_default(),
+            paths: self.files.unwrap_or_default(),
             since,
             until,
             include_inactive: self.include_inactive.unwrap_or_default(),
+            ..Filter::default()
+        };
+        Ok(Query {
+            text: self.query,
+            limit: self.limit.unwrap_or(DEFAULT_LIMIT),
+            filter,
             by_meaning: true,
-            ..Query::new(self.query, self.limit.unwrap_or(DEFAULT_LIMIT))
         })
     }
 }

@@ -1,24 +1,25 @@
 //! The `gotcha` tools that read.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::memory::journal::{self, EvidenceCount, Journal, Verdict, Verdicts};
+use crate::catalog::{Catalog, EntryView, Verdict};
+use crate::memory::journal::{self, EvidenceCount, Forecast};
 use crate::model::field::{
     CONFIDENCE, FILES, GOAL, HYPOTHESIS, LEARNINGS, METADATA, PARAMETERS, PREDICTION, REASONING,
     SCAFFOLDING, SCORE, SOURCE, STANCE, TAGS, TITLE,
 };
-use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Time, word_enum};
+use crate::model::{Error, Id, JsonObject, Kind, Result, Time, word_enum};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::paging::Pages;
 use crate::tools::reply::{Reply, set_fields, without_nulls};
 use crate::tools::tool::Tool;
 use crate::tools::toolset::Toolset;
+use crate::workspace::Call;
 
 const TOOLSETS: &[Toolset] = &[Toolset::Gotcha];
 const DEFAULT_LIMIT: usize = 100;
@@ -58,11 +59,13 @@ impl Tool for GetActiveGoals {
     .paged();
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        let goals = Journal::read(context.call()?, &[Kind::Goal]).active_goals();
-        let render = |page: &[Arc<Entry>]| {
+        let call = context.call()?;
+        Catalog::of(call).warn_of_problems(&[Kind::Goal])?;
+        let goals = journal::active_goals(call)?;
+        let render = |page: &[EntryView]| {
             let rows: Vec<Value> = page
                 .iter()
-                .map(|goal| entry_row(goal, EvidenceCount::default(), None))
+                .map(|goal| entry_row(goal, EvidenceCount::default()))
                 .collect();
             json!({"goals": rows, "count": page.len()})
         };
@@ -94,26 +97,31 @@ impl Tool for GetMemory {
             return Err(Error::invalid("limit must be at least 1."));
         }
         let layer = self.layer;
-        let journal = Journal::read(context.call()?, &[layer.kind()]);
-        let newest_first = journal
-            .of(layer.kind())
-            .rev()
-            .filter(|entry| self.goal_id.is_none_or(|goal| belongs_to_goal(entry, goal)))
-            .take(self.limit.unwrap_or(DEFAULT_LIMIT))
-            .cloned()
-            .collect();
+        let call = context.call()?;
+        let catalog = Catalog::of(call);
+        catalog.warn_of_problems(&[layer.kind()])?;
+        let mut filter = journal::layer(call, layer.kind());
+        let goal = self.goal_id.map(|id| vec![id]);
+        if layer == JournalLayer::Goals {
+            filter.ids = goal;
+        } else {
+            filter.goals = goal;
+        }
+        let mut newest_first = catalog
+            .list(&filter, self.limit.unwrap_or(DEFAULT_LIMIT))?
+            .entries;
+        newest_first.reverse();
         let mut evidence_counts = HashMap::new();
-        let mut verdicts = Verdicts::default();
         if layer == JournalLayer::Hypotheses {
-            evidence_counts = journal.evidence();
-            verdicts = journal.verdicts();
+            evidence_counts =
+                journal::evidence(call, newest_first.iter().map(|view| view.id).collect())?;
         }
 
-        let render = move |page: &[Arc<Entry>]| {
+        let render = move |page: &[EntryView]| {
             let mut rows = Vec::new();
             for entry in page.iter().rev() {
                 let evidence = evidence_counts.get(&entry.id).copied().unwrap_or_default();
-                rows.push(entry_row(entry, evidence, verdicts.on(entry)));
+                rows.push(entry_row(entry, evidence));
             }
             json!({"layer": layer, "entries": rows, "count": page.len()})
         };
@@ -121,17 +129,13 @@ impl Tool for GetMemory {
     }
 }
 
-fn belongs_to_goal(entry: &Entry, goal: Id) -> bool {
-    entry.id == goal || entry.get(GOAL) == Some(goal)
-}
-
-fn cursor_key(entry: &Arc<Entry>) -> String {
+fn cursor_key(entry: &EntryView) -> String {
     entry.id.to_string()
 }
 
 /// Returns an entry as a row of its layer. The layer's own columns are always there, and the
 /// others only when they are set.
-fn entry_row(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict>) -> Value {
+fn entry_row(entry: &EntryView, evidence: EvidenceCount) -> Value {
     let optional_columns = without_nulls(json!({
         "goalId": entry.get(GOAL),
         "hypothesisId": entry.get(HYPOTHESIS),
@@ -143,7 +147,7 @@ fn entry_row(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict>) -
         "files": entry.get(FILES),
     }));
     let mut row = json!({"id": entry.id, "timestamp": entry.time, entry.kind.name(): entry.text});
-    set_fields(&mut row, layer_columns(entry, evidence, verdict));
+    set_fields(&mut row, layer_columns(entry, evidence));
     set_fields(&mut row, optional_columns.into());
     row["metadata"] = match entry.get(METADATA) {
         None => Value::Null,
@@ -153,7 +157,7 @@ fn entry_row(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict>) -
     row
 }
 
-fn layer_columns(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict>) -> Value {
+fn layer_columns(entry: &EntryView, evidence: EvidenceCount) -> Value {
     match entry.kind {
         Kind::Goal => {
             json!({"priority": journal::rank_of(entry), "status": journal::status_of(entry)})
@@ -162,7 +166,7 @@ fn layer_columns(entry: &Entry, evidence: EvidenceCount, verdict: Option<Verdict
         Kind::Thought => json!({"reasoning": entry.get(REASONING)}),
         Kind::Command => json!({"parameters": entry.get(PARAMETERS)}),
         Kind::Hypothesis => {
-            let (validated, outcome) = match verdict {
+            let (validated, outcome) = match entry.verdict {
                 Some(Verdict::Confirmed) => (1, "confirmed"),
                 Some(Verdict::Refuted) => (-1, "refuted"),
                 None => (0, "open"),
@@ -192,42 +196,48 @@ impl Tool for GetSessionSummary {
     );
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
-        let journal = Journal::read(context.call()?, &[Kind::Goal, Kind::Observation]);
+        let call = context.call()?;
+        let catalog = Catalog::of(call);
+        catalog.warn_of_problems(&[Kind::Goal, Kind::Observation])?;
         let mut counts = JsonObject::new();
         let mut total = 0;
         for layer in JournalLayer::ALL {
-            let count = journal.of(layer.kind()).count();
+            let count = catalog
+                .list(&journal::layer(call, layer.kind()), 0)?
+                .total();
             counts.insert(layer.name().into(), count.into());
             total += count;
         }
         counts.insert("total".into(), total.into());
         Ok(Reply::from(json!({"summary": {
             "totalMemoryEntries": total,
-            "activeGoals": journal.active_goals().len(),
+            "activeGoals": journal::active_goals(call)?.len(),
             "memoryByLayer": counts,
-            "calibration": calibration(&journal),
+            "calibration": calibration(call)?,
             "timestamp": Time::now(),
         }})))
     }
 }
 
 /// Compares the confidence of each settled hypothesis with how it turned out.
-fn calibration(journal: &Journal) -> Value {
+fn calibration(call: &Call) -> Result<Value> {
     let mut confidences = Vec::new();
     let mut outcomes = Vec::new();
     let mut squared_errors = Vec::new();
-    for (confidence, was_confirmed) in journal.forecasts() {
-        let outcome = f64::from(was_confirmed);
+    for Forecast {
+        confidence,
+        has_held,
+    } in journal::forecasts(call)?
+    {
+        let outcome = f64::from(has_held);
         confidences.push(confidence);
         outcomes.push(outcome);
         squared_errors.push((confidence - outcome).powi(2));
     }
-    json!({
-        "settled": outcomes.len(),
+    Ok(json!({ "settled": outcomes.len(),
         "meanConfidence": rounded_mean(&confidences),
         "confirmedShare": rounded_mean(&outcomes),
-        "brierScore": rounded_mean(&squared_errors),
-    })
+        "brierScore": rounded_mean(&squared_errors), }))
 }
 
 /// Returns the mean to four decimals, or `None` if there are no values.

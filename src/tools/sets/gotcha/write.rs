@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::memory::journal::{self, Verdicts};
+use crate::catalog::{Catalog, EntryView, Query};
+use crate::memory::journal;
 use crate::memory::required_text;
 use crate::model::field::{
     CONFIDENCE, Fraction, GOAL, HYPOTHESIS, LEARNINGS, PARAMETERS, PREDICTION, REASONING, SCORE,
     SOURCE, STANCE,
 };
 use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Stance, excerpt};
-use crate::search::{Query, search};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::reply::{Reply, echoed, without_nulls};
@@ -205,15 +205,11 @@ impl Tool for ProcessGoalWithGotcha {
     fn run(self, context: &ToolContext) -> Result<Reply> {
         let call = context.call()?;
         let goal = self.0.to_entry()?;
-        let hits = search(call, &Query::new(&goal.text, MAX_RELATED))?;
-        let related: Vec<_> = hits.into_iter().map(|hit| hit.entry).collect();
+        let hits = Catalog::of(call).search(&Query::new(&goal.text, MAX_RELATED))?;
+        let related: Vec<_> = hits.into_iter().map(|hit| hit.view).collect();
         let goal = journal::scaffold(call, &goal, &related)?;
 
-        let verdicts = Verdicts::about(call, &related);
-        let related: Vec<JsonObject> = related
-            .iter()
-            .map(|entry| describe_related(entry, &verdicts))
-            .collect();
+        let related: Vec<JsonObject> = related.iter().map(describe_related).collect();
         let fields = json!({
             "result": {
                 "goalId": goal.id,
@@ -227,12 +223,12 @@ impl Tool for ProcessGoalWithGotcha {
     }
 }
 
-fn describe_related(entry: &Entry, verdicts: &Verdicts) -> JsonObject {
+fn describe_related(entry: &EntryView) -> JsonObject {
     without_nulls(json!({
         "id": entry.id,
         "kind": entry.kind,
         "text": excerpt(&entry.text, 500),
-        "outcome": verdicts.on(entry),
+        "outcome": entry.verdict,
     }))
 }
 

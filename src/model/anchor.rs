@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::model::{Error, LinkPolicy, RepoPath, Result, excerpt};
-use crate::workspace::Call;
+use super::{Error, LinkPolicy, RepoPath, Result, excerpt};
 
 /// A file or folder, or some lines of a file. It is written `path` or `path:10-24`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,21 +33,16 @@ impl Anchor {
 
     /// Parses an argument into the form that is stored, with a path relative to the project.
     /// Fails if the path is outside the project, or the lines are no range.
-    pub fn checked(call: &Call, text: &str) -> Result<Self> {
-        Self::within(call.root(), text)
-    }
-
-    /// Like [`Self::checked`], for the project at `root`.
-    pub(super) fn within(root: &Path, text: &str) -> Result<Self> {
+    pub fn resolve(root: &Path, text: &str) -> Result<Self> {
         let Self { path, lines } = Self::parse(text);
         let path = match RepoPath::resolve(root, Path::new(&path), LinkPolicy::Ignore) {
             Ok(path) if !path.is_root() => path.to_string(),
-            _ => return Err(invalid_file(text, "must be a path within the project")),
+            _ => return Err(Self::invalid(text, "must be a path within the project")),
         };
         if let Some(lines) = &lines
             && (*lines.start() == 0 || lines.is_empty())
         {
-            return Err(invalid_file(
+            return Err(Self::invalid(
                 text,
                 "must give its lines as first-last, counted from 1",
             ));
@@ -56,11 +50,9 @@ impl Anchor {
         Ok(Self { path, lines })
     }
 
-    /// Returns whether one of the two paths is the other, or a folder that holds it.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        let own_path = Path::new(&self.path);
-        let other_path = Path::new(&other.path);
-        own_path.starts_with(other_path) || other_path.starts_with(own_path)
+    /// Returns the error for one item of the `files` argument.
+    pub fn invalid(text: &str, why: &str) -> Error {
+        Error::invalid(format!("`{}` in files {why}.", excerpt(text, 80)))
     }
 }
 
@@ -82,11 +74,6 @@ fn parse_lines(text: &str) -> Option<RangeInclusive<usize>> {
     Some(first.parse().ok()?..=last.parse().ok()?)
 }
 
-/// Returns the error for one item of the `files` argument.
-pub(super) fn invalid_file(text: &str, why: &str) -> Error {
-    Error::invalid(format!("`{}` in files {why}.", excerpt(text, 80)))
-}
-
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
@@ -99,7 +86,7 @@ mod tests {
         let root = base.join("project");
         std::fs::create_dir(&root).unwrap();
         std::os::unix::fs::symlink(&root, base.join("alias")).unwrap();
-        let within = |path: &str| Anchor::within(&root, &format!("{}/{path}", base.display()));
+        let within = |path: &str| Anchor::resolve(&root, &format!("{}/{path}", base.display()));
 
         assert_eq!(
             within("alias/src/a.rs:3-4").unwrap().to_string(),

@@ -1,0 +1,31 @@
+//! Derives the version of the index from the code that decides what an index holds, so that no
+//! build ever reads an index that another parser, stemmer or schema has written.
+
+use std::error::Error;
+use std::fs;
+
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+const SOURCES: [&str; 5] = [
+    "Cargo.toml",
+    "src/format",
+    "src/index",
+    "src/model",
+    "src/search",
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut hasher = Xxh3::new();
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed={source}");
+        for item in WalkDir::new(source).sort_by_file_name() {
+            let item = item?;
+            if item.file_type().is_file() {
+                hasher.update(&fs::read(item.path())?);
+            }
+        }
+    }
+    println!("cargo::rustc-env=INDEX_VERSION={:016x}", hasher.digest());
+    Ok(())
+}

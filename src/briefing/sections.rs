@@ -1,0 +1,400 @@
+//! What each section of the briefing could say, the most deserving first.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::budget::{KindCounts, Section};
+use super::from_git::{GitFacts, last_readable};
+use super::lines::{bullet, entry_item, section_items};
+use super::remarks::Remarks;
+use super::request::BriefingRequest;
+use crate::catalog::{Catalog, EntryView, Filter, Query, file_order, in_order};
+use crate::format::{Document, Layout};
+use crate::index::BrokenFile;
+use crate::memory::journal;
+use crate::memory::project_memory::urgency_of;
+use crate::memory::state::{self, ModeState, StateKey};
+use crate::model::field::{FILES, STATUS};
+use crate::model::{Anchor, Id, Kind, Result, Status, Storage, Time, Urgency};
+use crate::store::PROJECT_MEMORY;
+use crate::workspace::Call;
+
+/// More items than this would not fit the largest budget, so they are only counted.
+const MAX_ITEMS: usize = 600;
+const MAX_HITS: usize = 30;
+const RECENT_DAYS: f64 = 7.0;
+const DURABLE_KINDS: [Kind; 3] = [Kind::Memory, Kind::Note, Kind::Manual];
+const KINDS_WITH_OWN_SECTION: [Kind; 4] =
+    [Kind::Priority, Kind::Working, Kind::Directive, Kind::Goal];
+
+pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
+    let catalog = Catalog::of(call);
+    // The first question brings the index up to date, which takes about as long as git does.
+    let (git, broken) = GitFacts::gather_during(call, || catalog.broken_files(Kind::ALL));
+    let broken = broken?;
+    let stand_ins = last_readable(call, &broken);
+    let recovered_files = stand_ins
+        .iter()
+        .map(|document| document.file.display_path.clone())
+        .collect();
+    let mut builder = SectionBuilder {
+        call,
+        catalog: catalog.with_stand_ins(stand_ins.clone())?,
+        stand_ins,
+        remarks: Remarks {
+            git,
+            recovered_files,
+        },
+        placed: HashSet::new(),
+    };
+    // An entry stands in the first section that wants it.
+    let mut sections = vec![
+        builder.problems(&broken)?,
+        builder.priority()?,
+        builder.directives()?,
+        builder.working()?,
+        builder.goals()?,
+        builder.in_progress()?,
+        builder.project_facts(),
+    ];
+    let task = request
+        .task
+        .as_deref()
+        .filter(|task| !task.trim().is_empty());
+    let relevant = builder.relevant(task, &request.files)?;
+    sections.push(builder.news(&relevant.entries)?);
+    sections.push(builder.memories(relevant, task.is_some())?);
+    Ok(sections)
+}
+
+struct SectionBuilder<'a> {
+    call: &'a Call,
+    catalog: Catalog<'a>,
+    /// The committed versions that stand in for broken files.
+    stand_ins: Vec<Arc<Document>>,
+    remarks: Remarks,
+    placed: HashSet<Id>,
+}
+
+/// The entries that bear on the work.
+struct Relevant {
+    entries: Vec<EntryView>,
+    essentials: usize,
+}
+
+impl SectionBuilder<'_> {
+    fn section(
+        &mut self,
+        heading: &'static str,
+        weight: usize,
+        entries: Vec<EntryView>,
+    ) -> Section {
+        let mut section = Section {
+            heading,
+            weight,
+            items: Vec::new(),
+            beyond: KindCounts::new(),
+        };
+        self.place(&mut section, entries);
+        section
+    }
+
+    /// Adds those of `entries` that stand in no section yet.
+    fn place(&mut self, section: &mut Section, entries: Vec<EntryView>) {
+        for view in entries {
+            if !self.placed.insert(view.id) {
+                continue;
+            }
+            if section.items.len() < MAX_ITEMS {
+                section
+                    .items
+                    .push(entry_item(&view, self.remarks.on(&view)));
+            } else {
+                *section.beyond.entry(view.kind.name()).or_default() += 1;
+            }
+        }
+    }
+
+    /// Fills a section up with the newest entries that pass `filter`. The rest are only counted.
+    fn place_newest(&mut self, section: &mut Section, filter: Filter) -> Result<()> {
+        let filter = Filter {
+            except_ids: self.placed.iter().copied().collect(),
+            ..filter
+        };
+        let listing = self
+            .catalog
+            .list(&filter, MAX_ITEMS - section.items.len())?;
+        for (kind, count) in listing.counts {
+            let unread = count
+                - listing
+                    .entries
+                    .iter()
+                    .filter(|view| view.kind == kind)
+                    .count();
+            if unread > 0 {
+                *section.beyond.entry(kind.name()).or_default() += unread;
+            }
+        }
+        self.place(section, newest_first(listing.entries));
+        Ok(())
+    }
+
+    fn live(&self, kind: Kind) -> Result<Vec<EntryView>> {
+        Ok(newest_first(self.catalog.all(&Filter::live(&[kind]))?))
+    }
+
+    fn problems(&mut self, broken: &[BrokenFile]) -> Result<Section> {
+        let mut items = Vec::new();
+        if let Some(problem) = self.call.policy().problem() {
+            items.push(bullet("problem", &problem.diagnostic.to_string()));
+        }
+        for file in broken {
+            let mut message = file.message.clone();
+            if self.remarks.recovered_files.contains(&file.display_path) {
+                message.push_str(
+                    " Until then, its last committed version that can be read stands in.",
+                );
+            }
+            items.push(bullet("problem", &message));
+        }
+        let mut disputed = newest_first(self.catalog.disputed()?);
+        disputed.retain(|view| !view.is_scaffolding());
+        // Rivals stand together.
+        disputed
+            .sort_by_cached_key(|view| view.disputed_with.iter().copied().fold(view.id, Id::min));
+        let mut section = self.section("Problems and disputes", 3, disputed);
+        section.items.splice(..0, items);
+        Ok(section.with_essentials(2))
+    }
+
+    fn priority(&mut self) -> Result<Section> {
+        let mut entries = self.catalog.all(&Filter::live(&[Kind::Priority]))?;
+        entries.sort_by(|one, other| file_order(one, other));
+        Ok(self.section("Priority Context", 4, entries))
+    }
+
+    fn directives(&mut self) -> Result<Section> {
+        let mut directives = self.live(Kind::Directive)?;
+        directives.sort_by_key(|directive| urgency_of(directive));
+        let high = directives
+            .iter()
+            .filter(|directive| urgency_of(directive) == Urgency::High)
+            .count();
+        Ok(self
+            .section("Directives", 5, directives)
+            .with_essentials(high))
+    }
+
+    fn working(&mut self) -> Result<Section> {
+        let entries = self.live(Kind::Working)?;
+        Ok(self
+            .section("Working Memory, newest first", 3, entries)
+            .with_essentials(1))
+    }
+
+    fn goals(&mut self) -> Result<Section> {
+        let mut goals = self.live(Kind::Goal)?;
+        goals.retain(|goal| journal::status_of(goal) == Status::Active);
+        goals.sort_by_cached_key(|goal| Reverse(journal::rank_of(goal)));
+        Ok(self.section("Active goals", 2, goals))
+    }
+
+    fn in_progress(&mut self) -> Result<Section> {
+        let mut runs = self.live(Kind::Task)?;
+        runs.retain(|run| matches!(run.get(STATUS), Some(Status::Waiting | Status::Running)));
+        let mut section = self.section("In progress", 2, runs);
+        match state::stored(self.call, None) {
+            Ok(states) => {
+                for (key, state) in states.iter().filter(|(_, state)| state.is_active()) {
+                    section.items.push(bullet("mode", &mode_line(key, state)));
+                }
+            }
+            Err(problem) => self.call.warn(problem),
+        }
+        Ok(section)
+    }
+
+    fn project_facts(&self) -> Section {
+        let stand_in = self
+            .stand_ins
+            .iter()
+            .find(|document| document.layout == Layout::ProjectMemory);
+        let (heading, document) = match stand_in {
+            Some(stand_in) => (
+                "Build and stack, from an earlier commit",
+                Some(stand_in.clone()),
+            ),
+            None => (
+                "Build and stack",
+                self.call.store().read(PROJECT_MEMORY).unwrap_or_default(),
+            ),
+        };
+        let memory = document
+            .and_then(|document| document.json().ok())
+            .unwrap_or_default();
+        let mut items = Vec::new();
+        for name in ["build", "techStack", "conventions", "structure"] {
+            if let Some(section) = memory.get(name) {
+                items.extend(section_items(name, section));
+            }
+        }
+        Section {
+            heading,
+            weight: 2,
+            items,
+            beyond: KindCounts::new(),
+        }
+    }
+
+    /// What others committed lately. An entry that is relevant keeps its rank among those, and
+    /// names its author there.
+    fn news(&mut self, relevant: &[EntryView]) -> Result<Section> {
+        let relevant: HashSet<Id> = relevant.iter().map(|view| view.id).collect();
+        let ids = self
+            .remarks
+            .git
+            .news_ids()
+            .filter(|id| !relevant.contains(id))
+            .collect();
+        let mut news = self.live_with_ids(Kind::ALL, ids)?;
+        news.retain(|view| self.remarks.git.author_of(view).is_some());
+        let mut news = newest_first(news);
+        news.sort_by_key(|view| view.kind.storage() == Storage::Journal);
+        Ok(self.section("Committed by others in the last 7 days", 2, news))
+    }
+
+    /// What is relevant comes first. With no task, the newest follow it.
+    fn memories(&mut self, relevant: Relevant, has_task: bool) -> Result<Section> {
+        let heading = if has_task {
+            "Relevant to this task"
+        } else {
+            "Memories and notes"
+        };
+        let mut section = self.section(heading, 5, relevant.entries);
+        if has_task {
+            // Search does not see the stand-in for a broken file.
+            let entries = self
+                .stand_ins
+                .iter()
+                .flat_map(|document| document.entries());
+            let mut recovered =
+                self.live_with_ids(&DURABLE_KINDS, entries.map(|entry| entry.id).collect())?;
+            recovered.retain(|view| self.remarks.recovered_files.contains(view.file()));
+            self.place(&mut section, newest_first(recovered));
+        } else {
+            self.place_newest(&mut section, Filter::live(&DURABLE_KINDS))?;
+            let recent = Filter {
+                kinds: Kind::of_journal(),
+                since: Some(Time::now().days_earlier(RECENT_DAYS)),
+                ..Filter::default()
+            };
+            self.place_newest(&mut section, recent)?;
+        }
+        Ok(section.with_essentials(relevant.essentials))
+    }
+
+    fn live_with_ids(&self, kinds: &[Kind], ids: Vec<Id>) -> Result<Vec<EntryView>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.catalog.all(&Filter {
+            ids: Some(ids),
+            ..Filter::live(kinds)
+        })
+    }
+
+    /// Returns what is anchored to the files and what search finds, turn about.
+    fn relevant(&self, task: Option<&str>, files: &[String]) -> Result<Relevant> {
+        let mut paths = Vec::new();
+        for file in files {
+            paths.push(Anchor::resolve(self.call.root(), file)?.path);
+        }
+        let mut anchored = self.anchored_to(&paths)?;
+        anchored.extend(self.anchored_to(&self.remarks.git.modified)?);
+        let mut words: Vec<&str> = files.iter().map(String::as_str).collect();
+        if let Some(task) = task {
+            words.insert(0, task);
+        }
+        let found = self.found(&words.join(" "))?;
+        let mut entries = Vec::new();
+        for rank in 0..anchored.len().max(found.len()) {
+            entries.extend(
+                [anchored.get(rank), found.get(rank)]
+                    .into_iter()
+                    .flatten()
+                    .cloned(),
+            );
+        }
+        Ok(Relevant {
+            entries,
+            essentials: if anchored.is_empty() { 1 } else { 2 },
+        })
+    }
+
+    /// Returns those that name one of `paths` or a file within it, and then those that name only
+    /// a folder above.
+    fn anchored_to(&self, paths: &[String]) -> Result<Vec<EntryView>> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let named: HashSet<&Path> = paths.iter().map(Path::new).collect();
+        let is_within = |file: &String| {
+            Path::new(&Anchor::parse(file).path)
+                .ancestors()
+                .any(|path| named.contains(path))
+        };
+        let overlapping = self.catalog.all(&Filter {
+            paths: paths.into(),
+            ..Filter::default()
+        })?;
+        let (within, above): (Vec<_>, Vec<_>) = overlapping
+            .into_iter()
+            .partition(|view| view.get(FILES).unwrap_or_default().iter().any(is_within));
+        Ok([newest_first(within), newest_first(above)].concat())
+    }
+
+    /// Returns hits of the kinds that have no section of their own, which could otherwise fill
+    /// the list.
+    fn found(&self, words: &str) -> Result<Vec<EntryView>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut kinds = Kind::ALL.to_vec();
+        kinds.retain(|kind| !KINDS_WITH_OWN_SECTION.contains(kind));
+        let hits = self
+            .catalog
+            .search(&Query::prose(words, MAX_HITS).among(Filter::live(&kinds)))?;
+        Ok(hits.into_iter().map(|hit| hit.view).collect())
+    }
+}
+
+/// An undated entry goes by the one above it among `entries`, not by one of another section.
+fn newest_first(mut entries: Vec<EntryView>) -> Vec<EntryView> {
+    entries.sort_by(|one, other| file_order(one, other));
+    in_order(entries).into_iter().rev().collect()
+}
+
+fn mode_line(key: &StateKey, state: &ModeState) -> String {
+    let mut facts = vec![format!("Mode {} is active", key.mode)];
+    for name in [
+        "current_phase",
+        "iteration",
+        "max_iterations",
+        "task_description",
+    ] {
+        match state.values.get(name) {
+            Some(serde_json::Value::String(text)) => facts.push(format!("{name} {text}")),
+            Some(value) if !value.is_null() => facts.push(format!("{name} {value}")),
+            _ => {}
+        }
+    }
+    if let Some(session) = &key.session {
+        facts.push(format!("session {session}"));
+    }
+    if state.is_stale() {
+        facts.push(format!("stale: last written {}", state.updated.date()));
+    }
+    facts.join(", ")
+}

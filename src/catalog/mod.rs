@@ -1,0 +1,20 @@
+//! The read side: questions about entries, answered from the indexes of a call's stores.
+//!
+//! Every entry comes back as an [`EntryView`], with its state worked out. No reader outside this
+//! folder decides for itself whether a memory still holds.
+
+mod filter;
+mod liveness;
+mod order;
+mod queries;
+mod selection;
+mod similar;
+mod snapshot;
+mod view;
+
+pub use filter::{Filter, Query};
+pub use liveness::Liveness;
+pub use order::{file_order, in_order};
+pub use queries::{Catalog, Hit, Listing};
+pub use similar::similar;
+pub use view::{EntryView, Verdict};

@@ -1,0 +1,284 @@
+//! The questions that the catalog answers.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::filter::{Filter, Query};
+use super::order::file_order;
+use super::selection::Selection;
+use super::snapshot::Snapshot;
+use super::view::EntryView;
+use crate::anchors::AnchorChecker;
+use crate::format::Document;
+use crate::index::{Area, BrokenFile, Index, IndexShard};
+use crate::model::{Entry, Error, Id, Kind, Result, Scope};
+use crate::search::{self, Address, Admission, Shard};
+use crate::workspace::Call;
+
+/// What one call reads. Each answer is of the files as they are then, and sees the call's own
+/// writes. Only the files that can hold the kinds asked for are looked at.
+pub struct Catalog<'a> {
+    call: &'a Call,
+    stand_ins: Option<StandIns>,
+    checker: Rc<AnchorChecker>,
+}
+
+struct StandIns {
+    documents: Vec<Arc<Document>>,
+    index: Index,
+}
+
+pub struct Hit {
+    pub view: EntryView,
+    /// Comparable only within one search.
+    pub score: f32,
+}
+
+pub struct Listing {
+    /// Oldest first.
+    pub entries: Vec<EntryView>,
+    /// How many of each kind pass the filter, those past the limit too.
+    pub counts: BTreeMap<Kind, usize>,
+}
+
+impl Listing {
+    pub fn total(&self) -> usize {
+        self.counts.values().sum()
+    }
+}
+
+impl<'a> Catalog<'a> {
+    pub fn of(call: &'a Call) -> Self {
+        Self {
+            call,
+            stand_ins: None,
+            checker: Rc::new(AnchorChecker::new(call.root())),
+        }
+    }
+
+    /// Adds earlier versions of the project's broken files, as if they were on disk.
+    pub fn with_stand_ins(self, documents: Vec<Arc<Document>>) -> Result<Self> {
+        if documents.is_empty() {
+            return Ok(self);
+        }
+        let index = Index::of_documents(self.call.store().clone(), &documents)?;
+        Ok(Self {
+            stand_ins: Some(StandIns { documents, index }),
+            ..self
+        })
+    }
+
+    /// Returns the one entry of these kinds that has `id`, live or not.
+    pub fn get(&self, id: Id, kinds: &[Kind]) -> Result<EntryView> {
+        let mut found = self.with_id(id, kinds)?.into_iter();
+        match (found.next(), found.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(first), Some(second)) => Err(second.repeats_id_of(&first).into()),
+            (None, _) => {
+                self.warn_of_broken_files(kinds)?;
+                let what = if let [kind] = kinds {
+                    kind.name()
+                } else {
+                    "entry"
+                };
+                Err(Error::not_found(format!(
+                    "No {what} has the id {id}. A search finds ids."
+                )))
+            }
+        }
+    }
+
+    /// Returns every entry of these kinds that has `id`, in file order.
+    pub fn with_id(&self, id: Id, kinds: &[Kind]) -> Result<Vec<EntryView>> {
+        self.ask(kinds, |snapshot| {
+            let mut entries = snapshot.gather(|reader| reader.with_id(id))?;
+            entries.retain(|entry| kinds.contains(&entry.kind));
+            entries.sort_by(|one, other| file_order(one, other));
+            snapshot.views(entries)
+        })
+    }
+
+    /// Returns all entries that pass the filter, oldest first.
+    pub fn all(&self, filter: &Filter) -> Result<Vec<EntryView>> {
+        Ok(self.list(filter, usize::MAX)?.entries)
+    }
+
+    /// Returns the newest `limit` entries that pass the filter, and counts them all.
+    pub fn list(&self, filter: &Filter, limit: usize) -> Result<Listing> {
+        self.ask(&filter.kinds, |snapshot| {
+            let shards = snapshot.listed_shards()?;
+            let mut selection = Selection::new(filter, snapshot, &shards)?;
+            selection.exclude_superseded(&shards)?;
+            let counts = count_by_kind(&shards, &selection);
+            let limit = limit.min(counts.values().sum());
+            let entries = snapshot.views(newest(&shards, &selection, limit)?)?;
+            Ok(Listing { entries, counts })
+        })
+    }
+
+    /// Returns the best hits first. Each file that could not be read costs one warning.
+    pub fn search(&self, query: &Query) -> Result<Vec<Hit>> {
+        self.ask(&query.filter.kinds, |snapshot| {
+            for broken in snapshot.broken_files()? {
+                self.call.warn(broken.message);
+            }
+            let index_shards = snapshot.searched_shards()?;
+            let shards = as_shards(&index_shards);
+            let similarities = match self.call.workspace().reranker() {
+                Some(reranker) if query.by_meaning && !search::asks_for_newest(&query.text) => {
+                    reranker.similarities(&query.text, &shards, self.call.warnings())?
+                }
+                _ => None,
+            };
+            let filter = Filter {
+                include_scaffolding: false,
+                ..query.filter.clone()
+            };
+            let selection = Selection::new(&filter, snapshot, &index_shards)?;
+            let matches = search::find(
+                &shards,
+                &query.text,
+                query.limit,
+                &selection,
+                similarities.as_ref(),
+            )?;
+            let views =
+                snapshot.views(matches.iter().map(|found| found.entry.clone()).collect())?;
+            Ok(views
+                .into_iter()
+                .zip(matches)
+                .map(|(view, found)| Hit {
+                    view,
+                    score: found.score,
+                })
+                .collect())
+        })
+    }
+
+    /// Returns the live memories that another one disputes, in file order.
+    pub fn disputed(&self) -> Result<Vec<EntryView>> {
+        self.ask(&[Kind::Memory], |snapshot| {
+            let mut candidates = snapshot.gather(|reader| reader.linked_memories())?;
+            // No one index shows that a stand-in shares its topic with a memory on disk.
+            for document in self
+                .stand_ins
+                .iter()
+                .flat_map(|stand_ins| &stand_ins.documents)
+            {
+                candidates.extend(document.entries().iter().cloned());
+            }
+            let mut views = snapshot.views(snapshot.with_linked(&candidates)?)?;
+            views.retain(|view| view.is_live && !view.disputed_with.is_empty());
+            Ok(views)
+        })
+    }
+
+    /// Returns the files that could hold entries of `kinds`, and cannot be read.
+    pub fn broken_files(&self, kinds: &[Kind]) -> Result<Vec<BrokenFile>> {
+        self.ask(kinds, |snapshot| snapshot.broken_files())
+    }
+
+    pub fn warn_of_broken_files(&self, kinds: &[Kind]) -> Result<()> {
+        for broken in self.broken_files(kinds)? {
+            self.call.warn(broken.message);
+        }
+        Ok(())
+    }
+
+    /// Warns of the broken files that could hold `kinds`, and of what is doubtful in the others.
+    pub fn warn_of_problems(&self, kinds: &[Kind]) -> Result<()> {
+        self.warn_of_broken_files(kinds)?;
+        for notice in self.ask(kinds, |snapshot| snapshot.gather(|reader| reader.notices()))? {
+            self.call.warn(notice);
+        }
+        Ok(())
+    }
+
+    /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
+    /// it is then asked again of a rebuilt cache, and at last of an index in memory.
+    fn ask<T>(&self, kinds: &[Kind], question: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+        for is_first_failure in [true, false] {
+            let answer = question(&self.snapshot(kinds)?);
+            let Err(cause) = &answer else { return answer };
+            for index in self.call.stores().indexes() {
+                index.recover(cause, is_first_failure);
+            }
+        }
+        question(&self.snapshot(kinds)?)
+    }
+
+    fn snapshot(&self, kinds: &[Kind]) -> Result<Snapshot<'_>> {
+        let started = self.call.started();
+        let mut readers = Vec::new();
+        for index in self.call.stores().indexes() {
+            let areas = Area::holding(kinds, index.store().scope());
+            if !areas.is_empty() {
+                readers.push(index.read(&areas, started)?);
+            }
+        }
+        let stand_ins = match &self.stand_ins {
+            Some(stand_ins) => Some(
+                stand_ins
+                    .index
+                    .read(&Area::holding(kinds, Scope::Project), started)?,
+            ),
+            None => None,
+        };
+        let expiry = self
+            .call
+            .policy()
+            .config_or_defaults()
+            .working_memory_expiry();
+        Ok(Snapshot {
+            readers,
+            stand_ins,
+            expiry,
+            checker: self.checker.clone(),
+        })
+    }
+}
+
+fn as_shards<'a>(shards: &'a [IndexShard]) -> Vec<&'a dyn Shard> {
+    shards.iter().map(|shard| shard as &dyn Shard).collect()
+}
+
+fn count_by_kind(shards: &[IndexShard], selection: &Selection) -> BTreeMap<Kind, usize> {
+    let mut counts = [0; Kind::ALL.len()];
+    for (shard, slots) in shards.iter().enumerate() {
+        for slot in 0..slots.stats().len() as u32 {
+            if let Some(kind) = selection.kind_at(Address { shard, slot }) {
+                counts[kind as usize] += 1;
+            }
+        }
+    }
+    Kind::ALL
+        .iter()
+        .copied()
+        .zip(counts)
+        .filter(|(_, count)| *count > 0)
+        .collect()
+}
+
+/// Returns the newest `limit` entries of a selection, oldest first.
+fn newest(shards: &[IndexShard], selection: &Selection, limit: usize) -> Result<Vec<Arc<Entry>>> {
+    if limit == 0 {
+        return Ok(Vec::new());
+    }
+    let times = shards
+        .iter()
+        .map(Shard::sort_times)
+        .collect::<Result<Vec<_>>>()?;
+    let time_of = |address: Address| {
+        selection
+            .admits_slot(address)
+            .then(|| times[address.shard][address.slot as usize])
+    };
+    let newest_first =
+        search::newest(&as_shards(shards), time_of, limit, file_order, |_| Ok(true))?;
+    Ok(newest_first
+        .into_iter()
+        .rev()
+        .map(|found| found.entry)
+        .collect())
+}

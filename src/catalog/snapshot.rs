@@ -1,0 +1,146 @@
+//! All the indexes of a call at one moment, and the state of entries as they tell it.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::liveness::Liveness;
+use super::order::file_order;
+use super::view::{EntryView, Verdict};
+use crate::anchors::AnchorChecker;
+use crate::index::{Attribute, BrokenFile, IndexShard, Reader};
+use crate::model::field::{REPLACES, STANCE};
+use crate::model::{Entry, Id, Kind, Result, Stance, Time};
+
+pub struct Snapshot<'a> {
+    pub readers: Vec<Reader<'a>>,
+    /// Committed versions of broken files. They are listed, but not searched.
+    pub stand_ins: Option<Reader<'a>>,
+    /// Working Memory from this time or earlier has expired.
+    pub expiry: Time,
+    pub checker: Rc<AnchorChecker>,
+}
+
+impl Snapshot<'_> {
+    /// Asks each reader, and joins the answers.
+    pub fn gather<T>(&self, ask: impl Fn(&Reader) -> Result<Vec<T>>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        for reader in self.readers.iter().chain(&self.stand_ins) {
+            all.extend(ask(reader)?);
+        }
+        Ok(all)
+    }
+
+    pub fn searched_shards(&self) -> Result<Vec<IndexShard<'_>>> {
+        let mut shards = Vec::new();
+        for reader in &self.readers {
+            shards.extend(reader.shards()?);
+        }
+        Ok(shards)
+    }
+
+    pub fn listed_shards(&self) -> Result<Vec<IndexShard<'_>>> {
+        let mut shards = self.searched_shards()?;
+        if let Some(stand_ins) = &self.stand_ins {
+            shards.extend(stand_ins.shards()?);
+        }
+        Ok(shards)
+    }
+
+    pub fn broken_files(&self) -> Result<Vec<BrokenFile>> {
+        self.gather(|reader| reader.broken_files())
+    }
+
+    pub fn is_replaced(&self, memory: &Entry) -> Result<bool> {
+        let successors = self.with_attribute(&Attribute::replaces(memory.id))?;
+        Ok(successors.iter().any(|successor| successor.id != memory.id))
+    }
+
+    fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
+        self.gather(|reader| reader.with_attribute(attribute))
+    }
+
+    /// Works out the state of each entry.
+    pub fn views(&self, entries: Vec<Arc<Entry>>) -> Result<Vec<EntryView>> {
+        let liveness = Liveness::among(&self.with_linked(&entries)?);
+        let mut views = Vec::with_capacity(entries.len());
+        for entry in entries {
+            views.push(EntryView {
+                status: liveness.status(&entry),
+                is_live: liveness.is_live(&entry) && !entry.has_expired(self.expiry),
+                replaced_by: liveness.replaced_by(entry.id),
+                disputed_with: liveness.disputed_with(entry.id),
+                verdict: self.verdict(&entry)?,
+                checker: self.checker.clone(),
+                entry,
+            });
+        }
+        Ok(views)
+    }
+
+    /// Returns the memories among `entries` and all that `replaces` or a topic links them to, in
+    /// any number of steps. That is all that their state depends on.
+    pub fn with_linked(&self, entries: &[Arc<Entry>]) -> Result<Vec<Arc<Entry>>> {
+        let mut pending: Vec<_> = entries
+            .iter()
+            .filter(|entry| entry.kind == Kind::Memory)
+            .cloned()
+            .collect();
+        let mut linked = Vec::new();
+        // A memory has a file to itself, while an id may be there twice.
+        let mut seen_files = HashSet::new();
+        let mut seen_ids: HashSet<Id> = HashSet::new();
+        let mut seen_topics = HashSet::new();
+        while let Some(memory) = pending.pop() {
+            if memory.kind != Kind::Memory || !seen_files.insert(memory.file().to_owned()) {
+                continue;
+            }
+            if seen_ids.insert(memory.id) {
+                pending.extend(self.with_attribute(&Attribute::replaces(memory.id))?);
+            }
+            for older in memory.get(REPLACES).unwrap_or_default() {
+                // Two memories that replace one are rivals, even if that one is gone.
+                if seen_ids.insert(older) {
+                    pending.extend(self.with_attribute(&Attribute::replaces(older))?);
+                }
+                pending.extend(self.gather(|reader| reader.with_id(older))?);
+            }
+            if let Some(topic) = memory.topic_key()
+                && seen_topics.insert(topic.clone())
+            {
+                pending.extend(self.with_attribute(&Attribute::topic(&topic))?);
+            }
+            linked.push(memory);
+        }
+        linked.sort_by(|one, other| file_order(one, other));
+        Ok(linked)
+    }
+
+    fn verdict(&self, entry: &Entry) -> Result<Option<Verdict>> {
+        if entry.kind != Kind::Hypothesis {
+            return Ok(None);
+        }
+        let mut assessments = Vec::new();
+        for shard in self.listed_shards()? {
+            for (sort_time, about) in shard.timed_entries_with(&Attribute::hypothesis(entry.id))? {
+                if about.kind == Kind::Assessment
+                    && let Some(stance) = about.get(STANCE)
+                {
+                    assessments.push((sort_time, about, stance));
+                }
+            }
+        }
+        let latest =
+            assessments
+                .into_iter()
+                .max_by(|(one_time, one, _), (other_time, other, _)| {
+                    one_time
+                        .cmp(other_time)
+                        .then_with(|| file_order(one, other))
+                });
+        Ok(latest.map(|(_, _, stance)| match stance {
+            Stance::Supports => Verdict::Confirmed,
+            Stance::Contradicts => Verdict::Refuted,
+        }))
+    }
+}

@@ -1,0 +1,147 @@
+//! The values, other than words, that entries are looked up by.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, params};
+
+use super::error::IndexResult;
+use crate::model::field::{FILES, GOAL, HYPOTHESIS, REPLACES, TAGS};
+use crate::model::{Anchor, Entry, Id, Kind};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    name: &'static str,
+    value: String,
+}
+
+impl Attribute {
+    fn new(name: &'static str, value: impl ToString) -> Self {
+        Self {
+            name,
+            value: value.to_string(),
+        }
+    }
+
+    /// Letter case and a leading `#` do not count. Returns `None` for a blank tag.
+    pub fn tag(tag: &str) -> Option<Self> {
+        let key = tag.trim().trim_start_matches('#').to_lowercase();
+        (!key.is_empty()).then(|| Self::new("tag", key))
+    }
+
+    /// `key` is a memory's [`Entry::topic_key`].
+    pub fn topic(key: &str) -> Self {
+        Self::new("topic", key)
+    }
+
+    pub fn replaces(id: Id) -> Self {
+        Self::new("replaces", id)
+    }
+
+    pub fn goal(id: Id) -> Self {
+        Self::new("goal", id)
+    }
+
+    pub fn hypothesis(id: Id) -> Self {
+        Self::new("hypothesis", id)
+    }
+
+    /// An entry has it if it is anchored to exactly this path.
+    pub fn anchored_at(path: &Path) -> Self {
+        Self::new("at", plain_path(path))
+    }
+
+    /// An entry has it if it is anchored to something within this folder.
+    pub fn anchored_below(folder: &Path) -> Self {
+        Self::new("below", plain_path(folder))
+    }
+
+    fn all_of(entry: &Entry) -> Vec<Self> {
+        let mut all = Vec::new();
+        for tag in entry.get(TAGS).unwrap_or_default() {
+            all.extend(Self::tag(&tag));
+        }
+        for file in entry.get(FILES).unwrap_or_default() {
+            let path = PathBuf::from(Anchor::parse(&file).path);
+            all.push(Self::anchored_at(&path));
+            all.extend(
+                path.ancestors()
+                    .skip(1)
+                    .take(MAX_FOLDERS)
+                    .map(Self::anchored_below),
+            );
+        }
+        if let Some(goal) = entry.get(GOAL) {
+            all.push(Self::goal(goal));
+        }
+        if let Some(hypothesis) = entry.get(HYPOTHESIS) {
+            all.push(Self::hypothesis(hypothesis));
+        }
+        if entry.kind == Kind::Memory {
+            if let Some(key) = entry.topic_key() {
+                all.push(Self::topic(&key));
+            }
+            all.extend(
+                entry
+                    .get(REPLACES)
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(Self::replaces),
+            );
+        }
+        all
+    }
+}
+
+/// How many of the folders above an anchor it is found by. Each costs a row with its whole path.
+const MAX_FOLDERS: usize = 64;
+
+/// Spells a path without repeated slashes or `.` steps.
+fn plain_path(path: &Path) -> String {
+    path.components()
+        .collect::<PathBuf>()
+        .to_string_lossy()
+        .into_owned()
+}
+
+pub(super) fn insert(db: &Connection, key: i64, entry: &Entry) -> IndexResult<()> {
+    for Attribute { name, value } in Attribute::all_of(entry) {
+        db.prepare_cached("INSERT OR IGNORE INTO attribute VALUES (?, ?, ?)")?
+            .execute(params![name, value, key])?;
+    }
+    Ok(())
+}
+
+/// Returns the keys of the entries that have an attribute, in order.
+pub(super) fn keys_with(db: &Connection, attribute: &Attribute) -> IndexResult<Vec<i64>> {
+    let mut select =
+        db.prepare_cached("SELECT entry FROM attribute WHERE name = ? AND value = ?")?;
+    let keys = select.query_map(params![attribute.name, attribute.value], |row| row.get(0))?;
+    Ok(keys.collect::<Result<_, _>>()?)
+}
+
+/// Returns the keys of the memories that replace another, or share their topic with another.
+pub(super) fn linked_keys(db: &Connection) -> IndexResult<Vec<i64>> {
+    let mut select = db.prepare_cached(
+        "SELECT entry FROM attribute WHERE name = 'replaces'
+         UNION
+         SELECT entry FROM attribute WHERE name = 'topic' AND value IN (
+             SELECT value FROM attribute WHERE name = 'topic' GROUP BY value HAVING count(*) > 1)",
+    )?;
+    Ok(select
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
+}
+
+/// Returns each id that a memory replaces. One that names itself replaces nothing by that.
+pub(super) fn replaced_ids(db: &Connection) -> IndexResult<Vec<Id>> {
+    let mut select = db.prepare_cached(
+        "SELECT CAST(value AS INTEGER) AS replaced FROM attribute
+         JOIN entry ON entry.key = attribute.entry
+         WHERE name = 'replaces' AND replaced != entry.id",
+    )?;
+    let mut ids = Vec::new();
+    for number in select.query_map([], |row| row.get::<_, i64>(0))? {
+        ids.extend(Id::from_number(number?.cast_unsigned()));
+    }
+    Ok(ids)
+}

@@ -1,0 +1,31 @@
+//! The index of a store: a SQLite database in the user's cache folder. Only this folder knows SQL.
+//!
+//! The files are the truth. Each row is a function of one file, and each read first compares the
+//! files' `stat` with what was indexed. Losing the index costs time and nothing else.
+
+mod area;
+mod attribute;
+mod cache_folder;
+mod database;
+mod entries;
+mod error;
+mod files;
+mod freshness;
+mod handle;
+mod reader;
+mod refresh;
+mod segment;
+mod shard;
+mod writer;
+
+pub use area::Area;
+pub use attribute::Attribute;
+pub use cache_folder::{cache_folder, remove_orphans};
+pub use files::BrokenFile;
+pub use handle::Index;
+pub use reader::Reader;
+pub use refresh::Progress;
+pub use shard::IndexShard;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,165 @@
+//! An open index, and reading it at one moment.
+
+use std::cell::OnceCell;
+use std::sync::{Arc, MutexGuard};
+use std::time::Instant;
+
+use super::area::Area;
+use super::attribute::{self, Attribute};
+use super::database::Database;
+use super::entries;
+use super::error::IndexResult;
+use super::files::{self, BrokenFile};
+use super::freshness::Freshness;
+use super::shard::{IndexShard, ShardArrays, get_or_read};
+use crate::model::{Diagnostic, Entry, Id, Result};
+use crate::store::Store;
+
+/// All that a process keeps of an index between reads. It is dropped together with the database.
+#[derive(Default)]
+pub struct IndexState {
+    /// `None` until the store has something to index.
+    pub database: Option<Database>,
+    pub freshness: Freshness,
+    /// By area.
+    pub arrays: [OnceCell<ShardArrays>; Area::ALL.len()],
+    /// Set when the cache has failed: until then, an index in memory stands in.
+    pub in_memory_until: Option<Instant>,
+}
+
+/// A read transaction on some areas of one store. Other threads wait until it is dropped.
+pub struct Reader<'a> {
+    state: MutexGuard<'a, IndexState>,
+    store: &'a Store,
+    areas: Vec<Area>,
+    /// Why each of the areas that were left out cannot be read at all.
+    unreadable: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        state: MutexGuard<'a, IndexState>,
+        store: &'a Store,
+        areas: Vec<Area>,
+        unreadable: Vec<Diagnostic>,
+    ) -> Self {
+        Self {
+            state,
+            store,
+            areas,
+            unreadable,
+        }
+    }
+
+    /// Returns a shard for each area that has ever had an entry.
+    pub fn shards(&self) -> Result<Vec<IndexShard<'_>>> {
+        let mut shards = Vec::new();
+        let Some(Database { connection: db, .. }) = &self.state.database else {
+            return Ok(shards);
+        };
+        for &area in &self.areas {
+            let arrays = get_or_read(&self.state.arrays[area as usize], || {
+                ShardArrays::load(db, area)
+            })?;
+            if !arrays.is_empty() {
+                shards.push(IndexShard {
+                    db,
+                    store: self.store,
+                    area,
+                    arrays,
+                });
+            }
+        }
+        Ok(shards)
+    }
+
+    pub fn with_id(&self, id: Id) -> Result<Vec<Arc<Entry>>> {
+        self.entries(|db| entries::keys_with_id(db, id))
+    }
+
+    pub fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
+        self.entries(|db| attribute::keys_with(db, attribute))
+    }
+
+    /// Returns the memories that replace another, or that share their topic with another.
+    pub fn linked_memories(&self) -> Result<Vec<Arc<Entry>>> {
+        self.entries(attribute::linked_keys)
+    }
+
+    /// Returns each id that a memory of this store replaces.
+    pub fn replaced_ids(&self) -> Result<Vec<Id>> {
+        match &self.state.database {
+            Some(database) if self.areas.contains(&Area::Memories) => {
+                Ok(attribute::replaced_ids(&database.connection)?)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Reads the entries with the keys that `find` gives. Those of other areas may be out of date.
+    fn entries(
+        &self,
+        find: impl FnOnce(&rusqlite::Connection) -> IndexResult<Vec<i64>>,
+    ) -> Result<Vec<Arc<Entry>>> {
+        let mut found = Vec::new();
+        let Some(Database { connection: db, .. }) = &self.state.database else {
+            return Ok(found);
+        };
+        for key in find(db)? {
+            if self
+                .areas
+                .iter()
+                .any(|area| area.keys_from(0).contains(&key))
+            {
+                found.push(entries::read(db, self.store, key)?);
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn broken_files(&self) -> Result<Vec<BrokenFile>> {
+        let mut broken = Vec::new();
+        for problem in &self.unreadable {
+            broken.push(BrokenFile {
+                display_path: problem.path.clone(),
+                message: problem.to_string(),
+            });
+        }
+        for remarks in self.remarks()? {
+            if let Some(message) = remarks.problem {
+                broken.push(BrokenFile {
+                    display_path: self.store.display_path(&remarks.path),
+                    message,
+                });
+            }
+        }
+        Ok(broken)
+    }
+
+    /// Returns what is doubtful in the files that could be read.
+    pub fn notices(&self) -> Result<Vec<String>> {
+        Ok(self
+            .remarks()?
+            .into_iter()
+            .flat_map(|remarks| remarks.notices)
+            .collect())
+    }
+
+    fn remarks(&self) -> IndexResult<Vec<files::FileRemarks>> {
+        let mut remarks = Vec::new();
+        if let Some(database) = &self.state.database {
+            for &area in &self.areas {
+                remarks.extend(files::remarks(&database.connection, area)?);
+            }
+        }
+        Ok(remarks)
+    }
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        if let Some(database) = &self.state.database {
+            database.rollback();
+        }
+    }
+}

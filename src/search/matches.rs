@@ -1,0 +1,127 @@
+//! One search, from the query's text to its hits in order.
+
+use std::collections::HashSet;
+
+use super::meaning::{Scale, Similarities, blend};
+use super::query::{ParsedQuery, asks_for_newest};
+use super::rank::{self, DocScore};
+use super::select::{Address, Match, best, newest, search_order};
+use super::shard::Shard;
+use crate::model::{Entry, Result, Time};
+
+/// Which entries a search may return, whatever their words.
+pub trait Admission {
+    /// Is asked of every slot that has a word of the query, so it must be quick.
+    fn admits_slot(&self, address: Address) -> bool;
+
+    /// Is asked only of an entry that would make the list.
+    fn admits_entry(&self, entry: &Entry) -> Result<bool>;
+}
+
+/// Returns the `limit` best entries for `text`. Those that hold its phrases come first, and then
+/// those that hold any of its other words.
+pub fn find(
+    shards: &[&dyn Shard],
+    text: &str,
+    limit: usize,
+    admission: &impl Admission,
+    similarities: Option<&Similarities>,
+) -> Result<Vec<Match>> {
+    if asks_for_newest(text) {
+        return newest_entries(shards, limit, admission);
+    }
+    let query = ParsedQuery::parse(text.trim());
+    let mut scores = rank::scores(shards, &query)?;
+    if let Some(cosines) = similarities {
+        let scale = Scale {
+            top_score: top_value(shards, admission, |address| doc_at(&scores, address).score)?,
+            top_cosine: top_value(shards, admission, |address| {
+                cosines[address.shard][address.slot as usize].unwrap_or_default()
+            })?,
+        };
+        // A query that is all in quotes asks for those very words.
+        let may_find = query.terms.iter().any(|term| term.finds);
+        blend(&mut scores, cosines, &scale, may_find);
+    }
+
+    let mut matches = phrase_matches(shards, &query, &scores, limit, admission)?;
+    let taken: HashSet<Address> = matches.iter().map(|found| found.address).collect();
+    let score_of = |address| {
+        let doc = doc_at(&scores, address);
+        (doc.is_found && admission.admits_slot(address)).then_some(doc.score)
+    };
+    let others = best(shards, score_of, limit - matches.len(), |address, entry| {
+        Ok(!taken.contains(&address) && admission.admits_entry(entry)?)
+    })?;
+    // Scores fall all the way down the list.
+    let lead = others.first().map_or(0.0, |found| found.score);
+    for found in &mut matches {
+        found.score += lead;
+    }
+    matches.extend(others);
+    Ok(matches)
+}
+
+#[inline]
+fn doc_at(scores: &[Vec<DocScore>], address: Address) -> &DocScore {
+    &scores[address.shard][address.slot as usize]
+}
+
+fn newest_entries(
+    shards: &[&dyn Shard],
+    limit: usize,
+    admission: &impl Admission,
+) -> Result<Vec<Match>> {
+    let times = shards
+        .iter()
+        .map(|shard| shard.sort_times())
+        .collect::<Result<Vec<_>>>()?;
+    let time_of = |address: Address| {
+        if !admission.admits_slot(address) {
+            return None;
+        }
+        let slot = address.slot as usize;
+        let own_time = shards[address.shard].stats()[slot].own_time(times[address.shard][slot]);
+        Some(own_time.unwrap_or(Time::EARLIEST))
+    };
+    newest(shards, time_of, limit, search_order, |entry| {
+        admission.admits_entry(entry)
+    })
+}
+
+fn phrase_matches(
+    shards: &[&dyn Shard],
+    query: &ParsedQuery,
+    scores: &[Vec<DocScore>],
+    limit: usize,
+    admission: &impl Admission,
+) -> Result<Vec<Match>> {
+    if !query.has_phrases() {
+        return Ok(Vec::new());
+    }
+    let term_count = query.terms.iter().filter(|term| term.is_in_phrase).count();
+    let needed = u8::try_from(term_count).unwrap_or(u8::MAX);
+    let score_of = |address| {
+        let doc = doc_at(scores, address);
+        (doc.phrase_terms == needed && admission.admits_slot(address)).then_some(doc.score)
+    };
+    best(shards, score_of, limit, |_, entry| {
+        Ok(query.has_its_phrases_in(entry) && admission.admits_entry(entry)?)
+    })
+}
+
+/// Returns the highest value of an entry that is admitted, or 0 if none has a positive one.
+fn top_value(
+    shards: &[&dyn Shard],
+    admission: &impl Admission,
+    value_of: impl Fn(Address) -> f32,
+) -> Result<f32> {
+    let positive = |address| {
+        let value = value_of(address);
+        (value > 0.0 && admission.admits_slot(address)).then_some(value)
+    };
+    let top = best(shards, positive, 1, |_, entry| {
+        admission.admits_entry(entry)
+    })?;
+    Ok(top.first().map_or(0.0, |found| found.score))
+}
