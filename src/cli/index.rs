@@ -9,6 +9,7 @@ use super::output;
 use crate::catalog::{Catalog, Filter};
 use crate::index::{self, Progress};
 use crate::model::{Kind, Result};
+use crate::store::cache_folder;
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct IndexArgs {
 
 impl IndexArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let removed = index::remove_orphans(&index::cache_folder()?)?;
+        let removed = index::remove_orphans(&cache_folder()?)?;
         if removed > 0 {
             output::note(format!("Removed indexes whose store is gone: {removed}."));
         }

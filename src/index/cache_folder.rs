@@ -7,11 +7,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use etcetera::BaseStrategy;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::model::{Error, Result};
-use crate::store::path_from;
 
 /// See build.rs. Builds that differ in it keep their databases side by side.
 pub const VERSION: &str = env!("INDEX_VERSION");
@@ -19,21 +17,6 @@ pub const VERSION: &str = env!("INDEX_VERSION");
 const STORE_NOTE: &str = "store";
 /// Another version's index is taken to be in use if it was written this recently.
 const OTHER_VERSION_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-
-/// Returns this program's folder in the user's cache. It may not exist yet.
-pub fn cache_folder() -> Result<PathBuf> {
-    if let Some(named) = path_from("AGI_MCP_CACHE") {
-        return Ok(named);
-    }
-    // XDG_CACHE_HOME counts on every system, not only where it is the custom.
-    let shared = match path_from("XDG_CACHE_HOME").filter(|path| path.is_absolute()) {
-        Some(shared) => shared,
-        None => etcetera::base_strategy::choose_native_strategy()
-            .map_err(|_| Error::invalid("There is no cache folder. Set AGI_MCP_CACHE."))?
-            .cache_dir(),
-    };
-    Ok(shared.join("agi-mcp"))
-}
 
 /// The folder that holds one store's index.
 #[derive(Clone)]

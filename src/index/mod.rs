@@ -20,7 +20,7 @@ mod writer;
 
 pub use area::Area;
 pub use attribute::Attribute;
-pub use cache_folder::{cache_folder, remove_orphans};
+pub use cache_folder::remove_orphans;
 pub use files::BrokenFile;
 pub use handle::Index;
 pub use reader::Reader;

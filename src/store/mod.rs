@@ -19,7 +19,7 @@ mod write;
 pub use changes::{ChangeReport, Changed, Listener, WatchEvent, Watching};
 pub use facade::Store;
 
-pub use fs::{FileStat, StatEntry, canonical, open_options, path_from};
+pub use fs::{FileStat, StatEntry, cache_folder, canonical, open_options, path_from};
 pub use layout::{
     FOLDER, GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY,
     ignored_folder, is_editor_temp, within_store,

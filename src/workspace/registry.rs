@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use super::discover::user_folder;
 use super::project::{ProcessState, Workspace};
-use crate::index::{Index, cache_folder};
+use crate::index::Index;
 use crate::model::locked;
 use crate::search::reranker;
-use crate::store::{Store, Watching};
+use crate::store::{Store, Watching, cache_folder};
 
 /// Each open project costs a watcher and a cache. Agents that take a new worktree for each task
 /// would otherwise add to them without end.

@@ -16,4 +16,4 @@ pub use lock::Lock;
 pub use platform::open_options;
 pub use read::{FileSnapshot, check_size, read_in_pieces, read_snapshot};
 pub use stat::FileStat;
-pub use user_paths::{canonical, path_from};
+pub use user_paths::{cache_folder, canonical, path_from};
