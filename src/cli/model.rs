@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 
 use super::globals::Globals;
-use super::output;
-use super::output::with_bar;
-use crate::model::Result;
-use crate::search::semantic::{self, Indexed};
+use super::output::{self, with_bar};
+use crate::catalog::{Catalog, Filter};
+use crate::model::{Kind, Result};
+use crate::search::semantic::{self, Engine, VectorCounts};
+use crate::workspace::Call;
 
 #[derive(clap::Subcommand)]
 pub enum ModelCommand {
@@ -21,19 +22,31 @@ impl ModelCommand {
         match self {
             Self::Download => {
                 let template = "Downloading {wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta}";
-                output::print(with_bar(template, semantic::download)?.display())
+                let folder = with_bar(template, semantic::download)?;
+                output::print(folder.display())
             }
             Self::Index => {
-                let template = "Computing vectors {wide_bar} {pos}/{len} {eta}";
-                let Indexed {
-                    computed,
-                    already_there,
-                } = globals
-                    .in_project(|call| with_bar(template, |bar| semantic::index(call, bar)))?;
+                let counts = globals.in_project(compute_vectors)?;
                 output::print(format!(
-                    "Computed: {computed}. Already there: {already_there}."
+                    "Computed: {}. Already there: {}.",
+                    counts.computed, counts.already_there
                 ))
             }
         }
     }
+}
+
+/// Computes and saves each vector that a search of the project would lack.
+fn compute_vectors(call: &Call) -> Result<VectorCounts> {
+    let engine = Engine::load()?;
+    let catalog = Catalog::of(call);
+    catalog.warn_of_broken_files(Kind::ALL)?;
+    let searchable = catalog.all(&Filter {
+        include_scaffolding: false,
+        ..Filter::stored(Kind::ALL)
+    })?;
+    let entries = searchable.iter().map(|view| view.entry.as_ref());
+    with_bar("Computing vectors {wide_bar} {pos}/{len} {eta}", |bar| {
+        engine.precompute(entries, bar)
+    })
 }

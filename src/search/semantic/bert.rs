@@ -1,14 +1,15 @@
 //! The BERT encoder (Devlin et al. 2019), for inference.
 //!
-//! The texts of a batch lie end to end in one matrix with a row for each token. Only attention takes
-//! them apart, so nothing is spent on padding.
+//! The texts of a batch lie end to end in one matrix with a row for each token. Only attention
+//! takes them apart, so nothing is spent on padding.
 
 use candle_core::{Device, Module, Result, Tensor, bail};
 use candle_nn::{Embedding, LayerNorm, Linear, VarBuilder};
 use serde::Deserialize;
 
+/// A model's `config.json`.
 #[derive(Deserialize)]
-pub struct Config {
+pub struct BertConfig {
     model_type: String,
     hidden_act: String,
     pub hidden_size: usize,
@@ -22,89 +23,110 @@ pub struct Config {
 }
 
 pub struct Bert {
-    words: Embedding,
-    positions: Embedding,
-    /// Of the first sentence of a pair, which is all that there is here.
-    segment: Tensor,
-    norm: LayerNorm,
-    layers: Vec<Layer>,
-}
-
-struct Layer {
-    heads: usize,
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    attended: Linear,
-    attended_norm: LayerNorm,
-    widen: Linear,
-    narrow: Linear,
-    norm: LayerNorm,
+    word_embeddings: Embedding,
+    position_embeddings: Embedding,
+    /// That of the first sentence of a pair, which is all that there is here.
+    token_type_embedding: Tensor,
+    embedding_norm: LayerNorm,
+    layers: Vec<BertLayer>,
 }
 
 impl Bert {
-    pub fn load(config: &Config, weights: &VarBuilder) -> Result<Self> {
+    pub fn load(config: &BertConfig, weights: &VarBuilder) -> Result<Self> {
         if config.model_type != "bert" || config.hidden_act != "gelu" {
             bail!("it is not a BERT model with GELU");
         }
         if config.hidden_size.checked_rem(config.num_attention_heads) != Some(0) {
             bail!("its heads do not divide its hidden size");
         }
-        let (width, embeddings) = (config.hidden_size, weights.pp("embeddings"));
+        let width = config.hidden_size;
+        let embeddings = weights.pp("embeddings");
         let table = |rows, name| candle_nn::embedding(rows, width, embeddings.pp(name));
-        let layer = |number| Layer::load(config, &weights.pp("encoder.layer").pp(number));
+        let word_embeddings = table(config.vocab_size, "word_embeddings")?;
+        let position_embeddings = table(config.max_position_embeddings, "position_embeddings")?;
+        let token_types = table(config.type_vocab_size, "token_type_embeddings")?;
+        let token_type_embedding = token_types.embeddings().get(0)?;
+        let embedding_norm =
+            candle_nn::layer_norm(width, config.layer_norm_eps, embeddings.pp("LayerNorm"))?;
+        let mut layers = Vec::new();
+        for number in 0..config.num_hidden_layers {
+            let layer_weights = weights.pp("encoder.layer").pp(number);
+            layers.push(BertLayer::load(config, &layer_weights)?);
+        }
         Ok(Self {
-            words: table(config.vocab_size, "word_embeddings")?,
-            positions: table(config.max_position_embeddings, "position_embeddings")?,
-            segment: table(config.type_vocab_size, "token_type_embeddings")?
-                .embeddings()
-                .get(0)?,
-            norm: candle_nn::layer_norm(width, config.layer_norm_eps, embeddings.pp("LayerNorm"))?,
-            layers: (0..config.num_hidden_layers)
-                .map(layer)
-                .collect::<Result<_>>()?,
+            word_embeddings,
+            position_embeddings,
+            token_type_embedding,
+            embedding_norm,
+            layers,
         })
     }
 
-    /// For each text, the mean of its tokens' last states.
+    /// Returns, for each text, the mean of its tokens' last states.
     pub fn mean_states(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>> {
-        let tokens = Tensor::new(texts.concat(), &Device::Cpu)?;
-        let places = texts.iter().flat_map(|text| 0..text.len() as u32);
-        let places = Tensor::from_iter(places, &Device::Cpu)?;
-        let sum = (self.words.forward(&tokens)? + self.positions.forward(&places)?)?;
-        let mut states = self.norm.forward(&sum.broadcast_add(&self.segment)?)?;
-        let spans = Vec::from_iter(texts.iter().scan(0, |end, text| {
-            *end += text.len();
-            Some(Span {
-                start: *end - text.len(),
-                length: text.len(),
-            })
-        }));
+        let spans = TokenSpan::of_each(texts);
+        let mut states = self.embed(texts)?;
         for layer in &self.layers {
             states = layer.forward(&states, &spans)?;
         }
         spans
             .iter()
-            .map(|span| span.of(&states)?.mean(0)?.to_vec1())
+            .map(|span| span.rows_of(&states)?.mean(0)?.to_vec1())
             .collect()
+    }
+
+    /// Returns the first state of each token.
+    fn embed(&self, texts: &[&[u32]]) -> Result<Tensor> {
+        let token_ids = Tensor::new(texts.concat(), &Device::Cpu)?;
+        let positions: Vec<u32> = texts.iter().flat_map(|text| 0..text.len() as u32).collect();
+        let positions = Tensor::new(positions, &Device::Cpu)?;
+        let by_word = self.word_embeddings.forward(&token_ids)?;
+        let by_position = self.position_embeddings.forward(&positions)?;
+        let sum = (by_word + by_position)?.broadcast_add(&self.token_type_embedding)?;
+        self.embedding_norm.forward(&sum)
     }
 }
 
-/// The rows of one text.
-struct Span {
+/// The rows that one text has in the matrix of its batch.
+struct TokenSpan {
     start: usize,
     length: usize,
 }
 
-impl Span {
-    fn of(&self, rows: &Tensor) -> Result<Tensor> {
-        rows.narrow(0, self.start, self.length)
+impl TokenSpan {
+    fn of_each(texts: &[&[u32]]) -> Vec<Self> {
+        let mut spans = Vec::new();
+        let mut start = 0;
+        for text in texts {
+            let length = text.len();
+            spans.push(Self { start, length });
+            start += length;
+        }
+        spans
+    }
+
+    fn rows_of(&self, matrix: &Tensor) -> Result<Tensor> {
+        matrix.narrow(0, self.start, self.length)
     }
 }
 
-impl Layer {
-    fn load(config: &Config, weights: &VarBuilder) -> Result<Self> {
-        let (width, wide) = (config.hidden_size, config.intermediate_size);
+/// Self-attention and then a feed-forward network. The output of each is added to its input.
+struct BertLayer {
+    heads: usize,
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    attention_output: Linear,
+    attention_norm: LayerNorm,
+    intermediate: Linear,
+    output: Linear,
+    output_norm: LayerNorm,
+}
+
+impl BertLayer {
+    fn load(config: &BertConfig, weights: &VarBuilder) -> Result<Self> {
+        let width = config.hidden_size;
+        let inner_width = config.intermediate_size;
         let linear = |from, to, name| candle_nn::linear(from, to, weights.pp(name));
         let norm = |name| candle_nn::layer_norm(width, config.layer_norm_eps, weights.pp(name));
         Ok(Self {
@@ -112,38 +134,43 @@ impl Layer {
             query: linear(width, width, "attention.self.query")?,
             key: linear(width, width, "attention.self.key")?,
             value: linear(width, width, "attention.self.value")?,
-            attended: linear(width, width, "attention.output.dense")?,
-            attended_norm: norm("attention.output.LayerNorm")?,
-            widen: linear(width, wide, "intermediate.dense")?,
-            narrow: linear(wide, width, "output.dense")?,
-            norm: norm("output.LayerNorm")?,
+            attention_output: linear(width, width, "attention.output.dense")?,
+            attention_norm: norm("attention.output.LayerNorm")?,
+            intermediate: linear(width, inner_width, "intermediate.dense")?,
+            output: linear(inner_width, width, "output.dense")?,
+            output_norm: norm("output.LayerNorm")?,
         })
     }
 
-    fn forward(&self, states: &Tensor, spans: &[Span]) -> Result<Tensor> {
-        let attended = self.attended.forward(&self.attention(states, spans)?)?;
-        let states = self.attended_norm.forward(&(attended + states)?)?;
-        let fed = self
-            .narrow
-            .forward(&self.widen.forward(&states)?.gelu_erf()?)?;
-        self.norm.forward(&(fed + states)?)
+    fn forward(&self, states: &Tensor, spans: &[TokenSpan]) -> Result<Tensor> {
+        let context = self.self_attention(states, spans)?;
+        let attended = self.attention_output.forward(&context)?;
+        let states = self.attention_norm.forward(&(attended + states)?)?;
+
+        let intermediate = self.intermediate.forward(&states)?.gelu_erf()?;
+        let output = self.output.forward(&intermediate)?;
+        self.output_norm.forward(&(output + states)?)
     }
 
-    fn attention(&self, states: &Tensor, spans: &[Span]) -> Result<Tensor> {
+    /// Scaled dot-product attention, in which a token sees only those of its own text.
+    fn self_attention(&self, states: &Tensor, spans: &[TokenSpan]) -> Result<Tensor> {
         let head_width = states.dim(1)? / self.heads;
         let queries = (self.query.forward(states)? / (head_width as f64).sqrt())?;
-        let (keys, values) = (self.key.forward(states)?, self.value.forward(states)?);
-        let within = |span: &Span| {
-            let by_head = |rows: &Tensor| {
-                let split = span
-                    .of(rows)?
-                    .reshape((span.length, self.heads, head_width))?;
-                split.transpose(0, 1)?.contiguous()
+        let keys = self.key.forward(states)?;
+        let values = self.value.forward(states)?;
+        let mut contexts = Vec::new();
+        for span in spans {
+            // Gives this text's rows the shape (head, token, head width).
+            let by_head = |matrix: &Tensor| {
+                let rows = span.rows_of(matrix)?;
+                let by_token = rows.reshape((span.length, self.heads, head_width))?;
+                by_token.transpose(0, 1)?.contiguous()
             };
             let scores = by_head(&queries)?.matmul(&by_head(&keys)?.t()?)?;
-            let mixed = candle_nn::ops::softmax_last_dim(&scores)?.matmul(&by_head(&values)?)?;
-            mixed.transpose(0, 1)?.flatten_from(1)
-        };
-        Tensor::cat(&spans.iter().map(within).collect::<Result<Vec<_>>>()?, 0)
+            let attention = candle_nn::ops::softmax_last_dim(&scores)?;
+            let context = attention.matmul(&by_head(&values)?)?;
+            contexts.push(context.transpose(0, 1)?.flatten_from(1)?);
+        }
+        Tensor::cat(&contexts, 0)
     }
 }

@@ -8,75 +8,80 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 
-use super::encoder::{Encoder, Vector, likeness};
-use super::places;
+use super::encoder::Encoder;
+use super::paths::vectors_folder;
+use super::vector::{Vector, is_normalized};
 use crate::model::{Error, Result};
 
-pub struct Cache {
+/// The saved vectors of one model.
+pub struct VectorCache {
     folder: PathBuf,
     dimensions: usize,
 }
 
-impl Cache {
-    /// Creates nothing.
+impl VectorCache {
+    /// Creates nothing on disk.
     pub fn of(encoder: &Encoder) -> Result<Self> {
-        let folder = places::vectors()?.join(hex::encode(encoder.fingerprint));
         Ok(Self {
-            folder,
+            folder: vectors_folder()?.join(&encoder.fingerprint),
             dimensions: encoder.dimensions,
         })
     }
 
+    /// Returns the vector of `text`, unless its file is missing or damaged.
     pub fn get(&self, text: &str) -> Option<Vector> {
-        let bytes = fs::read(place(&self.folder, text)).ok()?;
-        let vector: Vector = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f32::from_le_bytes)
-            .collect();
-        let is_whole = vector.len() == self.dimensions;
-        (is_whole && (likeness(&vector, &vector) - 1.0).abs() < 1e-4).then_some(vector)
+        let bytes = fs::read(vector_path(&self.folder, text)).ok()?;
+        let (values, _) = bytes.as_chunks();
+        let vector: Vector = values.iter().copied().map(f32::from_le_bytes).collect();
+        let is_sound = vector.len() == self.dimensions && is_normalized(&vector);
+        is_sound.then_some(vector)
     }
 
     pub fn put(&self, text: &str, vector: &[f32]) -> Result<()> {
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(&self.folder)?;
-            // Only its owner can read such a file.
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(&Vec::from_iter(
-                vector.iter().flat_map(|it| it.to_le_bytes()),
-            ))?;
-            Ok(file.persist(place(&self.folder, text)).map(drop)?)
-        };
-        write().map_err(|cause| Error::io("save a vector in", self.folder.display(), &cause))
+        self.write(text, vector)
+            .map_err(|cause| Error::io("save a vector in", self.folder.display(), &cause))
+    }
+
+    fn write(&self, text: &str, vector: &[f32]) -> io::Result<()> {
+        let bytes: Vec<u8> = vector.iter().copied().flat_map(f32::to_le_bytes).collect();
+        fs::create_dir_all(&self.folder)?;
+        // Only its owner can read such a file.
+        let mut temp_file = NamedTempFile::new_in(&self.folder)?;
+        temp_file.write_all(&bytes)?;
+        temp_file.persist(vector_path(&self.folder, text))?;
+        Ok(())
     }
 }
 
 /// Deletes the vectors that any model has made of `texts`.
 pub fn erase(texts: &[String]) -> Result<()> {
-    let models = places::vectors()
-        .ok()
-        .and_then(|folder| fs::read_dir(folder).ok());
-    for model in models
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|it| it.path().is_dir())
-    {
-        for file in texts.iter().map(|text| place(&model.path(), text)) {
-            if let Err(cause) = fs::remove_file(&file)
+    for folder in model_folders() {
+        for text in texts {
+            let path = vector_path(&folder, text);
+            if let Err(cause) = fs::remove_file(&path)
                 && cause.kind() != ErrorKind::NotFound
             {
-                return Err(Error::io("delete the vector", file.display(), &cause));
+                return Err(Error::io("delete the vector", path.display(), &cause));
             }
         }
     }
     Ok(())
 }
 
-fn place(folder: &Path, text: &str) -> PathBuf {
+/// Returns the folder of each model that has saved vectors.
+fn model_folders() -> Vec<PathBuf> {
+    let Ok(parent) = vectors_folder() else {
+        return Vec::new();
+    };
+    let Ok(items) = fs::read_dir(parent) else {
+        return Vec::new();
+    };
+    let paths = items.flatten().map(|item| item.path());
+    paths.filter(|path| path.is_dir()).collect()
+}
+
+fn vector_path(folder: &Path, text: &str) -> PathBuf {
     folder.join(hex::encode(&Sha256::digest(text)[..16]))
 }

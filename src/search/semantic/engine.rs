@@ -1,189 +1,143 @@
-//! The one model of this process, and when its work is done.
-//!
-//! A server loads it and computes vectors on other threads, so that no search waits. A command has
-//! no later search to gain from that: it loads the model at once, and computes only a few.
+//! A loaded model together with its saved vectors.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
-use std::thread;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use super::cache::Cache;
-use super::encoder::{Encoder, Vector};
-use super::places::{Source, source};
-use crate::model::{Error, Result, locked};
-use crate::workspace::Call;
+use indicatif::ProgressBar;
+
+use super::cache::VectorCache;
+use super::encoder::{Encoder, text_of};
+use super::paths::ModelSource;
+use super::vector::Vector;
+use crate::model::{Entry, Error, Result, locked};
 
 /// How many texts are encoded together. It is also the most that a command's search waits for.
-pub const BATCH: usize = 16;
-const NOT_DOWNLOADED: &str = "Search by meaning needs its model: run `agi-mcp model download`.";
+pub const BATCH_SIZE: usize = 16;
+pub const NOT_DOWNLOADED: &str = "Search by meaning needs its model: run `agi-mcp model download`.";
 
-static ENGINE: OnceLock<Result<Engine>> = OnceLock::new();
-static IS_SERVER: AtomicBool = AtomicBool::new(false);
+/// Holds a vector once it is computed. Dropping it cancels the work.
+pub type VectorCell = Arc<OnceLock<Vector>>;
 
-/// A vector, once it is computed. Dropping it cancels the work.
-pub type Promise = Arc<OnceLock<Vector>>;
+/// A vector that is yet to be computed.
+pub struct VectorJob {
+    text: String,
+    cell: Weak<OnceLock<Vector>>,
+}
 
-type Job = (String, Weak<OnceLock<Vector>>);
+impl VectorJob {
+    pub fn new(text: String, cell: &VectorCell) -> Self {
+        Self {
+            text,
+            cell: Arc::downgrade(cell),
+        }
+    }
+}
+
+/// What [`Engine::precompute`] did. Entries with the same text count once.
+pub struct VectorCounts {
+    pub computed: usize,
+    pub already_there: usize,
+}
 
 pub struct Engine {
     encoder: Encoder,
-    cache: Cache,
-    queue: OnceLock<Sender<Job>>,
-    /// What went wrong out of sight, for the next search to tell.
-    trouble: Mutex<Option<Error>>,
-}
-
-/// For a process that lives on. Starts to load the model, if there is one.
-pub fn warm_up() {
-    IS_SERVER.store(true, Ordering::Relaxed);
-    if matches!(source(), Source::Folder(_)) {
-        load_in_background();
-    }
-}
-
-fn load_in_background() {
-    static STARTED: Once = Once::new();
-    STARTED.call_once(|| drop(thread::spawn(|| Engine::loaded().is_ok())));
+    cache: VectorCache,
+    /// The last failure of a job, for the next search to report.
+    failure: Mutex<Option<Error>>,
 }
 
 impl Engine {
-    /// Waits for the model to load.
-    pub fn loaded() -> Result<&'static Self> {
-        let folder = match source() {
-            Source::Off => return Err(Error::invalid("AGI_MCP_MODEL is `off`. Unset it.")),
-            Source::NotDownloaded => return Err(Error::not_found(NOT_DOWNLOADED)),
-            Source::Folder(folder) => folder,
-        };
-        let engine = ENGINE.get_or_init(|| {
-            let encoder = Encoder::load(&folder)?;
-            let (cache, (queue, trouble)) = (Cache::of(&encoder)?, Default::default());
-            Ok(Self {
-                encoder,
-                cache,
-                queue,
-                trouble,
-            })
-        });
-        engine.as_ref().map_err(Error::clone)
-    }
-
-    /// `None` if this search must do without, and then `project` is warned of why.
-    pub fn for_search(call: &Call) -> Option<&'static Self> {
-        static TOLD_TO_DOWNLOAD: Once = Once::new();
-        let warn = |why: &str| call.warn(format!("Searched by words alone. {why}"));
-        let engine = match ENGINE.get() {
-            Some(engine) => engine.as_ref().map_err(Error::clone),
-            None => match source() {
-                Source::Off => return None,
-                Source::NotDownloaded => {
-                    TOLD_TO_DOWNLOAD.call_once(|| warn(NOT_DOWNLOADED));
-                    return None;
-                }
-                Source::Folder(_) if IS_SERVER.load(Ordering::Relaxed) => {
-                    load_in_background();
-                    Err(Error::invalid("The model is still loading."))
-                }
-                Source::Folder(_) => Self::loaded(),
-            },
-        };
-        engine.inspect_err(|why| warn(&why.to_string())).ok()
-    }
-
-    /// `None` for a query that the model can make nothing of.
-    pub fn meaning_of(&self, query: &str) -> Result<Option<Vector>> {
-        match self.encoder.understands(query) {
-            true => Ok(self.encoder.encode(&[query])?.pop()),
-            false => Ok(None),
+    /// Loads the user's model, and fails if there is none.
+    pub fn load() -> Result<Self> {
+        match ModelSource::find() {
+            ModelSource::Off => Err(Error::invalid("AGI_MCP_MODEL is `off`. Unset it.")),
+            ModelSource::NotDownloaded => Err(Error::not_found(NOT_DOWNLOADED)),
+            ModelSource::Folder(folder) => Self::load_from(&folder),
         }
     }
 
-    /// One for each text. Those that the cache holds are kept at once.
-    pub fn promise(&'static self, texts: impl Iterator<Item = String>) -> Vec<Promise> {
-        let mut jobs = Vec::new();
-        let promises = Vec::from_iter(texts.map(|text| match self.cache.get(&text) {
-            Some(vector) => Promise::new(vector.into()),
-            None => {
-                let promise = Promise::default();
-                jobs.push((text, Arc::downgrade(&promise)));
-                promise
-            }
-        }));
-        if IS_SERVER.load(Ordering::Relaxed) {
-            // The later ones tend to be the newer. If the worker has died, searches go on warning.
-            jobs.into_iter()
-                .rev()
-                .for_each(|job| drop(self.queue().send(job)));
-        } else if jobs.len() <= BATCH {
-            self.work(jobs);
-        }
-        promises
-    }
-
-    /// Tells of the vectors that a search lacked, and of any failure to make or save them.
-    pub fn report(&self, call: &Call, lacking: usize) {
-        locked(&self.trouble)
-            .take()
-            .iter()
-            .for_each(|trouble| call.warn(trouble));
-        let remedy = match IS_SERVER.load(Ordering::Relaxed) {
-            true => "They are being computed.",
-            false => "Run `agi-mcp model index`.",
-        };
-        if lacking > 0 {
-            call.warn(format!(
-                "Entries that have no vector yet ({lacking}) were searched by words alone. {remedy}"
-            ));
-        }
-    }
-
-    pub(super) fn has_saved(&self, text: &str) -> bool {
-        self.cache.get(text).is_some()
-    }
-
-    pub(super) fn compute_and_save(&self, texts: &[String]) -> Result<()> {
-        let vectors = self.encoder.encode(texts)?;
-        texts
-            .iter()
-            .zip(vectors)
-            .try_for_each(|(text, vector)| self.cache.put(text, &vector))
-    }
-
-    fn queue(&'static self) -> &'static Sender<Job> {
-        self.queue.get_or_init(|| {
-            let (queue, jobs) = channel();
-            thread::spawn(move || {
-                while let Ok(first) = jobs.recv() {
-                    self.work([first].into_iter().chain(jobs.try_iter()).take(BATCH));
-                }
-            });
-            queue
+    pub(super) fn load_from(folder: &Path) -> Result<Self> {
+        let encoder = Encoder::load(folder)?;
+        let cache = VectorCache::of(&encoder)?;
+        Ok(Self {
+            encoder,
+            cache,
+            failure: Mutex::default(),
         })
     }
 
-    fn work(&self, jobs: impl IntoIterator<Item = Job>) {
-        let (mut texts, mut promises) = (Vec::new(), Vec::new());
-        for (text, promise) in jobs {
-            let Some(promise) = promise.upgrade() else {
+    /// Computes and saves each vector that a search of `entries` would lack.
+    pub fn precompute<'a>(
+        &self,
+        entries: impl Iterator<Item = &'a Entry>,
+        bar: &ProgressBar,
+    ) -> Result<VectorCounts> {
+        let mut texts: Vec<String> = entries.map(text_of).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        let total = texts.len();
+        texts.retain(|text| self.cache.get(text).is_none());
+
+        bar.set_length(texts.len() as u64);
+        for batch in texts.chunks(BATCH_SIZE) {
+            let vectors = self.encoder.encode(batch)?;
+            for (text, vector) in batch.iter().zip(vectors) {
+                self.cache.put(text, &vector)?;
+            }
+            bar.inc(batch.len() as u64);
+        }
+        Ok(VectorCounts {
+            computed: texts.len(),
+            already_there: total - texts.len(),
+        })
+    }
+
+    /// Returns `None` for a query that the model can make nothing of.
+    pub(super) fn query_vector(&self, query: &str) -> Result<Option<Vector>> {
+        if !self.encoder.understands(query) {
+            return Ok(None);
+        }
+        Ok(self.encoder.encode(&[query])?.pop())
+    }
+
+    pub(super) fn saved_vector(&self, text: &str) -> Option<Vector> {
+        self.cache.get(text)
+    }
+
+    /// Computes and saves the vectors that are still wanted, as one batch. A failure is kept for
+    /// [`Self::take_failure`].
+    pub(super) fn run(&self, jobs: Vec<VectorJob>) {
+        let mut texts = Vec::new();
+        let mut cells = Vec::new();
+        for job in jobs {
+            let Some(cell) = job.cell.upgrade() else {
                 continue;
             };
             // Another process may have got to it first.
-            if let Some(vector) = self.cache.get(&text) {
-                promise.get_or_init(|| vector);
+            if let Some(vector) = self.cache.get(&job.text) {
+                cell.get_or_init(|| vector);
             } else {
-                texts.push(text);
-                promises.push(promise);
+                texts.push(job.text);
+                cells.push(cell);
             }
         }
-        let note = |trouble| *locked(&self.trouble) = Some(trouble);
-        let vectors = self
-            .encoder
-            .encode(&texts)
-            .map_err(note)
-            .unwrap_or_default();
-        for ((text, promise), vector) in texts.iter().zip(promises).zip(vectors) {
-            self.cache.put(text, &vector).unwrap_or_else(note);
-            promise.get_or_init(|| vector);
+        let vectors = match self.encoder.encode(&texts) {
+            Ok(vectors) => vectors,
+            Err(failure) => {
+                *locked(&self.failure) = Some(failure);
+                return;
+            }
+        };
+        for ((text, cell), vector) in texts.iter().zip(cells).zip(vectors) {
+            if let Err(failure) = self.cache.put(text, &vector) {
+                *locked(&self.failure) = Some(failure);
+            }
+            cell.get_or_init(|| vector);
         }
+    }
+
+    /// Returns the last failure to compute or save a vector, once.
+    pub(super) fn take_failure(&self) -> Option<Error> {
+        locked(&self.failure).take()
     }
 }
