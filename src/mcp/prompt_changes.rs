@@ -77,7 +77,12 @@ where
         let missing_user_store = prompts.user_store().filter(|store| !store.exists());
         let check = {
             let prompts = prompts.clone();
-            move || (prompts.current(), has_project_hooks(prompts.options()))
+            move || {
+                if let Some(user_store) = prompts.user_store() {
+                    user_store.start_watching();
+                }
+                (prompts.current(), has_project_hooks(prompts.options()))
+            }
         };
         let Ok((current, has_hooks)) = blocking(check).await else {
             return;

@@ -166,6 +166,11 @@ impl Store {
         self.changes.take()
     }
 
+    /// Starts the watcher if it is due. The user's store is watched only once its folder exists.
+    pub fn start_watching(&self) {
+        self.changes.start_watching();
+    }
+
     /// Tells `listener` of the watcher's events for as long as the caller holds on to it.
     pub fn listen(&self, listener: &Arc<Listener>) {
         self.changes.listen(listener);

@@ -74,6 +74,10 @@ impl ChangeTracker {
         Changed::Paths(paths)
     }
 
+    pub fn start_watching(&self) {
+        self.watcher.start_if_due();
+    }
+
     pub fn listen(&self, listener: &Arc<Listener>) {
         self.watcher.listen(listener);
     }
