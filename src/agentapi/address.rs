@@ -25,7 +25,7 @@ fn configured_url() -> Option<String> {
     (!url.is_empty()).then_some(url)
 }
 
-pub struct Address {
+pub struct AgentApiAddress {
     /// Without credentials or a trailing slash.
     pub base: String,
     pub is_loopback: bool,
@@ -39,7 +39,7 @@ struct Credentials {
     encoded: String,
 }
 
-impl Address {
+impl AgentApiAddress {
     pub fn from_environment() -> Result<Self> {
         Self::parse(configured_url().as_deref().unwrap_or(DEFAULT_URL)).map_err(|why| {
             Error::invalid(format!(
@@ -138,7 +138,7 @@ mod tests {
                 false,
             ),
         ] {
-            let address = Address::parse(url).unwrap();
+            let address = AgentApiAddress::parse(url).unwrap();
             assert_eq!((&*address.base, address.is_loopback), (base, is_loopback));
         }
     }
@@ -153,7 +153,7 @@ mod tests {
             "http://me:1/2@h",
             "a b",
         ] {
-            assert!(Address::parse(url).is_err(), "{url}");
+            assert!(AgentApiAddress::parse(url).is_err(), "{url}");
         }
     }
 }

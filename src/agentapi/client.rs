@@ -11,7 +11,7 @@ use ureq::http::{Request, Response, header};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Body, Proxy};
 
-use super::address::Address;
+use super::address::AgentApiAddress;
 use super::failure::RequestFailure;
 use super::route::Route;
 use super::timeout::configured_timeout;
@@ -26,7 +26,7 @@ const MAX_ERROR_BODY_BYTES: u64 = 2 << 20;
 pub(super) const SHORT_BODY_BYTES: u64 = 16 << 10;
 
 pub struct AgentApiClient<'a> {
-    address: Address,
+    address: AgentApiAddress,
     timeout: Duration,
     control: &'a dyn CallControl,
 }
@@ -34,7 +34,7 @@ pub struct AgentApiClient<'a> {
 impl<'a> AgentApiClient<'a> {
     pub fn from_environment(control: &'a dyn CallControl) -> Result<Self> {
         Ok(Self {
-            address: Address::from_environment()?,
+            address: AgentApiAddress::from_environment()?,
             timeout: configured_timeout()?,
             control,
         })

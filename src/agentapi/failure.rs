@@ -7,7 +7,7 @@ use serde_json::json;
 use ureq::Timeout;
 use ureq::http::StatusCode;
 
-use super::address::{Address, URL_VARIABLE};
+use super::address::{AgentApiAddress, URL_VARIABLE};
 use super::route::Route;
 use super::timeout::TIMEOUT_VARIABLE;
 use crate::model::{Code, Error, Time, excerpt};
@@ -35,7 +35,7 @@ impl From<ureq::Error> for RequestFailure {
 
 impl RequestFailure {
     /// Returns the error for the caller: what failed, why, and what to do next.
-    pub fn into_error(self, address: &Address, route: &Route) -> Error {
+    pub fn into_error(self, address: &AgentApiAddress, route: &Route) -> Error {
         let diagnosis = self.diagnose();
         let redact = |text: &str| excerpt(&address.without_credentials(text), MAX_CAUSE_CHARS);
         let details = FailureDetails {

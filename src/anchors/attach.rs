@@ -36,7 +36,7 @@ pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
     with_anchors(call, &checker, entry, &anchors)
 }
 
-pub fn no_files_for_the_user() -> Error {
+pub fn user_memory_takes_no_files() -> Error {
     Error::invalid("A user memory serves every project, so it takes no files.")
 }
 
@@ -48,7 +48,7 @@ fn with_anchors(
     anchors: &[Anchor],
 ) -> Result<Entry> {
     if entry.location.file.scope == Scope::User && !anchors.is_empty() {
-        return Err(no_files_for_the_user());
+        return Err(user_memory_takes_no_files());
     }
     let mut seen = HashSet::new();
     let mut files = Vec::new();

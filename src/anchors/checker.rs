@@ -36,7 +36,7 @@ impl AnchorChecker {
     /// Returns the anchors that no longer hold, each with the reason.
     pub fn stale_anchors(&self, entry: &Entry) -> Vec<StaleAnchor> {
         // The user's own memories serve every project, so their paths mean nothing in this one.
-        if entry.location.file.scope == Scope::User || entry.kind.spec(FILES.key).is_none() {
+        if entry.location.file.scope == Scope::User || entry.kind.field_spec(FILES.key).is_none() {
             return Vec::new();
         }
         let mut stale = Vec::new();

@@ -78,7 +78,7 @@ impl Liveness {
 
     /// Returns `None` for a kind that has no status.
     pub fn status(&self, entry: &Entry) -> Option<Status> {
-        entry.kind.spec(STATUS.key)?;
+        entry.kind.field_spec(STATUS.key)?;
         Some(match entry.get(STATUS) {
             Some(Status::Retracted) => Status::Retracted,
             _ if entry.kind == Kind::Memory && self.replaced_by.contains_key(&entry.id) => {

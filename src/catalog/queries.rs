@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::filter::{Filter, Query};
 use super::order::file_order;
 use super::selection::Selection;
-use super::snapshot::Snapshot;
+use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
 use crate::anchors::AnchorChecker;
 use crate::format::Document;
@@ -197,7 +197,11 @@ impl<'a> Catalog<'a> {
 
     /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
     /// it is then asked again of a rebuilt cache, and at last of an index in memory.
-    fn ask<T>(&self, kinds: &[Kind], question: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+    fn ask<T>(
+        &self,
+        kinds: &[Kind],
+        question: impl Fn(&CatalogSnapshot) -> Result<T>,
+    ) -> Result<T> {
         for is_first_failure in [true, false] {
             let answer = question(&self.snapshot(kinds)?);
             let Err(cause) = &answer else { return answer };
@@ -208,7 +212,7 @@ impl<'a> Catalog<'a> {
         question(&self.snapshot(kinds)?)
     }
 
-    fn snapshot(&self, kinds: &[Kind]) -> Result<Snapshot<'_>> {
+    fn snapshot(&self, kinds: &[Kind]) -> Result<CatalogSnapshot<'_>> {
         let started = self.call.started();
         let mut readers = Vec::new();
         for index in self.call.stores().indexes() {
@@ -230,7 +234,7 @@ impl<'a> Catalog<'a> {
             .policy()
             .config_or_defaults()
             .working_memory_expiry();
-        Ok(Snapshot {
+        Ok(CatalogSnapshot {
             readers,
             stand_ins,
             expiry,

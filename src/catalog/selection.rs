@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::filter::Filter;
-use super::snapshot::Snapshot;
+use super::snapshot::CatalogSnapshot;
 use crate::index::{Area, Attribute, IndexShard};
 use crate::model::{Entry, Id, Kind, Result, Time};
 use crate::search::{Address, Admission, DocStats, Shard};
 
 pub struct Selection<'a> {
     filter: &'a Filter,
-    snapshot: &'a Snapshot<'a>,
+    snapshot: &'a CatalogSnapshot<'a>,
     /// One bit for each kind that is wanted.
     kinds: u16,
     shards: Vec<ShardSelection<'a>>,
@@ -29,7 +29,7 @@ struct ShardSelection<'a> {
 impl<'a> Selection<'a> {
     pub fn new(
         filter: &'a Filter,
-        snapshot: &'a Snapshot<'a>,
+        snapshot: &'a CatalogSnapshot<'a>,
         shards: &'a [IndexShard],
     ) -> Result<Self> {
         let wanted = if filter.kinds.is_empty() {

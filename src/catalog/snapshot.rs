@@ -12,7 +12,7 @@ use crate::index::{Attribute, BrokenFile, IndexShard, Reader};
 use crate::model::field::{REPLACES, STANCE};
 use crate::model::{Entry, Id, Kind, Result, Stance, Time};
 
-pub struct Snapshot<'a> {
+pub struct CatalogSnapshot<'a> {
     pub readers: Vec<Reader<'a>>,
     /// Committed versions of broken files. They are listed, but not searched.
     pub stand_ins: Option<Reader<'a>>,
@@ -21,7 +21,7 @@ pub struct Snapshot<'a> {
     pub checker: Rc<AnchorChecker>,
 }
 
-impl Snapshot<'_> {
+impl CatalogSnapshot<'_> {
     /// Asks each reader, and joins the answers.
     pub fn gather<T>(&self, ask: impl Fn(&Reader) -> Result<Vec<T>>) -> Result<Vec<T>> {
         let mut all = Vec::new();

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{input, output};
 use crate::format::text::decode;
 use crate::model::{Error, JsonObject, Result};
-use crate::tools::{Caller, Outcome, ServerOptions, check_value_count, dispatch};
+use crate::tools::{Caller, ServerOptions, ToolOutcome, check_value_count, dispatch};
 
 #[derive(clap::Args)]
 pub struct CallArgs {
@@ -30,11 +30,11 @@ impl CallArgs {
     }
 
     /// Returns the tool's arguments, or the reply to print if they cannot be read.
-    fn arguments(&self) -> Result<JsonObject, Outcome> {
+    fn arguments(&self) -> Result<JsonObject, ToolOutcome> {
         if self.json != "-" {
             return parse_arguments(self.json.as_bytes());
         }
-        let bytes = input::read_stdin().map_err(|error| Outcome::failure(&error))?;
+        let bytes = input::read_stdin().map_err(|error| ToolOutcome::failure(&error))?;
         let decoded = decode(&bytes);
         if decoded.had_errors {
             // The parser refuses these bytes, and says where they go wrong.
@@ -44,13 +44,13 @@ impl CallArgs {
     }
 }
 
-fn parse_arguments(json: &[u8]) -> Result<JsonObject, Outcome> {
-    check_value_count(json).map_err(|error| Outcome::failure(&error))?;
+fn parse_arguments(json: &[u8]) -> Result<JsonObject, ToolOutcome> {
+    check_value_count(json).map_err(|error| ToolOutcome::failure(&error))?;
     match serde_json::from_slice(json) {
         Ok(Value::Object(arguments)) => Ok(arguments),
-        Ok(_) => Err(Outcome::failure(&Error::invalid(
+        Ok(_) => Err(ToolOutcome::failure(&Error::invalid(
             "The arguments must be a JSON object.",
         ))),
-        Err(cause) => Err(Outcome::unreadable(&cause)),
+        Err(cause) => Err(ToolOutcome::unreadable(&cause)),
     }
 }

@@ -61,7 +61,7 @@ fn why_gone(record: &Record) -> &'static str {
 }
 
 fn kind_name(record: &Record) -> &'static str {
-    match &record.kept {
+    match &record.body {
         RecordBody::Entry(entry) => entry.kind.name(),
         RecordBody::Keys(_) if record.path.starts_with("state/") => "state",
         RecordBody::Keys(_) => "sections",
@@ -69,7 +69,7 @@ fn kind_name(record: &Record) -> &'static str {
 }
 
 fn text_of(record: &Record) -> String {
-    match &record.kept {
+    match &record.body {
         RecordBody::Entry(entry) => entry.text.clone(),
         RecordBody::Keys(keys) => Value::from(keys.clone()).to_string(),
     }

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use super::globals::Globals;
 use super::output;
 use crate::catalog::{Catalog, Filter};
-use crate::index::{self, Progress};
+use crate::index::{self, IndexProgress};
 use crate::model::{Kind, Result};
 use crate::store::cache_folder;
 use crate::workspace::Call;
@@ -47,7 +47,7 @@ impl IndexArgs {
     }
 }
 
-impl Progress for ProgressBar {
+impl IndexProgress for ProgressBar {
     fn files_found(&self, count: usize) {
         self.set_length(self.length().unwrap_or(0) + count as u64);
     }

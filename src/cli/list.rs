@@ -11,7 +11,7 @@ use super::{output, row};
 use crate::catalog::{Catalog, Filter, Listing};
 use crate::model::field::{FILES, TAGS};
 use crate::model::{Result, Scope, topic_key};
-use crate::tools::{ListedEntry, Outcome};
+use crate::tools::{ListedEntry, ToolOutcome};
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ impl ListArgs {
         match listed {
             Ok(listing) => self.print(&listing),
             Err(error) if self.json => {
-                output::print_json(&Outcome::failure(&error).body)?;
+                output::print_json(&ToolOutcome::failure(&error).body)?;
                 Ok(ExitCode::FAILURE)
             }
             Err(error) => Err(error),

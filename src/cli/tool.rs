@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::globals::Globals;
 use super::output;
 use crate::model::{Error, Result};
-use crate::tools::{Caller, Outcome, ServerOptions, dispatch};
+use crate::tools::{Caller, ServerOptions, ToolOutcome, dispatch};
 
 #[derive(clap::Args)]
 pub struct FormatArgs {
@@ -28,9 +28,9 @@ impl FormatArgs {
         arguments: Result<Value>,
         print_reply: impl FnOnce(Reply) -> Result<ExitCode>,
     ) -> Result<ExitCode> {
-        let Outcome { body, is_error } = match arguments {
+        let ToolOutcome { body, is_error } = match arguments {
             Ok(arguments) => call_for_all_pages(globals, tool, &arguments),
-            Err(error) => Outcome::failure(&error),
+            Err(error) => ToolOutcome::failure(&error),
         };
         if self.json {
             output::print_json(&body)?;
@@ -51,7 +51,7 @@ impl FormatArgs {
 
 /// Follows the reply's cursor, and returns the last page with the `results` of all pages.
 /// The cap on a reply saves a model's context, and a shell has no such need.
-fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> Outcome {
+fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolOutcome {
     let options = ServerOptions::everything(globals.workspaces.clone(), globals.root.clone());
     let caller = Caller::new(Arc::new(options));
     let mut arguments = arguments.as_object().cloned().unwrap_or_default();

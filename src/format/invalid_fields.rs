@@ -6,7 +6,7 @@ use crate::model::{Diagnostic, Entry};
 /// Adds a notice for each invalid field of `entry`, which was read from `file_text`.
 pub fn report_invalid_fields(entry: &Entry, file_text: &str, notices: &mut Vec<Diagnostic>) {
     for (key, value) in entry.fields.iter() {
-        if let Some(field) = entry.kind.spec(key)
+        if let Some(field) = entry.kind.field_spec(key)
             && !(field.accepts)(value)
         {
             let message = format!("the value of `{key}` is not understood, and is ignored");

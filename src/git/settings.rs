@@ -4,7 +4,7 @@ use super::Git;
 
 impl Git<'_> {
     /// Returns the path from the top of the checkout to this folder: empty, or ending in `/`.
-    pub fn way_from_top(&self) -> Option<String> {
+    pub fn path_from_top(&self) -> Option<String> {
         self.single_line(&["rev-parse", "--show-prefix"])
     }
 

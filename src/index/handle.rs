@@ -11,7 +11,7 @@ use super::error::{IndexError, IndexResult};
 use super::files::{self, Stamp};
 use super::freshness::Due;
 use super::reader::{IndexState, Reader};
-use super::refresh::{self, Progress};
+use super::refresh::{self, IndexProgress};
 use super::writer::ShardWriter;
 use crate::format::Document;
 use crate::model::{Code, Diagnostic, Error, Result, locked};
@@ -98,7 +98,7 @@ impl Index {
     }
 
     /// Brings all of the cache up to date. Unlike a read, it fails if the cache cannot be written.
-    pub fn build(&self, progress: &dyn Progress) -> Result<()> {
+    pub fn build(&self, progress: &dyn IndexProgress) -> Result<()> {
         let areas = Area::holding(&[], self.store.scope());
         let mut state = self.lock_state();
         let build = |state: &mut IndexState| {
@@ -182,7 +182,7 @@ impl Index {
         state: &mut IndexState,
         areas: &[Area],
         call_started: Instant,
-        progress: Option<&dyn Progress>,
+        progress: Option<&dyn IndexProgress>,
     ) -> IndexResult<Readable> {
         let mut readable = Readable {
             areas: Vec::new(),
@@ -222,7 +222,7 @@ impl Index {
         state: &mut IndexState,
         area: Area,
         call_started: Instant,
-        progress: Option<&dyn Progress>,
+        progress: Option<&dyn IndexProgress>,
     ) -> IndexResult<AreaState> {
         if let Due::Paths(paths) = state.freshness.take_due(area, call_started)
             && let Some(database) = &mut state.database

@@ -24,7 +24,7 @@ pub use cache_folder::remove_orphans;
 pub use files::BrokenFile;
 pub use handle::Index;
 pub use reader::Reader;
-pub use refresh::Progress;
+pub use refresh::IndexProgress;
 pub use shard::IndexShard;
 
 #[cfg(test)]

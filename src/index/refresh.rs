@@ -25,7 +25,7 @@ const USUAL_CACHE_KIB: i64 = 2_000;
 const BULK_CACHE_KIB: i64 = 48_000;
 
 /// Hears how a refresh is coming along.
-pub trait Progress {
+pub trait IndexProgress {
     fn files_found(&self, count: usize);
     fn files_indexed(&self, count: usize);
 }
@@ -132,7 +132,7 @@ pub fn update(
     store: &Store,
     area: Area,
     stale: Vec<StaleFile>,
-    progress: Option<&dyn Progress>,
+    progress: Option<&dyn IndexProgress>,
 ) -> IndexResult<()> {
     if stale.is_empty() {
         return Ok(());
@@ -159,7 +159,7 @@ fn index_files(
     store: &Store,
     area: Area,
     mut files: Vec<StaleFile>,
-    progress: Option<&dyn Progress>,
+    progress: Option<&dyn IndexProgress>,
 ) -> IndexResult<Fragmentation> {
     files.sort_unstable_by(|one, other| one.path.cmp(&other.path));
     let batch_size = if area == Area::Journal {

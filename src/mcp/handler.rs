@@ -26,7 +26,7 @@ use super::resources;
 use super::runtime::blocking;
 use super::subscriptions::{Notice, Subscriptions};
 use crate::model::excerpt;
-use crate::tools::{self, Caller, Effect, Outcome, RegisteredTool, ServerOptions};
+use crate::tools::{self, Caller, Effect, RegisteredTool, ServerOptions, ToolOutcome};
 
 type McpContext = RequestContext<RoleServer>;
 type McpResult<T> = Result<T, ErrorData>;
@@ -301,7 +301,7 @@ fn describe_tool(tool: &RegisteredTool) -> Tool {
         .with_annotations(hints.open_world(info.is_open_world))
 }
 
-fn tool_response(Outcome { body, is_error }: Outcome) -> CallToolResponse {
+fn tool_response(ToolOutcome { body, is_error }: ToolOutcome) -> CallToolResponse {
     if is_error {
         CallToolResult::structured_error(body).into()
     } else {

@@ -9,16 +9,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::tools::{Outcome, check_value_count};
+use crate::tools::{ToolOutcome, check_value_count};
 
 pub const CALL_TOOL: &str = "tools/call";
 
 /// The reply to a call whose arguments could not be read. It travels in the request's extensions.
 #[derive(Clone)]
-pub struct Refusal(Arc<Outcome>);
+pub struct Refusal(Arc<ToolOutcome>);
 
 impl Refusal {
-    fn new(outcome: Outcome) -> Self {
+    fn new(outcome: ToolOutcome) -> Self {
         Self(Arc::new(outcome))
     }
 
@@ -30,8 +30,8 @@ impl Refusal {
             .or_else(|| extensions.get::<Parts>()?.extensions.get())
     }
 
-    pub fn outcome(&self) -> Outcome {
-        Outcome::clone(&self.0)
+    pub fn outcome(&self) -> ToolOutcome {
+        ToolOutcome::clone(&self.0)
     }
 }
 
@@ -45,7 +45,7 @@ pub struct ParseFailure {
 pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
     if let Err(error) = check_value_count(message) {
         return Err(ParseFailure {
-            refusal: Some(Refusal::new(Outcome::failure(&error))),
+            refusal: Some(Refusal::new(ToolOutcome::failure(&error))),
             cause: error.message,
         });
     }
@@ -53,7 +53,7 @@ pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
         let refusal = if cause.is_data() {
             None
         } else {
-            Some(Refusal::new(Outcome::unreadable(&cause)))
+            Some(Refusal::new(ToolOutcome::unreadable(&cause)))
         };
         ParseFailure {
             cause: cause.to_string(),

@@ -9,7 +9,7 @@ use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use super::malformed::{self, CALL_TOOL, ParseFailure, Refusal, RequestHead};
 use crate::format::text::decode;
 use crate::model::Error;
-use crate::tools::Outcome;
+use crate::tools::ToolOutcome;
 
 pub const MAX_LINE_BYTES: usize = 16 << 20;
 
@@ -84,7 +84,7 @@ pub fn reject_long_line(ends: &[u8]) -> Incoming {
     ));
     let message = format!("{}: {error}", error.code);
     Incoming::Rejected {
-        error: ErrorData::invalid_request(message, Some(Outcome::failure(&error).body)),
+        error: ErrorData::invalid_request(message, Some(ToolOutcome::failure(&error).body)),
         id: find_id(decode(ends).text.trim_ascii().as_bytes()),
     }
 }

@@ -122,7 +122,7 @@ fn purge_from_history(call: &Call, id: Id) -> Result<Option<Purged>> {
 fn versions_in_history(store: &Store, id: Id) -> Result<Vec<Entry>> {
     let mut versions = Vec::new();
     for record in store.history()? {
-        if let RecordBody::Entry(entry) = record.kept
+        if let RecordBody::Entry(entry) = record.body
             && entry.id == id
         {
             versions.push(entry);

@@ -45,7 +45,7 @@ fn list_in_store(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
     let mut listed_ids = HashSet::new();
     let mut restorables = Vec::new();
     for mut record in without_unrestorable_additions(newest_first, &contents) {
-        let is_missing = match &mut record.kept {
+        let is_missing = match &mut record.body {
             RecordBody::Entry(entry) => !current_entries.contains(entry),
             RecordBody::Keys(keys) if record.path == PROJECT_MEMORY => {
                 missing_keys.keep_missing_sections(keys);
@@ -81,7 +81,7 @@ fn list_in_store(call: &Call, store: &Arc<Store>) -> Result<Vec<Restorable>> {
 fn kinds_in(records: &[Record]) -> Vec<Kind> {
     let mut kinds = Vec::new();
     for record in records {
-        if let RecordBody::Entry(entry) = &record.kept
+        if let RecordBody::Entry(entry) = &record.body
             && !kinds.contains(&entry.kind)
         {
             kinds.push(entry.kind);
@@ -92,7 +92,7 @@ fn kinds_in(records: &[Record]) -> Vec<Kind> {
 
 /// Returns an id that differs between two versions of one entry.
 fn version_id(record: &Record) -> Id {
-    match &record.kept {
+    match &record.body {
         RecordBody::Entry(entry) => {
             let fields = serde_json::to_string(&entry.fields).unwrap_or_default();
             Id::derive(&[&entry.id.to_string(), &entry.text, &fields])
@@ -117,7 +117,7 @@ fn without_unrestorable_additions(newest_first: Vec<Record>, contents: &Contents
     let mut records = Vec::new();
     for record in newest_first {
         if record.event == HistoryEvent::Added
-            && let RecordBody::Entry(entry) = &record.kept
+            && let RecordBody::Entry(entry) = &record.body
             && matches!(entry.kind.storage(), Storage::Folder(_) | Storage::Journal)
         {
             if !existing_files.contains(&*record.path) {
@@ -215,7 +215,7 @@ pub fn restore(call: &Call, id: Id) -> Result<String> {
              `agi-mcp history` lists what can be restored."
         )));
     };
-    match record.kept {
+    match record.body {
         RecordBody::Entry(entry) => restore_entry(call, &store, &record.path, entry),
         RecordBody::Keys(keys) => {
             call.write_to(&store, |txn| restore_keys(txn, &record.path, &keys))?;

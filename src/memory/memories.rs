@@ -23,7 +23,7 @@ pub struct NewMemory {
 /// Stores a memory. It replaces those that it names, and the live ones with the same topic.
 pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
     if new.scope == Scope::User && !new.files.is_empty() {
-        return Err(anchors::no_files_for_the_user());
+        return Err(anchors::user_memory_takes_no_files());
     }
     let memory = Entry::new(Kind::Memory, &required_text("text", &new.text)?)
         .with(STATUS, Status::Active)

@@ -98,7 +98,7 @@ fn check_fields_exist(entry: &Entry, revision: &Revision) -> Result<()> {
         (FILES.key, revision.files.is_some() || revision.is_verified),
     ];
     for (key, is_given) in fields {
-        if is_given && entry.kind.spec(key).is_none() {
+        if is_given && entry.kind.field_spec(key).is_none() {
             return Err(Error::invalid(format!(
                 "{} is of kind {}, which has no {key}.",
                 entry.id, entry.kind

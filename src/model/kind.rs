@@ -90,7 +90,7 @@ impl Kind {
     }
 
     /// Returns the field with this key, in any letter case, if it means something on this kind.
-    pub fn spec(self, key: &str) -> Option<FieldSpec> {
+    pub fn field_spec(self, key: &str) -> Option<FieldSpec> {
         let mut specs = self.field_specs().iter().copied();
         specs.find(|spec| spec.key.eq_ignore_ascii_case(key))
     }

@@ -120,14 +120,14 @@ impl Time {
     }
 
     /// Returns the year, month and day in UTC.
-    pub fn civil(self) -> (i32, u32, u32) {
+    pub fn year_month_day(self) -> (i32, u32, u32) {
         let utc = self.utc();
         (utc.year(), utc.month(), utc.day())
     }
 
     /// Formats the day alone, as in `2026-01-26`.
     pub fn date(self) -> String {
-        let (year, month, day) = self.civil();
+        let (year, month, day) = self.year_month_day();
         format!("{year:04}-{month:02}-{day:02}")
     }
 

@@ -14,7 +14,7 @@ pub struct Period {
 
 impl Period {
     fn day_of(time: Time) -> Self {
-        let (year, month, day) = time.civil();
+        let (year, month, day) = time.year_month_day();
         Self {
             year: year as u16,
             month: month as u8,

@@ -103,7 +103,7 @@ impl FileCache {
         }
     }
 
-    pub fn mark_ids_seen(&self, file: &LoadedFile) {
+    fn mark_ids_seen(&self, file: &LoadedFile) {
         locked(&self.seen_ids).extend(file.entries().iter().map(|entry| entry.id));
     }
 

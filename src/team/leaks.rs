@@ -55,7 +55,7 @@ fn in_json_text(text: &str, allowed: &[String]) -> Vec<Secret> {
         };
         match &token {
             Token::String(string) => {
-                if let Some(secret) = secrets::under_key(keys.current_key(), string, allowed) {
+                if let Some(secret) = secrets::find_under_key(keys.current_key(), string, allowed) {
                     let line = line_at(text, scanner.token_start());
                     found.push(Secret { line, ..secret });
                 }
@@ -136,7 +136,9 @@ impl JsonKeyTracker {
 /// Returns the kind of the first credential in a value, or in the keys within it.
 pub fn in_value(key: &str, value: &Value, allowed: &[String]) -> Option<&'static str> {
     match value {
-        Value::String(text) => secrets::under_key(key, text, allowed).map(|secret| secret.kind),
+        Value::String(text) => {
+            secrets::find_under_key(key, text, allowed).map(|secret| secret.kind)
+        }
         Value::Array(items) => items.iter().find_map(|item| in_value(key, item, allowed)),
         Value::Object(object) => object.iter().find_map(|(key, value)| {
             in_text(key, allowed).or_else(|| in_value(key, value, allowed))

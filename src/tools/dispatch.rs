@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::arguments;
 use super::context::{Caller, ToolContext};
-use super::outcome::Outcome;
+use super::outcome::ToolOutcome;
 use super::registry::RegisteredTool;
 use super::reply::Reply;
 use crate::model::limits::REPLY_CHARS;
@@ -34,14 +34,14 @@ struct ConfinedCall {
     input: Value,
 }
 
-/// Calls the tool `name`. Every failure, even a panic, comes back as an [`Outcome`].
-pub fn dispatch(caller: &Caller, name: &str, given: JsonObject) -> Outcome {
+/// Calls the tool `name`. Every failure, even a panic, comes back as an [`ToolOutcome`].
+pub fn dispatch(caller: &Caller, name: &str, given: JsonObject) -> ToolOutcome {
     let mut context = ToolContext::new(caller);
     let attempt = catch_unwind(AssertUnwindSafe(|| call_tool(&mut context, name, given)));
-    attempt.unwrap_or_else(|_| Outcome::failure(&Error::internal(format!("{name} panicked"))))
+    attempt.unwrap_or_else(|_| ToolOutcome::failure(&Error::internal(format!("{name} panicked"))))
 }
 
-fn call_tool(context: &mut ToolContext, name: &str, given: JsonObject) -> Outcome {
+fn call_tool(context: &mut ToolContext, name: &str, given: JsonObject) -> ToolOutcome {
     let admitted = match admit(context, name, given) {
         Ok(admitted) => admitted,
         Err(refusal) => return build_outcome(context, Err(refusal), None),
@@ -99,7 +99,11 @@ fn take_string(arguments: &mut JsonObject, name: &str) -> Result<Option<String>>
 }
 
 /// Combines a tool's result with the call's warnings, and cuts a paged reply to one page.
-fn build_outcome(context: &ToolContext, result: Result<Reply>, cursor: Option<&str>) -> Outcome {
+fn build_outcome(
+    context: &ToolContext,
+    result: Result<Reply>,
+    cursor: Option<&str>,
+) -> ToolOutcome {
     let mut warnings = context.take_warnings();
     if let Err(error) = &result {
         warnings.retain(|warning| *warning != error.message);
@@ -113,8 +117,8 @@ fn build_outcome(context: &ToolContext, result: Result<Reply>, cursor: Option<&s
         }
     });
     let mut outcome = match fields {
-        Ok(fields) => Outcome::success(fields),
-        Err(error) => Outcome::failure(&error),
+        Ok(fields) => ToolOutcome::success(fields),
+        Err(error) => ToolOutcome::failure(&error),
     };
     outcome.add_warnings(warnings);
     outcome

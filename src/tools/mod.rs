@@ -28,7 +28,7 @@ pub use info::Effect;
 pub use instructions::instructions;
 pub use listed::ListedEntry;
 pub use options::ServerOptions;
-pub use outcome::Outcome;
+pub use outcome::ToolOutcome;
 pub use registry::RegisteredTool;
 pub use toolset::Toolset;
 

@@ -6,12 +6,12 @@ use super::arguments;
 use crate::model::{Error, JsonObject};
 
 #[derive(Clone)]
-pub struct Outcome {
+pub struct ToolOutcome {
     pub body: Value,
     pub is_error: bool,
 }
 
-impl Outcome {
+impl ToolOutcome {
     pub(super) fn success(fields: Value) -> Self {
         let mut body = JsonObject::new();
         body.insert("success".into(), true.into());

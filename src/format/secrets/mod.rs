@@ -43,7 +43,7 @@ pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Se
 }
 
 /// Returns the first credential in a JSON string. One word is also read as assigned to its `key`.
-pub fn under_key(key: &str, text: &str, allowed: &[String]) -> Option<Secret> {
+pub fn find_under_key(key: &str, text: &str, allowed: &[String]) -> Option<Secret> {
     if let Some(secret) = find(text, allowed).next() {
         return Some(secret);
     }

@@ -51,7 +51,10 @@ pub fn render_body(dialect: Sections, entry: &Entry) -> String {
         if key == TITLE.key {
             continue;
         }
-        let is_prose = entry.kind.spec(key).is_some_and(|field| field.is_prose);
+        let is_prose = entry
+            .kind
+            .field_spec(key)
+            .is_some_and(|field| field.is_prose);
         let rendered = match value {
             Value::String(text) if is_prose => indent_continuations(&escape(text, &is_structure)),
             Value::Object(_) => format!("`{value}`"),
@@ -81,7 +84,7 @@ impl<'a> FieldLine<'a> {
         // A Markdown formatter may change the bullet, and escape an underscore.
         let list_item = line.strip_prefix(['-', '*'])?.strip_prefix(' ')?;
         let (key, value) = list_item.split_once(':')?;
-        let field = kind.spec(&key.trim().replace("\\_", "_"))?;
+        let field = kind.field_spec(&key.trim().replace("\\_", "_"))?;
         if field.key == TITLE.key {
             return None;
         }

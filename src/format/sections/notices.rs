@@ -38,7 +38,7 @@ pub fn camel_case_link(line: &str, kind: Kind, line_number: usize) -> Option<Dia
     let list_item = line.trim_start().strip_prefix(['-', '*'])?;
     let (name, value) = list_item.split_once("Id:")?;
     let name = name.trim();
-    let field = kind.spec(&format!("{name}_id"))?;
+    let field = kind.field_spec(&format!("{name}_id"))?;
     if value.trim().parse::<Id>().is_err() {
         return None;
     }

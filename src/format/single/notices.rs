@@ -19,7 +19,9 @@ pub fn values_cut_by_comments(kind: Kind, text: &str, matter: &FrontMatter) -> V
         return notices;
     }
     for key in matter.keys(text) {
-        if kind.spec(key.name).is_some_and(|field| field.takes_words())
+        if kind
+            .field_spec(key.name)
+            .is_some_and(|field| field.takes_words())
             && let Some(first_line) = lines(&text[key.range.clone()]).next()
             && is_cut_by_comment(first_line.text)
         {
@@ -59,7 +61,7 @@ pub fn misplaced_front_matter(kind: Kind, text: &str) -> Option<Diagnostic> {
     let sets_a_field = matter
         .keys(rest)
         .iter()
-        .any(|key| kind.spec(key.name).is_some());
+        .any(|key| kind.field_spec(key.name).is_some());
     if !sets_a_field {
         return None;
     }

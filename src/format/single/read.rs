@@ -59,7 +59,7 @@ fn read_front_matter(
             if entry.time.is_none() {
                 notices.push(unclear_time(text));
             }
-        } else if let Some(field) = entry.kind.spec(&lowercase_key) {
+        } else if let Some(field) = entry.kind.field_spec(&lowercase_key) {
             let as_typed: Option<Value> = if field.takes_words() {
                 matter.numbers_as_typed(text, &key, &value)
             } else {

@@ -10,7 +10,7 @@ use super::response::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NO
 use crate::mcp::malformed::Refusal;
 use crate::mcp::runtime::blocking;
 use crate::model::{Code, JsonObject, excerpt};
-use crate::tools::{self, Caller, Outcome, RegisteredTool, ServerOptions};
+use crate::tools::{self, Caller, RegisteredTool, ServerOptions, ToolOutcome};
 
 // The error codes of this protocol's own.
 const QUERY_FAILED: i32 = -32000;
@@ -72,7 +72,7 @@ impl PlainError {
     }
 
     /// Converts the reply of a tool that failed.
-    fn from_outcome(mut outcome: Outcome) -> Self {
+    fn from_outcome(mut outcome: ToolOutcome) -> Self {
         let error = outcome.body["error"].take();
         let has_code = |code: Code| error["code"] == json!(code);
         let code = if has_code(Code::InvalidParams) || has_code(Code::LimitExceeded) {

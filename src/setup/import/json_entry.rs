@@ -109,7 +109,7 @@ fn set_fields(entry: &mut Entry, fields: JsonObject) -> JsonObject {
         if value.is_null() {
             continue;
         }
-        match (entry.kind.storage(), entry.kind.spec(&key)) {
+        match (entry.kind.storage(), entry.kind.field_spec(&key)) {
             (Storage::List { .. }, _) | (Storage::Folder(_), None) => {
                 entry.fields.set_raw(key, value);
             }
@@ -139,7 +139,7 @@ fn to_prose(field: &FieldSpec, value: &Value) -> String {
 /// Moves unknown fields into `metadata`, the one field of a journal entry that takes anything.
 /// A field stays in `unknown` if `metadata` has another value under its key.
 fn move_to_metadata(entry: &mut Entry, unknown: &mut JsonObject) {
-    if unknown.is_empty() || entry.kind.spec(METADATA.key).is_none() {
+    if unknown.is_empty() || entry.kind.field_spec(METADATA.key).is_none() {
         return;
     }
     let mut metadata = match entry.get(METADATA) {
@@ -156,7 +156,7 @@ fn move_to_metadata(entry: &mut Entry, unknown: &mut JsonObject) {
 
 fn check_field_types(entry: &Entry) -> Result<(), String> {
     for (key, value) in entry.fields.iter() {
-        if let Some(field) = entry.kind.spec(key)
+        if let Some(field) = entry.kind.field_spec(key)
             && !(field.accepts)(value)
         {
             return Err(format!("`{}` must be {}", field.key, field.expected));

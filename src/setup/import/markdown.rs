@@ -62,7 +62,7 @@ fn add_note(note: &Document, file_name: String, batch: &mut ImportBatch) {
 /// `status: draft` means nothing here, and under that key it would be warned of for ever.
 fn with_foreign_fields_renamed(entry: &Entry) -> Entry {
     let fields = entry.fields.iter().map(|(key, value)| {
-        let key = match entry.kind.spec(key) {
+        let key = match entry.kind.field_spec(key) {
             Some(field) if !(field.accepts)(value) => format!("original_{key}"),
             _ => key.to_owned(),
         };

@@ -159,7 +159,7 @@ fn removed_on_purpose(call: &Call) -> Result<HashSet<(Id, Kind)>> {
     for restorable in history::list(call)? {
         let record = &restorable.record;
         if record.event != HistoryEvent::Added
-            && let RecordBody::Entry(entry) = &record.kept
+            && let RecordBody::Entry(entry) = &record.body
         {
             removed.insert((entry.id, entry.kind));
         }

@@ -13,7 +13,7 @@ use crate::store::{PROJECT_MEMORY, Txn};
 const CONFLICT_REASON: &str = "this project has its own, which stays";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Insertion {
+enum InsertedValue {
     Added,
     AlreadyThere,
     /// The store has a different value.
@@ -22,7 +22,7 @@ enum Insertion {
 
 struct StagedValue {
     origin: String,
-    insertion: Insertion,
+    insertion: InsertedValue,
 }
 
 pub fn add_to_project_memory(
@@ -39,9 +39,9 @@ pub fn add_to_project_memory(
     })?;
     for StagedValue { origin, insertion } in staged {
         match insertion {
-            Insertion::Added => report.values += 1,
-            Insertion::AlreadyThere => report.already_there += 1,
-            Insertion::Conflict => report.leave_out(origin, CONFLICT_REASON),
+            InsertedValue::Added => report.values += 1,
+            InsertedValue::AlreadyThere => report.already_there += 1,
+            InsertedValue::Conflict => report.leave_out(origin, CONFLICT_REASON),
         }
     }
     Ok(())
@@ -57,7 +57,7 @@ fn stage_values(txn: &mut Txn, values: &[&ImportedValue]) -> Result<Vec<StagedVa
     }
     if staged
         .iter()
-        .any(|value| value.insertion == Insertion::Added)
+        .any(|value| value.insertion == InsertedValue::Added)
     {
         txn.set_json(PROJECT_MEMORY, &memory)?;
     }
@@ -65,15 +65,15 @@ fn stage_values(txn: &mut Txn, values: &[&ImportedValue]) -> Result<Vec<StagedVa
 }
 
 /// Sets the value at `keys` if there is none, or only the empty placeholder of a new store.
-fn insert_if_blank(object: &mut JsonObject, keys: &[String], value: &Value) -> Insertion {
+fn insert_if_blank(object: &mut JsonObject, keys: &[String], value: &Value) -> InsertedValue {
     let Some((key, deeper_keys)) = keys.split_first() else {
-        return Insertion::Conflict;
+        return InsertedValue::Conflict;
     };
     let stored = object.entry(key).or_insert(Value::Null);
     if deeper_keys.is_empty() {
         if is_placeholder(stored) {
             *stored = value.clone();
-            return Insertion::Added;
+            return InsertedValue::Added;
         }
         return compare(stored, value);
     }
@@ -82,7 +82,7 @@ fn insert_if_blank(object: &mut JsonObject, keys: &[String], value: &Value) -> I
     }
     match stored {
         Value::Object(inner) => insert_if_blank(inner, deeper_keys, value),
-        _ => Insertion::Conflict,
+        _ => InsertedValue::Conflict,
     }
 }
 
@@ -95,11 +95,11 @@ fn is_placeholder(value: &Value) -> bool {
     }
 }
 
-fn compare<T: PartialEq>(stored: &T, imported: &T) -> Insertion {
+fn compare<T: PartialEq>(stored: &T, imported: &T) -> InsertedValue {
     if stored == imported {
-        Insertion::AlreadyThere
+        InsertedValue::AlreadyThere
     } else {
-        Insertion::Conflict
+        InsertedValue::Conflict
     }
 }
 
@@ -127,9 +127,9 @@ pub fn add_states(
             stage_state(txn, &key, &state.values)
         });
         match written {
-            Ok(Insertion::Added) => report.states += 1,
-            Ok(Insertion::AlreadyThere) => report.already_there += 1,
-            Ok(Insertion::Conflict) => report.leave_out(&state.origin, CONFLICT_REASON),
+            Ok(InsertedValue::Added) => report.states += 1,
+            Ok(InsertedValue::AlreadyThere) => report.already_there += 1,
+            Ok(InsertedValue::Conflict) => report.leave_out(&state.origin, CONFLICT_REASON),
             Err(error) if is_refusal(&error) => {
                 report.skip(&state.origin, error);
                 continue;
@@ -143,12 +143,12 @@ pub fn add_states(
     Ok(())
 }
 
-fn stage_state(txn: &mut Txn, key: &StateKey, values: &JsonObject) -> Result<Insertion> {
+fn stage_state(txn: &mut Txn, key: &StateKey, values: &JsonObject) -> Result<InsertedValue> {
     if let Some(stored) = txn.json(&key.path())? {
         return Ok(compare(&stored, values));
     }
     txn.set_json(&key.path(), values)?;
-    Ok(Insertion::Added)
+    Ok(InsertedValue::Added)
 }
 
 fn register_mode(txn: &mut Txn, mode: &str) -> Result<()> {

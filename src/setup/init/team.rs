@@ -28,7 +28,7 @@ pub fn prepare(init: &mut InitContext) {
     attributes::add(init, "linguist-generated", COLLAPSE_JOURNAL, what);
 
     // Prettier reads only the ignore file of the folder that it runs in.
-    let repo_prefix = Git::at(init.root()).way_from_top().unwrap_or_default();
+    let repo_prefix = Git::at(init.root()).path_from_top().unwrap_or_default();
     let in_project = hide_from_prettier(init, "");
     init.report.record(in_project);
     if !repo_prefix.is_empty() {

@@ -49,7 +49,7 @@ impl WriteCheck<'_> {
         }
         match new {
             Value::String(text) => {
-                if let Some(secret) = secrets::under_key(key, text, self.allowed_secrets) {
+                if let Some(secret) = secrets::find_under_key(key, text, self.allowed_secrets) {
                     return Err(refusal(&secret));
                 }
             }

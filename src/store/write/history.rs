@@ -31,7 +31,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(flatten)]
-    pub kept: RecordBody,
+    pub body: RecordBody,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,19 +43,19 @@ pub enum RecordBody {
 }
 
 impl Record {
-    pub fn new(event: HistoryEvent, path: &str, kept: RecordBody) -> Self {
+    pub fn new(event: HistoryEvent, path: &str, body: RecordBody) -> Self {
         Self {
             at: Time::now(),
             event,
             path: path.into(),
             reason: None,
-            kept,
+            body,
         }
     }
 
     /// Returns the id that `restore` takes.
     pub fn id(&self) -> Id {
-        match &self.kept {
+        match &self.body {
             RecordBody::Entry(entry) => entry.id,
             RecordBody::Keys(keys) => {
                 Id::derive(&[&self.path, &Value::from(keys.clone()).to_string()])
@@ -185,7 +185,7 @@ fn may_hold_any(line: &[u8], entries: &[Entry]) -> bool {
         // A torn line cannot be restored, and might hold the text.
         return true;
     };
-    match record.kept {
+    match record.body {
         RecordBody::Entry(kept) => entries
             .iter()
             .any(|entry| entry.id == kept.id || entry.text == kept.text),

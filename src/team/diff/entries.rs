@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::changes::EntryChange;
 use super::pairing::{EntryPair, Pairing};
-use super::snapshot::{Snapshot, SnapshotContent};
+use super::snapshot::{SnapshotContent, StoreSnapshot};
 use crate::format::{Document, Layout};
 use crate::git::Objects;
 use crate::model::field::{REPLACES, STATUS};
@@ -63,7 +63,7 @@ pub fn load_replaced(
     changes: &[EntryChange],
     known: &mut HashMap<Id, Arc<Entry>>,
     store: &Store,
-    before: &Snapshot,
+    before: &StoreSnapshot,
     objects: &mut Objects,
 ) -> Result<()> {
     let mut missing: HashSet<Id> = HashSet::new();

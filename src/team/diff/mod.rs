@@ -17,7 +17,7 @@ use files::FileDifferences;
 pub use markdown::markdown;
 use pairing::Pairing;
 use range::DiffRange;
-use snapshot::Snapshot;
+use snapshot::StoreSnapshot;
 
 use crate::git::Git;
 use crate::model::{Error, Result};
@@ -28,10 +28,10 @@ pub fn diff(call: &Call, revisions: &str) -> Result<Changes> {
     let git = Git::at(call.root());
     let store = call.store();
     let range = DiffRange::parse(&git, revisions)?;
-    let before = Snapshot::of_commit(&git, &range.from)?;
+    let before = StoreSnapshot::of_commit(&git, &range.from)?;
     let after = match &range.to {
-        Some(commit) => Snapshot::of_commit(&git, commit)?,
-        None => Snapshot::of_working_tree(&git, store, &before)?,
+        Some(commit) => StoreSnapshot::of_commit(&git, commit)?,
+        None => StoreSnapshot::of_working_tree(&git, store, &before)?,
     };
     let mut objects = git
         .objects()

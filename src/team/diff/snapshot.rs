@@ -9,7 +9,7 @@ use crate::model::limits::FILE_BYTES;
 use crate::model::{Error, Result};
 use crate::store::{FOLDER, Store, ignored_folder, is_editor_temp, within_store};
 
-pub struct Snapshot<'a> {
+pub struct StoreSnapshot<'a> {
     /// For each path within the store, its name as a git object where it has one. A link has none.
     object_names: BTreeMap<String, Option<String>>,
     /// Set for the working tree.
@@ -32,7 +32,7 @@ impl SnapshotContent {
     }
 }
 
-impl<'a> Snapshot<'a> {
+impl<'a> StoreSnapshot<'a> {
     pub fn of_commit(git: &Git, commit: &NamedCommit) -> Result<Self> {
         let files = git
             .files_in_commit(&commit.object, FOLDER)
