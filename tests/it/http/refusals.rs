@@ -130,9 +130,11 @@ fn it_says_why_it_does_not_start() {
     let refused = |ran: Ran, code, why: &str| {
         assert!(ran.code == code && ran.stderr.contains(why), "{ran:#?}");
     };
-    // An address reserved for documentation, which could not be bound even without the rule.
+    // The test holds the port, so that it could not be bound even without the rule.
+    let held = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let every_interface = format!("0.0.0.0:{}", held.local_addr().unwrap().port());
     refused(
-        scratch.run(&["serve", "--http", "192.0.2.1:0"]),
+        scratch.run(&["serve", "--http", &every_interface]),
         1,
         "Set AGI_MCP_TOKEN",
     );
