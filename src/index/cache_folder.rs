@@ -42,6 +42,12 @@ impl IndexFolder {
         self.path.join(format!("{VERSION}.{extension}"))
     }
 
+    /// Keeps the main file and its seal in step. Opening shares this lock; creating, sealing and
+    /// removing do not.
+    pub fn lock_file(&self) -> PathBuf {
+        self.path.join("lock")
+    }
+
     /// Only the user may enter it, since an index holds a copy of all the text.
     pub fn create(&self) -> io::Result<()> {
         let mut builder = DirBuilder::new();
@@ -71,9 +77,9 @@ impl IndexFolder {
         }
         for path in unwanted {
             if path.is_dir() {
-                fs::remove_dir_all(path)?
+                fs::remove_dir_all(path)?;
             } else {
-                fs::remove_file(path)?
+                fs::remove_file(path)?;
             }
         }
         Ok(())

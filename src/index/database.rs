@@ -1,20 +1,21 @@
 //! The SQLite file: opening it, knowing that nobody else has touched it, and replacing it.
 //!
 //! SQLite does not notice a changed byte within a value, and that would give wrong results. So
-//! the database is sealed. Commits go to the write-ahead log, whose frames have checksums. The
+//! the database is sealed. Commits go to the write-ahead log, which has a seal of its own. The
 //! main file changes only at a checkpoint, and each checkpoint records the file's `stat` in the
-//! seal. A file that does not match its seal is thrown away.
+//! seal. A database that does not match both seals is thrown away.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::cache_folder::{IndexFolder, VERSION};
 use super::error::{IndexError, IndexResult};
+use super::lock::FileLock;
+use super::log_seal::{self, LogWriter};
 use crate::store::FileStat;
 
 const SCHEMA: &str = include_str!("schema.sql");
@@ -38,6 +39,10 @@ struct SealedFile {
     folder: IndexFolder,
     /// The fingerprint of the main file when this process last knew it to match its seal.
     fingerprint: u64,
+    /// The log that the connection has open.
+    log: FileStat,
+    /// Set during a transaction that writes.
+    log_writer: Option<LogWriter>,
 }
 
 impl Database {
@@ -57,7 +62,7 @@ impl Database {
             return Ok(database);
         }
         folder.create()?;
-        let _lock = FolderLock::wait(folder, File::try_lock)?;
+        let _lock = FileLock::wait(&folder.lock_file(), File::try_lock)?;
         // Another process may have made it meanwhile.
         if sealed_fingerprint(folder).is_none() {
             folder.remove_versions(|version| version == VERSION || folder.is_abandoned(version))?;
@@ -72,7 +77,7 @@ impl Database {
         if !folder.file("db").exists() {
             return Ok(None);
         }
-        let _lock = FolderLock::wait(folder, File::try_lock_shared)?;
+        let _lock = FileLock::wait(&folder.lock_file(), File::try_lock_shared)?;
         Self::connect(folder)
     }
 
@@ -91,6 +96,8 @@ impl Database {
         let file = Some(SealedFile {
             folder: folder.clone(),
             fingerprint,
+            log: FileStat::of(&folder.file("db-wal").metadata()?),
+            log_writer: None,
         });
         Ok(Some(Self { connection, file }))
     }
@@ -101,7 +108,7 @@ impl Database {
             return Ok(());
         }
         // A holder that hangs must not keep purged text on the disk.
-        let _lock = FolderLock::wait(folder, File::try_lock);
+        let _lock = FileLock::wait(&folder.lock_file(), File::try_lock);
         Ok(folder.remove_versions(|_| true)?)
     }
 
@@ -109,14 +116,26 @@ impl Database {
     /// then be opened again, which tells these apart.
     pub fn is_unchanged(&self) -> bool {
         self.file.as_ref().is_none_or(|file| {
+            let log = file.folder.file("db-wal").metadata();
             fingerprint(&file.folder.file("db")) == Some(file.fingerprint)
+                && log.is_ok_and(|log| FileStat::of(&log).is_same_file(&file.log))
+                && log_seal::holds(&file.folder)
                 && size(&file.folder.file("db-shm")) >= SHARED_MEMORY_BYTES
         })
     }
 
-    /// Begins a transaction that writes. It waits for another writer for as long as that one's
-    /// log grows, since what it is building would otherwise have to be built twice.
-    pub fn begin_write(&self) -> IndexResult<()> {
+    /// Begins a transaction that writes.
+    pub fn begin_write(&mut self) -> IndexResult<()> {
+        self.wait_for_turn()?;
+        if let Some(file) = &mut self.file {
+            file.log_writer = Some(LogWriter::wait(&file.folder)?);
+        }
+        Ok(())
+    }
+
+    /// Waits for another writer for as long as that one's log grows, since what it is building
+    /// would otherwise have to be built twice.
+    fn wait_for_turn(&self) -> IndexResult<()> {
         let log = || fingerprint(&self.file.as_ref()?.folder.file("db-wal"));
         let mut log_before = None;
         loop {
@@ -129,12 +148,11 @@ impl Database {
 
     pub fn commit(&mut self) -> IndexResult<()> {
         self.run("COMMIT")?;
-        if self
-            .file
-            .as_ref()
-            .is_some_and(|file| size(&file.folder.file("db-wal")) > MAX_LOG_BYTES)
-        {
-            self.checkpoint()?;
+        if let Some(file) = &mut self.file {
+            file.log_writer = None;
+            if size(&file.folder.file("db-wal")) > MAX_LOG_BYTES {
+                self.checkpoint()?;
+            }
         }
         Ok(())
     }
@@ -158,13 +176,16 @@ impl Database {
         let Some(file) = &mut self.file else {
             return Ok(());
         };
-        let Some(_lock) = FolderLock::attempt(&file.folder, File::try_lock)? else {
+        let Some(_lock) = FileLock::attempt(&file.folder.lock_file(), File::try_lock)? else {
             return Ok(());
         };
         // Whatever else has changed the file must not be sealed along with this.
         if sealed_fingerprint(&file.folder) != Some(file.fingerprint) {
             return Ok(());
         }
+        let Some(_log_writer) = LogWriter::attempt(&file.folder)? else {
+            return Ok(());
+        };
         self.connection.busy_timeout(CHECKPOINT_TIMEOUT)?;
         let moved = self
             .connection
@@ -195,8 +216,11 @@ fn seal(folder: &IndexFolder) -> IndexResult<u64> {
     Ok(fingerprint)
 }
 
-/// Returns the main file's fingerprint, if it is the one in the seal.
+/// Returns the main file's fingerprint, if both seals hold.
 fn sealed_fingerprint(folder: &IndexFolder) -> Option<u64> {
+    if !log_seal::holds(folder) {
+        return None;
+    }
     let sealed = fs::read(folder.file("seal")).ok()?;
     fingerprint(&folder.file("db")).filter(|actual| sealed == actual.to_le_bytes())
 }
@@ -207,43 +231,4 @@ fn fingerprint(path: &Path) -> Option<u64> {
 
 fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |metadata| metadata.len())
-}
-
-/// Keeps the main file and its seal in step. Opening shares it; creating, sealing and removing
-/// do not. It is held until it is dropped.
-struct FolderLock(File);
-
-type TryLock = fn(&File) -> Result<(), fs::TryLockError>;
-
-impl FolderLock {
-    fn attempt(folder: &IndexFolder, try_lock: TryLock) -> IndexResult<Option<Self>> {
-        let file = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(folder.path.join("lock"))?;
-        match try_lock(&file).map_err(std::io::Error::from) {
-            Ok(()) => Ok(Some(Self(file))),
-            Err(cause) if cause.kind() == ErrorKind::WouldBlock => Ok(None),
-            Err(cause) => Err(cause.into()),
-        }
-    }
-
-    fn wait(folder: &IndexFolder, try_lock: TryLock) -> IndexResult<Self> {
-        let started = Instant::now();
-        while started.elapsed() < 2 * BUSY_TIMEOUT {
-            if let Some(lock) = Self::attempt(folder, try_lock)? {
-                return Ok(lock);
-            }
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        Err(IndexError::Busy)
-    }
-}
-
-impl Drop for FolderLock {
-    fn drop(&mut self) {
-        // Closing would not be enough while a child that is being spawned shares the handle.
-        let _ = self.0.unlock();
-    }
 }

@@ -12,6 +12,8 @@ mod error;
 mod files;
 mod freshness;
 mod handle;
+mod lock;
+mod log_seal;
 mod reader;
 mod refresh;
 mod segment;

@@ -42,6 +42,13 @@ impl FileStat {
         xxh3_64(fields.map(i128::to_le_bytes).as_flattened())
     }
 
+    pub fn without_ctime(self) -> Self {
+        Self {
+            changed: None,
+            ..self
+        }
+    }
+
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.identity == other.identity
     }
