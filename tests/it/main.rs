@@ -23,6 +23,7 @@ mod hook;
 mod hooks;
 mod http;
 mod import;
+mod index;
 mod init;
 mod instances;
 mod memories;

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Client, Scratch, column, text};
+use crate::support::{Client, Scratch, column, text, traces_of};
 
 fn found(server: &mut Client, query: &str, include_inactive: bool) -> Value {
     server.ok(
@@ -176,25 +176,42 @@ fn a_purge_leaves_no_trace_in_any_file_or_name() {
         json!({"id": ids[0], "text": "xyzzy again"}),
     );
     server.ok("forget_memory", json!({"id": ids[1]}));
+    // Each purge follows a search, which puts what is left into the cache again.
     for id in ids {
+        found(&mut server, "xyzzy", true);
+        assert!(!traces_of("xyzzy", &scratch.cache).is_empty());
         let purged = server.ok("forget_memory", json!({"id": id, "purge": true}));
         assert!(purged["warnings"].to_string().contains("git"));
     }
+    assert_no_trace(&scratch);
     assert_eq!(found(&mut server, "xyzzy", true), json!([]));
-    let mut pending = vec![scratch.place("")];
-    while let Some(place) = pending.pop() {
-        let content = String::from_utf8(std::fs::read(&place).unwrap_or_default()).unwrap();
-        assert!(
-            !format!("{}{content}", place.display()).contains("xyzzy"),
-            "{}",
-            place.display()
-        );
-        pending.extend(
-            std::fs::read_dir(place)
-                .into_iter()
-                .flatten()
-                .map(|item| item.unwrap().path()),
-        );
+    assert_no_trace(&scratch);
+}
+
+#[test]
+fn a_purge_by_a_command_leaves_no_trace_though_a_server_has_the_index_open() {
+    for scope in ["project", "user"] {
+        let scratch = Scratch::new();
+        let mut server = scratch.serve();
+        server.ok("remember", json!({"text": "A bystander", "scope": scope}));
+        let id = server.ok("remember", json!({"text": "xyzzy", "scope": scope}))["id"].take();
+        assert_eq!(found(&mut server, "xyzzy", true)[0]["id"], id);
+        assert!(!traces_of("xyzzy", &scratch.cache).is_empty());
+
+        scratch.run(&["forget", "--purge", &id.to_string()]).ok();
+        assert_no_trace(&scratch);
+        let hits = found(&mut server, "xyzzy bystander", true);
+        assert_eq!(column(&hits, "text"), ["A bystander"]);
+        assert!(server.finish().success());
+        assert_no_trace(&scratch);
+    }
+}
+
+/// Looks for the word without its last letter, which stemming changes.
+#[track_caller]
+fn assert_no_trace(scratch: &Scratch) {
+    for folder in [&scratch.home, &scratch.cache] {
+        assert_eq!(traces_of("xyzz", folder), [""; 0]);
     }
 }
 

@@ -470,7 +470,10 @@ fn an_index_that_followed_many_edits_answers_like_a_new_one() {
         let query = json!({"query": "w1 w2 w3 w4 w5 w6 w7 \"w8 w9\"", "limit": 40});
         let followed = server.ok("search_memory", query.clone());
         assert_ne!(followed["results"], json!([]));
-        assert_eq!(followed, scratch.call("search_memory", query));
+        assert_eq!(
+            followed,
+            scratch.with_empty_cache().call("search_memory", query)
+        );
     }
 }
 

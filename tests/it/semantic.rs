@@ -173,7 +173,9 @@ fn without_the_model_search_goes_by_words_and_says_so_once() {
         index.code == 1 && index.stderr.contains("agi-mcp model download"),
         "{index:#?}"
     );
-    assert!(!user.cache().exists());
+    for folder in ["all-MiniLM-L6-v2", "vectors"] {
+        assert!(!user.cache().join(folder).exists());
+    }
 }
 
 #[test]
@@ -384,8 +386,9 @@ fn a_command_leaves_many_vectors_to_index_which_also_mends_them() {
 #[test]
 #[ignore = "needs the model"]
 fn a_cache_that_cannot_be_written_costs_only_a_warning() {
-    let user = User::with_model().knowing(&[CAR]);
+    let user = User::with_model();
     write_file(&user.cache(), "a file, not a folder");
+    let user = user.knowing(&[CAR]);
     let reply = user.search(LIKE_CAR);
     assert_eq!(texts(&reply), [CAR]);
     assert_warns(&reply, "Could not save a vector");

@@ -13,7 +13,7 @@ use member::{Member, entries_in};
 use model::Number;
 
 use crate::merging::keep_ours;
-use crate::support::Scratch;
+use crate::support::{Scratch, setting};
 
 /// Then a new team starts, which keeps the store small and two changes to one entry likely.
 const MERGES_A_TEAM: usize = 25;
@@ -164,10 +164,6 @@ fn resolve_keeping_ours(scratch: &Scratch) -> BTreeSet<Number> {
     }
     assert_eq!(ran.code == 0, contested.is_empty(), "{ran:#?}");
     contested
-}
-
-fn setting(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 #[test]

@@ -20,10 +20,12 @@ pub struct Scratch {
     folder: Arc<tempfile::TempDir>,
     pub root: PathBuf,
     pub home: PathBuf,
+    /// It is outside the home folder, which some tests take for a project.
+    pub cache: PathBuf,
 }
 
 /// What a command did.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Ran {
     pub code: i32,
     pub stdout: String,
@@ -67,15 +69,20 @@ impl Scratch {
     pub fn new() -> Self {
         let folder = Arc::new(tempfile::tempdir().unwrap());
         // Windows puts `\\?\` before a resolved path, and the program shows none.
-        let home = if cfg!(unix) {
+        let top = if cfg!(unix) {
             folder.path().canonicalize().unwrap()
         } else {
             folder.path().into()
         };
-        let home = home.join("home");
+        let home = top.join("home");
         let root = home.join("project");
         fs::create_dir_all(&root).unwrap();
-        Self { folder, root, home }
+        Self {
+            folder,
+            root,
+            home,
+            cache: top.join("cache"),
+        }
     }
 
     /// A git repository on `main`, with one empty commit.
@@ -89,9 +96,17 @@ impl Scratch {
     /// Another project of the same user, in a folder that is not there yet.
     pub fn beside(&self, name: &str) -> Self {
         Self {
-            folder: self.folder.clone(),
             root: self.home.join(name),
-            home: self.home.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// The same project with a new, empty cache, so that its index is built from the files alone.
+    pub fn with_empty_cache(&self) -> Self {
+        let cache = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
+        Self {
+            cache,
+            ..self.clone()
         }
     }
 
@@ -106,6 +121,7 @@ impl Scratch {
             .env_clear()
             .env("PATH", path.unwrap());
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home)));
+        command.env("AGI_MCP_CACHE", &self.cache);
         command.envs(
             std::env::vars_os().filter(|(name, _)| name == "AGI_MCP_WATCH" || name == "SystemRoot"),
         );
@@ -193,6 +209,23 @@ pub fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         }
     }
     files
+}
+
+/// Returns the paths of the files in `folder` that have `text` in their path or content.
+pub fn traces_of(text: &str, folder: &Path) -> Vec<String> {
+    let mut traces = Vec::new();
+    for (path, content) in files_below(folder) {
+        let path = path.display().to_string();
+        if path.contains(text) || String::from_utf8_lossy(&content).contains(text) {
+            traces.push(path);
+        }
+    }
+    traces
+}
+
+/// Returns the number in an environment variable, with which a test can be run for longer.
+pub fn setting(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 /// Waits for what a watcher or another process brings about. How soon is the benchmark's matter.
