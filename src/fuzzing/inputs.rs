@@ -177,7 +177,8 @@ pub fn events(input: &[u8]) {
     const MAX_BYTES: usize = 64;
     let frames = |bytes: &[u8]| {
         let mut decoder = Decoder::new(MAX_BYTES);
-        Vec::from_iter(bytes.iter().filter_map(|byte| decoder.push(*byte)))
+        let frames = bytes.iter().filter_map(|byte| decoder.push(*byte));
+        frames.collect::<Vec<_>>()
     };
     // A byte that is no text becomes three.
     let fits = |frame: &Frame| match frame {
@@ -185,7 +186,7 @@ pub fn events(input: &[u8]) {
         Frame::TooLong => true,
     };
     assert!(frames(input).iter().all(fits));
-    let lines = Vec::from_iter(input.split(|byte| b"\r\n".contains(byte)));
+    let lines: Vec<_> = input.split(|byte| b"\r\n".contains(byte)).collect();
     let [one, others @ ..] = [&b"\n"[..], b"\r", b"\r\n"].map(|end| frames(&lines.join(end)));
     assert!(others.iter().all(|other| *other == one));
 }

@@ -102,7 +102,7 @@ fn headings(entry: &Entry) -> Vec<&str> {
 fn heading_weight(heading: &str) -> u32 {
     let mut length = 0;
     each_word(heading, |word, role| {
-        length += u32::from(adds_length(word, role))
+        length += u32::from(adds_length(word, role));
     });
     let damping = 1.0 - HEADING_B + HEADING_B * length.max(1) as f32 / USUAL_HEADING_WORDS;
     ((HEADING_WEIGHT / damping).round() as u32).max(2)

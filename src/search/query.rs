@@ -73,7 +73,7 @@ impl ParsedQuery {
             // A quote that is never closed is only punctuation.
             let is_quoted = index % 2 == 1 && index + 1 < pieces.len();
             each_word(piece, |word, role| {
-                query.add_term(Term::new(word, role, is_quoted))
+                query.add_term(Term::new(word, role, is_quoted));
             });
             if is_quoted {
                 query.add_phrase(piece);

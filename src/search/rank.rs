@@ -299,7 +299,7 @@ fn some_entry_holds(shards: &[&dyn Shard], term: &TermPostings, words: &[&str]) 
         for posting in postings {
             let mut holds = false;
             each_indexed_word(&*shard.entry(posting.slot)?, |word, _| {
-                holds |= words.contains(&word)
+                holds |= words.contains(&word);
             });
             if holds {
                 return Ok(true);

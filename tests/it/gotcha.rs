@@ -1,10 +1,9 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Scratch, column, text};
 
-#[test]
-fn a_whole_cycle_is_read_back_after_a_restart() {
-    let scratch = Scratch::new();
+/// Records an entry of each kind through one server, and returns the reply for the first goal.
+fn record_a_cycle(scratch: &Scratch) -> Value {
     let mut server = scratch.serve();
     let goal = server.ok(
         "set_goal",
@@ -57,7 +56,13 @@ fn a_whole_cycle_is_read_back_after_a_restart() {
         assert!(reply[id].is_u64() && reply["message"] == message, "{reply}");
         assert_eq!(reply["executed"] == false, tool == "execute_command");
     }
-    drop(server);
+    goal
+}
+
+#[test]
+fn a_whole_cycle_is_read_back_after_a_restart() {
+    let scratch = Scratch::new();
+    let goal = record_a_cycle(&scratch);
 
     let mut server = scratch.serve();
     let mut layer = |arguments| server.ok("get_memory", arguments)["entries"].take();

@@ -182,7 +182,9 @@ fn a_write_that_has_much_to_tell_still_fits_a_reply() {
     let scratch = Scratch::new();
     let mut server = scratch.serve();
     let fits = |reply: &Value| reply.to_string().chars().count() <= 40_000;
-    let keys = Value::from_iter((0..100).map(|number| (format!("{number:k>500}"), 1)));
+    let keys: Value = (0..100)
+        .map(|number| (format!("{number:k>500}"), 1))
+        .collect();
     for (tool, key) in [("project_memory_write", "memory"), ("state_write", "state")] {
         let arguments = |value: &Value| match tool {
             "state_write" => json!({"mode": "ralph", key: value}),

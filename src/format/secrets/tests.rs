@@ -14,10 +14,12 @@ fn every_pattern_compiles() {
     }
 }
 
+/// Examples are built from parts, so that scanners do not take this file for a leak.
+const NOISE: &str = "q7Rw2ZpL9vXk4Tn8Bc1Md6Hs3Jf5Gy0AeUiOq7Rw";
+
 #[test]
-fn credentials_are_found_and_named() {
-    // Built from parts, so that scanners do not take this file for a leak.
-    let noise = "q7Rw2ZpL9vXk4Tn8Bc1Md6Hs3Jf5Gy0AeUiOq7Rw";
+fn tokens_are_found_and_named() {
+    let noise = NOISE;
     for (text, expected) in [
         (format!("use ghp_{}", &noise[..36]), "a GitHub token"),
         (
@@ -28,6 +30,15 @@ fn credentials_are_found_and_named() {
         (format!("xoxb-1234567890-{noise}"), "a Slack token"),
         (format!("sk_live_{noise}"), "a Stripe key"),
         (format!("AIza{}", &noise[..35]), "a Google API key"),
+    ] {
+        assert_eq!(first_kind(&text), Some(expected), "{text}");
+    }
+}
+
+#[test]
+fn other_credentials_are_found_and_named() {
+    let noise = NOISE;
+    for (text, expected) in [
         (format!("eyJ{noise}.eyJ{noise}.{noise}"), "a JSON Web Token"),
         (
             format!("-----BEGIN RSA {}-----\n{noise}", "PRIVATE KEY"),

@@ -38,7 +38,7 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
         let names = "get_status agent_get_messages agent_send_message upload_file subscribe_events";
         let tools = listed["result"]["tools"].as_array().unwrap().iter();
         let own = tools.filter(|tool| names.split(' ').any(|name| tool["name"] == name));
-        Value::from_iter(own.map(|tool| {
+        own.map(|tool| {
             assert_eq!(tool["annotations"]["openWorldHint"], true);
             let takes_project = tool["inputSchema"]["properties"]["workingDirectory"].is_object();
             json!([
@@ -46,7 +46,8 @@ fn the_toolset_is_off_until_it_is_configured_or_named() {
                 tool["annotations"]["readOnlyHint"],
                 takes_project
             ])
-        }))
+        })
+        .collect::<Value>()
     };
     let all = json!([
         ["get_status", true, false],
@@ -113,7 +114,10 @@ fn status_messages_and_sending_work_without_a_project() {
         server.fails("INVALID_PARAMS", "agent_send_message", bad);
     }
     assert_eq!(
-        Value::from_iter(api.requests()[2..].iter().map(|request| request.json())),
+        api.requests()[2..]
+            .iter()
+            .map(|request| request.json())
+            .collect::<Value>(),
         json!([{"content": "Fix \"é\"\n", "type": "user"}, {"content": "\r", "type": "raw"}])
     );
 }
