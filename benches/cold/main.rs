@@ -24,7 +24,7 @@ use clap::{Parser, ValueEnum};
 use stores::Age;
 use support::corpus::{COMMONEST_WORD, Corpus};
 use support::gauges::{medians, own_cpu_ms, timed};
-use support::project::{BINARY, COMMITTER, Project, output_of, stdout_of};
+use support::project::{BINARY, Project, output_of, stdout_of};
 use table::Comparison;
 
 const ROUNDS: usize = 31;
@@ -104,16 +104,18 @@ fn start_hook(corpus: &mut Corpus, count: usize) {
         let project = stores::with_journal(corpus, count, age);
         project.commit();
         build_index(&project);
-        let measure_hook = |committer: &str| {
-            let entries = format!("{count} {} journal entries", age.label());
-            let measure = format!("Start hook, {entries}, committed today by {committer}");
-            against_version(&project, measure, "at most 15", || {
-                timed(|| project.run_start_hook())
-            });
-        };
-        measure_hook("another");
-        project.git(&["config", "user.name", COMMITTER]);
-        measure_hook("the user");
+        let entries = format!("{count} {} journal entries", age.label());
+        against_version(
+            &project,
+            format!("Start hook, {entries}"),
+            "at most 15",
+            || timed(|| project.run_start_hook()),
+        );
+        let measure = format!("The first start hook after a commit, {entries}");
+        against_version(&project, measure, "", || {
+            project.commit();
+            timed(|| project.run_start_hook())
+        });
     }
 }
 

@@ -21,7 +21,7 @@ pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// The start of 2026, in seconds.
 pub const FIRST_TIME: i64 = 1_767_225_600;
-pub const COMMITTER: &str = "Bench";
+const COMMITTER: &str = "Bench";
 
 pub struct Project {
     folder: TempDir,
@@ -108,7 +108,7 @@ impl Project {
         git.args(["-c", &format!("user.name={COMMITTER}")])
             .args(["-c", "user.email=bench@example.com"])
             .args(["-c", "gc.auto=0", "-c", "maintenance.auto=false"])
-            .args(["commit", "-q", "-m", "Memory"]);
+            .args(["commit", "-q", "--allow-empty", "-m", "Memory"]);
         stdout_of(&mut git, "");
     }
 }

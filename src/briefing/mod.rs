@@ -1,8 +1,10 @@
 //! What an agent should know at the start of a conversation, within a budget of characters.
 
 mod budget;
+mod committed;
 mod from_git;
 mod lines;
+mod news;
 mod remarks;
 mod request;
 mod sections;

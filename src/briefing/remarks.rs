@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::from_git::GitFacts;
+use super::from_git::{GitFacts, Unmerged};
 use crate::catalog::EntryView;
-use crate::model::excerpt;
+use crate::model::{Kind, excerpt};
 
 const MAX_STALE_NAMED: usize = 3;
 
@@ -31,11 +31,17 @@ impl Remarks {
                 stale.why
             ));
         }
-        if let Some(author) = self.git.author_of(view) {
+        if let Some(author) = self.git.news.author_of(view) {
             remarks.push(format!("by {author}"));
         }
-        if self.git.unmerged.contains(&view.id) {
-            remarks.push("not yet on the default branch".into());
+        match &self.git.unmerged {
+            Unmerged::These(ids) if ids.contains(&view.id) => {
+                remarks.push("not yet on the default branch".into());
+            }
+            Unmerged::Unknown if view.kind == Kind::Directive => {
+                remarks.push("could not be compared with the default branch".into());
+            }
+            _ => {}
         }
         if self.recovered_files.contains(view.file()) {
             remarks.push("from an earlier commit: its file is broken".into());

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::budget::{KindCounts, Section};
-use super::from_git::{GitFacts, last_readable};
+use super::committed::last_readable;
+use super::from_git::GitFacts;
 use super::lines::{bullet, entry_item, section_items};
 use super::remarks::Remarks;
 use super::request::BriefingRequest;
@@ -252,14 +253,10 @@ impl SectionBuilder<'_> {
     /// names its author there.
     fn news(&mut self, relevant: &[EntryView]) -> Result<Section> {
         let relevant: HashSet<Id> = relevant.iter().map(|view| view.id).collect();
-        let ids = self
-            .remarks
-            .git
-            .news_ids()
-            .filter(|id| !relevant.contains(id))
-            .collect();
+        let mut ids = self.remarks.git.news.headlines.clone();
+        ids.retain(|id| !relevant.contains(id));
         let mut news = self.live_with_ids(Kind::ALL, ids)?;
-        news.retain(|view| self.remarks.git.author_of(view).is_some());
+        news.retain(|view| self.remarks.git.news.author_of(view).is_some());
         let mut news = newest_first(news);
         news.sort_by_key(|view| view.kind.storage() == Storage::Journal);
         Ok(self.section("Committed by others in the last 7 days", 2, news))

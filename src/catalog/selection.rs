@@ -78,7 +78,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Returns the kind of the entry in a slot, if it passes the filter.
-    #[inline]
+    #[inline(always)]
     pub fn kind_at(&self, address: Address) -> Option<Kind> {
         let shard = &self.shards[address.shard];
         let stats = shard.stats[address.slot as usize];

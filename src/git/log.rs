@@ -2,7 +2,7 @@
 
 use super::Git;
 
-/// How far back to look for commits by others.
+/// How many of the commits that changed a folder are looked at for those by others.
 const MAX_COMMITS_SEARCHED: usize = 500;
 /// The first of these that exists is the default branch.
 const DEFAULT_BRANCHES: [&str; 7] = [
@@ -15,6 +15,7 @@ const DEFAULT_BRANCHES: [&str; 7] = [
     "refs/heads/trunk",
 ];
 
+#[derive(Debug)]
 pub struct Person {
     pub name: String,
     email: String,
@@ -37,6 +38,14 @@ impl Person {
             email: email.into(),
         })
     }
+}
+
+/// The ids of two commits.
+#[derive(Debug)]
+pub struct Tips {
+    /// `None` before the first commit.
+    pub head: Option<String>,
+    pub default_branch: Option<String>,
 }
 
 pub struct LoggedCommit {
@@ -71,78 +80,61 @@ pub struct FileChange {
 }
 
 impl Git<'_> {
-    /// Returns the newest commits by others that changed `folder`, newest first, without merges.
-    ///
-    /// `git log -- folder` would compare each commit's trees twice, the user's own too, and with
-    /// thousands of files in a folder each comparison takes milliseconds.
+    /// Returns the newest commits by others than `user` that changed `folder`, and reached this
+    /// branch in the last `days`. They come newest first, without merges.
     pub fn commits_by_others(
         &self,
+        user: Option<&Person>,
         folder: &str,
         days: u32,
         max_count: usize,
     ) -> Option<Vec<LoggedCommit>> {
-        let mut commits = self.recent_commits(days)?;
-        if !commits.is_empty()
-            && let Some(user) = self.user()
-        {
+        let mut commits = self.recent_commits(folder, days)?;
+        if let Some(user) = user {
             commits.retain(|commit| !user.is_same_as(&commit.author));
         }
         // Where a shallow clone ends, one commit seems to have added everything.
         if commits.iter().any(|commit| commit.is_root) && self.is_shallow()? {
             commits.retain(|commit| !commit.is_root);
         }
-        let mut commits = self.commits_changing(folder, commits)?;
         commits.truncate(max_count);
         let diff = self.raw_diff(folder, &commits)?;
         add_changes(&mut commits, &diff);
         Some(commits)
     }
 
-    /// Lists the commits of the last `days`, without merges, and without their files.
-    fn recent_commits(&self, days: u32) -> Option<Vec<LoggedCommit>> {
+    /// Lists the commits that changed `folder` and that this branch lacked `days` ago, without
+    /// their files. So an old commit counts from when it was merged.
+    fn recent_commits(&self, folder: &str, days: u32) -> Option<Vec<LoggedCommit>> {
+        let before = format!("--before={days}.days.ago");
+        let then =
+            self.bounded_text(&["rev-list", "--first-parent", "-1", &before, "HEAD", "--"])?;
+        let range = match then.trim() {
+            "" => "HEAD".into(),
+            commit => format!("{commit}..HEAD"),
+        };
         let listed = self.bounded_text(&[
             "rev-list",
-            &format!("--since={days}.days.ago"),
             &format!("--max-count={MAX_COMMITS_SEARCHED}"),
             "--no-merges",
-            "--parents",
+            "--full-history",
             "--encoding=UTF-8",
-            "--format=%x01%an <%ae>%x00",
-            "HEAD",
+            "--format=%P%x01%an <%ae>%x00",
+            &range,
             "--",
+            folder,
         ])?;
         Some(listed.split('\0').filter_map(LoggedCommit::parse).collect())
     }
 
     /// Returns who a commit made here would name as its author.
-    fn user(&self) -> Option<Person> {
+    pub fn user(&self) -> Option<Person> {
         Person::parse(&self.bounded_text(&["var", "GIT_AUTHOR_IDENT"])?)
     }
 
     fn is_shallow(&self) -> Option<bool> {
         let answer = self.bounded_text(&["rev-parse", "--is-shallow-repository"])?;
         Some(answer != "false\n")
-    }
-
-    /// Keeps the commits whose tree for `folder` is not their parent's.
-    fn commits_changing(
-        &self,
-        folder: &str,
-        commits: Vec<LoggedCommit>,
-    ) -> Option<Vec<LoggedCommit>> {
-        let mut names = Vec::new();
-        for commit in &commits {
-            names.push(format!("{}:./{folder}", commit.id));
-            names.push(format!("{}^:./{folder}", commit.id));
-        }
-        let trees = self.object_ids(&names)?;
-        let mut changing = Vec::new();
-        for (commit, [tree, parent_tree]) in commits.into_iter().zip(trees.as_chunks().0) {
-            if tree != parent_tree {
-                changing.push(commit);
-            }
-        }
-        Some(changing)
     }
 
     /// Returns what these commits changed below `folder`, in the form that [`add_changes`] reads.
@@ -178,22 +170,20 @@ impl Git<'_> {
             .collect()
     }
 
-    /// Returns a file's object in `HEAD` and on the default branch, unless they are the same, or
-    /// there is no such branch. The second is `None` where that branch lacks the file.
-    pub fn departure_from_default(&self, path: &str) -> Option<(String, Option<String>)> {
-        let mut names = Vec::new();
-        for revision in ["HEAD"].into_iter().chain(DEFAULT_BRANCHES) {
-            names.push(revision.to_owned());
-            names.push(format!("{revision}:./{path}"));
-        }
-        let objects = self.object_ids(&names)?;
-        let mut revisions = objects.as_chunks().0.iter();
-        let [_, in_head] = revisions.next()?;
-        let [_, on_default] = revisions.find(|[commit, _]| commit.is_some())?;
-        if in_head == on_default {
-            return None;
-        }
-        Some((in_head.clone()?, on_default.clone()))
+    /// Returns where `HEAD` and the default branch stand. Returns `None` if git does not answer.
+    pub fn tips(&self) -> Option<Tips> {
+        let mut names = vec!["HEAD".to_owned()];
+        names.extend(DEFAULT_BRANCHES.map(String::from));
+        let mut commits = self.object_ids(&names)?.into_iter();
+        Some(Tips {
+            head: commits.next()?,
+            default_branch: commits.flatten().next(),
+        })
+    }
+
+    pub fn has_remote(&self) -> bool {
+        self.bounded_text(&["remote"])
+            .is_some_and(|names| !names.is_empty())
     }
 }
 

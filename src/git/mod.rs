@@ -11,7 +11,7 @@ mod worktree;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use log::{FileChange, Person};
+pub use log::{FileChange, Person, Tips};
 pub use merging::Stages;
 pub use objects::Objects;
 

@@ -10,6 +10,7 @@ use super::database::Database;
 use super::error::{IndexError, IndexResult};
 use super::files::{self, Stamp};
 use super::freshness::Due;
+use super::memo::Memo;
 use super::reader::{IndexState, Reader};
 use super::refresh::{self, IndexProgress};
 use super::writer::ShardWriter;
@@ -72,6 +73,11 @@ impl Index {
 
     pub fn store(&self) -> &Arc<Store> {
         &self.store
+    }
+
+    /// Returns the place for an answer that stays the same for as long as `key` does.
+    pub fn memo(&self, name: &'static str, key: &str) -> Memo {
+        Memo::new(self.folder.clone(), name, key)
     }
 
     /// Brings `areas` up to date and opens them for reading. The reader sees every change that was

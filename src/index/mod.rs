@@ -14,6 +14,7 @@ mod freshness;
 mod handle;
 mod lock;
 mod log_seal;
+mod memo;
 mod reader;
 mod refresh;
 mod segment;

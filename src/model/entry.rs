@@ -113,6 +113,14 @@ impl Entry {
             && self.fields == other.fields
     }
 
+    /// Returns a hash of all that [`Self::same_content`] compares.
+    pub fn content_digest(&self) -> u64 {
+        let mut fields: Vec<_> = self.fields.iter().collect();
+        fields.sort_by_key(|(key, _)| *key);
+        let content = serde_json::json!([self.kind, self.time, self.text, fields]);
+        xxhash_rust::xxh3::xxh3_64(content.to_string().as_bytes())
+    }
+
     /// Returns the path of its file, as replies and messages show it.
     pub fn file(&self) -> &str {
         &self.location.file.display_path

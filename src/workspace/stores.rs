@@ -20,6 +20,10 @@ impl Stores {
         self.project.store()
     }
 
+    pub fn project_index(&self) -> &Index {
+        &self.project
+    }
+
     pub fn user(&self) -> Option<&Arc<Store>> {
         self.user.as_ref().map(|index| index.store())
     }
