@@ -308,7 +308,9 @@ fn it_works_with_no_commit_and_with_no_git() {
     assert!(line(&scratch, "Be kind").contains("by First"));
     assert_eq!(
         Ran::of(scratch.command(&["brief"]).env("PATH", &scratch.home), "").ok(),
-        before.stdout
+        before
+            .stdout
+            .replace("[id", "[could not be compared with the default branch, id")
     );
 }
 
