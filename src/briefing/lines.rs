@@ -58,7 +58,7 @@ fn priority_item(entry: &Entry, remarks: &[String]) -> BriefingItem {
 
 /// Returns what the entry's own fields say about it, as far as that helps with its kind.
 fn labels_of(entry: &Entry) -> Vec<String> {
-    let date = entry.time.map(Time::date);
+    let date = entry.time.map(Time::local_date);
     let labels = match entry.kind {
         Kind::Directive => vec![(urgency_of(entry) == Urgency::High).then(|| "high".into())],
         Kind::Working => vec![date],

@@ -391,7 +391,10 @@ fn mode_line(key: &StateKey, state: &ModeState) -> String {
         facts.push(format!("session {session}"));
     }
     if state.is_stale() {
-        facts.push(format!("stale: last written {}", state.updated.date()));
+        facts.push(format!(
+            "stale: last written {}",
+            state.updated.local_date()
+        ));
     }
     facts.join(", ")
 }

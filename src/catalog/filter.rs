@@ -1,6 +1,6 @@
 //! What a caller can ask the catalog for.
 
-use crate::model::{Anchor, Id, Kind, Scope, Time};
+use crate::model::{Anchor, Id, Kind, Scope, Time, Zone};
 use crate::search::QUOTES;
 use crate::workspace::Call;
 
@@ -17,6 +17,8 @@ pub struct Filter {
     /// Both ends are included. With either, undated entries are left out.
     pub since: Option<Time>,
     pub until: Option<Time>,
+    /// Whose days count, for an entry that has a bare date and for a date in a query.
+    pub zone: Zone,
     /// As [`crate::model::topic_key`] spells it.
     pub topic: Option<String>,
     pub ids: Option<Vec<Id>>,

@@ -1,12 +1,13 @@
 //! A [`Filter`] made ready to be asked of every slot, without reading any entry.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::filter::Filter;
 use super::snapshot::CatalogSnapshot;
 use crate::index::{Area, Attribute, IndexShard};
-use crate::model::{Entry, Id, Kind, Result, Time};
+use crate::model::{Entry, Id, Kind, Result, Time, Zone};
 use crate::search::{Address, Admission, DocStats, Shard};
 
 pub struct Selection<'a> {
@@ -14,6 +15,8 @@ pub struct Selection<'a> {
     snapshot: &'a CatalogSnapshot<'a>,
     /// One bit for each kind that is wanted.
     kinds: u16,
+    /// The days that `since` and `until` touch. An entry with a bare date must be of one of them.
+    days: RangeInclusive<Time>,
     shards: Vec<ShardSelection<'a>>,
 }
 
@@ -43,6 +46,7 @@ impl<'a> Selection<'a> {
             filter,
             snapshot,
             kinds,
+            days: days_of(filter),
             shards: Vec::new(),
         };
         for shard in shards {
@@ -111,9 +115,12 @@ impl<'a> Selection<'a> {
         let Some(time) = time else {
             return since.is_none() && until.is_none();
         };
-        since.is_none_or(|since| time >= since)
-            && until.is_none_or(|until| time <= until)
-            && (include_inactive || kind != Kind::Working || time > self.snapshot.expiry)
+        let is_in_range = if time.is_bare_date() {
+            self.days.contains(&time)
+        } else {
+            since.is_none_or(|since| time >= since) && until.is_none_or(|until| time <= until)
+        };
+        is_in_range && (include_inactive || kind != Kind::Working || time > self.snapshot.expiry)
     }
 }
 
@@ -127,6 +134,19 @@ impl Admission for Selection<'_> {
         let can_be_superseded = entry.kind == Kind::Memory && !self.filter.include_inactive;
         Ok(!(can_be_superseded && self.snapshot.is_replaced(entry)?))
     }
+
+    fn zone(&self) -> Zone {
+        self.filter.zone
+    }
+}
+
+fn days_of(filter: &Filter) -> RangeInclusive<Time> {
+    let day_at = |bound: Time| match filter.zone {
+        // To a tool, a bare date is the instant that its reply shows.
+        Zone::Utc => bound,
+        Zone::Local => Zone::Local.day_at(bound),
+    };
+    filter.since.map_or(Time::EARLIEST, day_at)..=filter.until.map_or(Time::LATEST, day_at)
 }
 
 /// Returns groups of attributes. An entry needs one of each group.

@@ -35,7 +35,7 @@ impl CheckArgs {
             output::print_json(&report)?;
         } else {
             for finding in &report.findings {
-                output::print(finding_line(finding))?;
+                output::print_painted(&finding_line(finding))?;
             }
             output::note(summary(&report, &root, workspace.store().exists()));
         }
@@ -86,6 +86,5 @@ fn finding_line(finding: &Finding) -> String {
         paint(colour, finding.severity),
         paint(PLAIN, format!("{message}. {fix}.")),
     ];
-    // A file's name or a quoted key may hold a line end, and CI logs act on whole lines.
-    parts.join(": ").replace('\n', "\u{FFFD}")
+    parts.join(": ")
 }

@@ -20,6 +20,6 @@ impl DiffArgs {
         let call = globals.open_call()?;
         let changes = diff(&call, &self.reference)?;
         let allowed_secrets = &call.policy().config_or_defaults().allowed_secrets;
-        output::print(output::printable(&markdown(&changes, allowed_secrets)))
+        output::print(markdown(&changes, allowed_secrets))
     }
 }

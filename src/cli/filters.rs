@@ -3,7 +3,7 @@
 use super::globals::Globals;
 use super::input::{one_of, relative_to_root};
 use crate::catalog::Filter;
-use crate::model::{Error, Kind, Result, Time};
+use crate::model::{Error, Kind, Result, Time, TimeSpan, Zone};
 
 /// What `search` and `list` can be narrowed by.
 #[derive(clap::Args)]
@@ -24,10 +24,10 @@ pub struct FilterArgs {
     /// Only entries about this file or folder; may be repeated
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<String>,
-    /// From a date such as 2030-01-31, or an age such as 12h, 7d or 2w
+    /// From a day such as 2030-01-31, today or monday, or an age such as 12h, 7d or 2w
     #[arg(long, value_name = "WHEN", value_parser = parse_since)]
     since: Option<Time>,
-    /// Up to and including a date or an age
+    /// Up to and including a day or an age
     #[arg(long, value_name = "WHEN", value_parser = parse_until)]
     until: Option<Time>,
     /// Also what is superseded, retracted or expired
@@ -49,6 +49,7 @@ impl FilterArgs {
             paths: relative_to_root(globals, &self.files),
             since: self.since,
             until: self.until,
+            zone: Zone::Local,
             include_inactive: self.all,
             ..Filter::default()
         })
@@ -56,22 +57,29 @@ impl FilterArgs {
 }
 
 fn parse_since(text: &str) -> Result<Time, &'static str> {
-    parse_when(text, Time::parse)
+    Ok(parse_when(text)?.first)
 }
 
 fn parse_until(text: &str) -> Result<Time, &'static str> {
-    parse_when(text, Time::parse_as_end)
+    Ok(parse_when(text)?.last.min(Time::LATEST))
 }
 
-/// Parses an age, or else a date.
-fn parse_when(text: &str, parse_date: fn(&str) -> Option<Time>) -> Result<Time, &'static str> {
-    parse_age(text)
-        .or_else(|| parse_date(text))
-        .ok_or("expected a date such as 2030-01-31, or an age such as 12h, 7d or 2w")
+/// Parses an age, or else a day or time by the user's clock.
+fn parse_when(text: &str) -> Result<TimeSpan, &'static str> {
+    let span = match parse_age(text) {
+        Some(time) => Some(TimeSpan::instant(time)),
+        None => TimeSpan::parse_local(text),
+    };
+    span.ok_or(
+        "expected a day such as 2030-01-31, today or monday, or an age such as 12h, 7d or 2w",
+    )
 }
 
-/// Returns the time that lies `12h`, `7d` or `2w` back, but none before 1970.
+/// Returns the time that lies `12h`, `7d` or `2w` back, but none before 1970. It also reads `now`.
 fn parse_age(text: &str) -> Option<Time> {
+    if text.eq_ignore_ascii_case("now") {
+        return Some(Time::now());
+    }
     for (unit, days_per_unit) in [('h', 1.0 / 24.0), ('d', 1.0), ('w', 7.0)] {
         if let Some(count) = text.strip_suffix(unit) {
             let count: u16 = count.parse().ok()?;

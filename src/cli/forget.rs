@@ -65,6 +65,7 @@ impl ForgetArgs {
     fn print(&self, reply: &ForgetReply) -> Result<ExitCode> {
         let id = paint(ID, self.id);
         let file = paint(PLAIN, &reply.file);
-        output::print(format!("{}: {id} ({file})", reply.message))
+        let message = paint(PLAIN, &reply.message);
+        output::print_painted(&format!("{message}: {id} ({file})"))
     }
 }

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::globals::Globals;
 use super::output;
+use super::style::{PLAIN, paint};
 use crate::memory::history::{self, Restorable};
-use crate::model::{Id, Result, excerpt};
+use crate::model::{Id, Result, excerpt, on_one_line};
 use crate::store::{HistoryEvent, Record, RecordBody};
 
 #[derive(clap::Args)]
@@ -26,17 +27,17 @@ impl HistoryArgs {
         }
         let lines: Vec<String> = restorables.iter().map(to_line).collect();
         output::print_or_note(
-            &output::printable(&lines.join("\n")),
+            &lines.join("\n"),
             "History holds nothing that is missing from the files.",
         )
     }
 }
 
 fn to_line(Restorable { id, record, .. }: &Restorable) -> String {
-    let time = record.at.whole_seconds().to_heading();
+    let time = record.at.local_date_and_time();
     let why = why_gone(record);
     let kind = kind_name(record);
-    let text = excerpt(&text_of(record), 100);
+    let text = paint(PLAIN, excerpt(&text_of(record), 100));
     format!("{id:>12}  {time}  {why:9}  {kind:11}  {text}")
 }
 
@@ -84,6 +85,6 @@ pub struct RestoreArgs {
 impl RestoreArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let file = globals.in_project(|call| history::restore(call, self.id))?;
-        output::print(format!("Restored {} to {file}", self.id))
+        output::print(format!("Restored {} to {}", self.id, on_one_line(&file)))
     }
 }

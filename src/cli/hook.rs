@@ -51,7 +51,7 @@ impl<'a> ContextFormat<'a> {
                 json!({"hookSpecificOutput": context}).to_string()
             }
             Self::Cursor => json!({"additional_context": text}).to_string(),
-            Self::Markdown => output::printable(text.trim_end()),
+            Self::Markdown => text.trim_end().into(),
         }
     }
 }

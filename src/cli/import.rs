@@ -31,7 +31,7 @@ impl ImportArgs {
             output::print_json(&report)?;
         } else {
             let lines = self.report_lines(&report);
-            output::print(output::printable(&lines.join("\n")))?;
+            output::print_lines(&lines)?;
         }
         match report.failure {
             Some(failure) => Err(failure),

@@ -43,9 +43,10 @@ impl InitArgs {
                 "Changed"
             };
             let lines: Vec<String> = report.changes.iter().map(change_line).collect();
-            output::print(format!("{verb} in {root}:\n{}", lines.join("\n")))?;
+            output::print_lines(&[format!("{verb} in {root}:")])?;
+            output::print_lines(&lines)?;
         } else if report.failures.is_empty() {
-            output::print(format!("Nothing to change in {root}."))?;
+            output::print_lines(&[format!("Nothing to change in {root}.")])?;
         }
         for warning in &report.warnings {
             output::warn(warning);

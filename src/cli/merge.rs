@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::globals::Globals;
 use super::output;
 use crate::format::merge::Sides;
-use crate::model::Result;
+use crate::model::{Result, on_one_line};
 use crate::team::driver::{Driven, drive};
 use crate::team::resolve::{MergeVerdict, Resolution, resolve};
 
@@ -59,7 +59,7 @@ impl ResolveArgs {
         for Resolution { file, verdict } in resolutions {
             are_all_merged &= matches!(verdict, Ok(MergeVerdict::Merged { .. }));
             for line in verdict_lines(verdict) {
-                output::print(output::printable(&format!("{file}: {line}")))?;
+                output::print(on_one_line(&format!("{file}: {line}")))?;
             }
         }
         Ok(output::exit_code(are_all_merged))

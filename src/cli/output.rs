@@ -1,4 +1,5 @@
-//! Printing for people and for scripts.
+//! Printing for people and for scripts. Stored text may come from a cloned repo, so no hidden
+//! character gets past here.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -7,7 +8,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, on_one_line, replace_hidden, without_hidden};
 
 /// `AGI_MCP_LOG` sets the level. Logs go to stderr, as only protocol may go to the server's stdout.
 pub fn start_logging() {
@@ -21,8 +22,24 @@ pub fn start_logging() {
         .init();
 }
 
-/// Prints a result and a line end. A reader that has had enough, such as `head`, is no failure.
+/// Prints a result and a line end.
 pub fn print(text: impl Display) -> Result<ExitCode> {
+    write_line(&without_hidden(&text.to_string()))
+}
+
+/// Prints each item on exactly one line, whatever the names in it hold.
+pub fn print_lines(lines: &[String]) -> Result<ExitCode> {
+    let lines: Vec<String> = lines.iter().map(|line| on_one_line(line)).collect();
+    write_line(&lines.join("\n"))
+}
+
+/// Prints a result with its colours. All stored text in it must have gone through `paint`.
+pub fn print_painted(text: &str) -> Result<ExitCode> {
+    write_line(text)
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+fn write_line(text: &str) -> Result<ExitCode> {
     match writeln!(std::io::stdout().lock(), "{text}") {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::io("write to", "stdout", &cause))
@@ -39,22 +56,33 @@ pub fn exit_code(is_success: bool) -> ExitCode {
     }
 }
 
-/// Prints a result, or tells stderr why there is none.
-pub fn print_or_note(text: &str, why_empty: &str) -> Result<ExitCode> {
-    if text.is_empty() {
+/// Prints a painted result, or tells stderr why there is none.
+pub fn print_or_note(painted: &str, why_empty: &str) -> Result<ExitCode> {
+    if painted.is_empty() {
         note(why_empty);
         return Ok(ExitCode::SUCCESS);
     }
-    print(text)
+    print_painted(painted)
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
-    print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
+    print_json_text(&serde_json::to_string_pretty(value).map_err(Error::internal)?)
 }
 
-/// Prints a line to stderr.
+/// Prints JSON or JSON Lines. Hidden characters are escaped, so it parses to the same values.
+pub fn print_json_text(json: &str) -> Result<ExitCode> {
+    write_line(&replace_hidden(json, json_escape))
+}
+
+fn json_escape(character: char) -> String {
+    let mut units = [0; 2];
+    let units = character.encode_utf16(&mut units);
+    units.iter().map(|unit| format!("\\u{unit:04x}")).collect()
+}
+
+/// Prints one line to stderr. A file's name may hold a line end, and CI logs act on whole lines.
 pub fn note(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+    let _ = writeln!(std::io::stderr(), "{}", on_one_line(&text.to_string()));
 }
 
 pub fn warn(warning: &str) {
@@ -63,13 +91,6 @@ pub fn warn(warning: &str) {
 
 pub fn fail(error: &Error) {
     note(format!("error: {error}"));
-}
-
-/// Replaces control characters other than line ends and tabs. Stored text may come from a cloned
-/// repo, and must not drive the terminal.
-pub fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-    text.replace(is_unsafe, "\u{FFFD}")
 }
 
 /// Runs `work` with a progress bar, which draws on stderr, and only if that is a terminal.

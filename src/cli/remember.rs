@@ -84,7 +84,7 @@ fn print_reply(reply: RememberReply) -> Result<ExitCode> {
     for similar in &reply.similar {
         lines.push(similar_line(similar));
     }
-    output::print(lines.join("\n"))
+    output::print_painted(&lines.join("\n"))
 }
 
 fn similar_line(similar: &SimilarEntry) -> String {

@@ -1,14 +1,14 @@
 //! An entry as `search` and `list` show it.
 
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
-use crate::model::{Status, Time, excerpt};
+use crate::model::{Status, Time, excerpt, without_hidden};
 use crate::tools::ListedEntry;
 
 const EXCERPT_CHARS: usize = 100;
 
 /// Formats the id, kind, date and the start of the text, in columns.
 pub fn short(entry: &ListedEntry) -> String {
-    let date = entry.time.map_or("-".into(), Time::date);
+    let date = entry.time.map_or("-".into(), Time::local_date);
     let mut columns = vec![
         paint(ID, format!("{:>12}", entry.id)),
         paint(KIND, format!("{:11}", entry.kind)),
@@ -23,14 +23,14 @@ pub fn short(entry: &ListedEntry) -> String {
 pub fn long(entry: &ListedEntry) -> String {
     let mut heading = vec![paint(ID, entry.id), paint(KIND, entry.kind)];
     if let Some(time) = entry.time {
-        heading.push(paint(FAINT, time.date()));
+        heading.push(paint(FAINT, time.local_date()));
     }
     if let Some(topic) = &entry.topic {
         let topic = excerpt(topic, EXCERPT_CHARS);
         heading.push(paint(PLAIN, format!("topic: {topic}")));
     }
     heading.extend(caveats(entry));
-    let text = paint(PLAIN, &entry.text).replace('\n', "\n    ");
+    let text = without_hidden(&entry.text).replace('\n', "\n    ");
     let path_and_line = paint(FAINT, format!("{}:{}", entry.file, entry.line));
     format!("{}\n    {text}\n    {path_and_line}", heading.join("  "))
 }

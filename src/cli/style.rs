@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::output::printable;
+use crate::model::on_one_line;
 
 pub const ID: Style = AnsiColor::Yellow.on_default();
 pub const KIND: Style = AnsiColor::Cyan.on_default();
@@ -22,9 +22,9 @@ static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
         && env::var_os("TERM").is_none_or(|name| name != "dumb")
 });
 
-/// Returns `text` made safe to print, and styled if stdout shows colour.
+/// Returns `text` on one line and safe to print, and styled if stdout shows colour.
 pub fn paint(style: Style, text: impl Display) -> String {
-    let text = printable(&text.to_string());
+    let text = on_one_line(&text.to_string());
     if *HAS_COLOUR {
         format!("{style}{text}{style:#}")
     } else {

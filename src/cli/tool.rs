@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::globals::Globals;
 use super::output;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Zone};
 use crate::tools::{Caller, ServerOptions, ToolOutcome, dispatch};
 
 #[derive(clap::Args)]
@@ -52,7 +52,10 @@ impl FormatArgs {
 /// Follows the reply's cursor, and returns the last page with the `results` of all pages.
 /// The cap on a reply saves a model's context, and a shell has no such need.
 fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolOutcome {
-    let options = ServerOptions::everything(globals.workspaces.clone(), globals.root.clone());
+    let options = ServerOptions {
+        zone: Zone::Local,
+        ..ServerOptions::everything(globals.workspaces.clone(), globals.root.clone())
+    };
     let caller = Caller::new(Arc::new(options));
     let mut arguments = arguments.as_object().cloned().unwrap_or_default();
     let mut all_results = Vec::new();

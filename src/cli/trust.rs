@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::globals::Globals;
 use super::output;
 use crate::config::approvals::{self, Request};
-use crate::model::{Error, Result, Scope};
+use crate::model::{Error, Result, Scope, replace_hidden};
 use crate::runs::subagents;
 use crate::workspace::Call;
 
@@ -91,7 +91,8 @@ fn escape_invisible(text: &str) -> String {
             _ => escaped.extend(c.escape_debug()),
         }
     }
-    escaped
+    // Some letters are invisible too.
+    replace_hidden(&escaped, |hidden| hidden.escape_unicode().to_string()).into_owned()
 }
 
 /// Asks on the terminal, and returns whether the answer was yes.

@@ -46,6 +46,22 @@ pub struct WrittenDate {
     pub day: WrittenDay,
     /// From that day's midnight in UTC. A zone can make it negative, or more than a day.
     pub millis_into_day: i64,
+    pub clock: WrittenClock,
+}
+
+/// How much a text says about the time of day.
+#[derive(Clone, Copy, Default)]
+pub enum WrittenClock {
+    #[default]
+    Absent,
+    WithoutZone,
+    WithZone,
+}
+
+#[derive(Default)]
+struct TimeOfDay {
+    millis: i64,
+    clock: WrittenClock,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +84,9 @@ pub fn scan_date(text: &str) -> Option<(WrittenDate, &str)> {
     let day = scanner
         .attempt(DateScanner::numeric_date)
         .or_else(|| scanner.attempt(DateScanner::named_date))?;
-    let millis_into_day = scanner.attempt(DateScanner::time_of_day).unwrap_or(0);
+    let time = scanner
+        .attempt(DateScanner::time_of_day)
+        .unwrap_or_default();
     if scanner
         .rest
         .starts_with(|next: char| next.is_ascii_alphanumeric())
@@ -78,7 +96,8 @@ pub fn scan_date(text: &str) -> Option<(WrittenDate, &str)> {
     Some((
         WrittenDate {
             day,
-            millis_into_day,
+            millis_into_day: time.millis,
+            clock: time.clock,
         },
         scanner.rest,
     ))
@@ -266,7 +285,7 @@ impl DateScanner<'_> {
 /// Times of day.
 impl DateScanner<'_> {
     /// Reads a time and its zone, as milliseconds from the date's midnight in UTC.
-    fn time_of_day(&mut self) -> Option<i64> {
+    fn time_of_day(&mut self) -> Option<TimeOfDay> {
         self.skip("Tt,_ ");
         if self.word_of(&["at"]).is_some() {
             self.skip(" ");
@@ -285,8 +304,11 @@ impl DateScanner<'_> {
             return None;
         }
         let local_seconds = i64::from(hour * 3600 + minute.unwrap_or(0) * 60 + second);
-        let offset_minutes = self.attempt(Self::zone_minutes).unwrap_or(0);
-        Some((local_seconds - offset_minutes * 60) * 1000 + millis)
+        let offset_minutes = self.attempt(Self::zone_minutes);
+        Some(TimeOfDay {
+            millis: (local_seconds - offset_minutes.unwrap_or(0) * 60) * 1000 + millis,
+            clock: offset_minutes.map_or(WrittenClock::WithoutZone, |_| WrittenClock::WithZone),
+        })
     }
 
     fn colon_and_number(&mut self) -> Option<u32> {

@@ -7,6 +7,7 @@ mod entry;
 mod error;
 pub mod field;
 mod fields;
+mod hidden;
 mod id;
 mod kind;
 pub mod limits;
@@ -17,6 +18,7 @@ mod text;
 mod time;
 mod warnings;
 mod word;
+mod zone;
 
 pub use anchor::Anchor;
 pub use control::{CallControl, NoControl};
@@ -25,15 +27,17 @@ pub use entry::{Entry, FileRef, Location, Scope, topic_key};
 pub use error::{Cause, Code, Diagnostic, Error, Result};
 pub use field::{Stance, Status, Urgency};
 pub use fields::Fields;
+pub use hidden::replace_hidden;
 pub use id::{Id, digest};
 pub use kind::{Kind, Storage};
 pub use parsed_date::{ParsedDate, leading_date};
 pub use repo_path::{LinkPolicy, RepoPath, RepoPathError};
 pub use sync::locked;
-pub use text::{clean_text, cut_short, excerpt};
+pub use text::{clean_text, cut_short, excerpt, on_one_line, without_hidden};
 pub use time::Time;
 pub use warnings::Warnings;
 pub(crate) use word::word_enum;
+pub use zone::{TimeSpan, Zone};
 
 /// Holds the HTTP endpoint's bearer token, which no child process is given.
 pub const TOKEN_VARIABLE: &str = "AGI_MCP_TOKEN";

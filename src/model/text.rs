@@ -1,6 +1,9 @@
 //! Normalising and shortening text.
 
+use std::borrow::Cow;
 use std::iter;
+
+use super::hidden::replace_hidden;
 
 /// Returns text as it is stored and compared: trimmed, and with `\n` line ends.
 pub fn clean_text(text: &str) -> String {
@@ -10,6 +13,17 @@ pub fn clean_text(text: &str) -> String {
     } else {
         text.into()
     }
+}
+
+/// Replaces each control, bidirectional override and invisible character with `�`. It keeps `\n`,
+/// `\t`, and what emoji and right-to-left scripts are spelled with.
+pub fn without_hidden(text: &str) -> Cow<'_, str> {
+    replace_hidden(text, |_| char::REPLACEMENT_CHARACTER.into())
+}
+
+/// Like [`without_hidden`], but also spells out line ends. It is for a name, a label or a message.
+pub fn on_one_line(text: &str) -> String {
+    without_hidden(text).replace('\n', "\\n")
 }
 
 /// Returns `text` whole if it fits, or else its first `max_chars` characters and then `mark`.

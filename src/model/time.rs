@@ -1,4 +1,4 @@
-//! Instants. This is the only module that knows chrono, which its makers have deprecated.
+//! Instants. Only this module and `zone` know chrono, which its makers have deprecated.
 
 use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::date_syntax::{WrittenDate, WrittenDay, scan_date};
 
-const DAY_MILLIS: i64 = 86_400_000;
+pub(super) const DAY_MILLIS: i64 = 86_400_000;
 /// The first instant of the year 10000, which RFC 3339 cannot spell.
 const END_MILLIS: i64 = 253_402_300_800_000;
 
@@ -21,6 +21,7 @@ pub struct Time(i64);
 impl Time {
     /// Sorts before every other time, as an undated entry does.
     pub const EARLIEST: Self = Self(i64::MIN);
+    pub const LATEST: Self = Self(END_MILLIS - 1);
 
     pub fn now() -> Self {
         Self(Utc::now().timestamp_millis())
@@ -74,8 +75,7 @@ impl Time {
     /// Like [`Self::parse`], but a date with no time of day is that day's last instant.
     pub fn parse_as_end(text: &str) -> Option<Self> {
         let time = Self::parse(text)?;
-        let is_bare_date = time.0 % DAY_MILLIS == 0 && !text.contains(':');
-        if is_bare_date {
+        if time.is_bare_date() && !text.contains(':') {
             Some(Self(time.0 + DAY_MILLIS - 1))
         } else {
             Some(time)
@@ -101,9 +101,14 @@ impl Time {
         self.0
     }
 
-    /// Returns the number of whole days since 1970.
-    pub fn day_number(self) -> i64 {
-        self.0.div_euclid(DAY_MILLIS)
+    /// A date with no time of day is kept as its midnight in UTC, in files and in replies too.
+    pub fn is_bare_date(self) -> bool {
+        self.0 % DAY_MILLIS == 0
+    }
+
+    /// Returns its day in UTC, as a bare date.
+    pub(super) fn utc_day(self) -> Self {
+        Self(self.0.saturating_sub(self.0.rem_euclid(DAY_MILLIS)))
     }
 
     /// Rounds down to the second.
@@ -125,7 +130,7 @@ impl Time {
         (utc.year(), utc.month(), utc.day())
     }
 
-    /// Formats the day alone, as in `2026-01-26`.
+    /// Formats the day in UTC, as in `2026-01-26`.
     pub fn date(self) -> String {
         let (year, month, day) = self.year_month_day();
         format!("{year:04}-{month:02}-{day:02}")
@@ -136,7 +141,7 @@ impl Time {
         self.to_string().replace('T', " ").replace('Z', " UTC")
     }
 
-    fn utc(self) -> DateTime<Utc> {
+    pub(super) fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp_millis(self.0).unwrap_or_default()
     }
 }

@@ -1,10 +1,10 @@
 //! Dates that a query names in passing, as in "the outage of 8 May".
 
-use crate::model::{MONTHS, Time};
+use crate::model::{MONTHS, Time, Zone};
 
 const MARCH: u8 = 3;
 
-/// A year, a month or a day, in UTC. What is not named is 0.
+/// A year, a month or a day. What is not named is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Period {
     year: u16,
@@ -35,13 +35,14 @@ impl Period {
 
     /// Returns a test of whether a time is in this period. It is asked of every entry, and
     /// neighbours tend to share a day, so it keeps its last answer.
-    pub fn matcher(self) -> impl FnMut(Time) -> bool {
+    pub fn matcher(self, zone: Zone) -> impl FnMut(Time) -> bool {
         let mut last_day = None;
         let mut is_within = false;
         move |time| {
-            if last_day != Some(time.day_number()) {
-                last_day = Some(time.day_number());
-                is_within = Self::day_of(time).is_within(self);
+            let day = zone.day_of(time);
+            if last_day != Some(day) {
+                last_day = Some(day);
+                is_within = Self::day_of(day).is_within(self);
             }
             is_within
         }

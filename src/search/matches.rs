@@ -7,7 +7,7 @@ use super::query::{ParsedQuery, asks_for_newest};
 use super::rank::{self, DocScore};
 use super::select::{Address, Match, best, newest, search_order};
 use super::shard::Shard;
-use crate::model::{Entry, Result, Time};
+use crate::model::{Entry, Result, Time, Zone};
 
 /// Which entries a search may return, whatever their words.
 pub trait Admission {
@@ -16,6 +16,11 @@ pub trait Admission {
 
     /// Is asked only of an entry that would make the list.
     fn admits_entry(&self, entry: &Entry) -> Result<bool>;
+
+    /// Whose days a date in the query names.
+    fn zone(&self) -> Zone {
+        Zone::Utc
+    }
 }
 
 /// Returns the `limit` best entries for `text`. Those that hold its phrases come first, and then
@@ -31,7 +36,7 @@ pub fn find(
         return newest_entries(shards, limit, admission);
     }
     let query = ParsedQuery::parse(text.trim());
-    let mut scores = rank::scores(shards, &query)?;
+    let mut scores = rank::scores(shards, &query, admission.zone())?;
     if let Some(cosines) = similarities {
         let scale = Scale {
             top_score: top_value(shards, admission, |address| doc_at(&scores, address).score)?,

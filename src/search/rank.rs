@@ -8,7 +8,7 @@ use super::query::{ParsedQuery, Term};
 use super::shard::{DocStats, Posting, Shard};
 use super::spelling::{can_be_misspelt, fuzzy_matches};
 use super::terms::term_of;
-use crate::model::Result;
+use crate::model::{Result, Zone};
 
 const K1: f32 = 1.2;
 /// Below BM25's usual value: entries are short, and a longer one tends to say more.
@@ -79,11 +79,11 @@ impl TermPostings {
         })
     }
 
-    fn of_period(shards: &[&dyn Shard], period: Period, finds: bool) -> Result<Self> {
+    fn of_period(shards: &[&dyn Shard], period: Period, zone: Zone, finds: bool) -> Result<Self> {
         let mut by_shard = Vec::new();
         for shard in shards {
             let mut postings = Vec::new();
-            let mut is_within = period.matcher();
+            let mut is_within = period.matcher(zone);
             for (slot, (stats, time)) in (0..).zip(shard.stats().iter().zip(shard.sort_times()?)) {
                 if stats.is_searchable() && stats.own_time(*time).is_some_and(&mut is_within) {
                     postings.push(Posting { slot, count: 1 });
@@ -106,7 +106,11 @@ impl TermPostings {
 }
 
 /// Returns a score for each slot of each shard.
-pub fn scores(shards: &[&dyn Shard], query: &ParsedQuery) -> Result<Vec<Vec<DocScore>>> {
+pub fn scores(
+    shards: &[&dyn Shard],
+    query: &ParsedQuery,
+    zone: Zone,
+) -> Result<Vec<Vec<DocScore>>> {
     let mut scorer = Scorer::new(shards, query);
     let mut unknown = Vec::new();
     for term in &query.terms {
@@ -126,7 +130,7 @@ pub fn scores(shards: &[&dyn Shard], query: &ParsedQuery) -> Result<Vec<Vec<DocS
         // A day finds entries, and the month around it then only ranks them.
         let is_narrower = |other: &Period| *other != period && other.is_within(period);
         let finds = period.is_surely_a_date() && !query.periods.iter().any(is_narrower);
-        scorer.add(&TermPostings::of_period(shards, period, finds)?);
+        scorer.add(&TermPostings::of_period(shards, period, zone, finds)?);
     }
     Ok(scorer.scores)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::toolset::Toolset;
-use crate::model::{Id, Result};
+use crate::model::{Id, Result, Zone};
 use crate::workspace::{Call, Workspaces, find_root, find_root_within};
 
 /// The methods that say which tools these options allow are in `availability.rs`.
@@ -18,6 +18,8 @@ pub struct ServerOptions {
     pub is_read_only: bool,
     /// The subagent instance that every call runs within.
     pub instance: Option<Id>,
+    /// Whose days a search counts in.
+    pub zone: Zone,
 }
 
 impl ServerOptions {
@@ -30,6 +32,7 @@ impl ServerOptions {
             toolsets: Toolset::ALL.into(),
             is_read_only: false,
             instance: None,
+            zone: Zone::Utc,
         }
     }
 

@@ -18,6 +18,7 @@ mod durability;
 mod examples;
 mod format_1;
 mod gotcha;
+mod hidden_characters;
 mod history;
 mod hook;
 mod hooks;
@@ -26,6 +27,8 @@ mod import;
 mod index;
 mod init;
 mod instances;
+#[cfg(unix)]
+mod local_days;
 mod memories;
 mod merging;
 mod notepad;

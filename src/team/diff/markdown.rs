@@ -10,7 +10,7 @@ use super::code_block::{DiffBlock, WIDTH, code_span};
 use super::range::NamedCommit;
 use super::redact::Redactor;
 use crate::model::field::{FILES, HASHES, REPLACES};
-use crate::model::{Entry, Id, Kind, Storage, excerpt};
+use crate::model::{Entry, Id, Kind, Storage, excerpt, without_hidden};
 
 /// How many entries a collapsed group lists.
 const MAX_COLLAPSED: usize = 50;
@@ -47,7 +47,7 @@ pub fn markdown(changes: &Changes, allowed_secrets: &[String]) -> String {
     };
     let mut blocks = vec!["## Memory changes".into(), summary];
     blocks.extend(body);
-    blocks.join("\n\n").replace(is_hidden, "\u{FFFD}")
+    without_hidden(&blocks.join("\n\n")).into_owned()
 }
 
 /// Returns the title of the collapsed group that passing notes of this kind go in.
@@ -266,13 +266,4 @@ fn tally(changes: &[&EntryChange]) -> String {
         }
     }
     counts.join(", ")
-}
-
-/// Returns whether a character reorders text or spells some unseen, so that a reviewer and a model
-/// would read different things.
-fn is_hidden(character: char) -> bool {
-    matches!(
-        character,
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}'
-    )
 }

@@ -48,6 +48,7 @@ impl Tool for SearchMemory {
         let mut query = self.into_query()?;
         let call = context.call()?;
         query.filter.paths = Filter::paths_of(call, &query.filter.paths);
+        query.filter.zone = context.caller.options.zone;
         let hits = Catalog::of(call).search(&query)?;
 
         let listed = |hit: &Hit| ListedEntry {
