@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::globals::Globals;
+use super::tool_limits::ToolLimitArgs;
 use super::{input, output};
 use crate::format::text::decode;
 use crate::model::{Error, JsonObject, Result};
-use crate::tools::{Caller, ServerOptions, ToolOutcome, check_value_count, dispatch};
+use crate::tools::{Caller, ToolOutcome, check_value_count, dispatch};
 
 #[derive(clap::Args)]
 pub struct CallArgs {
@@ -17,11 +19,15 @@ pub struct CallArgs {
     /// The arguments as a JSON object, or `-` to read them from stdin
     #[arg(default_value = "{}")]
     json: String,
+    #[command(flatten)]
+    limits: ToolLimitArgs,
 }
 
 impl CallArgs {
-    pub fn run(self, options: ServerOptions) -> Result<ExitCode> {
-        let outcome = match self.arguments() {
+    pub fn run(self, globals: Globals, earlier_limits: ToolLimitArgs) -> Result<ExitCode> {
+        let arguments = self.arguments();
+        let options = self.limits.or(earlier_limits).into_options(globals);
+        let outcome = match arguments {
             Ok(arguments) => dispatch(&Caller::new(Arc::new(options)), &self.tool, arguments),
             Err(failure) => failure,
         };

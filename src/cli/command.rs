@@ -14,7 +14,7 @@ use super::{
     brief, call, check, completions, diff, export, forget, history, hook, import, index, init,
     list, merge, output, remember, search, serve, trust,
 };
-use crate::model::Result;
+use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
 
 /// A memory server for coding agents. Its state is plain Markdown and JSON under .agi-mcp/.
@@ -49,7 +49,8 @@ enum Command {
     /// Print what an agent is told at the start of a conversation
     Brief(brief::BriefArgs),
     /// Answer a client's hook: its event on stdin, the briefing on stdout
-    Hook,
+    #[command(mut_args = |flag| flag.hide(true))]
+    Hook(serve::ServeArgs),
     /// Call any tool, and print its reply
     Call(call::CallArgs),
     /// List entries that are no longer in the files
@@ -82,7 +83,7 @@ enum Command {
 
 /// Parses the process's arguments, and runs the command that they name.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
     output::start_logging();
     match run_command(cli) {
         Ok(exit_code) => exit_code,
@@ -91,6 +92,21 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Exits as clap does, but shows no hidden character of an argument that the error quotes.
+fn exit_with_usage(error: &clap::Error) -> ! {
+    let has_hidden = std::env::args_os().any(|argument| {
+        let argument = argument.to_string_lossy();
+        without_hidden(&argument) != argument
+    });
+    if !has_hidden || !error.use_stderr() {
+        error.exit();
+    }
+    for line in error.to_string().lines() {
+        output::note(line);
+    }
+    std::process::exit(error.exit_code())
 }
 
 fn run_command(
@@ -113,12 +129,13 @@ fn run_command(
     };
     match command {
         Command::Serve(args) => args.or(serve).run(globals),
-        // `call` takes the flags of `serve`, but for `--http`.
-        Command::Call(args) if serve.http.is_none() => args.run(serve.into_options(globals)),
-        Command::Call(_) => refuse_serve_flags(),
-        // A hook ignores them, as it must never fail.
-        Command::Hook => Ok(hook::run(&globals)),
-        _ if serve.has_any_flag() => refuse_serve_flags(),
+        // A hook ignores the flags of `serve`, as it must never fail.
+        Command::Hook(_) => Ok(hook::run(&globals)),
+        _ if serve.http.is_some() => refuse_flags("`--http` needs `serve`"),
+        Command::Call(args) => args.run(globals, serve.limits),
+        _ if serve.limits.has_any_flag() => {
+            refuse_flags("`--tools`, `--read-only` and `--instance` need `serve` or `call`")
+        }
         Command::Init(args) => args.run(&globals),
         Command::Remember(args) => args.run(&globals),
         Command::Search(args) => args.run(&globals),
@@ -142,8 +159,8 @@ fn run_command(
 }
 
 /// Exits as clap does on wrong usage.
-fn refuse_serve_flags() -> ! {
-    let message = "the flags of `serve` do not apply to this command";
+fn refuse_flags(which: &str) -> ! {
+    let message = format!("the flags of `serve` do not apply to this command: {which}");
     Cli::command()
         .error(ErrorKind::ArgumentConflict, message)
         .exit()

@@ -29,6 +29,7 @@ mod search;
 mod serve;
 mod style;
 mod tool;
+mod tool_limits;
 mod trust;
 
 pub use command::run;

@@ -16,6 +16,7 @@ mod diff;
 mod disputes;
 mod durability;
 mod examples;
+mod flags;
 mod format_1;
 mod gotcha;
 mod hidden_characters;
