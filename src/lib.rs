@@ -17,6 +17,7 @@ mod mcp;
 mod memory;
 mod model;
 mod reasoning;
+mod rendering;
 mod runs;
 mod search;
 mod setup;

@@ -1,6 +1,7 @@
 //! Setting an entry's `files`, and the `hashes` of what they hold now.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::checker::AnchorChecker;
 use super::content::{FileContent, MAX_BYTES};
@@ -32,6 +33,30 @@ pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
             "{} has no files, so there was nothing to verify.",
             entry.id
         ));
+    }
+    with_anchors(call, &checker, entry, &anchors)
+}
+
+/// Returns the entry anchored to the files of those that it replaces, as they are now.
+pub fn inherited(call: &Call, entry: Entry, replaced: &[Arc<Entry>]) -> Result<Entry> {
+    let checker = AnchorChecker::new(call.root());
+    let mut anchors = Vec::new();
+    for old in replaced {
+        for file in old.get(FILES).unwrap_or_default() {
+            let Ok(anchor) = Anchor::resolve(call.root(), &file) else {
+                continue;
+            };
+            let anchor = checker.locate(old, &anchor).unwrap_or(anchor);
+            let content = checker.content(&anchor);
+            if anchor.lines.is_some() && !content.has_lines(anchor.lines.as_ref()) {
+                call.warn(format!(
+                    "{anchor} is no longer there, so the whole file is the anchor."
+                ));
+                anchors.push(Anchor::whole(&anchor.path));
+            } else if !matches!(*content, FileContent::Outside) {
+                anchors.push(anchor);
+            }
+        }
     }
     with_anchors(call, &checker, entry, &anchors)
 }
@@ -99,6 +124,7 @@ fn hashes_to_store(
             ));
             Ok(Vec::new())
         }
+        FileContent::Absent if anchor.glob().is_some() => Ok(Vec::new()),
         // Not an error, since an agent may be about to create it.
         FileContent::Absent => {
             call.warn(format!(

@@ -64,6 +64,10 @@ impl AnchorChecker {
     /// Returns where the content of a checked anchor is now, since its lines may have moved.
     pub(super) fn locate(&self, entry: &Entry, anchor: &Anchor) -> Result<Anchor, Staleness> {
         let hashes = AnchorHash::stored(entry, anchor);
+        // A glob says which files an entry is about, and nothing of what they hold.
+        if hashes.is_empty() && anchor.glob().is_some() {
+            return Ok(anchor.clone());
+        }
         let content = self.content(anchor);
         if hashes.is_empty() {
             // With nothing to compare, the anchor only has to exist.

@@ -55,6 +55,11 @@ impl FileContent {
             Self::Folder | Self::Unreadable | Self::Binary(_) => true,
         }
     }
+
+    /// Returns whether it is a text file that has these lines.
+    pub fn has_lines(&self, lines: Option<&RangeInclusive<usize>>) -> bool {
+        matches!(self, Self::Text(_)) && self.has(lines)
+    }
 }
 
 /// Reads at most [`MAX_BYTES`], even if the file has grown since it was measured.

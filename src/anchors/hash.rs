@@ -76,6 +76,7 @@ impl AnchorHash {
         Some(Anchor {
             path: self.anchor.path.clone(),
             lines: Some(nearest),
+            symbol: None,
         })
     }
 }

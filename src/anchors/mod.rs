@@ -6,5 +6,5 @@ mod content;
 mod hash;
 mod line_hashes;
 
-pub use attach::{anchored, user_memory_takes_no_files, verified};
+pub use attach::{anchored, inherited, user_memory_takes_no_files, verified};
 pub use checker::{AnchorChecker, StaleAnchor, Staleness};

@@ -1,12 +1,10 @@
-//! What a reader should know before taking an entry at its word.
+//! What the briefing knows about an entry from git.
 
 use std::collections::HashSet;
 
 use super::from_git::{GitFacts, Unmerged};
 use crate::catalog::EntryView;
-use crate::model::{Kind, excerpt};
-
-const MAX_STALE_NAMED: usize = 3;
+use crate::model::Kind;
 
 pub struct Remarks {
     pub git: GitFacts,
@@ -16,21 +14,7 @@ pub struct Remarks {
 
 impl Remarks {
     pub fn on(&self, view: &EntryView) -> Vec<String> {
-        let mut remarks: Vec<String> = view
-            .disputed_with
-            .iter()
-            .map(|id| format!("disputed by {id}"))
-            .collect();
-        if let Some(verdict) = view.verdict {
-            remarks.push(verdict.to_string());
-        }
-        for stale in view.stale_anchors().into_iter().take(MAX_STALE_NAMED) {
-            remarks.push(format!(
-                "stale: {} {}",
-                excerpt(&stale.anchor.to_string(), 100),
-                stale.why
-            ));
-        }
+        let mut remarks = Vec::new();
         if let Some(author) = self.git.news.author_of(view) {
             remarks.push(format!("by {author}"));
         }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::budget::{KindCounts, Section};
+use super::budget::{BriefingItem, KindCounts, Need, Section};
 use super::committed::last_readable;
 use super::from_git::GitFacts;
-use super::lines::{bullet, entry_item, section_items};
+use super::lines::{bullet, section_items};
 use super::remarks::Remarks;
 use super::request::BriefingRequest;
 use crate::catalog::{Catalog, EntryView, Filter, Query, file_order, in_order};
@@ -17,14 +17,17 @@ use crate::index::BrokenFile;
 use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
 use crate::memory::state::{self, ModeState, StateKey};
-use crate::model::field::{FILES, STATUS};
+use crate::model::field::{CONTEXT, FILES, STATUS, TITLE};
+use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Anchor, Id, Kind, Result, Status, Storage, Time, Urgency};
+use crate::rendering::{EntryLine, Length};
 use crate::store::PROJECT_MEMORY;
 use crate::workspace::Call;
 
 /// More items than this would not fit the largest budget, so they are only counted.
 const MAX_ITEMS: usize = 600;
 const MAX_HITS: usize = 30;
+const EXCERPT_CHARS: usize = 600;
 const RECENT_DAYS: f64 = 7.0;
 const DURABLE_KINDS: [Kind; 3] = [Kind::Memory, Kind::Note, Kind::Manual];
 const KINDS_WITH_OWN_SECTION: [Kind; 4] =
@@ -48,7 +51,9 @@ pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
             git,
             recovered_files,
         },
+        request,
         placed: HashSet::new(),
+        placed_texts: HashSet::new(),
     };
     // An entry stands in the first section that wants it.
     let mut sections = vec![
@@ -76,7 +81,9 @@ struct SectionBuilder<'a> {
     /// The committed versions that stand in for broken files.
     stand_ins: Vec<Arc<Document>>,
     remarks: Remarks,
+    request: &'a BriefingRequest,
     placed: HashSet<Id>,
+    placed_texts: HashSet<String>,
 }
 
 /// The entries that bear on the work.
@@ -105,16 +112,64 @@ impl SectionBuilder<'_> {
     /// Adds those of `entries` that stand in no section yet.
     fn place(&mut self, section: &mut Section, entries: Vec<EntryView>) {
         for view in entries {
-            if !self.placed.insert(view.id) {
+            if !self.placed.insert(view.id) || self.is_repeat(&view) {
                 continue;
             }
             if section.items.len() < MAX_ITEMS {
-                section
-                    .items
-                    .push(entry_item(&view, self.remarks.on(&view)));
+                section.items.push(self.item(&view));
             } else {
                 *section.beyond.entry(view.kind.name()).or_default() += 1;
             }
+        }
+    }
+
+    /// Returns whether the same fact stands in the briefing already. Rivals and goals are acted on
+    /// by their ids, so each of those is shown.
+    fn is_repeat(&mut self, view: &EntryView) -> bool {
+        let is_fact = DURABLE_KINDS.contains(&view.kind) || view.kind == Kind::Directive;
+        let fields = [view.get(TITLE), view.get(CONTEXT)].map(Option::unwrap_or_default);
+        let words: Vec<&str> = view.text.split_whitespace().collect();
+        is_fact
+            && !self
+                .placed_texts
+                .insert(format!("{fields:?}{}", words.join(" ")))
+            && view.disputed_with.is_empty()
+    }
+
+    /// An entry that would take much of the budget comes as an excerpt.
+    fn item(&self, view: &EntryView) -> BriefingItem {
+        let is_priority = view.kind == Kind::Priority;
+        let whole = if is_priority {
+            PRIORITY_CHARS.max(self.request.max_chars / 2)
+        } else {
+            EXCERPT_CHARS.max(self.request.max_chars * 2 / 5)
+        };
+        let line = EntryLine {
+            view,
+            remarks: self.remarks.on(view),
+            length: Length {
+                whole,
+                excerpt: if is_priority {
+                    PRIORITY_CHARS
+                } else {
+                    EXCERPT_CHARS
+                },
+            },
+            words: self
+                .request
+                .task
+                .as_deref()
+                .filter(|_| !is_priority)
+                .unwrap_or_default(),
+        };
+        BriefingItem {
+            kind: view.kind.name(),
+            text: line.render(),
+            need: if is_priority {
+                Need::Always
+            } else {
+                Need::Useful
+            },
         }
     }
 
@@ -306,7 +361,10 @@ impl SectionBuilder<'_> {
     fn relevant(&self, task: Option<&str>, files: &[String]) -> Result<Relevant> {
         let mut paths = Vec::new();
         for file in files {
-            paths.push(Anchor::resolve(self.call.root(), file)?.path);
+            match Anchor::resolve(self.call.root(), file) {
+                Ok(anchor) => paths.push(anchor.path),
+                Err(problem) => self.call.warn(problem),
+            }
         }
         let mut anchored = self.anchored_to(&paths)?;
         anchored.extend(self.anchored_to(&self.remarks.git.modified)?);

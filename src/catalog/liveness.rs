@@ -7,14 +7,17 @@ use std::sync::Arc;
 use crate::model::field::{REPLACES, STATUS};
 use crate::model::{Entry, Id, Kind, Scope, Status};
 
+/// Thousands of memories may share a topic, so the others are only counted.
+const MAX_RIVALS_NAMED: usize = 3;
+
 /// Supersession and disputes among some memories.
 #[derive(Default)]
 pub struct Liveness {
-    replaced_by: HashMap<Id, Id>,
-    /// The live memories that answer each question.
-    answers: HashMap<DisputeKey, Vec<Arc<Entry>>>,
-    /// For each memory, the questions that it is not alone in answering.
-    contested: HashMap<Id, Vec<(Arc<Entry>, DisputeKey)>>,
+    /// `None` where the newer memory's file cannot be read.
+    replaced_by: HashMap<Id, Option<Id>>,
+    disputes: Vec<Dispute>,
+    /// For each memory, where it stands in the disputes that it is a part of.
+    positions: HashMap<Id, Vec<Position>>,
 }
 
 /// What only one live memory should answer.
@@ -24,15 +27,40 @@ enum DisputeKey {
     SuccessorOf(Id),
 }
 
+/// The live memories that answer one question.
+struct Dispute {
+    /// Their ids, grouped by text: two branches that learned the very same thing do not disagree.
+    sides: Vec<Vec<Id>>,
+    size: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    dispute: usize,
+    side: usize,
+}
+
 impl Liveness {
     /// `entries` are in file order. The result holds for each memory that is there together with
     /// all those that it is linked to, by `replaces` or by topic.
     pub fn among<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
-        let memories: Vec<_> = entries
+        Self::among_with_replaced(entries, Vec::new())
+    }
+
+    /// Does the same, where files that cannot be read replace the memories in `replaced`.
+    pub fn among_with_replaced<'a>(
+        entries: impl IntoIterator<Item = &'a Arc<Entry>>,
+        replaced: Vec<Id>,
+    ) -> Self {
+        let memories: Vec<&Entry> = entries
             .into_iter()
+            .map(Arc::as_ref)
             .filter(|entry| entry.kind == Kind::Memory)
             .collect();
-        let mut liveness = Self::default();
+        let mut liveness = Self {
+            replaced_by: replaced.into_iter().map(|id| (id, None)).collect(),
+            ..Self::default()
+        };
         let mut replaces = HashMap::new();
         for memory in &memories {
             let Some(mut older) = memory.get(REPLACES) else {
@@ -41,39 +69,51 @@ impl Liveness {
             older.retain(|id| *id != memory.id);
             liveness
                 .replaced_by
-                .extend(older.iter().map(|old| (*old, memory.id)));
+                .extend(older.iter().map(|old| (*old, Some(memory.id))));
             replaces.insert(memory.id, older);
         }
+        let mut answers: HashMap<DisputeKey, Vec<&Entry>> = HashMap::new();
         for memory in memories {
             if !liveness.is_live(memory) {
                 continue;
             }
-            let mut keys: Vec<_> = ancestors(memory.id, &replaces)
-                .into_iter()
-                .map(DisputeKey::SuccessorOf)
-                .collect();
-            if let Some(topic) = memory.topic_key() {
-                keys.push(DisputeKey::Topic(memory.location.file.scope, topic));
-            }
-            for key in keys {
-                liveness
-                    .answers
-                    .entry(key)
+            for older in ancestors(memory.id, &replaces) {
+                answers
+                    .entry(DisputeKey::SuccessorOf(older))
                     .or_default()
-                    .push(memory.clone());
+                    .push(memory);
+            }
+            if let Some(topic) = memory.topic_key() {
+                let key = DisputeKey::Topic(memory.location.file.scope, topic);
+                answers.entry(key).or_default().push(memory);
             }
         }
-        liveness.answers.retain(|_, memories| memories.len() > 1);
-        for (key, memories) in &liveness.answers {
-            for memory in memories {
-                liveness
-                    .contested
-                    .entry(memory.id)
-                    .or_default()
-                    .push((memory.clone(), key.clone()));
-            }
+        for memories in answers.into_values().filter(|memories| memories.len() > 1) {
+            liveness.add_dispute(memories);
         }
         liveness
+    }
+
+    fn add_dispute(&mut self, mut memories: Vec<&Entry>) {
+        memories.sort_by_key(|memory| memory.id);
+        let dispute = self.disputes.len();
+        let mut sides: Vec<Vec<Id>> = Vec::new();
+        let mut side_by_text = HashMap::new();
+        for memory in &memories {
+            let side = *side_by_text.entry(&memory.text).or_insert(sides.len());
+            if side == sides.len() {
+                sides.push(Vec::new());
+            }
+            sides[side].push(memory.id);
+            self.positions
+                .entry(memory.id)
+                .or_default()
+                .push(Position { dispute, side });
+        }
+        self.disputes.push(Dispute {
+            sides,
+            size: memories.len(),
+        });
     }
 
     /// Returns `None` for a kind that has no status.
@@ -95,21 +135,50 @@ impl Liveness {
     }
 
     pub fn replaced_by(&self, id: Id) -> Option<Id> {
-        self.replaced_by.get(&id).copied()
+        *self.replaced_by.get(&id)?
     }
 
-    /// Returns the other live memories that answer the same question, by id.
+    /// Returns the first few of the other live memories that answer the same question, by id.
     pub fn disputed_with(&self, id: Id) -> Vec<Id> {
-        let mut rivals = BTreeSet::new();
-        for (memory, key) in self.contested.get(&id).map_or(&[][..], Vec::as_slice) {
-            for other in &self.answers[key] {
-                // Two branches that learned the very same thing do not disagree.
-                if other.id != id && other.text != memory.text {
-                    rivals.insert(other.id);
-                }
+        self.some_rivals(id)
+            .into_iter()
+            .take(MAX_RIVALS_NAMED)
+            .collect()
+    }
+
+    /// Returns how many rivals a memory has. In several large disputes at once, it may have more.
+    pub fn rival_count(&self, id: Id) -> usize {
+        let mut count = self.some_rivals(id).len();
+        for position in self.positions_of(id) {
+            let dispute = &self.disputes[position.dispute];
+            let others = dispute.size - dispute.sides[position.side].len();
+            if others > MAX_RIVALS_NAMED {
+                count = count.max(others);
             }
         }
-        rivals.into_iter().collect()
+        count
+    }
+
+    /// Returns the first few rivals from each of a memory's disputes.
+    fn some_rivals(&self, id: Id) -> BTreeSet<Id> {
+        let mut rivals = BTreeSet::new();
+        for position in self.positions_of(id) {
+            let sides = &self.disputes[position.dispute].sides;
+            let other_sides = sides[..position.side]
+                .iter()
+                .chain(&sides[position.side + 1..]);
+            rivals.extend(
+                other_sides
+                    .flatten()
+                    .filter(|other| **other != id)
+                    .take(MAX_RIVALS_NAMED),
+            );
+        }
+        rivals
+    }
+
+    fn positions_of(&self, id: Id) -> &[Position] {
+        self.positions.get(&id).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::filter::{Filter, Query};
 use super::order::file_order;
+use super::relevant::{Work, above_floor};
 use super::selection::Selection;
 use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
@@ -153,6 +154,26 @@ impl<'a> Catalog<'a> {
                     score: found.score,
                 })
                 .collect())
+        })
+    }
+
+    /// Returns the entries whose words bear on the work, the best first. Unlike a search, it
+    /// returns nothing when nothing is close.
+    pub fn relevant(&self, work: Work, filter: &Filter) -> Result<Vec<EntryView>> {
+        self.ask(&filter.kinds, |snapshot| {
+            let shards = snapshot.searched_shards()?;
+            let in_play = Filter {
+                paths: work.paths.into(),
+                ..filter.clone()
+            };
+            let all = Selection::new(filter, snapshot, &shards)?;
+            let on_files = Selection::new(&in_play, snapshot, &shards)?;
+            let mut groups: Vec<&dyn Admission> = vec![&all];
+            if !work.paths.is_empty() {
+                groups.push(&on_files);
+            }
+            let rated = search::rate(&as_shards(&shards), work.words, &groups)?;
+            snapshot.views(above_floor(rated, work))
         })
     }
 

@@ -41,7 +41,7 @@ impl<'a> Selection<'a> {
             &filter.kinds
         };
         let kinds = wanted.iter().fold(0, |bits, kind| bits | 1 << *kind as u16);
-        let required = required_attributes(filter);
+
         let mut selection = Self {
             filter,
             snapshot,
@@ -59,7 +59,7 @@ impl<'a> Selection<'a> {
                 } else {
                     None
                 },
-                allowed: allowed_slots(shard, filter, &required)?,
+                allowed: allowed_slots(shard, filter)?,
                 excluded: slots_with_ids(shard, &filter.except_ids)?,
             });
         }
@@ -72,7 +72,8 @@ impl<'a> Selection<'a> {
         if self.filter.include_inactive {
             return Ok(());
         }
-        let replaced = self.snapshot.gather(|reader| reader.replaced_ids())?;
+        let mut replaced = self.snapshot.gather(|reader| reader.replaced_ids())?;
+        replaced.extend(self.snapshot.replaced_by_broken_files()?);
         for (shard, selection) in shards.iter().zip(&mut self.shards) {
             if shard.area() == Area::Memories {
                 selection.excluded.extend(slots_with_ids(shard, &replaced)?);
@@ -150,7 +151,7 @@ fn days_of(filter: &Filter) -> RangeInclusive<Time> {
 }
 
 /// Returns groups of attributes. An entry needs one of each group.
-fn required_attributes(filter: &Filter) -> Vec<Vec<Attribute>> {
+fn required_attributes(shard: &IndexShard, filter: &Filter) -> Result<Vec<Vec<Attribute>>> {
     let tags = filter
         .tags
         .iter()
@@ -162,6 +163,7 @@ fn required_attributes(filter: &Filter) -> Vec<Vec<Attribute>> {
         let at_or_above: HashSet<&Path> = named.iter().flat_map(|path| path.ancestors()).collect();
         let mut anchors: Vec<_> = named.into_iter().map(Attribute::anchored_below).collect();
         anchors.extend(at_or_above.into_iter().map(Attribute::anchored_at));
+        anchors.extend(shard.glob_matches(&filter.paths)?);
         groups.push(anchors);
     }
     if let Some(topic) = &filter.topic {
@@ -179,14 +181,10 @@ fn required_attributes(filter: &Filter) -> Vec<Vec<Attribute>> {
                 .collect(),
         );
     }
-    groups
+    Ok(groups)
 }
 
-fn allowed_slots(
-    shard: &IndexShard,
-    filter: &Filter,
-    required: &[Vec<Attribute>],
-) -> Result<Option<HashSet<u32>>> {
+fn allowed_slots(shard: &IndexShard, filter: &Filter) -> Result<Option<HashSet<u32>>> {
     if filter.scope.is_some_and(|scope| scope != shard.scope()) {
         return Ok(Some(HashSet::new()));
     }
@@ -194,7 +192,7 @@ fn allowed_slots(
         Some(ids) => Some(slots_with_ids(shard, ids)?),
         None => None,
     };
-    for group in required {
+    for group in &required_attributes(shard, filter)? {
         let mut slots = HashSet::new();
         for attribute in group {
             slots.extend(shard.slots_with(attribute)?);

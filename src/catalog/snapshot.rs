@@ -51,9 +51,14 @@ impl CatalogSnapshot<'_> {
         self.gather(|reader| reader.broken_files())
     }
 
+    pub fn replaced_by_broken_files(&self) -> Result<Vec<Id>> {
+        self.gather(|reader| reader.salvaged_replaces())
+    }
+
     pub fn is_replaced(&self, memory: &Entry) -> Result<bool> {
         let successors = self.with_attribute(&Attribute::replaces(memory.id))?;
-        Ok(successors.iter().any(|successor| successor.id != memory.id))
+        Ok(successors.iter().any(|successor| successor.id != memory.id)
+            || self.replaced_by_broken_files()?.contains(&memory.id))
     }
 
     fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
@@ -62,15 +67,23 @@ impl CatalogSnapshot<'_> {
 
     /// Works out the state of each entry.
     pub fn views(&self, entries: Vec<Arc<Entry>>) -> Result<Vec<EntryView>> {
-        let liveness = Liveness::among(&self.with_linked(&entries)?);
+        let liveness = Liveness::among_with_replaced(
+            &self.with_linked(&entries)?,
+            self.replaced_by_broken_files()?,
+        );
         let mut views = Vec::with_capacity(entries.len());
         for entry in entries {
+            let evidence = self.evidence_on(&entry)?;
             views.push(EntryView {
                 status: liveness.status(&entry),
                 is_live: liveness.is_live(&entry) && !entry.has_expired(self.expiry),
                 replaced_by: liveness.replaced_by(entry.id),
                 disputed_with: liveness.disputed_with(entry.id),
-                verdict: self.verdict(&entry)?,
+                rival_count: liveness.rival_count(entry.id),
+                verdict: verdict(&evidence),
+                is_contradicted: evidence
+                    .iter()
+                    .any(|about| about.get(STANCE) == Some(Stance::Contradicts)),
                 checker: self.checker.clone(),
                 entry,
             });
@@ -116,31 +129,35 @@ impl CatalogSnapshot<'_> {
         Ok(linked)
     }
 
-    fn verdict(&self, entry: &Entry) -> Result<Option<Verdict>> {
-        if entry.kind != Kind::Hypothesis {
-            return Ok(None);
-        }
-        let mut assessments = Vec::new();
-        for shard in self.listed_shards()? {
-            for (sort_time, about) in shard.timed_entries_with(&Attribute::hypothesis(entry.id))? {
-                if about.kind == Kind::Assessment
-                    && let Some(stance) = about.get(STANCE)
-                {
-                    assessments.push((sort_time, about, stance));
-                }
+    /// Returns the entries that were recorded about a hypothesis, oldest first.
+    fn evidence_on(&self, entry: &Entry) -> Result<Vec<Arc<Entry>>> {
+        let mut evidence = Vec::new();
+        if entry.kind == Kind::Hypothesis {
+            for shard in self.listed_shards()? {
+                evidence.extend(shard.timed_entries_with(&Attribute::hypothesis(entry.id))?);
             }
         }
-        let latest =
-            assessments
-                .into_iter()
-                .max_by(|(one_time, one, _), (other_time, other, _)| {
-                    one_time
-                        .cmp(other_time)
-                        .then_with(|| file_order(one, other))
-                });
-        Ok(latest.map(|(_, _, stance)| match stance {
+        evidence.sort_by(|(one_time, one), (other_time, other)| {
+            one_time
+                .cmp(other_time)
+                .then_with(|| file_order(one, other))
+        });
+        Ok(evidence.into_iter().map(|(_, about)| about).collect())
+    }
+}
+
+/// The latest assessment with a stance settles a hypothesis.
+fn verdict(evidence: &[Arc<Entry>]) -> Option<Verdict> {
+    let assessments = evidence
+        .iter()
+        .filter(|about| about.kind == Kind::Assessment);
+    Some(
+        match assessments
+            .filter_map(|about| about.get(STANCE))
+            .next_back()?
+        {
             Stance::Supports => Verdict::Confirmed,
             Stance::Contradicts => Verdict::Refuted,
-        }))
-    }
+        },
+    )
 }

@@ -21,10 +21,14 @@ pub struct EntryView {
     /// False for a superseded or retracted memory, and for expired Working Memory.
     pub is_live: bool,
     pub replaced_by: Option<Id>,
-    /// The other live memories that answer the same question.
+    /// The first few of the other live memories that answer the same question.
     pub disputed_with: Vec<Id>,
+    /// How many of those there are.
+    pub rival_count: usize,
     /// `None` for an open hypothesis, and for any other kind.
     pub verdict: Option<Verdict>,
+    /// Whether it is a hypothesis that some recorded evidence speaks against.
+    pub is_contradicted: bool,
     /// Staleness takes reading the project's code, so it is worked out only when asked for.
     pub(super) checker: Rc<AnchorChecker>,
 }

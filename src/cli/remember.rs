@@ -22,7 +22,7 @@ pub struct RememberArgs {
     /// Tags, as in db,ops
     #[arg(short, long = "tag", value_name = "TAG", value_delimiter = ',')]
     tags: Vec<String>,
-    /// A file that it is about, as path or path:10-24; may be repeated
+    /// A file that it is about, as path, path:10-24 or a glob; may be repeated
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<String>,
     /// The memories that it replaces
@@ -66,12 +66,17 @@ impl RememberArgs {
         Ok(json!({
             "text": input::text(&self.text)?,
             "topic": self.topic,
-            "tags": self.tags,
-            "files": input::relative_to_root(globals, &self.files),
+            "tags": unless_empty(self.tags.clone()),
+            "files": unless_empty(input::relative_to_root(globals, &self.files)),
             "replaces": self.replaces,
             "scope": self.user.then_some("user"),
         }))
     }
+}
+
+/// A list that is left out is taken over from the memories that are replaced.
+fn unless_empty(list: Vec<String>) -> Option<Vec<String>> {
+    (!list.is_empty()).then_some(list)
 }
 
 fn print_reply(reply: RememberReply) -> Result<ExitCode> {

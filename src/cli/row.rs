@@ -51,6 +51,12 @@ fn caveats(entry: &ListedEntry) -> Vec<String> {
     for id in &entry.disputed_with {
         caveats.push(format!("disputed with {id}"));
     }
+    if let Some(count) = entry.disputed_with_count {
+        caveats.push(format!("{count} rivals in all"));
+    }
+    if let Some(chars) = entry.whole_chars {
+        caveats.push(format!("an excerpt of {chars} characters"));
+    }
     caveats
         .iter()
         .map(|caveat| paint(ALERT, format!("[{caveat}]")))

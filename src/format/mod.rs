@@ -18,6 +18,7 @@ mod json_print;
 mod layout;
 pub mod merge;
 mod plain_yaml;
+pub mod salvage;
 pub mod secrets;
 mod sections;
 mod single;

@@ -1,12 +1,14 @@
 //! The values, other than words, that entries are looked up by.
 
+use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
 use super::error::IndexResult;
 use crate::model::field::{FILES, GOAL, HYPOTHESIS, REPLACES, TAGS};
-use crate::model::{Anchor, Entry, Id, Kind};
+use crate::model::{Anchor, Entry, Glob, Id, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
@@ -55,20 +57,37 @@ impl Attribute {
         Self::new("below", plain_path(folder))
     }
 
+    /// Some values must be tried one by one, as a glob must. Each is filed under a `head` that all
+    /// its matches lead to, so that few are tried.
+    fn under_head(name: &'static str, head: &str, pattern: &str) -> Self {
+        Self::new(name, format!("{head}\t{pattern}"))
+    }
+
+    /// Returns what follows the head.
+    fn pattern(&self) -> &str {
+        self.value
+            .split_once('\t')
+            .map_or("", |(_, pattern)| pattern)
+    }
+
     fn all_of(entry: &Entry) -> Vec<Self> {
         let mut all = Vec::new();
         for tag in entry.get(TAGS).unwrap_or_default() {
             all.extend(Self::tag(&tag));
         }
         for file in entry.get(FILES).unwrap_or_default() {
-            let path = PathBuf::from(Anchor::parse(&file).path);
-            all.push(Self::anchored_at(&path));
+            let anchor = Anchor::parse(&file);
+            let path = Path::new(&anchor.path);
+            all.push(Self::anchored_at(path));
             all.extend(
                 path.ancestors()
                     .skip(1)
                     .take(MAX_FOLDERS)
                     .map(Self::anchored_below),
             );
+            if let Some(glob) = anchor.glob() {
+                all.push(Self::under_head("glob", glob.folder(), glob.as_str()));
+            }
         }
         if let Some(goal) = entry.get(GOAL) {
             all.push(Self::goal(goal));
@@ -117,6 +136,65 @@ pub(super) fn keys_with(db: &Connection, attribute: &Attribute) -> IndexResult<V
         db.prepare_cached("SELECT entry FROM attribute WHERE name = ? AND value = ?")?;
     let keys = select.query_map(params![attribute.name, attribute.value], |row| row.get(0))?;
     Ok(keys.collect::<Result<_, _>>()?)
+}
+
+/// Returns the globs in the index that match one of `paths`.
+pub(super) fn globs_matching(db: &Connection, paths: &[String]) -> IndexResult<Vec<Attribute>> {
+    let folders = paths.iter().flat_map(|path| Path::new(path).ancestors());
+    let heads = folders.filter_map(Path::to_str).collect();
+    let mut globs = under_heads(db, "glob", &heads)?;
+    globs.retain(|attribute| {
+        Glob::new(attribute.pattern())
+            .is_some_and(|glob| paths.iter().any(|path| glob.matches(path)))
+    });
+    Ok(globs)
+}
+
+/// Returns the anchored paths in the index that `glob` matches.
+pub(super) fn anchors_matching(db: &Connection, glob: &Glob) -> IndexResult<Vec<Attribute>> {
+    let mut select = db.prepare_cached(
+        "SELECT DISTINCT value FROM attribute
+         WHERE name = 'at' AND value >= ?1 AND value < ?1 || char(1114111)",
+    )?;
+    let mut anchors = Vec::new();
+    for path in select.query_map([glob.folder()], |row| row.get::<_, String>(0))? {
+        let path = path?;
+        if glob.matches(&path) {
+            anchors.push(Attribute::new("at", path));
+        }
+    }
+    Ok(anchors)
+}
+
+/// Returns each value that is filed under one of `heads`. It leaps through both sorted lists, so
+/// its cost follows the shorter one.
+fn under_heads(
+    db: &Connection,
+    name: &'static str,
+    heads: &BTreeSet<&str>,
+) -> IndexResult<Vec<Attribute>> {
+    let mut select = db.prepare_cached(
+        "SELECT value FROM attribute WHERE name = ? AND value > ? ORDER BY value LIMIT 1",
+    )?;
+    let mut found = Vec::new();
+    let mut after = String::new();
+    while let Some(value) = select
+        .query_row([name, &after], |row| row.get::<_, String>(0))
+        .optional()?
+    {
+        let head = value.split('\t').next().unwrap_or_default();
+        if heads.contains(head) {
+            found.push(Attribute::new(name, &value));
+            after = value;
+            continue;
+        }
+        let later = (Bound::Excluded(head), Bound::Unbounded);
+        let Some(next_head) = heads.range::<str, _>(later).next() else {
+            break;
+        };
+        after = value.max((*next_head).to_owned());
+    }
+    Ok(found)
 }
 
 /// Returns the keys of the memories that replace another, or share their topic with another.

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::area::Area;
 use super::error::{IndexError, IndexResult};
+use crate::model::Id;
 use crate::store::FileStat;
 
 pub const BUCKETS: usize = 256;
@@ -141,6 +142,7 @@ pub struct FileRecord<'a> {
     pub digest: i64,
     pub problem: Option<String>,
     pub notices: Vec<String>,
+    pub replaces: &'a [Id],
 }
 
 /// Adds a file's row or changes it, and returns its id.
@@ -151,16 +153,18 @@ pub fn put(
     file: &FileRecord,
 ) -> IndexResult<i64> {
     let notices = (!file.notices.is_empty()).then(|| serde_json::json!(file.notices).to_string());
+    let replaces =
+        (!file.replaces.is_empty()).then(|| serde_json::json!(file.replaces).to_string());
     let stamp = file.stamp.0.cast_signed();
     if let Some(id) = known_id {
         db.prepare_cached(
-            "UPDATE file SET stamp = ?, digest = ?, problem = ?, notices = ? WHERE id = ?",
+            "UPDATE file SET stamp = ?, digest = ?, problem = ?, notices = ?, replaces = ? WHERE id = ?",
         )?
-        .execute(params![stamp, file.digest, file.problem, notices, id])?;
+        .execute(params![stamp, file.digest, file.problem, notices, replaces, id])?;
         return Ok(id);
     }
     let bucket = bucket_of(file.path) as i64;
-    db.prepare_cached("INSERT INTO file VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?
+    db.prepare_cached("INSERT INTO file VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             file.path,
             area.number(),
@@ -168,7 +172,8 @@ pub fn put(
             stamp,
             file.digest,
             file.problem,
-            notices
+            notices,
+            replaces
         ])?;
     Ok(db.last_insert_rowid())
 }
@@ -177,6 +182,19 @@ pub fn delete(db: &Connection, id: i64) -> IndexResult<()> {
     db.prepare_cached("DELETE FROM file WHERE id = ?")?
         .execute([id])?;
     Ok(())
+}
+
+/// Returns the ids that broken memory files name under `replaces`.
+pub fn salvaged_replaces(db: &Connection) -> IndexResult<Vec<Id>> {
+    let mut select = db.prepare_cached(
+        "SELECT replaces FROM file INDEXED BY file_with_remarks
+         WHERE area = ? AND (problem IS NOT NULL OR notices IS NOT NULL) AND replaces IS NOT NULL",
+    )?;
+    let mut ids = Vec::new();
+    for json in select.query_map([Area::Memories.number()], |row| row.get::<_, String>(0))? {
+        ids.extend(serde_json::from_str::<Vec<Id>>(&json?).map_err(IndexError::damaged)?);
+    }
+    Ok(ids)
 }
 
 /// A file that could not be read.

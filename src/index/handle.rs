@@ -55,6 +55,7 @@ impl Index {
                 &LoadedFile {
                     stat: None,
                     content: Ok(document.clone()),
+                    salvaged_replaces: Vec::new(),
                 },
             )?;
             writer.finish()?;

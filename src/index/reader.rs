@@ -88,9 +88,21 @@ impl<'a> Reader<'a> {
 
     /// Returns each id that a memory of this store replaces.
     pub fn replaced_ids(&self) -> Result<Vec<Id>> {
+        self.ask_of_memories(attribute::replaced_ids)
+    }
+
+    /// Returns each id that a memory would replace, if its file could be understood.
+    pub fn salvaged_replaces(&self) -> Result<Vec<Id>> {
+        self.ask_of_memories(files::salvaged_replaces)
+    }
+
+    fn ask_of_memories(
+        &self,
+        ask: fn(&rusqlite::Connection) -> IndexResult<Vec<Id>>,
+    ) -> Result<Vec<Id>> {
         match &self.state.database {
             Some(database) if self.areas.contains(&Area::Memories) => {
-                Ok(attribute::replaced_ids(&database.connection)?)
+                Ok(ask(&database.connection)?)
             }
             _ => Ok(Vec::new()),
         }

@@ -16,7 +16,8 @@ CREATE TABLE file (
     stamp INTEGER NOT NULL,    -- a hash of its path and stat; 0 if it must be read again
     digest INTEGER NOT NULL,   -- a hash of its text
     problem TEXT,              -- why it cannot be read
-    notices TEXT               -- a JSON list of what is doubtful in it
+    notices TEXT,              -- a JSON list of what is doubtful in it
+    replaces TEXT              -- a JSON list of the ids that it names, though it cannot be read
 ) STRICT;
 CREATE INDEX file_by_bucket ON file (area, bucket);
 CREATE INDEX file_with_remarks ON file (area) WHERE problem IS NOT NULL OR notices IS NOT NULL;

@@ -12,7 +12,7 @@ use super::entries;
 use super::error::{IndexError, IndexResult};
 use super::files::BucketSums;
 use super::segment::{self, STATS, TIMES, WORDS};
-use crate::model::{Entry, Id, Result, Scope, Time};
+use crate::model::{Entry, Glob, Id, Result, Scope, Time};
 use crate::search::{DocStats, Posting, Shard, Spelling, Totals};
 use crate::store::Store;
 
@@ -137,6 +137,15 @@ impl IndexShard<'_> {
 
     pub fn area(&self) -> Area {
         self.area
+    }
+
+    /// Returns the attributes that tie an entry to one of `paths` by a glob, on either side.
+    pub fn glob_matches(&self, paths: &[String]) -> Result<Vec<Attribute>> {
+        let mut matches = attribute::globs_matching(self.db, paths)?;
+        for glob in paths.iter().filter_map(|path| Glob::new(path)) {
+            matches.extend(attribute::anchors_matching(self.db, &glob)?);
+        }
+        Ok(matches)
     }
 
     pub fn slots_with(&self, attribute: &Attribute) -> Result<Vec<u32>> {

@@ -228,7 +228,7 @@ pub fn clear(db: &Connection, area: Area) -> IndexResult<()> {
     segment::delete_from(db, area, 0)
 }
 
-fn file_record<'a>(path: &'a str, loaded: &LoadedFile) -> FileRecord<'a> {
+fn file_record<'a>(path: &'a str, loaded: &'a LoadedFile) -> FileRecord<'a> {
     let stamp = Stamp::of(path, loaded.stat.as_ref());
     match &loaded.content {
         Ok(document) => FileRecord {
@@ -237,16 +237,19 @@ fn file_record<'a>(path: &'a str, loaded: &LoadedFile) -> FileRecord<'a> {
             digest: xxh3_64(document.text().as_bytes()).cast_signed(),
             problem: None,
             notices: document.notices().iter().map(ToString::to_string).collect(),
+            replaces: &[],
         },
         Err(problem) => {
             let problem = problem.to_string();
-            let digest = !xxh3_64(problem.as_bytes()).cast_signed();
+            let known = format!("{problem}{:?}", loaded.salvaged_replaces);
+            let digest = !xxh3_64(known.as_bytes()).cast_signed();
             FileRecord {
                 path,
                 stamp,
                 digest,
                 problem: Some(problem),
                 notices: Vec::new(),
+                replaces: &loaded.salvaged_replaces,
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Durable memories, a file each. A new memory names those that it replaces, and their files are
+//! Durable memories, a file each. A new memory names those that it replaces, and their text is
 //! not touched.
 
 use std::sync::Arc;
@@ -10,52 +10,107 @@ use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
 use crate::workspace::Call;
 
+/// A topic that more live memories share is a category, and no question that one memory answers.
+const MAX_REPLACED_BY_TOPIC: usize = 10;
+
 #[derive(Default)]
 pub struct NewMemory {
     pub text: String,
     pub topic: Option<String>,
     pub replaces: Vec<Id>,
-    pub tags: Vec<String>,
-    pub files: Vec<String>,
+    /// `None` keeps those of the memories that it replaces, and so it does for `files`.
+    pub tags: Option<Vec<String>>,
+    pub files: Option<Vec<String>>,
     pub scope: Scope,
 }
 
 /// Stores a memory. It replaces those that it names, and the live ones with the same topic.
 pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
-    if new.scope == Scope::User && !new.files.is_empty() {
+    if new.scope == Scope::User && new.files.as_ref().is_some_and(|files| !files.is_empty()) {
         return Err(anchors::user_memory_takes_no_files());
     }
     let memory = Entry::new(Kind::Memory, &required_text("text", &new.text)?)
         .with(STATUS, Status::Active)
-        .with(TOPIC, new.topic)
-        .with(TAGS, clean_tags(&new.tags));
-    let memory = anchors::anchored(call, memory, &new.files)?;
-    for id in &new.replaces {
-        check_replaceable(call, *id)?;
-    }
+        .with(TOPIC, new.topic.clone())
+        .with(TAGS, new.tags.as_deref().map(clean_tags));
+    let memory = anchors::anchored(call, memory, new.files.as_deref().unwrap_or_default())?;
     call.write_to(call.stores().get(new.scope)?, |txn| {
         // Looked up under the lock, so that two processes do not both answer one topic.
-        let mut replaces = holders_of_topic(call, &memory, new.scope)?;
-        replaces.extend(&new.replaces);
-        replaces.sort();
-        replaces.dedup();
-        txn.add(memory.clone().with(REPLACES, replaces))
+        let replaced = to_be_replaced(call, &memory, &new)?;
+        for old in replaced.iter().filter(|old| !old.location.has_written_id) {
+            // This writes its id down. Rewording or renaming it would otherwise bring it back.
+            txn.update(old, old, false)?;
+        }
+        let ids: Vec<Id> = replaced.iter().map(|old| old.id).collect();
+        let memory = with_inherited_fields(call, memory.clone(), &new, &replaced)?;
+        txn.add(memory.with(REPLACES, ids))
     })
 }
 
-fn check_replaceable(call: &Call, id: Id) -> Result<()> {
-    let kind = Catalog::of(call).get(id, Kind::ALL)?.kind;
-    if kind != Kind::Memory {
+/// Returns the memories that `new` names or shares its topic with, by id.
+fn to_be_replaced(call: &Call, memory: &Entry, new: &NewMemory) -> Result<Vec<Arc<Entry>>> {
+    let mut replaced = holders_of_topic(call, memory, new.scope)?;
+    replaced.retain(|holder| !new.replaces.contains(&holder.id));
+    if replaced.len() > MAX_REPLACED_BY_TOPIC {
         return Err(Error::invalid(format!(
-            "Only a memory can be replaced, and {id} is of kind {kind}. \
-             Use update_memory or forget_memory."
+            "{} memories have this topic, and one with the same topic would replace them all. \
+             Give it as a tag, or name them in replaces.",
+            replaced.len()
         )));
     }
-    Ok(())
+    for id in &new.replaces {
+        replaced.push(replaceable(call, *id, new.scope)?);
+    }
+    replaced.sort_by_key(|old| old.id);
+    replaced.dedup_by_key(|old| old.id);
+    Ok(replaced)
+}
+
+fn replaceable(call: &Call, id: Id, scope: Scope) -> Result<Arc<Entry>> {
+    let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
+    if old.kind != Kind::Memory {
+        return Err(Error::invalid(format!(
+            "Only a memory can be replaced, and {id} is of kind {}. \
+             Use update_memory or forget_memory.",
+            old.kind
+        )));
+    }
+    if old.location.file.scope != scope {
+        return Err(Error::invalid(format!(
+            "{id} is in another scope ({}), so those who read it would not see it replaced. \
+             Remember this in that scope, or leave out replaces and forget {id}.",
+            old.file()
+        )));
+    }
+    Ok(old)
+}
+
+/// Gives a memory what the call left out, from those that it replaces.
+fn with_inherited_fields(
+    call: &Call,
+    mut memory: Entry,
+    new: &NewMemory,
+    replaced: &[Arc<Entry>],
+) -> Result<Entry> {
+    if new.tags.is_none() {
+        let tags: Vec<String> = replaced
+            .iter()
+            .flat_map(|old| old.get(TAGS).unwrap_or_default())
+            .collect();
+        memory = memory.with(TAGS, clean_tags(&tags));
+    }
+    if new.files.is_none() && new.scope != Scope::User {
+        memory = anchors::inherited(call, memory, replaced)?;
+    }
+    Ok(memory)
 }
 
 /// Returns the live memories in `scope` that have the topic of `memory`.
-pub(super) fn holders_of_topic(call: &Call, memory: &Entry, scope: Scope) -> Result<Vec<Id>> {
+pub(super) fn holders_of_topic(
+    call: &Call,
+    memory: &Entry,
+    scope: Scope,
+) -> Result<Vec<Arc<Entry>>> {
     let Some(topic) = memory.topic_key() else {
         return Ok(Vec::new());
     };
@@ -67,5 +122,5 @@ pub(super) fn holders_of_topic(call: &Call, memory: &Entry, scope: Scope) -> Res
     };
     let mut holders = Catalog::of(call).all(&filter)?;
     holders.sort_by(|one, other| file_order(one, other));
-    Ok(holders.iter().map(|holder| holder.id).collect())
+    Ok(holders.into_iter().map(|holder| holder.entry).collect())
 }

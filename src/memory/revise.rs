@@ -10,6 +10,8 @@ use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, UR
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
 use crate::workspace::Call;
 
+const MAX_RIVALS_WARNED_OF: usize = 3;
+
 /// A goal has a rank, and a directive an urgency.
 #[derive(Clone, Copy, Debug)]
 pub enum Priority {
@@ -44,8 +46,12 @@ pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
     if stored.kind == Kind::Memory {
         let holders = memories::holders_of_topic(call, &stored, scope)?;
         // Only a live memory has rivals.
-        if holders.contains(&id) {
-            for other in holders.into_iter().filter(|other| *other != id) {
+        if holders.iter().any(|holder| holder.id == id) {
+            let others = holders
+                .iter()
+                .map(|holder| holder.id)
+                .filter(|other| *other != id);
+            for other in others.take(MAX_RIVALS_WARNED_OF) {
                 call.warn(format!(
                     "Memory {other} has the same topic. Forget one, or replace both."
                 ));

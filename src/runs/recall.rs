@@ -1,38 +1,40 @@
 //! The memories that go into a step's instructions.
 
-use crate::catalog::{Catalog, EntryView, Query};
-use crate::model::field::LEARNINGS;
-use crate::model::{Id, Result, excerpt};
-
+use crate::catalog::{Catalog, Filter, Floor, Work};
+use crate::model::{Id, Result};
+use crate::rendering::{EntryLine, Length};
 use crate::workspace::Call;
 
-const EXCERPT_CHARS: usize = 400;
+const LENGTH: Length = Length {
+    whole: 800,
+    excerpt: 400,
+};
 
-/// Returns a Markdown list of the entries that best match `prose`, leaving out the run's own.
-/// It is empty if none matches.
+/// Returns a Markdown list of the entries that bear on `prose`, leaving out the run's own.
+/// It is empty if none does.
 pub fn recall_lines(call: &Call, prose: &str, limit: usize, run_id: Id) -> Result<String> {
-    let hits = Catalog::of(call).search(&Query::prose(prose, limit + 1))?;
-
-    Ok(hits
+    let work = Work {
+        words: prose,
+        paths: &[],
+        floor: Floor::Step,
+    };
+    let filter = Filter {
+        except_ids: vec![run_id],
+        ..Filter::default()
+    };
+    let mut list = String::new();
+    for view in Catalog::of(call)
+        .relevant(work, &filter)?
         .iter()
-        .filter(|hit| hit.view.id != run_id)
         .take(limit)
-        .map(|hit| list_item(&hit.view))
-        .collect())
-}
-
-fn list_item(entry: &EntryView) -> String {
-    let verdict = match entry.verdict {
-        Some(verdict) => format!("{verdict} "),
-        None => String::new(),
-    };
-    let text = excerpt(&entry.text, EXCERPT_CHARS);
-    let learnings = match entry.get(LEARNINGS) {
-        Some(learnings) => format!(" Learned: {}", excerpt(&learnings, EXCERPT_CHARS)),
-        None => String::new(),
-    };
-    format!(
-        "- {verdict}{} {}: {text}{learnings}\n",
-        entry.kind, entry.id
-    )
+    {
+        let line = EntryLine {
+            view,
+            remarks: Vec::new(),
+            length: LENGTH,
+            words: prose,
+        };
+        list.push_str(&line.render());
+    }
+    Ok(list)
 }

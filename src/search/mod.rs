@@ -2,11 +2,13 @@
 //! own, and reads an index through the [`Shard`] trait. docs/search.md says what a user sees.
 
 mod dates;
+mod excerpt;
 mod matches;
 mod meaning;
 mod passages;
 mod query;
 mod rank;
+mod relevance;
 mod select;
 #[cfg(feature = "semantic")]
 pub mod semantic;
@@ -15,10 +17,12 @@ mod spelling;
 mod terms;
 mod words;
 
+pub use excerpt::best_passage;
 pub use matches::{Admission, find};
 pub use meaning::Reranker;
 pub use passages::{each_indexed_word, ends_in_question};
 pub use query::{QUOTES, asks_for_newest};
+pub use relevance::{Rated, rate};
 pub use select::{Address, newest};
 pub use shard::{DocStats, Posting, Shard, Totals};
 pub use spelling::Spelling;

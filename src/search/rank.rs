@@ -135,6 +135,36 @@ pub fn scores(
     Ok(scorer.scores)
 }
 
+/// The scores for a query's own terms, with no misspellings, dates or neighbours.
+pub struct ExactScores {
+    pub by_slot: Vec<Vec<DocScore>>,
+    /// For each term of the query. `None` if no entry has it.
+    pub idfs: Vec<Option<f32>>,
+    /// The idf of a term that one entry has.
+    pub unit: f32,
+    pub entry_count: f32,
+}
+
+pub fn exact_scores(shards: &[&dyn Shard], query: &ParsedQuery) -> Result<ExactScores> {
+    let mut scorer = Scorer {
+        lends: false,
+        ..Scorer::new(shards, query)
+    };
+    let mut idfs = Vec::new();
+    for term in &query.terms {
+        let postings = TermPostings::of_term(shards, &term.text, term)?;
+        let holders = postings.entry_count() as f32;
+        idfs.push((holders > 0.0).then(|| idf(scorer.entry_count, holders)));
+        scorer.add(&postings);
+    }
+    Ok(ExactScores {
+        by_slot: scorer.scores,
+        idfs,
+        unit: idf(scorer.entry_count.max(1.0), 1.0),
+        entry_count: scorer.entry_count,
+    })
+}
+
 struct Scorer<'a> {
     shards: &'a [&'a dyn Shard],
     scores: Vec<Vec<DocScore>>,

@@ -96,6 +96,7 @@ impl FileCache {
         }
         if is_current_journal || is_always_cached(path) {
             let file = LoadedFile {
+                salvaged_replaces: Vec::new(),
                 stat: None,
                 content: Ok(document.clone()),
             };

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fs::{self, FileSnapshot, FileStat, StoreDir};
-use crate::format::Document;
-use crate::model::{Diagnostic, Entry};
+use crate::format::{Document, salvage};
+use crate::model::{Diagnostic, Entry, Id};
 
 #[derive(Clone, Debug)]
 pub struct LoadedFile {
@@ -13,6 +13,8 @@ pub struct LoadedFile {
     /// that it could change again without showing it: either way it must be read again.
     pub stat: Option<FileStat>,
     pub content: Result<Arc<Document>, Diagnostic>,
+    /// For a file that cannot be understood, the memories that it says it replaces.
+    pub salvaged_replaces: Vec<Id>,
 }
 
 impl LoadedFile {
@@ -42,13 +44,22 @@ impl LoadedFile {
             _ => Document::parse(dir.file_ref(path), &snapshot.bytes).map(Arc::new),
         };
         let stat = (!snapshot.is_racy).then(|| snapshot.stat());
-        Self { stat, content }
+        let salvaged_replaces = match content {
+            Ok(_) => Vec::new(),
+            Err(_) => salvage::replaced_ids(&snapshot.bytes),
+        };
+        Self {
+            stat,
+            content,
+            salvaged_replaces,
+        }
     }
 
     pub(super) fn unreadable(problem: Diagnostic) -> Self {
         Self {
             stat: None,
             content: Err(problem),
+            salvaged_replaces: Vec::new(),
         }
     }
 

@@ -4,6 +4,7 @@
 use super::options::ServerOptions;
 use super::registry::RegisteredTool;
 use crate::memory::notepad;
+use crate::rendering;
 
 /// Claude Code cuts instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
@@ -26,6 +27,7 @@ pub fn instructions(options: &ServerOptions) -> String {
     if priority.is_empty() {
         return text;
     }
+    let priority = rendering::block(&priority, &[]).trim_end().to_owned();
     text.push_str(PRIORITY_HEADING);
     let room = MAX_BYTES.saturating_sub(text.len());
     if priority.len() <= room {

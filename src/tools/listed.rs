@@ -35,6 +35,12 @@ pub struct ListedEntry {
     pub stale: Option<Staleness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disputed_with: Vec<Id>,
+    /// Set where `disputed_with` does not name them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disputed_with_count: Option<usize>,
+    /// Set where `text` is only an excerpt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole_chars: Option<usize>,
 }
 
 impl ListedEntry {
@@ -61,6 +67,9 @@ impl ListedEntry {
             outcome: entry.verdict,
             stale: entry.staleness(),
             disputed_with: entry.disputed_with.clone(),
+            disputed_with_count: Some(entry.rival_count)
+                .filter(|count| *count > entry.disputed_with.len()),
+            whole_chars: None,
         }
     }
 }

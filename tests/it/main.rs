@@ -38,6 +38,7 @@ mod protocol;
 mod real_files;
 mod reasoning;
 mod recall;
+mod recalled_text;
 mod reload;
 mod safety;
 mod search;

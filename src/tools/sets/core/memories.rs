@@ -46,11 +46,9 @@ pub struct Remember {
     topic: Option<String>,
     #[serde(default)]
     replaces: Vec<Id>,
-    #[serde(default)]
-    tags: Vec<String>,
-    /// path or path:10-24; marks it stale when they change
-    #[serde(default)]
-    files: Vec<String>,
+    tags: Option<Vec<String>>,
+    /// Path, path:10-24 or glob; marks it stale when they change
+    files: Option<Vec<String>>,
     /// user: yours, in every project
     scope: Option<ScopeArgument>,
 }

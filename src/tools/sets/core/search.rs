@@ -8,6 +8,7 @@ use crate::catalog::{Catalog, Filter, Hit, Query};
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Kind, Result, Time};
 
+use crate::search::best_passage;
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::listed::ListedEntry;
@@ -17,6 +18,8 @@ use crate::tools::tool::Tool;
 use crate::tools::toolset::Toolset;
 
 const DEFAULT_LIMIT: usize = 10;
+/// How much is returned of a typed file that is longer than any entry that a tool writes.
+const EXCERPT_CHARS: usize = 2_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchMemory {
@@ -51,13 +54,22 @@ impl Tool for SearchMemory {
         query.filter.zone = context.caller.options.zone;
         let hits = Catalog::of(call).search(&query)?;
 
-        let listed = |hit: &Hit| ListedEntry {
-            score: Some(round_score(hit.score)),
-            ..ListedEntry::of(&hit.view)
+        let words = query.text;
+        let listed = move |hit: &Hit| {
+            let mut listed = ListedEntry {
+                score: Some(round_score(hit.score)),
+                ..ListedEntry::of(&hit.view)
+            };
+            let chars = listed.text.chars().count();
+            if chars > ENTRY_CHARS {
+                listed.text = best_passage(&listed.text, &words, EXCERPT_CHARS);
+                listed.whole_chars = Some(chars);
+            }
+            listed
         };
         let key = |hit: &Hit| hit.view.id.to_string();
         let render = move |page: &[Hit]| {
-            let results: Vec<ListedEntry> = page.iter().map(listed).collect();
+            let results: Vec<ListedEntry> = page.iter().map(&listed).collect();
             json!({"results": results})
         };
         Ok(Reply::Paged(Pages::new(hits, key, render)))
