@@ -206,6 +206,9 @@ impl SectionBuilder<'_> {
         if let Some(problem) = self.call.policy().problem() {
             items.push(bullet("problem", &problem.diagnostic.to_string()));
         }
+        if let Some(problem) = self.call.store().left_out_problem() {
+            items.push(bullet("problem", &problem.to_string()));
+        }
         for file in broken {
             let mut message = file.message.clone();
             if self.remarks.recovered_files.contains(&file.display_path) {

@@ -109,7 +109,8 @@ fn has_project_store(globals: &Globals, root: &Path) -> bool {
     let store = workspace.store();
     // In the home folder, the user's own folder would pass for a project's store.
     let user_dir = user_folder().and_then(|folder| folder.canonicalize().ok());
-    store.exists() && store.dir().canonicalize().ok() != user_dir
+    let is_users = user_dir.is_some() && store.dir().canonicalize().ok() == user_dir;
+    workspace.has_memory() && !is_users
 }
 
 /// Returns a briefing of at most [`MAX_BRIEFING_BYTES`]. The budget is in characters, so for text

@@ -1,10 +1,14 @@
 //! Questions to the `git` command. Without git, or outside a repository, each has no answer.
 
 mod bounded;
+mod config_file;
+mod index_file;
 mod log;
 mod merging;
 mod objects;
+mod repo_paths;
 mod settings;
+mod skipped;
 mod trees;
 mod worktree;
 
@@ -14,6 +18,8 @@ use std::process::{Command, Stdio};
 pub use log::{FileChange, Person, Tips};
 pub use merging::Stages;
 pub use objects::Objects;
+pub use repo_paths::{Membership, RepoPaths};
+pub use skipped::SkippedPaths;
 
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {
@@ -34,15 +40,7 @@ impl<'a> Git<'a> {
 
     /// Returns the index file of the checkout that holds this folder, without running git.
     pub fn index_file(&self) -> Option<PathBuf> {
-        let checkout = self.checkout()?;
-        let mut git_dir = checkout.join(".git");
-        // In a linked worktree or a submodule, `.git` is a file that names the real folder.
-        if let Ok(text) = std::fs::read_to_string(&git_dir)
-            && let Some(path) = text.strip_prefix("gitdir:")
-        {
-            git_dir = checkout.join(path.trim());
-        }
-        Some(git_dir.join("index"))
+        Some(RepoPaths::find(self.folder)?.index_file())
     }
 
     /// Returns whether git tracks `path`, or any file below it.

@@ -4,9 +4,10 @@
 //! then change the same file, so additions merge on any host.
 
 use crate::format::Document;
-use crate::git::Git;
+use crate::git::{Git, RepoPaths};
 use crate::model::{Entry, Scope, Time};
 use crate::store::fs::{FileStat, StoreDir};
+use crate::store::layout::JOURNAL;
 
 /// A file of this size takes no more entries.
 const FULL_BYTES: usize = 64_000;
@@ -41,8 +42,13 @@ impl OwnJournalFile {
 
     /// Returns whether the file is sure to be untracked. It asks git only if the index changed.
     pub fn is_untracked(&self, dir: &StoreDir, git_index: Option<FileStat>) -> bool {
-        self.git_index == git_index
-            || Git::at(dir.base()).tracks(&dir.path_from_base(&self.path)) == Some(false)
+        self.git_index == git_index || self.ask_git_if_tracked(dir) == Some(false)
+    }
+
+    fn ask_git_if_tracked(&self, dir: &StoreDir) -> Option<bool> {
+        let repo = repo_of_journal(dir)?;
+        let path = repo.path_from_top(&dir.abs_path().join(&self.path))?;
+        Git::at(&repo.checkout).tracks(&path)
     }
 }
 
@@ -50,8 +56,13 @@ pub fn stat_git_index(dir: &StoreDir) -> Option<FileStat> {
     if dir.scope() == Scope::Instance {
         return None;
     }
-    let metadata = Git::at(dir.base()).index_file()?.metadata().ok()?;
+    let metadata = repo_of_journal(dir)?.index_file().metadata().ok()?;
     Some(FileStat::of(&metadata))
+}
+
+/// It need not be the project's: the store may be a submodule, or a repository of its own.
+fn repo_of_journal(dir: &StoreDir) -> Option<RepoPaths> {
+    RepoPaths::find(&dir.abs_path().join(JOURNAL))
 }
 
 /// Returns whether a journal file takes another entry. One that was emptied by hand does not.

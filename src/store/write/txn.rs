@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::check::WriteCheck;
-use super::history::{HistoryEvent, Record, RecordBody};
+
 use super::journal::{self, OwnJournalFile};
 use super::naming::{entry_path, journal_path, ordered_journal_path};
 use super::staged::StagedFile;
@@ -12,11 +12,14 @@ use crate::format::{Document, Layout, Source};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Storage, Time};
 use crate::store::cache::FileCache;
 use crate::store::fs::StoreDir;
+use crate::store::history::{HistoryEvent, Record, RecordBody};
 use crate::store::layout::{NOTEPAD, PROJECT_MEMORY, is_shared};
+use crate::store::left_out::LeftOut;
 
 pub struct Txn<'a> {
     pub(super) dir: &'a StoreDir,
     cache: &'a FileCache,
+    left_out: Option<Arc<LeftOut>>,
     pub(super) check: WriteCheck<'a>,
     /// In the order in which they were first read, which is the order in which they are written.
     pub(super) files: Vec<StagedFile>,
@@ -24,8 +27,8 @@ pub struct Txn<'a> {
     file_indexes: HashMap<String, usize>,
     /// What history is to gain.
     pub(super) records: Vec<Record>,
-    /// What history is to lose.
-    pub(super) purged: Vec<Entry>,
+    /// Whether all traces of what it removes are to go.
+    pub(super) is_purge: bool,
     pub(super) journal: Option<OwnJournalFile>,
     /// An entry that the caller read earlier has changed on disk since.
     pub(super) is_outdated: bool,
@@ -35,17 +38,19 @@ impl<'a> Txn<'a> {
     pub(super) fn new(
         dir: &'a StoreDir,
         cache: &'a FileCache,
+        left_out: Option<Arc<LeftOut>>,
         allowed_secrets: &'a [String],
         journal: Option<OwnJournalFile>,
     ) -> Self {
         Self {
             dir,
             cache,
+            left_out,
             check: WriteCheck { allowed_secrets },
             files: Vec::new(),
             file_indexes: HashMap::new(),
             records: Vec::new(),
-            purged: Vec::new(),
+            is_purge: false,
             journal,
             is_outdated: false,
         }
@@ -54,6 +59,11 @@ impl<'a> Txn<'a> {
     /// Returns the staged file, which is read from disk the first time.
     pub(super) fn stage(&mut self, path: &str) -> Result<&mut StagedFile> {
         if !self.file_indexes.contains_key(path) {
+            if let Some(left_out) = &self.left_out
+                && let Some(problem) = left_out.problem_with(path)
+            {
+                return Err(problem.into());
+            }
             let file = StagedFile::read(self.dir, self.cache, path)?;
             self.file_indexes.insert(path.into(), self.files.len());
             self.files.push(file);
@@ -195,12 +205,10 @@ impl<'a> Txn<'a> {
         Ok(())
     }
 
-    /// Takes entries out of their files, and every version of `entry` out of history.
-    pub fn purge(&mut self, stored: &[Arc<Entry>], entry: &Entry) -> Result<()> {
-        for version in stored {
-            self.purged.push(Entry::clone(version));
-        }
-        self.purged.push(entry.clone());
+    /// Takes entries out of their files, and adds nothing to history. What that holds already is
+    /// for [`Store::purge_history`](crate::store::Store::purge_history) to remove.
+    pub fn purge(&mut self, stored: &[Arc<Entry>]) -> Result<()> {
+        self.is_purge = true;
         self.remove_from_files(stored)
     }
 

@@ -30,6 +30,9 @@ pub fn check(call: &Call) -> Vec<Finding> {
     let checked = files::check(call, &tracked);
     let mut findings = checked.findings;
     findings.extend(entries::check(call, &checked.contents));
+    if let Some(problem) = call.store().left_out_problem() {
+        findings.push(Finding::error(Lint::File, problem));
+    }
     findings.extend(tracking::tracked_local_files(&tracked));
     findings.extend(tracking::unmerged_files(&git, &findings));
     findings
