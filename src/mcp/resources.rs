@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::format::Source;
 use crate::model::Error;
-use crate::store::{LOCAL_NOTEPAD, Store};
+use crate::store::{LOCAL_NOTEPAD, Store, is_editor_temp};
 use crate::tools::ServerOptions;
 
 const PREFIX: &str = "agi-mcp:///";
@@ -22,9 +22,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 /// Returns whether the file is a resource: Markdown or JSON, but not hidden, and not one of the
 /// program's own files in `local/`.
 pub fn is_resource(path: &str) -> bool {
-    let has_plain_names = path
-        .split('/')
-        .all(|name| !name.is_empty() && !name.starts_with(['.', '#']));
+    let has_plain_names = !path.split('/').any(str::is_empty) && !is_editor_temp(path);
     let is_local = path
         .split_once('/')
         .is_some_and(|(folder, _)| folder.eq_ignore_ascii_case("local"));

@@ -12,6 +12,8 @@ pub const LOCAL_NOTEPAD: &str = "local/notepad.md";
 pub const HISTORY: &str = "local/history.jsonl";
 pub const INSTANCES: &str = "local/instances";
 pub const GRAPHS: &str = "local/graphs";
+/// In the user's folder, holds the private folder of each clone.
+pub const PROJECTS: &str = "projects";
 /// In a saved graph, the key of the part that quotes entries.
 pub const GRAPH_KEY: &str = "graph";
 
@@ -29,10 +31,12 @@ pub fn within_store(repo_path: &str) -> Option<&str> {
     repo_path.strip_prefix(FOLDER)?.strip_prefix('/')
 }
 
-/// Returns whether `path` is, or lies below, an editor's swap, backup or lock file.
+/// Returns whether `path` is, or lies below, a hidden file or an editor's swap, backup or lock file.
 pub fn is_editor_temp(path: &str) -> bool {
-    path.split('/')
-        .any(|name| name.starts_with(['.', '#']) || name.ends_with('~'))
+    path.split('/').any(|name| {
+        let is_autosave = name.starts_with('#') && name.ends_with('#');
+        name.starts_with('.') || name.ends_with('~') || is_autosave
+    })
 }
 
 /// Returns whether `path` is a notepad or the project memory, which every writer adds to.

@@ -25,6 +25,13 @@ fn handle_path(state: &WatchState, store_dir: &Path, kind: EventKind, abs_path: 
         state.request_rebuild();
         return;
     }
+    if let Ok(path) = abs_path.strip_prefix(store_dir)
+        && path.to_str().is_none()
+    {
+        // Only a sweep can report a name that is not UTF-8.
+        state.request_rebuild();
+        return;
+    }
     let Some(path) = followed_path(store_dir, abs_path) else {
         return;
     };

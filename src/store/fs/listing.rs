@@ -15,11 +15,12 @@ use crate::store::layout::is_editor_temp;
 /// With fewer files than this, starting threads costs more than it saves.
 pub const MIN_PARALLEL_FILES: usize = 512;
 
-/// A Markdown file, or something that loading reports: a link, a pipe, an unlistable folder.
+/// A Markdown file, or something that loading reports: a link, a pipe, an unlistable folder, or a
+/// name that is not UTF-8.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StatEntry {
     pub path: String,
-    /// `None` for an unlistable folder, or if `stat` failed. Such a path counts as changed.
+    /// `None` for the last two, or if `stat` failed. Such a path counts as changed.
     pub stat: Option<FileStat>,
 }
 
@@ -34,7 +35,7 @@ pub fn sorted_paths(dir: &StoreDir, folder: &str) -> Result<Vec<String>, Diagnos
 pub fn stat_folder(dir: &StoreDir, folder: &str) -> Result<Vec<StatEntry>, Diagnostic> {
     let stat_batch = |batch: Vec<WalkedFile>| {
         let mut entries = Vec::with_capacity(batch.len());
-        entries.extend(batch.into_iter().filter_map(|file| stat_walked(dir, file)));
+        entries.extend(batch.into_iter().filter_map(stat_walked));
         entries
     };
     let mut walk = FolderWalk::new(dir, folder)?;
@@ -55,14 +56,8 @@ pub fn stat_folder(dir: &StoreDir, folder: &str) -> Result<Vec<StatEntry>, Diagn
     Ok(entries)
 }
 
-fn stat_walked(dir: &StoreDir, file: WalkedFile) -> Option<StatEntry> {
+fn stat_walked(file: WalkedFile) -> Option<StatEntry> {
     let WalkedFile { path, dir_entry } = file;
-    // A name that is not UTF-8 was converted lossily, and cannot be opened by the result.
-    if path.contains(char::REPLACEMENT_CHARACTER)
-        && dir.abs_path().join(&path).symlink_metadata().is_err()
-    {
-        return None;
-    }
     let Some(dir_entry) = dir_entry else {
         return Some(StatEntry { path, stat: None });
     };

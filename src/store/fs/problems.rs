@@ -28,6 +28,11 @@ pub fn not_a_regular_file() -> Diagnostic {
     Diagnostic::new(1, "this is not a regular file", "Move it away")
 }
 
+pub fn name_not_utf8() -> Diagnostic {
+    let message = "this name is not valid UTF-8, so nothing is read under it";
+    Diagnostic::new(1, message, "Rename it")
+}
+
 pub fn too_large() -> Diagnostic {
     let message = format!("a store file may have at most {} MiB", FILE_BYTES >> 20);
     Diagnostic::new(1, message, "Move part of it elsewhere").with_code(Code::LimitExceeded)

@@ -4,6 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
+use super::names::is_spelled_out;
 use super::platform::open_options;
 use super::problems::{self, unreadable};
 use super::stat::FileStat;
@@ -30,20 +31,31 @@ struct RegularFile {
 
 /// Returns `None` if there is no such file.
 pub fn read_snapshot(abs_path: &Path) -> Result<Option<FileSnapshot>, Diagnostic> {
-    let Some(RegularFile { file, metadata }) = open(abs_path)? else {
-        return Ok(None);
-    };
+    match open(abs_path)? {
+        Some(RegularFile { file, metadata }) => read_to_end(&file, metadata).map(Some),
+        None => Ok(None),
+    }
+}
+
+/// Reads a file that may have lost its name since it was opened.
+pub fn read_open_file(file: &File) -> Result<FileSnapshot, Diagnostic> {
+    let metadata = file.metadata().map_err(|cause| unreadable(&cause))?;
+    check_size(metadata.len())?;
+    read_to_end(file, metadata)
+}
+
+fn read_to_end(file: &File, metadata: Metadata) -> Result<FileSnapshot, Diagnostic> {
     let is_racy = FileStat::of(&metadata).is_racy();
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(FILE_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(|cause| unreadable(&cause))?;
     check_size(bytes.len() as u64)?;
-    Ok(Some(FileSnapshot {
+    Ok(FileSnapshot {
         bytes,
         metadata,
         is_racy,
-    }))
+    })
 }
 
 /// Returns a file in pieces of whole lines, each of `bytes` or a line more, or `None` if it
@@ -77,6 +89,9 @@ pub fn check_size(bytes: u64) -> Result<(), Diagnostic> {
 fn open(abs_path: &Path) -> Result<Option<RegularFile>, Diagnostic> {
     let file = match open_options().read(true).open(abs_path) {
         Ok(file) => file,
+        Err(_) if is_spelled_out(abs_path) && abs_path.symlink_metadata().is_err() => {
+            return Err(problems::name_not_utf8());
+        }
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
         Err(_) if abs_path.is_symlink() => return Err(problems::symbolic_link()),
         Err(cause) => return Err(unreadable(&cause)),

@@ -8,7 +8,9 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::dir::StoreDir;
+use super::names::spell_out;
 use super::problems;
+use crate::format::is_markdown;
 use crate::model::Diagnostic;
 use crate::store::layout::{LOCAL, is_editor_temp};
 
@@ -17,7 +19,7 @@ const BATCH_FILES: usize = 256;
 /// Anything but a folder that could be listed.
 pub struct WalkedFile {
     pub path: String,
-    /// `None` for a folder that could not be listed.
+    /// `None` for a folder that could not be listed, and for a name that is not UTF-8.
     pub dir_entry: Option<DirEntry>,
 }
 
@@ -67,25 +69,38 @@ impl FolderWalk {
         let mut batch = Vec::with_capacity(BATCH_FILES);
         while let Some(listed) = folder.listing.next() {
             let Ok(dir_entry) = listed else { continue };
-            let name = dir_entry.file_name();
-            let name = name.to_string_lossy();
-            let path = child_path(&folder.path, &name);
-            if is_editor_temp(&name) || path == LOCAL {
-                continue;
-            }
-            if dir_entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                let abs_path = dir_entry.path();
-                self.pending.push(PendingFolder { path, abs_path });
-                continue;
-            }
-            let dir_entry = Some(dir_entry);
-            batch.push(WalkedFile { path, dir_entry });
+            batch.extend(self.visit(&folder.path, dir_entry));
             if batch.len() == BATCH_FILES {
                 self.current = Some(folder);
                 break;
             }
         }
         batch
+    }
+
+    /// Returns a file to list. A folder is kept for later instead.
+    fn visit(&mut self, folder: &str, dir_entry: DirEntry) -> Option<WalkedFile> {
+        let name = dir_entry.file_name();
+        let path = match name.to_str() {
+            Some(name) => child_path(folder, name),
+            None => child_path(folder, &spell_out(&name)),
+        };
+        if is_editor_temp(&path) || path == LOCAL {
+            return None;
+        }
+        let is_folder = dir_entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if name.to_str().is_none() {
+            let may_hold_entries = is_folder || is_markdown(&path);
+            let dir_entry = None;
+            return may_hold_entries.then_some(WalkedFile { path, dir_entry });
+        }
+        if is_folder {
+            let abs_path = dir_entry.path();
+            self.pending.push(PendingFolder { path, abs_path });
+            return None;
+        }
+        let dir_entry = Some(dir_entry);
+        Some(WalkedFile { path, dir_entry })
     }
 }
 
