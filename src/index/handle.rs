@@ -244,6 +244,7 @@ impl Index {
             Ok(listing) => listing,
             Err(problem) => return Ok(AreaState::Unreadable(problem)),
         };
+        let listing_time = started.elapsed();
         // A store with nothing in it gets no cache.
         if state.database.is_none() && listing.is_empty() {
             return Ok(AreaState::Empty);
@@ -252,7 +253,7 @@ impl Index {
         let stale = refresh::stale_in_listing(&database.connection, area, &listing)?;
         drop(listing);
         refresh::update(database, &self.store, area, stale, progress)?;
-        state.freshness.record_sweep(area, started);
+        state.freshness.record_sweep(area, started, listing_time);
         Ok(AreaState::Fresh)
     }
 
