@@ -1,5 +1,6 @@
 //! `agi-mcp history` and `agi-mcp restore`
 
+use std::iter::Peekable;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
@@ -11,6 +12,8 @@ use crate::memory::history::{self, Restorable};
 use crate::model::{Id, Result, excerpt, on_one_line};
 use crate::store::{HistoryEvent, Record, RecordBody};
 
+const BATCH_ITEMS: usize = 100;
+
 #[derive(clap::Args)]
 pub struct HistoryArgs {
     /// Print JSON, with each text whole
@@ -20,16 +23,51 @@ pub struct HistoryArgs {
 
 impl HistoryArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let restorables = globals.in_project(history::list)?;
-        if self.json {
-            let entries: Vec<Value> = restorables.iter().map(to_json).collect();
-            return output::print_json(&json!({"entries": entries}));
+        globals.in_project(|call| {
+            let mut restorables = history::list(call)?.peekable();
+            match (restorables.peek(), self.json) {
+                (None, true) => output::print_json(&json!({"entries": []})),
+                (None, false) => output::print_or_note(
+                    "",
+                    "History holds nothing that is missing from the files.",
+                ),
+                (Some(_), true) => print_as_json(restorables),
+                (Some(_), false) => print_in_batches(
+                    restorables.map(|restorable| to_line(&restorable)),
+                    output::print_painted,
+                ),
+            }
+        })
+    }
+}
+
+/// Prints `{"entries": […]}`, laid out as if it had been printed in one piece.
+fn print_as_json(mut restorables: Peekable<impl Iterator<Item = Restorable>>) -> Result<ExitCode> {
+    let items = std::iter::from_fn(|| {
+        let item = format!("{:#}", to_json(&restorables.next()?)).replace('\n', "\n    ");
+        let comma = if restorables.peek().is_some() {
+            ","
+        } else {
+            ""
+        };
+        Some(format!("    {item}{comma}"))
+    });
+    output::print("{\n  \"entries\": [")?;
+    print_in_batches(items, output::print_json_text)?;
+    output::print("  ]\n}")
+}
+
+/// History can be too long to hold.
+fn print_in_batches(
+    mut items: impl Iterator<Item = String>,
+    print: fn(&str) -> Result<ExitCode>,
+) -> Result<ExitCode> {
+    loop {
+        let batch: Vec<String> = items.by_ref().take(BATCH_ITEMS).collect();
+        if batch.is_empty() {
+            return Ok(ExitCode::SUCCESS);
         }
-        let lines: Vec<String> = restorables.iter().map(to_line).collect();
-        output::print_or_note(
-            &lines.join("\n"),
-            "History holds nothing that is missing from the files.",
-        )
+        print(&batch.join("\n"))?;
     }
 }
 

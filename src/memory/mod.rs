@@ -5,10 +5,10 @@ pub mod forgetting;
 pub mod history;
 mod input;
 pub mod journal;
-
 pub mod memories;
 pub mod notepad;
 pub mod project_memory;
+pub mod purging;
 pub mod revise;
 pub mod state;
 

@@ -4,6 +4,7 @@ pub const ENTRY_CHARS: usize = 32_000;
 pub const ARGUMENT_BYTES: usize = 1 << 20;
 pub const ARGUMENT_DEPTH: usize = 64;
 pub const FILE_BYTES: u64 = 64 << 20;
+pub const HISTORY_LINE_BYTES: u64 = FILE_BYTES;
 pub const REPLY_CHARS: usize = 40_000;
 pub const PRIORITY_ADVISED_CHARS: usize = 500;
 pub const PRIORITY_CHARS: usize = 2_000;

@@ -155,3 +155,35 @@ fn a_stale_save_of_a_memory_a_journal_or_a_task_can_be_undone() {
     }
     assert!(!scratch.run(&["history"]).ok().contains("missing"));
 }
+
+#[test]
+fn a_purge_names_the_other_entries_whose_history_it_took() {
+    let scratch = Scratch::new();
+    let forgotten = ["same", "same", "other"].map(|content| {
+        let id = scratch.call("notepad_write_manual", json!({"content": content}))["id"].take();
+        scratch.call("forget_memory", json!({"id": id}));
+        id
+    });
+    let purge = |id| scratch.call("forget_memory", json!({"id": id, "purge": true}));
+    let expected = format!("erased too: {}.", forgotten[1]);
+    assert!(text(&purge(&forgotten[0])["warnings"][0]).ends_with(&expected));
+    assert_eq!(column(&history(&scratch), "text"), ["other"]);
+    assert!(!purge(&forgotten[2]).to_string().contains("erased too"));
+}
+
+#[test]
+fn a_line_past_the_limit_is_refused_by_its_number_and_stops_no_write() {
+    let scratch = Scratch::new();
+    let first = scratch.call("notepad_write_manual", json!({"content": "first"}));
+    let place = scratch.place("local/history.jsonl");
+    let file = std::fs::File::options().write(true).open(place).unwrap();
+    file.set_len(65 << 20).unwrap();
+
+    let id = first["id"].to_string();
+    for args in [&["history"][..], &["forget", &id, "--purge"]] {
+        let ran = scratch.run(args);
+        let expected = "history.jsonl:2: a line of history may have at most 64 MiB";
+        assert!(ran.code == 1 && ran.stderr.contains(expected), "{ran:?}");
+    }
+    scratch.call("notepad_write_manual", json!({"content": "second"}));
+}

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::catalog::{self, Catalog, EntryView};
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
-use crate::memory::{forgetting, journal};
+use crate::memory::{forgetting, journal, purging};
 use crate::model::field::{REASON, REPLACES};
 use crate::model::{Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum};
 use crate::tools::context::ToolContext;
@@ -187,7 +187,7 @@ impl Tool for ForgetMemory {
     fn run(self, context: &ToolContext) -> Result<Reply> {
         let call = context.call()?;
         if self.purge == Some(true) {
-            let file = forgetting::purge(call, self.id)?;
+            let file = purging::purge(call, self.id)?;
             let fields = json!({"id": self.id, "message": "Purged"});
             return Ok(Reply::written(call, &file, fields));
         }
