@@ -1,6 +1,7 @@
 //! Failures as callers see them: a code, and a message that says what to do next.
 
 use std::fmt;
+use std::io::ErrorKind;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -29,6 +30,10 @@ pub enum Cause {
     EditWouldNotReadBack,
     /// An entry's `time` is not one certain date, so the entry counts as undated.
     UnclearTime,
+    /// A file or folder went away while it was being used.
+    Vanished,
+    /// The disk, or the user's share of it, is full.
+    DiskFull,
     #[default]
     Other,
 }
@@ -40,7 +45,7 @@ pub struct Error {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Value>>,
-    /// Carried over from the [`Diagnostic`] that this error was made from, if any.
+    /// From the [`Diagnostic`] or the failure of the disk that this error was made from, if any.
     #[serde(skip)]
     pub cause: Cause,
 }
@@ -84,7 +89,15 @@ impl Error {
         let message = format!(
             "Could not {action} {path}: {error}. Check free space and permissions, then try again."
         );
-        Self::new(Code::Database, message)
+        let cause = match error.kind() {
+            ErrorKind::NotFound => Cause::Vanished,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Cause::DiskFull,
+            _ => Cause::Other,
+        };
+        Self {
+            cause,
+            ..Self::new(Code::Database, message)
+        }
     }
 
     pub fn with_details(self, details: Value) -> Self {

@@ -237,3 +237,37 @@ fn any_text_comes_back_from_every_write_tool() {
         assert_eq!(read, [text; 6]);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_idle_server_lets_go_of_the_files_that_it_replaced() {
+    let scratch = Scratch::new();
+    scratch.write("notepad.md", "## MANUAL\n\nfirst\n");
+    let mut server = scratch.serve();
+    for _ in 0..3 {
+        server.ok("notepad_write_manual", json!({"content": "more"}));
+    }
+    let store = scratch.place("");
+    crate::support::eventually("no old notepad is open", || {
+        let open = std::fs::read_dir(format!("/proc/{}/fd", server.child.id())).unwrap();
+        let mut targets = open.filter_map(|fd| fd.ok()?.path().read_link().ok());
+        !targets.any(|target| target.starts_with(&store))
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_finds_an_edit_that_its_watcher_never_hears_of() {
+    let scratch = Scratch::new();
+    scratch.write("memories/fact.md", "a heron");
+    let outside = scratch.home.join("outside.md");
+    std::fs::hard_link(scratch.place("memories/fact.md"), &outside).unwrap();
+    let mut server = scratch.serve();
+    let mut finds = |word: &str| {
+        let found = server.ok("search_memory", json!({"query": word}));
+        found["results"][0]["id"].is_number()
+    };
+    assert!(finds("heron"));
+    std::fs::write(outside, "a walrus").unwrap();
+    crate::support::eventually("the edit is found", || finds("walrus"));
+}

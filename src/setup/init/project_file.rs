@@ -8,6 +8,7 @@ use crate::format::Source;
 use crate::format::source::line_at;
 use crate::model::limits::FILE_BYTES;
 use crate::model::{Diagnostic, Error, Result};
+use crate::store::sync_file;
 
 /// A file as it was when it was read.
 pub struct ProjectFile {
@@ -63,7 +64,7 @@ impl ProjectFile {
             file.set_permissions(permissions).map_err(failed)?;
         }
         temp_file.write_all(&source.encode()).map_err(failed)?;
-        temp_file.as_file().sync_all().map_err(failed)?;
+        sync_file(temp_file.as_file()).map_err(failed)?;
 
         if read_plain_file(&self.root, path)? != self.bytes {
             let message = format!("{path} changed meanwhile. Try again.");

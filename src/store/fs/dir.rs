@@ -1,7 +1,7 @@
 //! From a path within the store to an absolute one. A cloned repo is untrusted, so each step of
 //! the way is checked, and a symbolic link is never followed.
 
-use std::fs::{self, Metadata};
+use std::fs::{DirBuilder, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,7 +59,7 @@ impl StoreDir {
         }
     }
 
-    /// Returns the project's root, or the user's folder.
+    /// Returns the project's root, or the user's or the private folder.
     pub fn base(&self) -> &Path {
         &self.base
     }
@@ -89,7 +89,7 @@ impl StoreDir {
     /// Returns a file's name for replies and messages.
     pub fn display_path(&self, path: &str) -> String {
         match self.scope {
-            Scope::User => format!("{}/{path}", with_tilde(&self.base)),
+            Scope::User | Scope::Private => format!("{}/{path}", with_tilde(&self.base)),
             Scope::Project | Scope::Instance => self.path_from_base(path),
         }
     }
@@ -174,6 +174,14 @@ impl StoreDir {
         }
     }
 
+    /// Returns whether the store's folder is absent, or has nothing in it.
+    pub fn is_empty(&self) -> bool {
+        match self.abs_path.read_dir() {
+            Ok(mut listing) => listing.next().is_none(),
+            Err(cause) => cause.kind() == ErrorKind::NotFound,
+        }
+    }
+
     /// Reads a file's bytes, or returns `None` if there is no such file.
     pub fn snapshot(&self, path: &str) -> Result<Option<FileSnapshot>, Diagnostic> {
         let abs_path = self.locate(path)?.abs_path;
@@ -185,6 +193,9 @@ impl StoreDir {
         let failed = |cause| Error::io("create", self.display_path(path), &cause);
         let folder = self.locate(path)?;
         if folder.metadata.is_none() {
+            if self.scope == Scope::Private {
+                create_private_dir(&self.base).map_err(failed)?;
+            }
             create_dirs(&folder.abs_path).map_err(failed)?;
         }
         if let Some(top) = ignored_folder(path) {
@@ -208,13 +219,25 @@ fn is_plain_name(name: &str) -> bool {
 
 /// Creates a folder and its missing parents, and syncs the folder that each is in.
 fn create_dirs(dir: &Path) -> io::Result<()> {
+    create_dirs_with(&DirBuilder::new(), dir)
+}
+
+/// Does the same for a folder that only the user may enter, as the project's own may be.
+fn create_private_dir(dir: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    create_dirs_with(&builder, dir)
+}
+
+fn create_dirs_with(builder: &DirBuilder, dir: &Path) -> io::Result<()> {
     let Some(parent) = dir.parent() else {
         return Ok(());
     };
     if !parent.exists() {
         create_dirs(parent)?;
     }
-    match fs::create_dir(dir) {
+    match builder.create(dir) {
         Err(cause) if cause.kind() != ErrorKind::AlreadyExists => Err(cause),
         _ => sync_dir(parent),
     }

@@ -11,60 +11,95 @@ use std::thread;
 
 use super::fault::{self, WriteStep};
 use super::file_move::{FileMove, UnsyncedMove};
-use super::history;
+use super::history_append;
 use super::staged::StagedFile;
 use super::txn::Txn;
-use crate::model::{Error, Result};
-use crate::store::fs::StoreDir;
-use crate::store::fs::platform::sync_dir;
+use crate::model::{Cause, Code, Error, Result};
+use crate::store::fs::platform::{sync_dir, sync_file};
+use crate::store::fs::{StoreDir, WriteLock};
 
 /// Syncs that wait at the same time share a flush of the disk. Each holds a file open.
 const MAX_PARALLEL_SYNCS: usize = 32;
+/// How many displaced files stay open until the commit ends.
+const MAX_OPEN_OLD_FILES: usize = 32;
 
 pub enum CommitOutcome<'a> {
     /// Every changed file is on disk. The moves hold the old files until they are dropped.
     Done(Vec<FileMove<'a>>),
-    /// Someone else changed one of the files. Nothing was written.
+    /// Someone else changed one of the files, or removed `local/`. Nothing was written.
     Outdated,
 }
 
-/// Why the moves of a commit did not all take effect.
-enum MoveFailure {
+/// Why a commit did not take effect.
+enum CommitFailure {
     Outdated,
     Failed(Error),
 }
 
-/// Writes the transaction's records to history and its files to disk. Call with the lock held.
-pub fn commit<'a>(dir: &StoreDir, txn: &'a Txn) -> Result<CommitOutcome<'a>> {
+impl From<Error> for CommitFailure {
+    fn from(error: Error) -> Self {
+        match error.cause {
+            Cause::Vanished => Self::Outdated,
+            _ => Self::Failed(error),
+        }
+    }
+}
+
+/// Writes the transaction's records to history and its files to disk. A linked worktree gives the
+/// clone's `private` folder for the records.
+pub fn commit<'a>(
+    txn: &'a Txn,
+    lock: &WriteLock,
+    private: Option<&StoreDir>,
+) -> Result<CommitOutcome<'a>> {
+    match try_commit(txn, lock, private) {
+        Ok(moves) => Ok(CommitOutcome::Done(moves)),
+        Err(CommitFailure::Outdated) => Ok(CommitOutcome::Outdated),
+        Err(CommitFailure::Failed(error)) => Err(error),
+    }
+}
+
+fn try_commit<'a>(
+    txn: &'a Txn,
+    lock: &WriteLock,
+    private: Option<&StoreDir>,
+) -> Result<Vec<FileMove<'a>>, CommitFailure> {
+    let dir = txn.dir;
     let changed: Vec<&StagedFile> = txn.files.iter().filter(|file| file.is_changed()).collect();
     let mut moves = Vec::new();
     for group in changed.chunks(MAX_PARALLEL_SYNCS) {
         moves.extend(prepare_all(dir, group)?);
     }
-    if !moves.iter().all(FileMove::is_target_unchanged) {
-        return Ok(CommitOutcome::Outdated);
+    let records = history_append::append(dir, private, &txn.records)?;
+    if !lock.is_intact() || !moves.iter().all(FileMove::is_target_unchanged) {
+        return Err(CommitFailure::Outdated);
     }
-    let records = history::append(dir, &txn.records)?;
     let Err(failure) = make_all(dir, &mut moves) else {
         records.keep();
-        return Ok(CommitOutcome::Done(moves));
+        return Ok(moves);
     };
+    if let Err(error) = undo_all(dir, &mut moves) {
+        // History now holds the only copy of what that file lost. To start over would double the
+        // change, so this error has no cause that could lead to that.
+        records.keep();
+        let message =
+            format!("The change may be in the file, so look before you repeat it. {error}");
+        return Err(CommitFailure::Failed(Error::new(Code::Database, message)));
+    }
+    Err(failure)
+}
 
-    // Undo every move, even after one fails.
-    let mut all_undone = true;
-    for file_move in moves.iter().rev() {
-        if file_move.is_made() && file_move.undo().is_err() {
-            all_undone = false;
+/// Undoes every move that was made, even after one fails.
+fn undo_all(dir: &StoreDir, moves: &mut [FileMove]) -> Result<()> {
+    let mut outcome = Ok(());
+    for file_move in moves.iter_mut().rev() {
+        if file_move.is_made()
+            && let Err(error) = file_move.undo(dir)
+        {
+            outcome = Err(error);
         }
     }
-    if !all_undone {
-        // History now holds the only copy of what that file lost.
-        records.keep();
-    }
-    match failure {
-        MoveFailure::Outdated => Ok(CommitOutcome::Outdated),
-        MoveFailure::Failed(error) => Err(error),
-    }
+    outcome
 }
 
 /// Writes a temp file for each staged file, and syncs them together.
@@ -92,15 +127,15 @@ fn sync_in_parallel(files: &[File]) -> Vec<io::Result<()>> {
     thread::scope(|scope| {
         let mut threads = Vec::new();
         for file in rest {
-            threads.push(thread::Builder::new().spawn_scoped(scope, || file.sync_all()));
+            threads.push(thread::Builder::new().spawn_scoped(scope, || sync_file(file)));
         }
-        let mut results = vec![first.sync_all()];
+        let mut results = vec![sync_file(first)];
         for (file, spawned) in rest.iter().zip(threads) {
             let synced = match spawned {
                 Ok(handle) => handle
                     .join()
                     .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(_) => file.sync_all(),
+                Err(_) => sync_file(file),
             };
             results.push(synced);
         }
@@ -109,25 +144,27 @@ fn sync_in_parallel(files: &[File]) -> Vec<io::Result<()>> {
 }
 
 /// Makes the moves in order and syncs their folders. It stops at the first failure.
-fn make_all(dir: &StoreDir, moves: &mut [FileMove]) -> Result<(), MoveFailure> {
-    for file_move in &mut *moves {
+fn make_all(dir: &StoreDir, moves: &mut [FileMove]) -> Result<(), CommitFailure> {
+    for (index, file_move) in moves.iter_mut().enumerate() {
         if let Err(cause) = file_move.make() {
-            if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) {
-                return Err(MoveFailure::Outdated);
+            if cause.kind() == ErrorKind::AlreadyExists {
+                return Err(CommitFailure::Outdated);
             }
-            let error = Error::io("replace", dir.display_path(&file_move.staged.path), &cause);
-            return Err(MoveFailure::Failed(error));
+            let display_path = dir.display_path(&file_move.staged.path);
+            return Err(Error::io("replace", display_path, &cause).into());
         }
         if !file_move.displaced_what_was_read() {
-            return Err(MoveFailure::Outdated);
+            return Err(CommitFailure::Outdated);
+        }
+        if index >= MAX_OPEN_OLD_FILES {
+            file_move.close_old_file();
         }
     }
     let folders: BTreeSet<&Path> = moves.iter().filter_map(FileMove::target_folder).collect();
     for folder in folders {
-        if let Err(cause) = fault::at(WriteStep::SyncDir).and_then(|()| sync_dir(folder)) {
-            let error = Error::io("sync", dir.display_path(""), &cause);
-            return Err(MoveFailure::Failed(error));
-        }
+        fault::at(WriteStep::SyncDir)
+            .and_then(|()| sync_dir(folder))
+            .map_err(|cause| Error::io("sync", dir.display_path(""), &cause))?;
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ pub enum WriteStep {
     Sync,
     History,
     Rename,
+    /// A file has been moved into place, and what it displaced is yet to be looked at.
+    Compare,
     SyncDir,
 }
 

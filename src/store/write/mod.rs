@@ -1,10 +1,13 @@
 //! Changing a store's files: staged in a transaction, checked, and committed under the lock.
 
 mod check;
+#[cfg(all(test, unix))]
+mod clean_tests;
 mod commit;
 mod fault;
 mod file_move;
-mod history;
+mod history_append;
+mod history_purge;
 mod journal;
 mod late_appends;
 mod naming;
@@ -16,6 +19,5 @@ mod txn;
 mod txn_files;
 mod writer;
 
-pub use history::{HistoryEvent, Record, RecordBody, read_history};
 pub use txn::Txn;
 pub use writer::StoreWriter;

@@ -7,6 +7,7 @@ use std::path::Path;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::fault::{self, WriteStep};
+use crate::store::fs::platform::sync_file;
 use crate::store::fs::{StoreDir, open_options};
 
 pub const TEMP_FOLDER: &str = "local/tmp";
@@ -22,7 +23,10 @@ pub fn write(
     let mut temp_file = tempfile::Builder::new().make_in(folder, create)?;
     if let Some(metadata) = replaced {
         let permissions = metadata.permissions();
-        temp_file.as_file().set_permissions(permissions)?;
+        // A file system that gives all files one mode may refuse to set even that.
+        if temp_file.as_file().metadata()?.permissions() != permissions {
+            temp_file.as_file().set_permissions(permissions)?;
+        }
     }
     fault::at(WriteStep::Write)?;
     temp_file.as_file_mut().write_all(bytes)?;
@@ -37,7 +41,7 @@ pub fn write_synced(
 ) -> io::Result<TempPath> {
     let (file, temp_file) = write(folder, bytes, replaced)?.into_parts();
     fault::at(WriteStep::Sync)?;
-    file.sync_all()?;
+    sync_file(&file)?;
     Ok(temp_file)
 }
 

@@ -2,8 +2,9 @@ use std::fs;
 use std::io::{self, Write};
 
 use super::fault::{WriteStep, once_at};
-use super::history::{self, HistoryEvent, Record, RecordBody};
+use super::history_append;
 use crate::model::{Code, Entry, Kind};
+use crate::store::history::{HistoryEvent, Record, RecordBody};
 use crate::store::layout::{HISTORY, NOTEPAD, PROJECT_MEMORY};
 use crate::store::scratch::ScratchStore;
 
@@ -24,6 +25,7 @@ fn a_failure_at_any_step_gives_an_error_and_leaves_the_old_content() {
         WriteStep::Sync,
         WriteStep::History,
         WriteStep::Rename,
+        WriteStep::Compare,
         WriteStep::SyncDir,
     ] {
         let scratch = ScratchStore::new();
@@ -76,7 +78,7 @@ fn a_save_in_the_middle_of_a_write_is_kept_along_with_the_write() {
                 ["OLD", "new"],
                 "{step:?} {by_rename}"
             );
-            assert_eq!(scratch.store.history().unwrap().len(), 2);
+            assert_eq!(scratch.records().len(), 2);
         }
     }
 }
@@ -141,10 +143,10 @@ fn a_torn_history_line_costs_no_other_record() {
             NOTEPAD,
             RecordBody::Entry(Entry::new(Kind::Manual, "x")),
         );
-        history::append(&scratch.store_dir(), &[record])
+        history_append::append(&scratch.store_dir(), None, &[record])
             .unwrap()
             .keep();
-        assert_eq!(scratch.store.history().unwrap().len(), 2, "cut at {cut}");
+        assert_eq!(scratch.records().len(), 2, "cut at {cut}");
     }
 }
 
@@ -171,4 +173,15 @@ fn a_write_waits_for_an_editor_that_has_truncated_an_uncached_entry() {
         written.unwrap();
     });
     assert_eq!(scratch.texts(path), ["new"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_gets_the_space_of_replaced_files_back() {
+    let scratch = ScratchStore::new();
+    scratch.add(Kind::Manual, "first").unwrap();
+    scratch.add(Kind::Manual, "second").unwrap();
+    once_at(WriteStep::Write, || Err(io::ErrorKind::StorageFull.into()));
+    scratch.add(Kind::Manual, "third").unwrap();
+    assert_eq!(scratch.texts(NOTEPAD), ["first", "second", "third"]);
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::history::{HistoryEvent, RecordBody};
 use super::txn::{Txn, entries_of, group_by_id};
 use crate::format::{Document, Source, kind_of_key};
 use crate::model::{Entry, JsonObject, Result};
+use crate::store::history::{HistoryEvent, RecordBody};
 use crate::store::layout::PROJECT_MEMORY;
 
 impl Txn<'_> {

@@ -1,7 +1,7 @@
 //! Moving files into place.
 
 use std::fs;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -32,14 +32,47 @@ fn is_in_use(cause: &io::Error) -> bool {
         )
 }
 
+/// Gives a file a name that nothing has, or fails with `AlreadyExists`.
+pub fn rename_to_new(temp_file: &Path, target: &Path) -> io::Result<()> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        match renameat_with(CWD, temp_file, CWD, target, RenameFlags::NOREPLACE) {
+            Err(errno) if super::unix::is_unsupported(errno) => {}
+            done => return Ok(done?),
+        }
+    }
+    retry_while_in_use(|| link_to_new(temp_file, target))
+}
+
+/// Does a [`rename_to_new`] where the system has no call for it.
+fn link_to_new(temp_file: &Path, target: &Path) -> io::Result<()> {
+    if fs::hard_link(temp_file, target).is_err() {
+        return rename_if_absent(temp_file, target);
+    }
+    // The file is in place, whether or not its other name goes.
+    let _ = fs::remove_file(temp_file);
+    Ok(())
+}
+
+/// Does the same with no hard links either, as on FAT and some network shares. It would replace a
+/// file that appears between its two steps.
+fn rename_if_absent(temp_file: &Path, target: &Path) -> io::Result<()> {
+    match target.symlink_metadata() {
+        Ok(_) => Err(ErrorKind::AlreadyExists.into()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => fs::rename(temp_file, target),
+        Err(cause) => Err(cause),
+    }
+}
+
 /// Exchanges two files, so that what a write displaced can be checked and put back.
 pub fn swap(temp_file: &Path, target: &Path) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
-        use rustix::io::Errno;
+
         match renameat_with(CWD, temp_file, CWD, target, RenameFlags::EXCHANGE) {
-            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
+            Err(errno) if super::unix::is_unsupported(errno) => {}
             done => return Ok(done?),
         }
     }
@@ -63,14 +96,34 @@ fn swap_in_steps(temp_file: &Path, target: &Path) -> io::Result<()> {
         let _ = fs::remove_file(&backup);
         return Err(cause);
     }
-    retry_while_in_use(|| fs::rename(&backup, temp_file))
+    // The new file is in place, so this is no failure, even if the old one is lost.
+    if retry_while_in_use(|| fs::rename(&backup, temp_file)).is_err() {
+        let _ = fs::remove_file(&backup);
+    }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
 
-    use super::{swap, swap_in_steps};
+    use super::{ErrorKind, link_to_new, rename_if_absent, rename_to_new, swap, swap_in_steps};
+
+    #[test]
+    fn each_way_to_a_new_name_leaves_a_file_that_is_there_alone() {
+        for rename in [rename_to_new, link_to_new, rename_if_absent] {
+            let folder = tempfile::tempdir().unwrap();
+            let temp_file = folder.path().join("temp");
+            let target = folder.path().join("target");
+            fs::write(&temp_file, "first").unwrap();
+            rename(&temp_file, &target).unwrap();
+            assert!(!temp_file.exists());
+            fs::write(&temp_file, "second").unwrap();
+            let refusal = rename(&temp_file, &target).unwrap_err();
+            assert_eq!(refusal.kind(), ErrorKind::AlreadyExists);
+            assert_eq!(fs::read_to_string(&target).unwrap(), "first");
+        }
+    }
 
     #[test]
     fn both_ways_to_swap_leave_the_old_content_in_the_temp_file() {

@@ -1,10 +1,19 @@
-use std::fs::{Metadata, OpenOptions};
+use std::fs::{File, Metadata, OpenOptions};
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::SystemTime;
 
 pub fn open_options() -> OpenOptions {
     OpenOptions::new()
+}
+
+/// Returns options that keep others from removing the file while it is open.
+pub fn lock_options() -> OpenOptions {
+    const SHARE_READ_AND_WRITE: u32 = 3;
+    let mut options = OpenOptions::new();
+    options.share_mode(SHARE_READ_AND_WRITE);
+    options
 }
 
 /// Returns the time of creation, which stands in for an inode number.
@@ -19,6 +28,10 @@ pub fn identity(metadata: &Metadata) -> u64 {
 /// Returns the time of modification, which stands in for a ctime.
 pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
+}
+
+pub fn sync_file(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// Does nothing: Windows has no call for it.
