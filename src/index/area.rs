@@ -76,10 +76,12 @@ impl Area {
         }
     }
 
-    /// The user's store has only memories, and an instance's only its own work.
+    /// The private store has only a notepad, the user's only memories, and an instance's only its
+    /// own work.
     fn is_read_in(self, scope: Scope) -> bool {
         match scope {
             Scope::Project => true,
+            Scope::Private => self == Self::LocalNotepad,
             Scope::User => self == Self::Memories,
             Scope::Instance => matches!(self, Self::Goals | Self::Journal | Self::Tasks),
         }

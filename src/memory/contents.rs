@@ -7,6 +7,7 @@ use crate::format::Document;
 use crate::index::Area;
 use crate::model::{Diagnostic, Entry, Kind};
 use crate::store::Store;
+use crate::workspace::Call;
 
 #[derive(Default)]
 pub struct Contents {
@@ -19,6 +20,7 @@ impl Contents {
     /// Reads the files that can hold any of `kinds`.
     pub fn of(store: &Store, kinds: &[Kind]) -> Self {
         let mut contents = Self::default();
+        contents.problems.extend(store.left_out_problem());
         for area in Area::ALL {
             if !kinds.iter().any(|kind| area.holds(*kind)) {
                 continue;
@@ -34,6 +36,17 @@ impl Contents {
                 Ok(None) => {}
                 Err(problem) => contents.problems.push(problem),
             }
+        }
+        contents
+    }
+
+    /// Does the same for the project's store together with the clone's private one.
+    pub fn of_project(call: &Call, kinds: &[Kind]) -> Self {
+        let mut contents = Self::of(call.store(), kinds);
+        if let Some(private) = call.stores().private() {
+            let private = Self::of(private, kinds);
+            contents.documents.extend(private.documents);
+            contents.problems.extend(private.problems);
         }
         contents
     }

@@ -20,7 +20,7 @@ const PARSED_CHUNKS: usize = 2;
 /// How far start-up looks for a second Priority Context: 4 MiB.
 const MAX_SKIMMED_CHUNKS: usize = 256;
 
-/// The shared notepad joined with the local one.
+/// The shared notepad joined with the local ones: this checkout's, and that of the clone's worktrees.
 pub struct Notepad {
     documents: Vec<Arc<Document>>,
     expiry: Time,
@@ -34,6 +34,7 @@ impl Notepad {
                 documents.push(document);
             }
         }
+        documents.extend(call.read_private(LOCAL_NOTEPAD));
         Ok(Self::of(documents, call.policy().config_or_defaults()))
     }
 
@@ -220,12 +221,16 @@ fn write_and_expire<T>(
         .ok()
         .map(Config::working_memory_expiry);
     let mut moved = 0;
-    let result = call.write(|txn| {
+    let expire_and_change = |txn: &mut Txn| {
         if let Some(limit) = limit {
             moved = remove_older(txn, path, limit)?;
         }
         change(txn)
-    })?;
+    };
+    let result = match path {
+        LOCAL_NOTEPAD => call.write_local(expire_and_change)?,
+        _ => call.write(expire_and_change)?,
+    };
     if moved > 0 {
         call.warn(format!(
             "Expired Working Memory entries moved to history: {moved}. \
@@ -238,30 +243,48 @@ fn write_and_expire<T>(
 pub struct Pruned {
     pub removed: usize,
     pub remaining: usize,
-    /// The shared notepad, unless only the local one lost entries.
-    pub path: &'static str,
+    /// The display path of the shared notepad, unless only a local one lost entries.
+    pub file: String,
 }
 
-/// Moves the Working Memory that is at least `days_old` to history, from both notepads.
+/// Moves the Working Memory that is at least `days_old` to history, from every notepad.
 pub fn prune(call: &Call, days_old: f64) -> Result<Pruned> {
     let limit = Time::now().days_earlier(days_old);
-    call.write(|txn| {
-        let mut pruned = Pruned {
-            removed: 0,
-            remaining: 0,
-            path: NOTEPAD,
-        };
-        for path in [LOCAL_NOTEPAD, NOTEPAD] {
-            let removed = remove_older(txn, path, limit)?;
-            let remaining = entries_where(txn, path, |entry| entry.kind == Kind::Working)?;
-            pruned.removed += removed;
-            pruned.remaining += remaining.len();
-            if removed > 0 {
-                pruned.path = path;
+    let store = call.store();
+    let mut pruned = call.write(|txn| prune_in(txn, store, &[LOCAL_NOTEPAD, NOTEPAD], limit))?;
+    if let Some(private) = call.stores().private() {
+        match call.write_to(private, |txn| {
+            prune_in(txn, private, &[LOCAL_NOTEPAD], limit)
+        }) {
+            Ok(more) => {
+                if pruned.removed == 0 && more.removed > 0 {
+                    pruned.file = more.file;
+                }
+                pruned.removed += more.removed;
+                pruned.remaining += more.remaining;
             }
+            Err(problem) => call.warn(format!("The worktrees' notepad is not pruned. {problem}")),
         }
-        Ok(pruned)
-    })
+    }
+    Ok(pruned)
+}
+
+fn prune_in(txn: &mut Txn, store: &Store, paths: &[&str], limit: Time) -> Result<Pruned> {
+    let mut pruned = Pruned {
+        removed: 0,
+        remaining: 0,
+        file: store.display_path(NOTEPAD),
+    };
+    for path in paths {
+        let removed = remove_older(txn, path, limit)?;
+        let remaining = entries_where(txn, path, |entry| entry.kind == Kind::Working)?;
+        pruned.removed += removed;
+        pruned.remaining += remaining.len();
+        if removed > 0 {
+            pruned.file = store.display_path(path);
+        }
+    }
+    Ok(pruned)
 }
 
 /// Moves the file's Working Memory up to `limit` to history, and returns how many entries.

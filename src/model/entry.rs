@@ -46,6 +46,8 @@ pub struct FileRef {
 pub enum Scope {
     #[default]
     Project,
+    /// This user's, for this clone and all its worktrees.
+    Private,
     User,
     Instance,
 }

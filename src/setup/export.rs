@@ -17,7 +17,7 @@ const RESERVED_KEYS: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
 ///
 /// Fails on a broken file, since a backup with a hole in it looks like a whole one.
 pub fn entries(call: &Call) -> Result<Vec<Arc<Entry>>> {
-    let contents = Contents::of(call.store(), Kind::ALL);
+    let contents = Contents::of_project(call, Kind::ALL);
     refuse_broken_files(&contents, "exported")?;
     Ok(in_order(contents.entries().cloned()))
 }

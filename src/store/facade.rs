@@ -1,5 +1,6 @@
 //! `Store`, which puts the parts together and hands each call to the one that answers it.
 
+use std::collections::BTreeSet;
 use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,18 +10,20 @@ use super::cache::FileCache;
 use super::changes::{ChangeReport, ChangeTracker, Listener, Watching};
 use super::folder::Folder;
 use super::fs::{self, Lock, StatEntry, StoreDir};
+use super::history::HistoryReader;
 use super::layout::{FOLDER, INSTANCES};
+use super::left_out::{LeftOut, LeftOutCache};
 use super::load::LoadedFile;
-use super::write::{self, Record, StoreWriter, Txn};
+use super::write::{StoreWriter, Txn};
 use crate::format::Document;
-use crate::model::{Diagnostic, FileRef, Id, Result, Scope};
+use crate::model::{Diagnostic, Entry, FileRef, Id, Result, Scope};
 
 /// Every `path` here is relative to the store's folder, with `/` between its steps.
 pub struct Store {
     dir: Arc<StoreDir>,
     cache: Arc<FileCache>,
+    left_out: Arc<LeftOutCache>,
     changes: Arc<ChangeTracker>,
-
     writer: StoreWriter,
 }
 
@@ -34,6 +37,17 @@ impl Store {
         Self::new(StoreDir::new(folder, String::new(), Scope::User), watching)
     }
 
+    /// Returns the store in a clone's private folder. It is small, so nothing watches it.
+    pub fn of_private(folder: &Path) -> Self {
+        Self::new(private_dir(folder), Watching::Off)
+    }
+
+    /// Has a linked worktree's store add its records to the history in the clone's private folder.
+    pub fn with_history_in(mut self, private_folder: &Path) -> Self {
+        self.writer.private = Some(private_dir(private_folder));
+        self
+    }
+
     /// Returns the store of a subagent instance's own goals, journal and tasks.
     pub fn of_instance(root: &Path, id: Id) -> Self {
         let prefix = format!("{FOLDER}/{INSTANCES}/{id}/");
@@ -44,10 +58,17 @@ impl Store {
         let dir = Arc::new(dir);
         let cache = Arc::new(FileCache::new(dir.clone()));
         let changes = Arc::new(ChangeTracker::new(dir.clone(), watching));
+        let left_out = Arc::new(LeftOutCache::new(dir.clone()));
         Self {
-            writer: StoreWriter::new(dir.clone(), cache.clone(), changes.clone()),
+            writer: StoreWriter::new(
+                dir.clone(),
+                cache.clone(),
+                left_out.clone(),
+                changes.clone(),
+            ),
             dir,
             cache,
+            left_out,
             changes,
         }
     }
@@ -147,9 +168,19 @@ impl Store {
         Folder::read(&self.dir, &self.cache, name)
     }
 
-    /// Returns the records of history, oldest first.
-    pub fn history(&self) -> Result<Vec<Record>> {
-        write::read_history(&self.dir)
+    /// Opens the history that is kept in this store, if there is any.
+    pub fn history(&self) -> Result<Option<HistoryReader>> {
+        HistoryReader::open(&self.dir)
+    }
+
+    /// Returns what git has left off the disk, or `None` where git has no say.
+    pub fn left_out(&self) -> Option<Arc<LeftOut>> {
+        self.left_out.current()
+    }
+
+    /// Returns what to tell the user if git has left part of the store off the disk.
+    pub fn left_out_problem(&self) -> Option<Diagnostic> {
+        self.left_out()?.problem()
     }
 
     /// Returns an id that no entry which this process has read or written has. What
@@ -198,6 +229,12 @@ impl Store {
         Ok((run.value, run.has_changes))
     }
 
+    /// Takes every version of these entries out of the history that is kept in this store. Other
+    /// entries with the same text go too, and it returns their ids.
+    pub fn purge_history(&self, entries: &[Entry]) -> Result<BTreeSet<Id>> {
+        self.writer.purge_history(entries)
+    }
+
     /// Carries over text that reached a file after one of this process's writes replaced it.
     pub fn flush_late_appends(&self) {
         self.writer.flush_late_appends();
@@ -207,4 +244,8 @@ impl Store {
     pub fn try_lock(&self, path: &str) -> Result<Option<Lock>> {
         Lock::try_acquire(&self.dir, path)
     }
+}
+
+fn private_dir(folder: &Path) -> StoreDir {
+    StoreDir::new(folder, String::new(), Scope::Private)
 }

@@ -8,7 +8,9 @@ mod changes;
 mod facade;
 mod folder;
 mod fs;
+mod history;
 mod layout;
+mod left_out;
 mod load;
 #[cfg(test)]
 mod scratch;
@@ -18,11 +20,13 @@ mod write;
 
 pub use changes::{ChangeReport, Changed, Listener, WatchEvent, Watching};
 pub use facade::Store;
-
+pub use fs::platform::sync_file;
 pub use fs::{FileStat, StatEntry, cache_folder, canonical, open_options, path_from};
+pub use history::{HistoryEvent, HistoryReader, Record, RecordBody, RecordPlace};
 pub use layout::{
     FOLDER, GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY,
-    ignored_folder, is_editor_temp, within_store,
+    PROJECTS, ignored_folder, is_editor_temp, within_store,
 };
+pub use left_out::LeftOut;
 pub use load::LoadedFile;
-pub use write::{HistoryEvent, Record, RecordBody, Txn};
+pub use write::Txn;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::changes::Watching;
 use super::facade::Store;
 use super::fs::{StoreDir, canonical};
+use super::history::Record;
 use super::layout::FOLDER;
 use crate::model::{Entry, Kind, Result, Scope};
 
@@ -53,6 +54,15 @@ impl ScratchStore {
 
     pub fn add(&self, kind: Kind, text: &str) -> Result<Arc<Entry>> {
         self.store.write(&[], |txn| txn.add(Entry::new(kind, text)))
+    }
+
+    pub fn records(&self) -> Vec<Record> {
+        let mut history = self.store.history().unwrap().unwrap();
+        let mut records = Vec::new();
+        while let Some(line) = history.next_line().unwrap() {
+            records.extend(line.record());
+        }
+        records
     }
 
     pub fn texts(&self, path: &str) -> Vec<String> {

@@ -10,7 +10,7 @@ use super::project::Workspace;
 use super::stores::Stores;
 use crate::config::approvals::{self, Request};
 use crate::format::Document;
-use crate::model::{CallControl, Id, NoControl, Result, Scope, Warnings};
+use crate::model::{CallControl, Code, Id, NoControl, Result, Scope, Warnings};
 use crate::store::{FileStat, NOTEPAD, PROJECT_MEMORY, Store, Txn};
 
 /// A file of this size is parsed in about the time that it takes to open the index.
@@ -30,7 +30,13 @@ impl Call {
     pub fn open(workspace: Arc<Workspace>) -> Result<Self> {
         workspace.store().flush_late_appends();
         let stores = workspace.stores();
-        let warnings = Arc::default();
+        if let Some(private) = &stores.private {
+            private.store().flush_late_appends();
+        }
+        let warnings = Arc::<Warnings>::default();
+        if let Some(problem) = workspace.store().left_out_problem() {
+            warnings.add(problem);
+        }
         let policy = Policy::read(workspace.root(), &stores, &warnings)?;
         Ok(Self {
             workspace,
@@ -90,9 +96,39 @@ impl Call {
         Ok(document)
     }
 
+    /// Reads a file of the clone's private store. All checkouts share it, so one that cannot be
+    /// read fails none of them: it becomes a warning.
+    pub fn read_private(&self, path: &str) -> Option<Arc<Document>> {
+        let read = self.stores.private()?.read(path);
+        let document = read.inspect_err(|problem| self.warn(problem)).ok()??;
+        for notice in document.notices() {
+            self.warn(notice);
+        }
+        Some(document)
+    }
+
     /// Writes to the project's store. See [`Store::write`].
     pub fn write<T>(&self, change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {
         self.write_to(self.store(), change)
+    }
+
+    /// Writes to the store that takes this checkout's local notepad. In a linked worktree that is
+    /// the clone's private one, so that it outlives the worktree, unless it cannot be written.
+    pub fn write_local<T>(&self, mut change: impl FnMut(&mut Txn) -> Result<T>) -> Result<T> {
+        if self.workspace.project_clone().is_linked_worktree()
+            && let Ok(private) = self.stores.get(Scope::Private)
+        {
+            match self.write_to(private, &mut change) {
+                Err(error) if matches!(error.code, Code::Database | Code::PermissionDenied) => {
+                    self.warn(format!(
+                        "This stays in the worktree, and will be removed with it. To keep such \
+                         notes, set AGI_MCP_HOME to a folder that can be written. {error}"
+                    ));
+                }
+                written => return written,
+            }
+        }
+        self.write(change)
     }
 
     pub fn write_to<T>(

@@ -4,6 +4,7 @@
 //! tool call or command opens a [`Call`] on one, with the [`Policy`] as it is on disk just then.
 
 mod call;
+mod clone;
 mod discover;
 mod policy;
 mod project;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::clone::ProjectClone;
 use super::stores::Stores;
-use crate::index::Index;
-use crate::model::{Id, locked};
+use crate::index::{Index, remove_orphans};
+use crate::model::{Id, Result, locked};
 use crate::search::Reranker;
-use crate::store::{Store, Watching, canonical};
+use crate::store::{FOLDER, PROJECTS, Store, Watching, canonical};
 
 /// How many subagent instances keep their stores open.
 const MAX_INSTANCES: usize = 16;
@@ -22,10 +23,26 @@ pub struct ProcessState {
     pub reranker: Option<Box<dyn Reranker>>,
 }
 
+impl ProcessState {
+    /// Returns the user's store, unless it lies in the store of the project at `root`. What lies
+    /// there came with the repo, by whatever path it is reached.
+    fn user_apart_from(&self, root: &Path) -> Option<&Arc<Index>> {
+        let user = self.user.as_ref()?;
+        let folder = user.store().dir();
+        let projects = root.join(FOLDER);
+        let is_in_project = folder.starts_with(&projects)
+            || canonical(&folder).is_ok_and(|real| real.starts_with(&projects));
+        (!is_in_project).then_some(user)
+    }
+}
+
 /// Owns a project's caches and its watcher. Dropping it lets go of them.
 pub struct Workspace {
     root: PathBuf,
+    clone: ProjectClone,
     project: Arc<Index>,
+    /// `None` where the user has no folder apart from the project.
+    private: Option<Arc<Index>>,
     process: Arc<ProcessState>,
     /// The most recently used last.
     instances: Mutex<Vec<(Id, Arc<Index>)>>,
@@ -34,11 +51,22 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(root: &Path, process: Arc<ProcessState>) -> Self {
-        let store = Store::of_project(root, process.watching);
+    pub(super) fn new(root: &Path, clone: ProjectClone, process: Arc<ProcessState>) -> Self {
+        let private_folder = process
+            .user_apart_from(root)
+            .map(|user| user.store().dir().join(PROJECTS).join(clone.key()));
+        let mut store = Store::of_project(root, process.watching);
+        if let Some(folder) = &private_folder
+            && clone.is_linked_worktree()
+        {
+            store = store.with_history_in(folder);
+        }
+        let index_of = |store| Arc::new(Index::new(store, process.cache.as_deref()));
         Self {
             root: root.into(),
-            project: Arc::new(Index::new(store, process.cache.as_deref())),
+            clone,
+            project: index_of(store),
+            private: private_folder.map(|folder| index_of(Store::of_private(&folder))),
             process,
             instances: Mutex::default(),
             run_progress: Mutex::default(),
@@ -54,6 +82,42 @@ impl Workspace {
         self.project.store()
     }
 
+    /// Returns the clone that the project is in, whose key all its worktrees share.
+    pub fn project_clone(&self) -> &ProjectClone {
+        &self.clone
+    }
+
+    /// Returns the folder that is this user's, for this clone. It may not exist yet, and asking
+    /// does not touch the disk. `None` where the user has no folder apart from the project.
+    pub fn private_folder(&self) -> Option<PathBuf> {
+        Some(self.private.as_ref()?.store().dir())
+    }
+
+    /// Returns whether the project has a store, even one that git left out, or a private folder.
+    pub fn has_memory(&self) -> bool {
+        self.store().exists()
+            || self.store().left_out_problem().is_some()
+            || self.private_folder().is_some_and(|folder| folder.exists())
+    }
+
+    /// Returns the project's index and store in each other checkout of the clone. It opens none.
+    pub fn other_checkouts(&self) -> Vec<Index> {
+        let roots = self.clone.roots().into_iter();
+        roots
+            .filter(|root| *root != self.root)
+            .map(|root| Store::of_project(&root, Watching::Off))
+            .map(|store| Index::new(store, self.process.cache.as_deref()))
+            .collect()
+    }
+
+    /// Removes the indexes of stores that are gone, such as those of removed worktrees.
+    pub fn remove_orphaned_indexes(&self) -> Result<()> {
+        if let Some(cache) = &self.process.cache {
+            remove_orphans(cache)?;
+        }
+        Ok(())
+    }
+
     /// Returns search by meaning, if this build has it.
     pub fn reranker(&self) -> Option<&dyn Reranker> {
         self.process.reranker.as_deref()
@@ -61,19 +125,10 @@ impl Workspace {
 
     /// Returns the stores of a call that is made outside any instance.
     pub(super) fn stores(&self) -> Stores {
-        // What lies in the project's store came with the repo, by whatever path it is reached.
-        let projects = self.store().dir();
-        let is_in_project = |folder: PathBuf| {
-            folder.starts_with(&projects)
-                || canonical(&folder).is_ok_and(|real| real.starts_with(&projects))
-        };
         Stores {
             project: self.project.clone(),
-            user: self
-                .process
-                .user
-                .clone()
-                .filter(|user| !is_in_project(user.store().dir())),
+            private: self.private.clone(),
+            user: self.process.user_apart_from(&self.root).cloned(),
             instance: None,
         }
     }

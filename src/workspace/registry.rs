@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::clone::ProjectClone;
 use super::discover::user_folder;
 use super::project::{ProcessState, Workspace};
 use crate::index::Index;
@@ -59,10 +60,13 @@ impl Workspaces {
     /// Returns the workspace of the project at `root`, and lets go of those that were deleted or
     /// used longest ago. It creates nothing on disk.
     pub fn open(&self, root: &Path) -> Arc<Workspace> {
+        let clone = ProjectClone::of(root);
         let mut open = locked(&self.open);
+        // A worktree may have been removed, and another clone put in its place.
+        open.retain(|known| known.root() != root || *known.project_clone() == clone);
         let workspace = match open.iter().position(|known| known.root() == root) {
             Some(index) => open.remove(index),
-            None => Arc::new(Workspace::new(root, self.process.clone())),
+            None => Arc::new(Workspace::new(root, clone, self.process.clone())),
         };
         open.retain(|other| other.root().is_dir());
         // One that a call or a run still holds is not closed, or it would soon be open twice.

@@ -9,6 +9,8 @@ use crate::store::Store;
 #[derive(Clone)]
 pub struct Stores {
     pub(super) project: Arc<Index>,
+    /// Its folder may not exist yet. It is `None` where `user` is.
+    pub(super) private: Option<Arc<Index>>,
     /// `None` where there is no home folder, or where the project is the home folder.
     pub(super) user: Option<Arc<Index>>,
     /// Set for a call that is made within a subagent instance.
@@ -22,6 +24,15 @@ impl Stores {
 
     pub fn project_index(&self) -> &Index {
         &self.project
+    }
+
+    /// Returns the store in the clone's private folder, once something has been written there.
+    pub fn private(&self) -> Option<&Arc<Store>> {
+        self.existing_private().map(|index| index.store())
+    }
+
+    fn existing_private(&self) -> Option<&Arc<Index>> {
+        self.private.as_ref().filter(|index| index.store().exists())
     }
 
     pub fn user(&self) -> Option<&Arc<Store>> {
@@ -45,22 +56,23 @@ impl Stores {
     }
 
     pub fn index(&self, scope: Scope) -> Result<&Index> {
-        match scope {
-            Scope::Project => Ok(&self.project),
-            Scope::Instance => Ok(self.journal_index()),
-            Scope::User => self.user.as_deref().ok_or_else(|| {
-                Error::invalid(
-                    "There is no user's folder apart from this project. Set AGI_MCP_HOME.",
-                )
-            }),
-        }
+        let index = match scope {
+            Scope::Project => Some(&*self.project),
+            Scope::Instance => Some(self.journal_index()),
+            Scope::Private => self.private.as_deref(),
+            Scope::User => self.user.as_deref(),
+        };
+        index.ok_or_else(|| {
+            Error::invalid("There is no user's folder apart from this project. Set AGI_MCP_HOME.")
+        })
     }
 
     /// Returns the index of every store that this call reads, the project's first. Whoever locks
     /// several does so in this order.
     pub fn indexes(&self) -> impl Iterator<Item = &Index> {
         let instance = self.instance.as_ref().map(|(_, index)| index);
-        [Some(&self.project), self.user.as_ref(), instance]
+        let private = self.existing_private();
+        [Some(&self.project), private, self.user.as_ref(), instance]
             .into_iter()
             .flatten()
             .map(Arc::as_ref)

@@ -22,8 +22,8 @@ pub fn keep_new(
     report: &mut ImportReport,
 ) -> Result<Vec<ImportedEntry>> {
     // A broken file may hold the very entries that would be added again.
-    refuse_broken_files(&Contents::of(call.store(), &kinds_of(&items)), "imported")?;
-    let contents = Contents::of(call.store(), Kind::ALL);
+    refuse_broken_files(&Contents::of_project(call, &kinds_of(&items)), "imported")?;
+    let contents = Contents::of_project(call, Kind::ALL);
     for problem in &contents.problems {
         call.warn(problem);
     }

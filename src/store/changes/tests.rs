@@ -44,8 +44,8 @@ fn without_a_watcher_each_write_is_reported_once_and_a_first_log_is_read_from_it
 fn a_log_that_lost_lines_gives_unknown_even_to_a_reader_that_never_saw_it() {
     let purge = |scratch: &ScratchStore| {
         let entry = scratch.add(Kind::Memory, "private").unwrap();
-        let stored = [entry.clone()];
-        let purged = scratch.store.write(&[], |txn| txn.purge(&stored, &entry));
+        let stored = [entry];
+        let purged = scratch.store.write(&[], |txn| txn.purge(&stored));
         purged.unwrap();
     };
     let overflow = |scratch: &ScratchStore| {

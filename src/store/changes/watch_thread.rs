@@ -2,6 +2,7 @@
 //! a watch dies with its folder. While it can set none, it tells listeners to poll.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -14,7 +15,7 @@ use super::events::handle_event;
 use super::watch_state::{RebuildRequest, WatchEvent, WatchState};
 use crate::model::Scope;
 use crate::store::fs::StoreDir;
-use crate::store::layout::LOCAL;
+use crate::store::layout::{LOCAL, PROJECTS};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
@@ -133,7 +134,8 @@ impl WatchThread {
         }
         watcher.watch(store_dir, RecursiveMode::NonRecursive)?;
         for child in std::fs::read_dir(store_dir)?.flatten() {
-            if !child.file_type().is_ok_and(|kind| kind.is_dir()) || child.file_name() == ".git" {
+            let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
+            if !is_folder || is_foreign(&self.dir, &child.file_name()) {
                 continue;
             }
             let mode = if child.file_name() == LOCAL {
@@ -147,7 +149,12 @@ impl WatchThread {
     }
 }
 
-/// Returns the store's folders, but for those below `local/` and `.git/`, which are not watched.
+/// Returns whether a folder at the top of a store is no part of it.
+fn is_foreign(dir: &StoreDir, name: &OsStr) -> bool {
+    name == ".git" || (dir.scope() == Scope::User && name == PROJECTS)
+}
+
+/// Returns the store's folders, but for those below `local/` and foreign ones, which are not watched.
 fn folders_in(dir: &StoreDir) -> HashSet<PathBuf> {
     let mut folders = HashSet::new();
     // The user may choose a link for their own folder, but a cloned repo may not.
@@ -160,7 +167,8 @@ fn folders_in(dir: &StoreDir) -> HashSet<PathBuf> {
         if !found.file_type().is_dir() {
             continue;
         }
-        if found.depth() == 1 && (found.file_name() == LOCAL || found.file_name() == ".git") {
+        if found.depth() == 1 && (found.file_name() == LOCAL || is_foreign(dir, found.file_name()))
+        {
             walk.skip_current_dir();
         }
         folders.insert(found.into_path());

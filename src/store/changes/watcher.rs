@@ -53,7 +53,7 @@ impl StoreWatcher {
     fn is_worth_watching(&self) -> bool {
         match self.dir.scope() {
             Scope::Project => self.dir.base().is_dir() || self.state.has_listeners(),
-            Scope::User => self.dir.exists(),
+            Scope::User | Scope::Private => self.dir.exists(),
             Scope::Instance => false,
         }
     }

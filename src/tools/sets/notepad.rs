@@ -225,8 +225,7 @@ impl Tool for NotepadPrune {
         };
         let pruned = notepad::prune(call, days)?;
         let fields = json!({"removed": pruned.removed, "remaining": pruned.remaining});
-        let file = call.store().display_path(pruned.path);
-        Ok(Reply::written(call, &file, fields))
+        Ok(Reply::written(call, &pruned.file, fields))
     }
 }
 
