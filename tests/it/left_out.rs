@@ -166,7 +166,7 @@ fn with_store_as_submodule() -> Scratch {
 #[test]
 fn a_submodule_that_is_not_checked_out_is_left_empty() {
     let scratch = with_store_as_submodule();
-    git(&scratch, "clone -q . ../clone");
+    git(&scratch, "clone -q ../project ../clone");
     let clone = scratch.beside("clone");
     assert_shared_files_are_safe(&clone, "git submodule update --init .agi-mcp");
     assert_eq!(clone.run(&["remember", "my fact"]).code, 1);

@@ -1,7 +1,8 @@
 //! Changing a store's files: staged in a transaction, checked, and committed under the lock.
 
 mod check;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod clean_tests;
 mod commit;
 mod fault;
