@@ -112,13 +112,17 @@ fn reading_leaves_no_trace_in_the_project_or_the_home_folder() {
 }
 
 #[test]
-fn an_absent_or_empty_store_gets_no_cache() {
+fn an_absent_store_gets_no_cache_and_an_empty_one_no_database() {
     let scratch = Scratch::repository();
     read_in_every_way(&scratch);
     assert!(!scratch.place("").exists());
+    assert!(!scratch.cache.exists());
     fs::create_dir_all(scratch.place("memories")).unwrap();
     read_in_every_way(&scratch);
-    assert!(!scratch.cache.exists());
+    // The briefing keeps what git said, since its history may hold what the files do not.
+    for path in files_below(&scratch.cache).keys() {
+        assert_ne!(path.extension(), Some("db".as_ref()));
+    }
 }
 
 #[cfg(target_os = "linux")]
