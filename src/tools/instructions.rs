@@ -27,7 +27,6 @@ pub fn instructions(options: &ServerOptions) -> String {
     if priority.is_empty() {
         return text;
     }
-    let priority = rendering::block(&priority, &[]).trim_end().to_owned();
     text.push_str(PRIORITY_HEADING);
     let room = MAX_BYTES.saturating_sub(text.len());
     if priority.len() <= room {
@@ -53,11 +52,19 @@ fn priority_context(options: &ServerOptions) -> String {
         return String::new();
     };
     match notepad::priority_text(&call) {
-        Ok(priority) if priority.is_whole => priority.text,
+        Ok(priority) if priority.is_whole => set_off(&priority.text),
         Ok(priority) => {
-            let with_note = format!("{}\n{MAYBE_MORE_NOTE}", priority.text);
+            let with_note = format!("{}\n{MAYBE_MORE_NOTE}", set_off(&priority.text));
             with_note.trim_start().into()
         }
-        Err(problem) => format!("(It cannot be read. {problem})"),
+        Err(problem) => set_off(&format!("(It cannot be read. {problem})")),
     }
+}
+
+/// Renders what comes from the notepad, so that it cannot pass for the server's own words.
+fn set_off(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    rendering::block(text, &[]).trim_end().into()
 }
