@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Git;
+use super::failure::GitFailure;
 
 /// How far back to look for the merge that committed conflict markers.
 const MERGES_SEARCHED: &str = "--max-count=50";
@@ -13,14 +14,13 @@ pub type Stages = [Option<Vec<u8>>; 3];
 
 impl Git<'_> {
     /// Returns the files below `folder` that a merge left open.
-    pub fn unmerged(&self, folder: &str) -> BTreeMap<String, Stages> {
+    pub fn unmerged(&self, folder: &str) -> Result<BTreeMap<String, Stages>, GitFailure> {
         let mut files = BTreeMap::<String, Stages>::new();
-        let listed = self
-            .text(&["ls-files", "--unmerged", "-z", "--", folder])
-            .unwrap_or_default();
+        let listed = self.try_output(&["ls-files", "--unmerged", "-z", "--", folder])?;
         if listed.is_empty() {
-            return files;
+            return Ok(files);
         }
+        let listed = String::from_utf8_lossy(&listed);
         let mut objects = self.objects();
         for record in listed.split('\0') {
             let Some((info, path)) = record.split_once('\t') else {
@@ -35,7 +35,7 @@ impl Git<'_> {
                 stages[number - 1] = objects.read(object, u64::MAX);
             }
         }
-        files
+        Ok(files)
     }
 
     /// Returns the two parents of the latest merge that brought conflict markers into a file.
@@ -112,8 +112,8 @@ impl Git<'_> {
     }
 
     /// Runs git's ordinary merge, into `ours`. Returns whether it was clean.
-    pub fn merge_file(&self, base: &Path, ours: &Path, theirs: &Path) -> bool {
-        let mut command = self.command(&["merge-file"]);
+    pub fn merge_file(&self, base: &Path, ours: &Path, theirs: &Path, marker_size: usize) -> bool {
+        let mut command = self.command(&["merge-file", &format!("--marker-size={marker_size}")]);
         command.args(["-L", "ours", "-L", "base", "-L", "theirs"]);
         command.arg("--").args([ours, base, theirs]);
         command.status().is_ok_and(|status| status.success())

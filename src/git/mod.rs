@@ -2,10 +2,14 @@
 
 mod bounded;
 mod config_file;
+mod environment;
+mod failure;
+mod index_entries;
 mod index_file;
 mod log;
 mod merging;
 mod objects;
+mod path_rules;
 mod repo_paths;
 mod settings;
 mod skipped;
@@ -15,9 +19,12 @@ mod worktree;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub use failure::GitFailure;
+pub use index_entries::{TrackedAs, TrackedFile};
 pub use log::{FileChange, Person, Tips};
 pub use merging::Stages;
 pub use objects::Objects;
+pub use path_rules::{IgnoreRule, IgnoredPath};
 pub use repo_paths::{Membership, RepoPaths};
 pub use skipped::SkippedPaths;
 
@@ -68,6 +75,7 @@ impl<'a> Git<'a> {
         command.env("GIT_NO_LAZY_FETCH", "1");
         command.env("GIT_ALLOW_PROTOCOL", "none");
         command.env_remove(crate::model::TOKEN_VARIABLE);
+        self.adapt_environment(&mut command);
         command
             .args(args)
             .current_dir(self.folder)
@@ -75,10 +83,9 @@ impl<'a> Git<'a> {
         command
     }
 
-    /// Returns what a command printed, if it succeeded.
+    /// Like [`Self::try_output`], for a caller that needs no reason.
     fn output(&self, args: &[&str]) -> Option<Vec<u8>> {
-        let output = self.command(args).output().ok()?;
-        output.status.success().then_some(output.stdout)
+        self.try_output(args).ok()
     }
 
     /// Like [`Self::output`], as text.

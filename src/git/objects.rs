@@ -53,14 +53,8 @@ impl Git<'_> {
             .iter()
             .flat_map(|file| quoted_line(file.as_ref()))
             .collect();
-        let mut child = self
-            .spawn_piped(&["hash-object", "--no-filters", "--stdin-paths"])
-            .ok()?;
-        let mut stdin = child.stdin.take()?;
-        let output = std::thread::scope(|scope| {
-            scope.spawn(move || stdin.write_all(&requests));
-            child.wait_with_output().ok()
-        })?;
+        let args = ["hash-object", "--no-filters", "--stdin-paths"];
+        let output = self.run_with_input(&args, &requests).ok()?;
         let listed = String::from_utf8(output.stdout).ok()?;
         let ids: Vec<_> = listed.lines().map(String::from).collect();
         (ids.len() == files.len()).then_some(ids)

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::Git;
+use super::failure::GitFailure;
 use crate::model::{Error, Result};
 
 pub struct TreeFile {
@@ -17,23 +18,19 @@ pub struct TreeFile {
 impl Git<'_> {
     /// Fails with the reason if git is missing, or does not take this folder for a repository.
     pub fn require_repository(&self) -> Result<()> {
-        let mut command = self.command(&["rev-parse", "--is-inside-work-tree"]);
-        let output = command.output().map_err(|cause| {
-            Error::not_found(format!(
-                "Could not run git: {cause}. Install it, or put it on PATH."
-            ))
-        })?;
-        if output.status.success() {
-            return Ok(());
-        }
         let folder = self.folder.display();
-        let message = if self.checkout().is_some() {
-            let reason = String::from_utf8_lossy(&output.stderr);
-            format!("Git refuses {folder}: {}", reason.trim())
-        } else {
-            format!("{folder} is in no git repository. `git init` starts one.")
-        };
-        Err(Error::invalid(message))
+        match self.try_output(&["rev-parse", "--is-inside-work-tree"]) {
+            Ok(_) => Ok(()),
+            Err(GitFailure::NotRun(cause)) => Err(Error::not_found(format!(
+                "Could not run git: {cause}. Install it, or put it on PATH."
+            ))),
+            Err(GitFailure::Refused(reason)) if self.is_in_repository() => {
+                Err(Error::invalid(format!("Git refuses {folder}: {reason}")))
+            }
+            Err(GitFailure::Refused(_)) => Err(Error::invalid(format!(
+                "{folder} is in no git repository. `git init` starts one."
+            ))),
+        }
     }
 
     /// Returns the full id of the commit that `revision` means.
@@ -72,10 +69,6 @@ impl Git<'_> {
         Some(files)
     }
 
-    pub fn tracked_files(&self, folder: &str) -> Option<Vec<String>> {
-        self.records(&["ls-files", "-z", "--", folder])
-    }
-
     /// Returns the files that git does not ignore: tracked or not, and still there or not.
     pub fn unignored_files(&self, folder: &str) -> Option<Vec<String>> {
         self.records(&[
@@ -91,14 +84,9 @@ impl Git<'_> {
 
     /// Returns the tracked files that git does not expect to find, as in a sparse checkout.
     pub fn skipped_files(&self, folder: &str) -> Vec<String> {
-        let tagged = self
-            .records(&["ls-files", "-z", "-t", "--", folder])
-            .unwrap_or_default();
-        tagged
-            .iter()
-            .filter_map(|record| record.strip_prefix("S "))
-            .map(String::from)
-            .collect()
+        let files = self.index_entries(folder).unwrap_or_default();
+        let skipped = files.into_iter().filter(|file| file.is_skipped);
+        skipped.map(|file| file.path).collect()
     }
 
     /// Runs a command with `-z`, and splits what it printed.
