@@ -6,10 +6,8 @@
 
 use std::borrow::Cow;
 
-use super::source::lines;
-use crate::model::{Diagnostic, clean_text};
-
-const CONFLICT_MARKER_LENGTH: usize = 7;
+use super::conflict_markers::Marker;
+use crate::model::clean_text;
 
 /// Tells whether a line, given the one after it, means something to a codec.
 pub type IsStructure<'a> = &'a dyn Fn(&str, &str) -> bool;
@@ -52,7 +50,8 @@ fn map_structure_lines(
         let next_bare = lines
             .peek()
             .map_or("", |next| next.trim_start_matches('\\'));
-        if marker(bare).is_some() || is_structure(bare, next_bare) {
+        let is_marker = Marker::parse(bare).is_some_and(|marker| marker.needs_escape());
+        if is_marker || is_structure(bare, next_bare) {
             mapped.push_str(&change(line));
         } else {
             mapped.push_str(line);
@@ -100,32 +99,4 @@ fn spells_nul(after_ampersand: &str) -> bool {
     after_ampersand
         .trim_start_matches("amp;")
         .starts_with("#0;")
-}
-
-/// Returns the character that `line` repeats, if it is a git conflict marker.
-pub fn marker(line: &str) -> Option<char> {
-    let first = line.chars().next()?;
-    if !matches!(first, '<' | '|' | '=' | '>') {
-        return None;
-    }
-    let rest = line.trim_start_matches(first);
-    let run_length = line.len() - rest.len();
-    let has_label = first != '=' && rest.starts_with(' ');
-    let is_marker = run_length == CONFLICT_MARKER_LENGTH && (rest.is_empty() || has_label);
-    is_marker.then_some(first)
-}
-
-/// Fails on the first line that opens or closes a git conflict.
-pub fn refuse_conflict_markers(text: &str) -> Result<(), Diagnostic> {
-    for (index, line) in lines(text).enumerate() {
-        // A row of `=` alone is also how Markdown underlines a heading.
-        if matches!(marker(line.text), Some('<' | '>')) {
-            return Err(Diagnostic::new(
-                index + 1,
-                "git left a conflict marker here",
-                "Run `agi-mcp resolve`, or keep the lines you want and delete the markers",
-            ));
-        }
-    }
-    Ok(())
 }

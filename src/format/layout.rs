@@ -1,7 +1,7 @@
 //! Which format a store file has, going by its path.
 
 use super::codec::{Codec, ParsedFile};
-use super::escape::refuse_conflict_markers;
+use super::conflict_markers::refuse_conflict_markers;
 use super::json_lists::JsonLists;
 use super::json_parse::parse_object;
 use super::sections::Sections;

@@ -5,6 +5,7 @@
 //! front matter (`single`), and JSON with comments (`json_lists`).
 
 mod codec;
+pub mod conflict_markers;
 mod derived_ids;
 mod document;
 mod escape;
@@ -25,8 +26,8 @@ mod single;
 pub mod source;
 pub mod text;
 
+pub use conflict_markers::refuse_conflict_markers;
 pub use document::Document;
-pub use escape::refuse_conflict_markers;
 pub use json_lists::kind_of_key;
 pub use layout::{Layout, is_markdown};
 pub use sections::may_open_priority;

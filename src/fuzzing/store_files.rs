@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::SEPARATOR;
 use crate::format::Document;
+use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::format::merge::{Sides, merge};
 use crate::model::{Entry, FileRef, Id, Kind, Time};
 
@@ -111,7 +112,7 @@ pub fn merge_three(input: &[u8]) {
         ours: ours.as_slice(),
         theirs: theirs.as_slice(),
     };
-    let Ok(merged) = merge(&file, sides) else {
+    let Ok(merged) = merge(&file, sides, DEFAULT_SIZE) else {
         return;
     };
     let parse = |bytes: &[u8]| Document::parse(file.clone(), bytes);

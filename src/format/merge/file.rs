@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::conflict::{Conflict, MergedText, OnConflict};
-use super::markers::{enclose, unmark};
+use super::marked_sides::unmark;
+use super::markers::{enclose, with_marker_size};
 use super::sides::Sides;
 use super::{lines, sections, structured};
+use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::format::sections::Sections;
 use crate::format::{Document, Layout, Source};
 use crate::model::{Diagnostic, FileRef};
@@ -17,8 +19,12 @@ pub struct Merged {
 }
 
 /// Merges a file, with markers around each conflict. Fails only on a side that is not text.
-pub fn merge(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Result<Merged, Diagnostic> {
-    merge_with(OnConflict::WriteMarkers, file, bytes)
+pub fn merge(
+    file: &Arc<FileRef>,
+    bytes: Sides<&[u8]>,
+    marker_size: usize,
+) -> Result<Merged, Diagnostic> {
+    merge_with(OnConflict::WriteMarkers, file, bytes, marker_size)
 }
 
 /// Makes one base from two common ancestors.
@@ -26,7 +32,7 @@ pub fn merge(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Result<Merged, Diagnos
 /// Where they conflict, their own base stays, so that any two different resolutions, a deletion
 /// among them, are a conflict again.
 pub fn merge_ancestors(file: &Arc<FileRef>, bytes: Sides<&[u8]>) -> Vec<u8> {
-    match merge_with(OnConflict::KeepBase, file, bytes) {
+    match merge_with(OnConflict::KeepBase, file, bytes, DEFAULT_SIZE) {
         Ok(merged) if merged.conflicts.is_empty() => merged.source.encode().into_owned(),
         _ => bytes.base.to_vec(),
     }
@@ -36,6 +42,7 @@ fn merge_with(
     on_conflict: OnConflict,
     file: &Arc<FileRef>,
     bytes: Sides<&[u8]>,
+    marker_size: usize,
 ) -> Result<Merged, Diagnostic> {
     let sources = bytes
         .try_map(Source::decode)
@@ -67,13 +74,14 @@ fn merge_with(
         merged = whole_file_conflict(texts);
     }
 
+    let text = with_marker_size(&merged.text, marker_size);
     let style = if sources.ours.text.is_empty() {
         &sources.theirs
     } else {
         &sources.ours
     };
     Ok(Merged {
-        source: style.with_text(style.with_line_ends(&merged.text)),
+        source: style.with_text(style.with_line_ends(&text)),
         conflicts: merged.conflicts,
     })
 }

@@ -1,22 +1,40 @@
-//! Conflict markers: writing them, and reading the sides back from a file that has them.
+//! Writes conflict markers.
 
 use std::ops::Range;
 
 use super::conflict::Conflict;
-use super::sides::Sides;
-use crate::format::escape::marker;
 
-/// Puts both versions between markers. With a `conflict`, their labels say what each side did.
+/// Starts a marker whose size is still open. No file that is merged has a NUL.
+const DRAFT: char = '\0';
+
+/// Puts both versions between drafts of markers, for [`with_marker_size`] to complete. With a
+/// `conflict`, their labels say what each side did.
 pub fn enclose(ours: &str, theirs: &str, conflict: Option<&Conflict>) -> String {
     let ours = with_final_newline(ours);
     let theirs = with_final_newline(theirs);
     match conflict {
         Some(conflict) => format!(
-            "<<<<<<< ours {}\n{ours}=======\n{theirs}>>>>>>> theirs {}\n",
+            "{DRAFT}< ours {}\n{ours}{DRAFT}=\n{theirs}{DRAFT}> theirs {}\n",
             conflict.ours, conflict.theirs
         ),
-        None => format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"),
+        None => format!("{DRAFT}< ours\n{ours}{DRAFT}=\n{theirs}{DRAFT}> theirs\n"),
     }
+}
+
+/// Turns the drafts that [`enclose`] wrote into markers of `size` characters.
+pub fn with_marker_size(drafted: &str, size: usize) -> String {
+    let mut text = String::with_capacity(drafted.len());
+    for line in drafted.split_inclusive('\n') {
+        if let Some(draft) = line.strip_prefix(DRAFT)
+            && let Some((sign, label)) = draft.split_at_checked(1)
+        {
+            text += &sign.repeat(size);
+            text += label;
+        } else {
+            text += line;
+        }
+    }
+    text
 }
 
 /// Ends the last line, which would otherwise run into the marker after it.
@@ -102,61 +120,4 @@ fn shared_first_line<'a>(ours: &[&'a str], theirs: &[&'a str]) -> Option<&'a str
     } else {
         Some(their_line)
     }
-}
-
-/// The versions that a text with conflict markers holds.
-pub struct MarkedSides {
-    /// The base has only what stands outside the markers, unless `has_base`.
-    pub sides: Sides<String>,
-    /// Whether each conflict shows its base too, as in git's `diff3` style.
-    pub has_base: bool,
-}
-
-/// Where a line stands among the markers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum MarkerRegion {
-    Outside,
-    Ours,
-    Base,
-    Theirs,
-}
-
-/// Splits a text into its sides. Returns `None` if it has no markers, or they do not pair up.
-pub fn unmark(text: &str) -> Option<MarkedSides> {
-    use MarkerRegion::{Base, Ours, Outside, Theirs};
-
-    let mut sides = Sides::<String>::default();
-    let mut region = Outside;
-    let mut conflict_count = 0;
-    let mut base_count = 0;
-    for line in text.split_inclusive('\n') {
-        match (region, marker(line.trim_end_matches(['\n', '\r']))) {
-            (Outside, Some('<')) => {
-                region = Ours;
-                conflict_count += 1;
-            }
-            (Ours, Some('|')) => {
-                region = Base;
-                base_count += 1;
-            }
-            (Ours | Base, Some('=')) => region = Theirs,
-            (Theirs, Some('>')) => region = Outside,
-            (_, Some('<' | '>')) => return None,
-            (Outside, _) => {
-                sides.base += line;
-                sides.ours += line;
-                sides.theirs += line;
-            }
-            (Ours, _) => sides.ours += line,
-            (Base, _) => sides.base += line,
-            (Theirs, _) => sides.theirs += line,
-        }
-    }
-    if conflict_count == 0 || region != Outside {
-        return None;
-    }
-    Some(MarkedSides {
-        sides,
-        has_base: base_count == conflict_count,
-    })
 }

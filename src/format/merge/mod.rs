@@ -8,6 +8,7 @@ mod conflict;
 mod file;
 mod keys;
 mod lines;
+mod marked_sides;
 mod markers;
 mod order;
 mod replay;
@@ -18,7 +19,7 @@ mod values;
 
 pub use conflict::Conflict;
 pub use file::{Merged, merge, merge_ancestors};
-pub use markers::unmark;
+pub use marked_sides::unmark;
 pub use replay::replay;
 pub use sides::Sides;
 

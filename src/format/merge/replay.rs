@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::file::{Merged, merge};
 use super::sides::Sides;
+use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::model::FileRef;
 
 /// Applies to `merged` the edits that lead from `left_by_git` to `current`, each being the sides of
@@ -68,7 +69,7 @@ impl HandEdit<'_> {
             theirs: self.after,
         };
         let texts = texts.map(|text| text.replace("\r\n", "\n"));
-        let merged = merge(file, texts.as_ref().map(String::as_bytes)).ok()?;
+        let merged = merge(file, texts.as_ref().map(String::as_bytes), DEFAULT_SIZE).ok()?;
         merged.conflicts.is_empty().then_some(merged)
     }
 

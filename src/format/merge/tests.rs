@@ -2,11 +2,13 @@ use proptest::{collection, prop_assert, prop_assert_eq, proptest};
 
 use super::{Merged, Sides, merge, unmark};
 use crate::format::Document;
+use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::format::tests::{awkward_text, file, open, seeded};
 use crate::model::{Entry, Kind, Time};
 
 fn merged(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
-    merge(&file(path), Sides { base, ours, theirs }.map(str::as_bytes)).unwrap()
+    let sides = Sides { base, ours, theirs }.map(str::as_bytes);
+    merge(&file(path), sides, DEFAULT_SIZE).unwrap()
 }
 
 /// Returns the text of a merge that must have no conflict.
@@ -406,7 +408,7 @@ proptest! {
         let theirs = format!("{their_start}\n{base}");
         let sides = Sides { base: &base, ours: &ours, theirs: &theirs }.map(String::as_bytes);
         for path in PATH_OF_EACH_LAYOUT {
-            let result = merge(&file(path), sides);
+            let result = merge(&file(path), sides, DEFAULT_SIZE);
             let parses = |bytes: &[u8]| Document::parse(file(path), bytes).is_ok();
             if !parses(sides.ours) || !parses(sides.theirs) {
                 continue;

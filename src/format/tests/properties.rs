@@ -5,6 +5,7 @@ use proptest::{prop_assert, prop_assert_eq, prop_assume, prop_oneof, proptest};
 use serde_json::{Value, json};
 
 use super::support::{awkward_text, entry, file, open, seeded};
+use crate::format::conflict_markers::size_in_use;
 use crate::format::{Document, Source, json, json_print};
 use crate::model::field::{Field, PLAN, SOURCE, TOPIC};
 use crate::model::{Entry, Kind, clean_text};
@@ -109,7 +110,11 @@ proptest! {
     #[test]
     fn any_hand_typed_notepad_takes_a_write(text in awkward_text(), new in awkward_text()) {
         prop_assume!(!new.trim().is_empty());
-        if let Ok(mut notepad) = Document::parse(file("notepad.md"), text.as_bytes()) {
+        // An open fence above a conflict that is only shown would make it count, and is refused.
+        let shows_conflict = size_in_use(&text).is_some();
+        if !shows_conflict
+            && let Ok(mut notepad) = Document::parse(file("notepad.md"), text.as_bytes())
+        {
             for (id, kind) in [(7, Kind::Working), (8, Kind::Manual), (9, Kind::Priority)] {
                 notepad.add(&[entry(id, kind, &new)]).unwrap();
             }
