@@ -1,9 +1,10 @@
 //! The git merge driver. Git hands over three temporary files, and takes the result from ours.
 
-use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::{env, fs};
 
+use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::format::merge::{Conflict, Sides, merge, merge_ancestors};
 use crate::git::Git;
 use crate::model::{Error, Result};
@@ -30,16 +31,19 @@ pub fn drive(
     path: &str,
     are_ancestors: bool,
 ) -> Driven {
+    let git = Git::at(Path::new("."));
+    // This is git's `%L`, which the driver's command in older clones does not pass.
+    let marker_size = git.marker_size(path).unwrap_or(DEFAULT_SIZE);
     // A driver that just fails leaves our side alone in the file, with no markers to warn of it.
     let attempt = catch_unwind(AssertUnwindSafe(|| {
-        merge_by_entry(workspaces, files, path, are_ancestors)
+        merge_by_entry(workspaces, files, path, are_ancestors, marker_size)
     }));
     let reason = match attempt {
         Ok(Ok(conflicts)) => return Driven::ByEntry(conflicts),
         Ok(Err(error)) => error,
         Err(_panic) => Error::internal("The merge panicked"),
     };
-    let is_clean = Git::at(Path::new(".")).merge_file(files.base, files.ours, files.theirs);
+    let is_clean = git.merge_file(files.base, files.ours, files.theirs, marker_size);
     Driven::ByLine { is_clean, reason }
 }
 
@@ -48,10 +52,14 @@ fn merge_by_entry(
     files: Sides<&Path>,
     path: &str,
     are_ancestors: bool,
+    marker_size: usize,
 ) -> Result<Vec<Conflict>> {
-    let (root, path_in_store) = path
-        .rsplit_once(&format!("{FOLDER}/"))
-        .unwrap_or(("", path));
+    let (root, path_in_store) = match path.rsplit_once(&format!("{FOLDER}/")) {
+        Some(parts) => parts,
+        // The store is a repository of its own.
+        None if env::current_dir().is_ok_and(|top| top.ends_with(FOLDER)) => ("..", path),
+        None => ("", path),
+    };
     // Opening the store refuses a newer format, whose entries this release might misread.
     let call = Call::open(workspaces.open(&Path::new(".").join(root)))?;
     let file = call.store().file_ref(path_in_store);
@@ -62,7 +70,7 @@ fn merge_by_entry(
         write(files.ours, &merge_ancestors(&file, versions))?;
         return Ok(Vec::new());
     }
-    let merged = merge(&file, versions)?;
+    let merged = merge(&file, versions, marker_size)?;
     write(files.ours, &merged.source.encode())?;
     Ok(merged.conflicts)
 }

@@ -3,5 +3,7 @@
 pub mod check;
 pub mod diff;
 pub mod driver;
+pub mod ignore_rules;
 mod leaks;
+pub mod repository;
 pub mod resolve;

@@ -100,6 +100,7 @@ fn first_root<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a Pat
     folders.find(|folder| {
         let store = folder.join(FOLDER);
         let has_project_store = store.symlink_metadata().is_ok() && Some(store) != user_store;
-        has_project_store || folder.join(".git").exists()
+        // A store that is a repository of its own is no project.
+        has_project_store || (folder.join(".git").exists() && !folder.ends_with(FOLDER))
     })
 }

@@ -6,7 +6,8 @@ use super::context::InitContext;
 use super::report::SetupChange;
 use crate::format::text;
 use crate::git::Git;
-use crate::model::{Error, Result};
+use crate::model::{Error, LinkPolicy, RepoPath, Result};
+use crate::team::repository::StoreRepository;
 
 const ATTRIBUTE_LINES: &str = "\
 # Merged entry by entry, in each clone where `agi-mcp init` has run.
@@ -27,15 +28,30 @@ pub fn name_in_attributes(init: &mut InitContext) {
 }
 
 pub fn configure_git(init: &mut InitContext) {
-    let git = Git::at(init.call.root());
-    if let Some(config_path) = git.config_file() {
-        let outcome = add_missing_settings(&git, config_path, init.options.dry_run);
-        init.report.record(outcome);
-    } else if git.index_file().is_some() {
-        init.report.warn(
-            "git is missing or refuses this repository, so the merge driver is not set up. \
-             Run `agi-mcp init` again once `git status` works.",
-        );
+    let repository = StoreRepository::of(init.call);
+    let git = repository.git();
+    match git.config_file() {
+        Ok(mut path) => {
+            if repository.is_stores_own() {
+                path = path_from_root(init, &path);
+            }
+            let outcome = add_missing_settings(&git, path, init.options.dry_run);
+            init.report.record(outcome);
+        }
+        Err(failure) if git.is_in_repository() => init.report.warn(format!(
+            "The merge driver is not set up, as {failure}. {}.",
+            failure.fix()
+        )),
+        Err(_) => {}
+    }
+}
+
+/// Turns a path that git gave in the store's folder into one from the project's root.
+fn path_from_root(init: &InitContext, path: &str) -> String {
+    let abs_path = init.call.store().dir().join(path);
+    match RepoPath::resolve(init.root(), &abs_path, LinkPolicy::Follow) {
+        Ok(within) => within.to_string(),
+        Err(_) => abs_path.display().to_string(),
     }
 }
 
@@ -79,6 +95,6 @@ fn add_missing_settings(git: &Git, path: String, dry_run: bool) -> Result<Option
 fn driver_command(flags: &str) -> String {
     format!(
         "if command -v agi-mcp >/dev/null 2>&1; then agi-mcp merge-driver{flags} -- %O %A %B %P; \
-         else git merge-file -L ours -L base -L theirs -- %A %O %B; fi"
+         else git merge-file --marker-size=%L -L ours -L base -L theirs -- %A %O %B; fi"
     )
 }

@@ -13,6 +13,7 @@ use crate::format::Source;
 use crate::format::source::Splice;
 use crate::git::Git;
 use crate::model::Result;
+use crate::team::repository::StoreRepository;
 use crate::{config, store};
 
 const SHARING_KEY: &str = "workingMemory";
@@ -21,6 +22,8 @@ const COLLAPSE_JOURNAL: &str = "\
 journal/** linguist-generated gitlab-generated
 ";
 const WORKFLOW: &str = include_str!("../../../templates/team/github.yml");
+const CHECKOUT_STEP: &str = "- uses: actions/checkout@v4";
+const WITH_SUBMODULES: &str = "\n        with:\n          submodules: true";
 
 pub fn prepare(init: &mut InitContext) {
     keep_working_memory_local(init);
@@ -103,7 +106,11 @@ fn add_workflow(init: &InitContext, prefix: &str) -> Result<Option<SetupChange>>
         return Ok(None);
     }
     let quoted_folder = Value::from(prefix.strip_suffix('/').unwrap_or(".")).to_string();
-    let workflow = Source::new(WORKFLOW.replace("PROJECT_FOLDER", &quoted_folder));
+    let mut workflow = WORKFLOW.replace("PROJECT_FOLDER", &quoted_folder);
+    if StoreRepository::of(init.call).is_stores_own() {
+        workflow = workflow.replace(CHECKOUT_STEP, &format!("{CHECKOUT_STEP}{WITH_SUBMODULES}"));
+    }
+    let workflow = Source::new(workflow);
     write_above(init, prefix, file, &workflow, "runs `agi-mcp check`").map(Some)
 }
 

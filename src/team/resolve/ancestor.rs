@@ -12,15 +12,17 @@ use crate::model::FileRef;
 pub fn merge_base_version(
     git: &Git,
     file: &Arc<FileRef>,
+    git_path: &str,
     ours: &[&str],
     theirs: &str,
 ) -> Option<Vec<u8>> {
     let ancestors = git.merge_bases(theirs, ours)?;
     let ancestors: Vec<&str> = ancestors.iter().map(String::as_str).collect();
-    let version_at = |commit| git.file_at(commit, &file.display_path).unwrap_or_default();
+    let version_at = |commit| git.file_at(commit, git_path).unwrap_or_default();
     let mut merged = version_at(ancestors.first()?);
     for (index, ancestor) in ancestors.iter().enumerate().skip(1) {
-        let base = merge_base_version(git, file, &ancestors[..index], ancestor).unwrap_or_default();
+        let base = merge_base_version(git, file, git_path, &ancestors[..index], ancestor)
+            .unwrap_or_default();
         let versions = Sides {
             base,
             ours: merged,

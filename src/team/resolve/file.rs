@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::ancestor::merge_base_version;
+use super::markers::has_markers;
 use super::verdict::MergeVerdict;
 use crate::format::merge::{Merged, Sides, merge, replay, unmark};
 use crate::format::{Document, Layout, Source};
 use crate::git::{Git, Stages};
 use crate::model::{Entry, Error, FileRef, Result};
 use crate::store::Txn;
+use crate::team::repository::StoreRepository;
 
 /// Staging comes afterwards, once the write is committed.
 const MERGED: MergeVerdict = MergeVerdict::Merged { is_staged: false };
@@ -17,8 +19,11 @@ const MERGED: MergeVerdict = MergeVerdict::Merged { is_staged: false };
 type StagedSides<'a> = Sides<Option<&'a [u8]>>;
 
 pub struct ConflictedFile<'a> {
-    git: &'a Git<'a>,
+    git: Git<'a>,
     file: &'a Arc<FileRef>,
+    /// The file's path as `git` names it.
+    git_path: String,
+    marker_size: usize,
     /// `None` unless git has the file as unmerged.
     stages: Option<StagedSides<'a>>,
 }
@@ -30,22 +35,30 @@ struct MistakenRename<'a> {
     new_file: &'a [u8],
 }
 
-pub fn has_markers(bytes: &[u8]) -> bool {
-    let Ok(source) = Source::decode(bytes) else {
-        return false;
-    };
-    source.text.lines().any(|line| line.starts_with("<<<<<<<"))
-}
-
 fn leave_to_user(advice: impl Into<String>) -> MergeVerdict {
     MergeVerdict::Left(advice.into())
 }
 
 impl<'a> ConflictedFile<'a> {
-    pub fn new(git: &'a Git<'a>, file: &'a Arc<FileRef>, stages: Option<&'a Stages>) -> Self {
+    pub fn new(
+        repository: &'a StoreRepository,
+        file: &'a Arc<FileRef>,
+        stages: Option<&'a Stages>,
+    ) -> Self {
         let stages =
             stages.map(|[base, ours, theirs]| Sides { base, ours, theirs }.map(Option::as_deref));
-        Self { git, file, stages }
+        Self {
+            git: repository.git(),
+            file,
+            git_path: repository.git_path(&file.path),
+            marker_size: repository.marker_size(&file.path),
+            stages,
+        }
+    }
+
+    /// Marks the file as resolved, if git has it as unmerged. Returns whether it did.
+    pub fn stage(&self) -> bool {
+        self.stages.is_some() && self.git.stage(&self.git_path)
     }
 
     pub fn resolve(&self, txn: &mut Txn) -> Result<MergeVerdict> {
@@ -77,8 +90,8 @@ impl<'a> ConflictedFile<'a> {
 
         let merged = if is_untouched {
             let versions = self.staged_versions(stages);
-            merge(self.file, versions.as_ref().map(Vec::as_slice))?
-        } else if has_markers(&bytes) {
+            self.merge(versions.as_ref().map(Vec::as_slice))?
+        } else if self.has_markers(&bytes) {
             self.merge_from_markers(&working)?
         } else {
             return Ok(leave_to_user(
@@ -127,7 +140,7 @@ impl<'a> ConflictedFile<'a> {
 
     /// Returns whether nobody has edited the file since git stopped.
     fn is_as_git_left_it(&self, stages: StagedSides, working: &Source) -> bool {
-        let auto_merged = self.git.file_at("AUTO_MERGE", &self.file.display_path);
+        let auto_merged = self.git.file_at("AUTO_MERGE", &self.git_path);
         let Some(left_by_git) = auto_merged.as_deref().or(stages.ours).or(stages.theirs) else {
             return false;
         };
@@ -182,9 +195,9 @@ impl<'a> ConflictedFile<'a> {
     ) -> Result<MergeVerdict> {
         let is_ours = stages.ours.is_some();
         let committed = if is_ours {
-            self.git.file_at("HEAD", &self.file.display_path)
+            self.git.file_at("HEAD", &self.git_path)
         } else {
-            self.git.incoming_file(&self.file.display_path)
+            self.git.incoming_file(&self.git_path)
         };
         let original = match (committed, unmark(&working.text)) {
             (Some(committed), _) => committed,
@@ -192,7 +205,7 @@ impl<'a> ConflictedFile<'a> {
             (None, Some(marked)) => marked.sides.theirs.into_bytes(),
             (None, None) => working_bytes,
         };
-        if has_markers(&original) {
+        if self.has_markers(&original) {
             return Ok(leave_to_user(
                 "git blended it with a similar file: take it from its own branch",
             ));
@@ -227,7 +240,7 @@ impl<'a> ConflictedFile<'a> {
         } else if !marked.has_base {
             sides.base = &[];
         }
-        Ok(merge(self.file, sides)?)
+        self.merge(sides)
     }
 
     /// Merges `versions` by entry, and then applies the edits that led to `current`.
@@ -240,7 +253,7 @@ impl<'a> ConflictedFile<'a> {
         let Sides { base, ours, theirs } = versions;
         let by_line = self.git.merged_by_line([base, ours, theirs])?;
         let left_by_git = unmark(&Source::decode(&by_line).ok()?.text)?;
-        let by_entry = merge(self.file, versions).ok()?;
+        let by_entry = self.merge(versions).ok()?;
         replay(self.file, by_entry, &left_by_git.sides, current)
     }
 
@@ -248,8 +261,8 @@ impl<'a> ConflictedFile<'a> {
     /// made again from the common ancestors.
     fn staged_versions(&self, stages: StagedSides) -> Sides<Vec<u8>> {
         let mut versions = stages.map(|stage| stage.unwrap_or_default().to_vec());
-        if has_markers(&versions.base)
-            && let Some(base) = merge_base_version(self.git, self.file, &["HEAD"], "MERGE_HEAD")
+        if self.has_markers(&versions.base)
+            && let Some(base) = self.merge_base_version("HEAD", "MERGE_HEAD")
         {
             versions.base = base;
         }
@@ -258,14 +271,27 @@ impl<'a> ConflictedFile<'a> {
 
     /// Returns the versions that went into the merge which committed the markers.
     fn committed_versions(&self) -> Option<Sides<Vec<u8>>> {
-        let path = &self.file.display_path;
+        let path = &self.git_path;
+        let has_markers = |bytes: &[u8]| self.has_markers(bytes);
         let [ours, theirs] = self.git.parents_of_marked_merge(path, has_markers)?;
         let versions = Sides {
-            base: merge_base_version(self.git, self.file, &[&ours], &theirs),
+            base: self.merge_base_version(&ours, &theirs),
             ours: self.git.file_at(&ours, path),
             theirs: self.git.file_at(&theirs, path),
         };
         Some(versions.map(Option::unwrap_or_default))
+    }
+
+    fn merge_base_version(&self, ours: &str, theirs: &str) -> Option<Vec<u8>> {
+        merge_base_version(&self.git, self.file, &self.git_path, &[ours], theirs)
+    }
+
+    fn merge(&self, versions: Sides<&[u8]>) -> Result<Merged> {
+        Ok(merge(self.file, versions, self.marker_size)?)
+    }
+
+    fn has_markers(&self, bytes: &[u8]) -> bool {
+        has_markers(bytes, || self.marker_size)
     }
 
     fn holds_one_entry(&self) -> bool {

@@ -2,27 +2,27 @@
 
 mod ancestor;
 mod file;
+mod markers;
 mod verdict;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use file::{ConflictedFile, has_markers};
+use file::ConflictedFile;
 pub use verdict::{MergeVerdict, Resolution};
 
-use crate::format::Layout;
-use crate::git::Git;
+use super::repository::StoreRepository;
+use crate::git::Stages;
 use crate::model::Result;
-use crate::store::{FOLDER, Store, within_store};
 use crate::workspace::Call;
 
 /// Merges each file of the store that is unmerged in git's index or has conflict markers.
 pub fn resolve(call: &Call) -> Result<Vec<Resolution>> {
-    let git = Git::at(call.root());
+    let repository = StoreRepository::of(call);
     let store = call.store();
-    let unmerged = git.unmerged(FOLDER);
-    let mut paths = paths_with_markers(store)?;
-    for display_path in unmerged.keys() {
-        if let Some(path) = within_store(display_path) {
+    let unmerged = unmerged_files(call, &repository);
+    let mut paths = markers::paths_with_markers(store, &repository)?;
+    for git_path in unmerged.keys() {
+        if let Some(path) = repository.store_path(git_path) {
             paths.insert(path.into());
         }
     }
@@ -30,13 +30,11 @@ pub fn resolve(call: &Call) -> Result<Vec<Resolution>> {
     let mut resolutions = Vec::new();
     for path in paths {
         let file = store.file_ref(&path);
-        let stages = unmerged.get(&file.display_path);
-        let conflicted = ConflictedFile::new(&git, &file, stages);
+        let stages = unmerged.get(&repository.git_path(&path));
+        let conflicted = ConflictedFile::new(&repository, &file, stages);
         let mut verdict = call.write(|txn| conflicted.resolve(txn));
-        if let Ok(MergeVerdict::Merged { is_staged }) = &mut verdict
-            && stages.is_some()
-        {
-            *is_staged = git.stage(&file.display_path);
+        if let Ok(MergeVerdict::Merged { is_staged }) = &mut verdict {
+            *is_staged = conflicted.stage();
         }
         resolutions.push(Resolution {
             file: file.display_path.clone(),
@@ -46,16 +44,19 @@ pub fn resolve(call: &Call) -> Result<Vec<Resolution>> {
     Ok(resolutions)
 }
 
-fn paths_with_markers(store: &Store) -> Result<BTreeSet<String>> {
-    let mut paths = BTreeSet::new();
-    for path in store.paths("")? {
-        // A README may show markers on purpose, so it counts only while git has it as unmerged.
-        if Layout::of(&path) != Layout::Plain
-            && let Ok(Some(bytes)) = store.read_bytes(&path)
-            && has_markers(&bytes)
-        {
-            paths.insert(path);
+/// Returns none if git does not answer, and within a repository warns of that.
+fn unmerged_files(call: &Call, repository: &StoreRepository) -> BTreeMap<String, Stages> {
+    let git = repository.git();
+    match git.unmerged(repository.store_folder()) {
+        Ok(files) => files,
+        Err(failure) => {
+            if git.is_in_repository() {
+                let fix = failure.fix();
+                call.warn(format!(
+                    "Only conflicts with markers can be seen, as {failure}. {fix}."
+                ));
+            }
+            BTreeMap::new()
         }
     }
-    Ok(paths)
 }

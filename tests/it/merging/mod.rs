@@ -1,6 +1,8 @@
 //! Branches, merges and worktrees, with real git.
 
+mod marker_sizes;
 mod no_set_up;
+mod own_repository;
 mod set_up;
 mod shared_files;
 
