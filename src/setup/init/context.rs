@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::client::Client;
+use super::placeholder;
 use super::project_file::ProjectFile;
 use super::report::{InitReport, SetupChange};
 use crate::format::Source;
@@ -60,13 +61,18 @@ impl InitContext<'_> {
         path: &str,
         edit: impl Fn(&mut Txn) -> Result<Vec<&'static str>>,
     ) {
+        let display_path = self.call.store().display_path(path);
+        if let Err(failure) = placeholder::refuse(self.root(), &display_path) {
+            self.report.record(Err(failure));
+            return;
+        }
         let outcome = self.write_if_changed(|txn| {
             let is_new = txn.read(path)?.is_none();
             let what = edit(txn)?.join(", ");
             if !is_new && what.is_empty() {
                 return Ok(None);
             }
-            let path = self.call.store().display_path(path);
+            let path = display_path.clone();
             Ok(Some(SetupChange { path, is_new, what }))
         });
         self.report.record(outcome);

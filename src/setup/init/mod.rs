@@ -6,7 +6,9 @@ mod client_config;
 mod context;
 mod detect;
 mod hooks;
+mod ignored;
 mod merge_driver;
+mod placeholder;
 mod pointer;
 mod project_file;
 mod report;
@@ -31,6 +33,7 @@ pub fn run(call: &Call, options: &Options) -> InitReport {
     store_files::write_project_memory(&mut init);
     merge_driver::name_in_attributes(&mut init);
     merge_driver::configure_git(&mut init);
+    ignored::warn(&mut init);
     if options.team {
         team::prepare(&mut init);
     }

@@ -1,8 +1,9 @@
 //! Adds a marked block to AGENTS.md, which leads an agent with no hook or no server to the store.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::context::InitContext;
+use super::placeholder;
 use super::project_file::{ProjectFile, gap_after};
 use super::report::SetupChange;
 use crate::format::Source;
@@ -11,6 +12,8 @@ use crate::model::{Error, LinkPolicy, RepoPath, Result};
 use crate::store;
 
 const FILE: &str = "AGENTS.md";
+/// A longer chain of links is taken for a circle.
+const MAX_LINKS: usize = 8;
 const BEGIN: &str = "<!-- agi-mcp:begin -->";
 const END: &str = "<!-- agi-mcp:end -->";
 const TEXT: &str = include_str!("../../../templates/agents-pointer.md");
@@ -40,20 +43,37 @@ fn has_marker(source: &Source) -> bool {
 
 /// Returns AGENTS.md, or the file that it links to, which is often CLAUDE.md.
 fn path_to_edit(root: &Path) -> Result<String> {
-    if !root.join(FILE).is_symlink() {
-        return Ok(FILE.into());
+    let mut path = FILE.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Some(next) = link_to_follow(root, &path) else {
+            return Ok(path);
+        };
+        let Some(target) = safe_target(root, &next) else {
+            break;
+        };
+        path = target;
     }
-    safe_link_target(root).ok_or_else(|| {
-        Error::denied(format!(
-            "{FILE} is a symbolic link to no Markdown file of this project, and is not followed."
-        ))
-    })
+    Err(Error::denied(format!(
+        "{FILE} is a symbolic link to no Markdown file of this project, and is not followed."
+    )))
 }
 
-/// Returns the link's target if that is Markdown in the project, outside git's own folder and the
-/// store. A cloned repository could point the link anywhere.
-fn safe_link_target(root: &Path) -> Option<String> {
-    let target = RepoPath::resolve(root, Path::new(FILE), LinkPolicy::Follow).ok()?;
+/// Returns where `path` leads, as the system can follow it, or `None` if it is no link.
+fn link_to_follow(root: &Path, path: &str) -> Option<PathBuf> {
+    if root.join(path).is_symlink() {
+        return Some(path.into());
+    }
+    let target = placeholder::link_target(root, path)?;
+    Some(Path::new(path).parent()?.join(target))
+}
+
+/// Returns the file that `link` leads to, if that is Markdown in the project, outside git's own
+/// folder and the store. A cloned repository could point a link anywhere.
+fn safe_target(root: &Path, link: &Path) -> Option<String> {
+    if link.has_root() {
+        return None;
+    }
+    let target = RepoPath::resolve(root, link, LinkPolicy::Follow).ok()?;
     let abs_path = target.abs_path(root);
     let path = target.to_string();
     let is_markdown = abs_path.extension()?.eq_ignore_ascii_case("md");

@@ -4,6 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::placeholder;
 use crate::format::Source;
 use crate::format::source::line_at;
 use crate::model::limits::FILE_BYTES;
@@ -21,6 +22,7 @@ pub struct ProjectFile {
 
 impl ProjectFile {
     pub fn read(root: &Path, path: &str) -> Result<Self> {
+        placeholder::refuse(root, path)?;
         Ok(Self {
             root: root.into(),
             path: path.into(),
