@@ -43,15 +43,9 @@ struct Position {
 impl Liveness {
     /// `entries` are in file order. The result holds for each memory that is there together with
     /// all those that it is linked to, by `replaces` or by topic.
-    pub fn among<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> Self {
-        Self::among_with_replaced(entries, Vec::new())
-    }
-
-    /// Does the same, where files that cannot be read replace the memories in `replaced`.
-    pub fn among_with_replaced<'a>(
-        entries: impl IntoIterator<Item = &'a Arc<Entry>>,
-        replaced: Vec<Id>,
-    ) -> Self {
+    ///
+    /// `replaced` has the memories that are replaced by files which cannot be read.
+    pub fn among<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>, replaced: Vec<Id>) -> Self {
         let memories: Vec<&Entry> = entries
             .into_iter()
             .map(Arc::as_ref)
@@ -132,6 +126,15 @@ impl Liveness {
     pub fn is_live(&self, entry: &Entry) -> bool {
         entry.kind != Kind::Memory
             || !(entry.is_retired() || self.replaced_by.contains_key(&entry.id))
+    }
+
+    /// Returns the memories of each dispute, in no order.
+    pub fn disputes(&self) -> impl Iterator<Item = Vec<Id>> {
+        let contested = self
+            .disputes
+            .iter()
+            .filter(|dispute| dispute.sides.len() > 1);
+        contested.map(|dispute| dispute.sides.concat())
     }
 
     pub fn replaced_by(&self, id: Id) -> Option<Id> {

@@ -67,7 +67,7 @@ impl CatalogSnapshot<'_> {
 
     /// Works out the state of each entry.
     pub fn views(&self, entries: Vec<Arc<Entry>>) -> Result<Vec<EntryView>> {
-        let liveness = Liveness::among_with_replaced(
+        let liveness = Liveness::among(
             &self.with_linked(&entries)?,
             self.replaced_by_broken_files()?,
         );

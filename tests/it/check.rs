@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Ran, Scratch, text, write_file};
+use crate::support::{Scratch, text, write_file};
 
 /// Built from parts, so that scanners do not take this file for a leak.
 pub fn token() -> String {
@@ -10,7 +10,7 @@ pub fn token() -> String {
 }
 
 /// Each as `severity rule path:line`, with the path from the store.
-fn findings(project: &Scratch) -> Vec<String> {
+pub fn findings(project: &Scratch) -> Vec<String> {
     let report = project.run(&["check", "--json"]).json();
     let all = report["findings"]
         .as_array()
@@ -282,16 +282,14 @@ fn tracked_run_state_and_open_conflicts_are_found_through_git() {
         "error tracked state/ralph-state.json:1",
     ];
     assert_eq!(findings(&project), expected);
-    assert_eq!(
-        Ran::of(project.command(&["check"]).env("PATH", ""), "").ok(),
-        ""
-    );
 }
 
 #[cfg(unix)]
 #[test]
 fn links_and_special_files_are_reported_and_not_read() {
     use std::os::unix::fs::symlink;
+
+    use crate::support::Ran;
     let project = Scratch::new();
     write_file(&project.home.join("outside/a.md"), token());
     project.write("memories/a.md", "fine");

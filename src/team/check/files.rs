@@ -1,22 +1,19 @@
 //! Checks of each file on its own.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
-use pulldown_cmark::{Event, Parser, Tag};
+use std::collections::{BTreeSet, HashSet};
 
 use super::finding::{Finding, Lint};
 use crate::config::{self, Settings};
+use crate::format::conflict_markers::{conflict_in_code, first_outside_code};
 use crate::format::secrets::Secret;
-use crate::format::source::lines;
-use crate::format::{Document, Layout, Source, refuse_conflict_markers};
+use crate::format::{Document, Layout, Source, refuse_conflict_markers, salvage, text};
 use crate::memory::Contents;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Id, Kind};
 use crate::store::{
     JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY, Store, ignored_folder, is_editor_temp,
-    within_store,
 };
 use crate::team::leaks;
+use crate::team::repository::StoreRepository;
 use crate::workspace::Call;
 
 /// The files and folders that are read at the top of a store.
@@ -38,10 +35,18 @@ pub struct CheckedFiles {
     pub findings: Vec<Finding>,
     /// The files that could be parsed, in order of path.
     pub contents: Contents,
+    /// Each number in a memory's file that could not be parsed. One may be that memory's id.
+    pub ids_in_broken_files: HashSet<Id>,
+    /// The memories that such files say they replace.
+    pub replaced_by_broken_files: Vec<Id>,
 }
 
 /// Checks the files of the project's store. `tracked` has those that git tracks.
-pub fn check(call: &Call, tracked: &[String]) -> CheckedFiles {
+pub fn check<'a>(
+    call: &Call,
+    repository: &StoreRepository,
+    tracked: impl Iterator<Item = &'a str>,
+) -> CheckedFiles {
     let store = call.store();
     let mut checked = CheckedFiles::default();
     let paths = match paths_to_check(store, tracked) {
@@ -54,7 +59,7 @@ pub fn check(call: &Call, tracked: &[String]) -> CheckedFiles {
     for path in &paths {
         match store.read_bytes(path) {
             Ok(Some(bytes)) => {
-                let findings = check_file(call, path, &bytes, &mut checked.contents);
+                let findings = check_file(call, repository, path, &bytes, &mut checked);
                 checked.findings.extend(findings);
             }
             Ok(None) => {}
@@ -65,28 +70,33 @@ pub fn check(call: &Call, tracked: &[String]) -> CheckedFiles {
     checked
 }
 
-fn paths_to_check(store: &Store, tracked: &[String]) -> Result<BTreeSet<String>, Diagnostic> {
+fn paths_to_check<'a>(
+    store: &Store,
+    tracked: impl Iterator<Item = &'a str>,
+) -> Result<BTreeSet<String>, Diagnostic> {
     let mut paths: BTreeSet<String> = store.paths("")?.into_iter().collect();
     paths.insert(LOCAL_NOTEPAD.into());
     // The store skips hidden files, but one that is committed can still leak.
-    for display_path in tracked {
-        if let Some(path) = within_store(display_path)
-            && ignored_folder(path).is_none()
-        {
-            paths.insert(path.into());
-        }
+    for path in tracked.filter(|path| ignored_folder(path).is_none()) {
+        paths.insert(path.into());
     }
     Ok(paths)
 }
 
-/// Returns the findings in one file, and adds it to `contents` if it parses.
-fn check_file(call: &Call, path: &str, bytes: &[u8], contents: &mut Contents) -> Vec<Finding> {
+/// Returns the findings in one file, and adds what it holds to `checked`.
+fn check_file(
+    call: &Call,
+    repository: &StoreRepository,
+    path: &str,
+    bytes: &[u8],
+    checked: &mut CheckedFiles,
+) -> Vec<Finding> {
     let file = call.store().file_ref(path);
     let layout = Layout::of(path);
     let allowed = &call.policy().config_or_defaults().allowed_secrets;
     let mut secrets = leaks::in_file(layout, bytes, allowed);
     let mut findings = if layout == Layout::Plain || is_editor_temp(path) {
-        check_plain_file(path, bytes)
+        check_plain_file(repository, path, bytes)
     } else {
         match Document::parse(file.clone(), bytes) {
             Ok(document) => {
@@ -96,11 +106,24 @@ fn check_file(call: &Call, path: &str, bytes: &[u8], contents: &mut Contents) ->
                         secrets.push(secret);
                     }
                 }
-                let findings = check_document(&document);
-                contents.documents.push(document.into());
+                let mut findings = check_document(&document);
+                if let Some(span) =
+                    conflict_in_code(document.text(), || repository.marker_size(path))
+                {
+                    findings.push(Finding::error(Lint::Conflict, span.diagnostic()));
+                }
+                checked.contents.documents.push(document.into());
                 findings
             }
-            Err(problem) => vec![parse_error(bytes, problem)],
+            Err(problem) => {
+                if layout == Layout::Single(Kind::Memory) {
+                    checked.ids_in_broken_files.extend(numbers_in(bytes));
+                    checked
+                        .replaced_by_broken_files
+                        .extend(salvage::replaced_ids(bytes));
+                }
+                vec![parse_error(bytes, problem)]
+            }
         }
     };
 
@@ -142,6 +165,12 @@ fn parse_error(bytes: &[u8], problem: Diagnostic) -> Finding {
     }
 }
 
+fn numbers_in(bytes: &[u8]) -> Vec<Id> {
+    let text = text::decode(bytes).text;
+    let words = text.split(|letter: char| !letter.is_ascii_digit());
+    words.filter_map(|digits| digits.parse().ok()).collect()
+}
+
 fn secret_error(secret: &Secret) -> Finding {
     let message = format!("this holds {}", secret.kind);
     let fix = "Remove it, and revoke it if it was ever pushed. If it is no credential, \
@@ -161,14 +190,16 @@ fn redact_quotes(message: &str) -> String {
 }
 
 /// Checks a file that the store does not parse.
-fn check_plain_file(path: &str, bytes: &[u8]) -> Vec<Finding> {
+fn check_plain_file(repository: &StoreRepository, path: &str, bytes: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let Ok(source) = Source::decode(bytes) else {
         return findings;
     };
-    if let Some(line) = first_marker_outside_code(&source.text) {
+    let conflict = first_outside_code(&source.text)
+        .or_else(|| conflict_in_code(&source.text, || repository.marker_size(path)));
+    if let Some(span) = conflict {
         let fix = "Keep the lines you want, and delete the markers";
-        let problem = Diagnostic::new(line, "git left a conflict marker here", fix);
+        let problem = Diagnostic::new(span.line, "git left a conflict marker here", fix);
         findings.push(Finding::error(Lint::Conflict, problem));
     }
     if lacks_markdown_extension(path) && !source.text.trim().is_empty() {
@@ -177,20 +208,6 @@ fn check_plain_file(path: &str, bytes: &[u8]) -> Vec<Finding> {
         findings.push(Finding::warning(Lint::Ignored, problem));
     }
     findings
-}
-
-/// Returns the line of the first conflict marker. A README may show some in a code block.
-fn first_marker_outside_code(markdown: &str) -> Option<usize> {
-    let code_blocks: Vec<Range<usize>> = Parser::new(markdown)
-        .into_offset_iter()
-        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
-        .map(|(_, range)| range)
-        .collect();
-    let index = lines(markdown).position(|line| {
-        refuse_conflict_markers(line.text).is_err()
-            && !code_blocks.iter().any(|block| block.contains(&line.start))
-    })?;
-    Some(index + 1)
 }
 
 /// Returns whether a file is among the entries but not named as one, such as `fact.txt` or a
@@ -225,25 +242,4 @@ fn similar_known_name(name: &str) -> Option<&'static str> {
     KNOWN_NAMES
         .into_iter()
         .find(|known| strsim::jaro_winkler(known, &name) >= MIN_TYPO_SIMILARITY)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::first_marker_outside_code;
-
-    #[test]
-    fn markers_count_only_outside_code_blocks() {
-        let cases = [
-            ("```\n<<<<<<< shown\n```\n<<<<<<< HEAD\n", Some(4)),
-            ("```\r\n<<<<<<< shown\r\n```\r\n>>>>>>> b\r\n", Some(4)),
-            ("```\n<<<<<<< never closed", None),
-            ("````\n```\n<<<<<<< shown\n```\n````\n", None),
-            ("~~~\n```\n~~~\n<<<<<<< HEAD\n", Some(4)),
-            ("```a span```\n<<<<<<< HEAD\n", Some(2)),
-            ("    indented\n<<<<<<< HEAD\n", Some(2)),
-        ];
-        for (markdown, line) in cases {
-            assert_eq!(first_marker_outside_code(markdown), line, "{markdown}");
-        }
-    }
 }

@@ -1,16 +1,21 @@
 //! Finds everything that is wrong with a project's store. The user's own store is not looked at, so
 //! a team's CI and each member see the same.
 
+mod disputes;
 mod entries;
+mod entries_by_id;
 mod files;
 mod finding;
+mod lengths;
+mod replacements;
 mod tracking;
 
 pub use finding::{CheckReport, Finding, Lint, Severity};
+use tracking::Tracking;
 
+use super::repository::StoreRepository;
 use crate::config;
-use crate::git::Git;
-use crate::store::{FOLDER, Store};
+use crate::store::Store;
 use crate::workspace::Call;
 
 /// Returns an error if the store has a newer format. Such a store cannot be opened, and any other
@@ -25,15 +30,15 @@ pub fn newer_format(store: &Store) -> Option<Finding> {
 
 /// Checks each file, then the entries together, and then git's index.
 pub fn check(call: &Call) -> Vec<Finding> {
-    let git = Git::at(call.root());
-    let tracked = git.tracked_files(FOLDER).unwrap_or_default();
-    let checked = files::check(call, &tracked);
+    let repository = StoreRepository::of(call);
+    let tracking = Tracking::read(call.store(), &repository);
+    let checked = files::check(call, &repository, tracking.paths());
+    let of_entries = entries::check(call, &checked);
     let mut findings = checked.findings;
-    findings.extend(entries::check(call, &checked.contents));
+    findings.extend(of_entries);
     if let Some(problem) = call.store().left_out_problem() {
         findings.push(Finding::error(Lint::File, problem));
     }
-    findings.extend(tracking::tracked_local_files(&tracked));
-    findings.extend(tracking::unmerged_files(&git, &findings));
+    findings.extend(tracking.check(&findings));
     findings
 }
