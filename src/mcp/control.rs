@@ -1,33 +1,42 @@
 //! A long call's turn, progress and cancellation, in MCP's terms.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::Instant;
 
 use rmcp::RoleServer;
 use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
 use tokio::runtime::Handle;
 
+use super::shutdown::Shutdown;
 use super::turn::RequestTurn;
 use crate::model::CallControl;
 
 pub struct RequestControl {
     context: RequestContext<RoleServer>,
     runtime: Handle,
+    shutdown: Shutdown,
+    started: Instant,
     report_count: AtomicU32,
+    has_released_turn: AtomicBool,
 }
 
 impl RequestControl {
-    pub fn new(context: &RequestContext<RoleServer>) -> Self {
+    pub fn new(context: &RequestContext<RoleServer>, shutdown: Shutdown) -> Self {
         Self {
             context: context.clone(),
             runtime: Handle::current(),
+            shutdown,
+            started: Instant::now(),
             report_count: AtomicU32::new(0),
+            has_released_turn: AtomicBool::new(false),
         }
     }
 }
 
 impl CallControl for RequestControl {
     fn release_turn(&self) {
+        self.has_released_turn.store(true, Ordering::Relaxed);
         if let Some(turn) = self.context.extensions.get::<RequestTurn>() {
             turn.release();
         }
@@ -51,5 +60,13 @@ impl CallControl for RequestControl {
 
     fn is_cancelled(&self) -> bool {
         self.context.ct.is_cancelled()
+    }
+
+    fn is_cancelled_early(&self) -> bool {
+        self.is_cancelled() && !self.has_released_turn.load(Ordering::Relaxed)
+    }
+
+    fn is_shutting_down(&self) -> bool {
+        self.shutdown.is_due(self.started)
     }
 }

@@ -8,23 +8,24 @@ use std::sync::{Arc, Once};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult,
     GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams,
-    InitializeResult, ListPromptsResult, ListResourcesResult, ListToolsResult,
-    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-    ResourceUpdatedNotificationParam, ServerCapabilities, ServerConfig, SubscribeRequestParams,
-    SubscriptionFilter, Tool, ToolAnnotations, UnsubscribeRequestParams,
+    InitializeResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    ServerCapabilities, ServerConfig, SubscribeRequestParams, SubscriptionFilter, Tool,
+    ToolAnnotations, UnsubscribeRequestParams,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use tokio::sync::OnceCell;
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::control::RequestControl;
 use super::malformed::Refusal;
+use super::notices::{send_legacy_notices, send_notices};
 use super::prompt_changes::watch_prompts;
 use super::prompts::Prompts;
-use super::resources;
 use super::runtime::blocking;
-use super::subscriptions::{Notice, Subscriptions};
+use super::shutdown::Shutdown;
+use super::subscriptions::Subscriptions;
+use super::{cursor, resources};
 use crate::model::excerpt;
 use crate::tools::{self, Caller, Effect, RegisteredTool, ServerOptions, ToolOutcome};
 
@@ -33,6 +34,7 @@ type McpResult<T> = Result<T, ErrorData>;
 
 pub struct Handler {
     options: Arc<ServerOptions>,
+    shutdown: Shutdown,
     prompts: Arc<Prompts>,
     legacy_subscriptions: OnceCell<Arc<Subscriptions>>,
     /// Starts telling a legacy client of changes to the prompts.
@@ -40,10 +42,11 @@ pub struct Handler {
 }
 
 impl Handler {
-    pub fn new(options: Arc<ServerOptions>) -> Self {
+    pub fn new(options: Arc<ServerOptions>, shutdown: Shutdown) -> Self {
         Self {
             prompts: Arc::new(Prompts::new(options.clone())),
             options,
+            shutdown,
             legacy_subscriptions: OnceCell::new(),
             legacy_prompt_watch: Once::new(),
         }
@@ -70,29 +73,6 @@ impl Handler {
         self.legacy_prompt_watch.call_once(|| {
             tokio::spawn(watch_prompts(self.prompts.clone(), notify));
         });
-    }
-
-    /// Sends notices of the resources that a `listen` request asked for, until it is cancelled.
-    async fn send_resource_notices(&self, context: &SubscriptionContext) -> McpResult<()> {
-        let (subscriptions, mut notices) = Subscriptions::start(self.options.clone()).await?;
-        let follow = {
-            let subscriptions = subscriptions.clone();
-            let filter = context.accepted().clone();
-            move || follow_accepted(&subscriptions, filter)
-        };
-        blocking(follow).await??;
-        let sink = context.sink();
-        loop {
-            let notice = tokio::select! {
-                notice = notices.recv() => notice,
-                () = context.cancelled() => None,
-            };
-            let _ = match notice {
-                Some(Notice::ResourceUpdated { uri }) => sink.notify_resource_updated(uri).await,
-                Some(Notice::ResourceListChanged) => sink.notify_resource_list_changed().await,
-                None => return Ok(()),
-            };
-        }
     }
 }
 
@@ -130,9 +110,10 @@ impl ServerHandler for Handler {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        request: Option<PaginatedRequestParams>,
         _: McpContext,
     ) -> McpResult<ListToolsResult> {
+        cursor::refuse_any(request)?;
         let tools = self.options.tools().map(describe_tool).collect();
         Ok(ListToolsResult::with_all_items(tools))
     }
@@ -149,10 +130,10 @@ impl ServerHandler for Handler {
         if let Some(refusal) = Refusal::find_in(&context.extensions) {
             return Ok(tool_response(refusal.outcome()));
         }
-        // The turn goes with the work, which carries on if this request is cancelled.
+        // The turn goes with the work, which a cancellation does not break off halfway.
         let caller = Caller {
             options: self.options.clone(),
-            control: Arc::new(RequestControl::new(&context)),
+            control: Arc::new(RequestControl::new(&context, self.shutdown.clone())),
         };
         let call = move || {
             let arguments = request.arguments.unwrap_or_default();
@@ -165,9 +146,10 @@ impl ServerHandler for Handler {
 
     async fn list_prompts(
         &self,
-        _: Option<PaginatedRequestParams>,
+        request: Option<PaginatedRequestParams>,
         context: McpContext,
     ) -> McpResult<ListPromptsResult> {
+        cursor::refuse_any(request)?;
         let prompts = self.prompts.clone();
         let listed = blocking(move || prompts.list()).await?;
         if is_legacy(&context) {
@@ -191,14 +173,23 @@ impl ServerHandler for Handler {
         request: Option<PaginatedRequestParams>,
         context: McpContext,
     ) -> McpResult<ListResourcesResult> {
+        let first_path = cursor::start_of(request)?;
         if is_legacy(&context)
             && let Ok(subscriptions) = self.legacy_subscriptions(&context).await
         {
             blocking(move || subscriptions.follow_list()).await?;
         }
         let options = self.options.clone();
-        let cursor = request.and_then(|request| request.cursor);
-        blocking(move || resources::list(&options, cursor)).await
+        blocking(move || resources::list(&options, first_path)).await
+    }
+
+    async fn list_resource_templates(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        _: McpContext,
+    ) -> McpResult<ListResourceTemplatesResult> {
+        cursor::refuse_any(request)?;
+        Ok(ListResourceTemplatesResult::default())
     }
 
     async fn read_resource(
@@ -246,44 +237,16 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> McpResult<()> {
-        if context.accepted().prompts_list_changed != Some(true) {
-            return self.send_resource_notices(&context).await;
-        }
-        let notify = || async { context.sink().notify_prompt_list_changed().await.is_ok() };
-        // With no project the resources' branch fails and is ignored, as there are still prompts.
+        // rmcp then ends the stream with a result.
         tokio::select! {
-            () = watch_prompts(self.prompts.clone(), notify) => Ok(()),
-            Ok(()) = self.send_resource_notices(&context) => Ok(()),
-            () = context.cancelled() => Ok(()),
+            outcome = send_notices(&self.options, &self.prompts, &context) => outcome,
+            () = self.shutdown.begun() => Ok(()),
         }
     }
 }
 
 fn is_legacy(context: &McpContext) -> bool {
     context.meta.protocol_version().is_none()
-}
-
-async fn send_legacy_notices(peer: Peer<RoleServer>, mut notices: UnboundedReceiver<Notice>) {
-    while let Some(notice) = notices.recv().await {
-        let _ = match notice {
-            Notice::ResourceUpdated { uri } => {
-                let params = ResourceUpdatedNotificationParam::new(uri);
-                peer.notify_resource_updated(params).await
-            }
-            Notice::ResourceListChanged => peer.notify_resource_list_changed().await,
-        };
-    }
-}
-
-/// Follows the resources that were accepted for a `listen` request.
-fn follow_accepted(subscriptions: &Subscriptions, filter: SubscriptionFilter) -> McpResult<()> {
-    if filter.resources_list_changed == Some(true) {
-        subscriptions.follow_list();
-    }
-    for uri in filter.resource_subscriptions.unwrap_or_default() {
-        subscriptions.follow_acknowledged(&uri)?;
-    }
-    Ok(())
 }
 
 fn describe_tool(tool: &RegisteredTool) -> Tool {

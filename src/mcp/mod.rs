@@ -1,15 +1,19 @@
 //! The MCP door. Only this folder knows rmcp and axum.
 
+mod batch;
 mod control;
+mod cursor;
 mod handler;
 mod http;
+mod incoming;
 mod malformed;
+mod notices;
 mod prompt_changes;
 mod prompts;
 mod resources;
 mod runtime;
+mod shutdown;
 mod stdio;
-mod stdio_line;
 mod subscriptions;
 mod turn;
 

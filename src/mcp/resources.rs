@@ -5,6 +5,7 @@ use rmcp::ErrorData;
 use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents};
 use serde_json::json;
 
+use super::cursor;
 use crate::format::Source;
 use crate::model::Error;
 use crate::store::{LOCAL_NOTEPAD, Store, is_editor_temp};
@@ -74,22 +75,24 @@ fn sort_key(path: &str) -> (bool, &str) {
     (path.contains('/'), path)
 }
 
-/// Returns one page of resources. The cursor is the path that a page starts with.
+/// Returns the page of resources that starts at `first_path`, or where that would be.
 ///
 /// With no project the list is empty, since some clients give up on a server whose listing fails.
-pub fn list(options: &ServerOptions, cursor: Option<String>) -> ListResourcesResult {
+pub fn list(options: &ServerOptions, first_path: Option<String>) -> ListResourcesResult {
     let paths = match options.open_call() {
         Ok(call) => paths(call.store()),
         Err(_) => Vec::new(),
     };
-    let start = match cursor {
-        Some(cursor) => paths.partition_point(|path| sort_key(path) < sort_key(&cursor)),
+    let start = match first_path {
+        Some(first) => paths.partition_point(|path| sort_key(path) < sort_key(&first)),
         None => 0,
     };
     let page = paths.iter().skip(start).take(PAGE_SIZE);
     let resources = page.map(|path| resource_at(path)).collect();
     ListResourcesResult {
-        next_cursor: paths.get(start + PAGE_SIZE).cloned(),
+        next_cursor: paths
+            .get(start + PAGE_SIZE)
+            .map(|path| cursor::starting_at(path)),
         ..ListResourcesResult::with_all_items(resources)
     }
 }

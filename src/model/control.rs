@@ -16,6 +16,17 @@ pub trait CallControl: Send + Sync {
     fn is_cancelled(&self) -> bool {
         false
     }
+
+    /// Returns whether the call is cancelled and has begun no long wait, whose end it would
+    /// have to record.
+    fn is_cancelled_early(&self) -> bool {
+        false
+    }
+
+    /// Returns whether the server is about to end. A call that only waits should reply now.
+    fn is_shutting_down(&self) -> bool {
+        false
+    }
 }
 
 /// Reports no progress and is never cancelled.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::policy::Policy;
@@ -10,7 +11,7 @@ use super::project::Workspace;
 use super::stores::Stores;
 use crate::config::approvals::{self, Request};
 use crate::format::Document;
-use crate::model::{CallControl, Code, Id, NoControl, Result, Scope, Warnings};
+use crate::model::{CallControl, Code, Error, Id, NoControl, Result, Scope, Warnings};
 use crate::store::{FileStat, NOTEPAD, PROJECT_MEMORY, Store, Txn};
 
 /// A file of this size is parsed in about the time that it takes to open the index.
@@ -22,6 +23,7 @@ pub struct Call {
     policy: Policy,
     warnings: Arc<Warnings>,
     started: Instant,
+    has_written: AtomicBool,
     pub control: Arc<dyn CallControl>,
 }
 
@@ -44,6 +46,7 @@ impl Call {
             policy,
             warnings,
             started: Instant::now(),
+            has_written: AtomicBool::new(false),
             control: Arc::new(NoControl),
         })
     }
@@ -131,12 +134,24 @@ impl Call {
         self.write(change)
     }
 
+    /// A call that is cancelled before its first write, as while it waits for the lock, makes
+    /// none. After that it makes them all, so that it is never left half done.
     pub fn write_to<T>(
         &self,
         store: &Store,
-        change: impl FnMut(&mut Txn) -> Result<T>,
+        mut change: impl FnMut(&mut Txn) -> Result<T>,
     ) -> Result<T> {
-        store.write(&self.policy.config_or_defaults().allowed_secrets, change)
+        let allowed_secrets = &self.policy.config_or_defaults().allowed_secrets;
+        let value = store.write(allowed_secrets, |txn| {
+            if self.control.is_cancelled_early() && !self.has_written.load(Ordering::Relaxed) {
+                return Err(Error::denied(
+                    "The call was cancelled, so nothing was written.",
+                ));
+            }
+            change(txn)
+        })?;
+        self.has_written.store(true, Ordering::Relaxed);
+        Ok(value)
     }
 
     /// Records the user's approval. This is only for `agi-mcp trust`: no tool may lead here.

@@ -1,31 +1,29 @@
 //! Checks each request, reads its body, and hands it to MCP or to plain JSON-RPC.
 
-use std::future::poll_fn;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
+use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header::{AUTHORIZATION, CONNECTION};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use serde_json::Value;
+use serde_json::json;
 
+use super::body::{MAX_BODY_BYTES, PostedMessage, read_body};
 use super::guard::RequestAuth;
-use super::plain;
 use super::response::{HttpRejection, json_response};
+use super::{batch, plain};
+use crate::mcp::batch::is_batch;
+use crate::mcp::cursor;
 use crate::mcp::handler::Handler;
-use crate::mcp::malformed::{self, CALL_TOOL, Refusal, RequestHead};
+use crate::mcp::shutdown::Shutdown;
 use crate::tools::ServerOptions;
 
-const MAX_BODY_BYTES: usize = 4 << 20;
-/// A client that is cut off while it sends never sees the rejection, so this much of a body that
-/// is too large is read and thrown away.
-const MAX_DRAINED_BYTES: usize = 64 << 20;
 /// rmcp's five minutes would end a legacy client's session over a coffee break.
 const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(4 * 3600);
 
@@ -37,7 +35,7 @@ pub struct HttpEndpoint {
 }
 
 impl HttpEndpoint {
-    pub fn new(options: Arc<ServerOptions>, auth: RequestAuth) -> Self {
+    pub fn new(options: Arc<ServerOptions>, auth: RequestAuth, shutdown: Shutdown) -> Self {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
         let sessions = Arc::new(sessions);
@@ -47,7 +45,7 @@ impl HttpEndpoint {
             .with_json_response(true)
             .with_max_request_body_bytes(MAX_BODY_BYTES);
         let handler_options = options.clone();
-        let new_handler = move || Ok(Handler::new(handler_options.clone()));
+        let new_handler = move || Ok(Handler::new(handler_options.clone(), shutdown.clone()));
         let mcp = StreamableHttpService::new(new_handler, sessions.clone(), config);
         Self {
             options,
@@ -58,7 +56,7 @@ impl HttpEndpoint {
     }
 
     pub async fn respond(&self, request: Request) -> Result<Response, HttpRejection> {
-        let (mut head, mut body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
         self.auth.check(&head.headers)?;
         // rmcp keeps the headers with each request, and can log that.
         head.headers.remove(AUTHORIZATION);
@@ -68,18 +66,35 @@ impl HttpEndpoint {
                 "The endpoint is /mcp.",
             ));
         }
-        if head.method == Method::POST {
-            let posted = PostedMessage::parse(read_body(body).await?)?;
-            if plain::is_plain(&posted.json, &head.headers) {
-                return Ok(self.respond_to_plain(posted, &head.headers).await);
-            }
-            if let Some(refusal) = posted.refusal {
-                head.extensions.insert(refusal);
-            }
-            body = posted.bytes.into();
+        if head.method != Method::POST {
+            return Ok(self.pass_to_mcp(head, body).await);
         }
+        let bytes = read_body(body).await?;
+        if is_batch(&bytes) && plain::has_mcp_headers(&head.headers) {
+            let post = |posted| self.post_to_mcp(head.clone(), posted);
+            return batch::respond(&head.headers, &bytes, post).await;
+        }
+        let posted = PostedMessage::parse(bytes)?;
+        if plain::is_plain(&posted.json, &head.headers) {
+            return Ok(self.respond_to_plain(posted, &head.headers).await);
+        }
+        if let Err(error) = cursor::check_type(&posted.json) {
+            let reply = json!({"jsonrpc": "2.0", "id": posted.json["id"], "error": error});
+            return Ok(json_response(StatusCode::OK, &reply));
+        }
+        Ok(self.post_to_mcp(head, posted).await)
+    }
+
+    async fn post_to_mcp(&self, mut head: Parts, posted: PostedMessage) -> Response {
+        if let Some(refusal) = posted.refusal {
+            head.extensions.insert(refusal);
+        }
+        self.pass_to_mcp(head, posted.bytes.into()).await
+    }
+
+    async fn pass_to_mcp(&self, head: Parts, body: Body) -> Response {
         let response = self.mcp.handle(Request::from_parts(head, body)).await;
-        Ok(response.into_response())
+        response.into_response()
     }
 
     async fn respond_to_plain(&self, posted: PostedMessage, headers: &HeaderMap) -> Response {
@@ -99,66 +114,4 @@ impl HttpEndpoint {
         }
         response
     }
-}
-
-/// The body of a POST.
-struct PostedMessage {
-    json: Value,
-    /// The same message as bytes, which rmcp parses for itself.
-    bytes: Vec<u8>,
-    /// Set for a call whose arguments could not be read. The message then lacks them.
-    refusal: Option<Refusal>,
-}
-
-impl PostedMessage {
-    fn parse(bytes: Vec<u8>) -> Result<Self, HttpRejection> {
-        let failure = match malformed::parse(&bytes) {
-            Ok(json) => {
-                return Ok(Self {
-                    json,
-                    bytes,
-                    refusal: None,
-                });
-            }
-            Err(failure) => failure,
-        };
-        let head: RequestHead = serde_json::from_slice(&bytes).unwrap_or_default();
-        let call = head
-            .without_arguments(CALL_TOOL)
-            .or_else(|| head.without_arguments(plain::QUERY));
-        match call {
-            Some(json) if failure.refusal.is_some() => Ok(Self {
-                bytes: json.to_string().into_bytes(),
-                json,
-                refusal: failure.refusal,
-            }),
-            _ => Err(HttpRejection::not_json(head.id, &failure.cause)),
-        }
-    }
-}
-
-/// Reads a body of at most [`MAX_BODY_BYTES`].
-async fn read_body(mut body: Body) -> Result<Vec<u8>, HttpRejection> {
-    let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
-    let mut received = 0;
-    let mut bytes = Vec::new();
-    while declared.max(received) <= MAX_DRAINED_BYTES
-        && let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
-    {
-        let frame = frame.map_err(|cause| {
-            let message = format!("The body broke off: {cause}.");
-            HttpRejection::new(StatusCode::BAD_REQUEST, message)
-        })?;
-        let data = frame.into_data().unwrap_or_default();
-        received += data.len();
-        if declared.max(received) <= MAX_BODY_BYTES {
-            bytes.extend_from_slice(&data);
-        }
-    }
-    if declared.max(received) > MAX_BODY_BYTES {
-        let max_mib = MAX_BODY_BYTES >> 20;
-        let message = format!("A request may have {max_mib} MiB. Send less at a time.");
-        return Err(HttpRejection::new(StatusCode::PAYLOAD_TOO_LARGE, message));
-    }
-    Ok(bytes)
 }

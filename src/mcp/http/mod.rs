@@ -2,6 +2,8 @@
 //! plain JSON-RPC.
 
 mod address;
+mod batch;
+mod body;
 mod endpoint;
 mod guard;
 mod plain;

@@ -46,7 +46,7 @@ fn has_mcp_params(message: &Value) -> bool {
         .any(|name| message["params"].get(name).is_some())
 }
 
-fn has_mcp_headers(headers: &HeaderMap) -> bool {
+pub fn has_mcp_headers(headers: &HeaderMap) -> bool {
     let accepts_streams = headers
         .get_all(ACCEPT)
         .iter()

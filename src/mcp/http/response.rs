@@ -3,6 +3,7 @@
 use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use rmcp::ErrorData;
 use rmcp::model::RequestId;
 use serde_json::{Value, json};
 
@@ -41,6 +42,15 @@ impl HttpRejection {
             id,
             code: PARSE_ERROR,
             message: format!("The body is no JSON: {}.", cause.trim_end_matches('.')),
+        }
+    }
+}
+
+impl From<ErrorData> for HttpRejection {
+    fn from(error: ErrorData) -> Self {
+        Self {
+            code: error.code.0,
+            ..Self::new(StatusCode::BAD_REQUEST, error.message)
         }
     }
 }

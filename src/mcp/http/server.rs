@@ -10,10 +10,11 @@ use tokio::net::TcpListener;
 use super::endpoint::HttpEndpoint;
 use super::guard::RequestAuth;
 use crate::mcp::runtime;
+use crate::mcp::shutdown::Shutdown;
 use crate::model::{Error, Result, TOKEN_VARIABLE};
 use crate::tools::ServerOptions;
 
-/// How long requests get to finish after a signal. An open stream never finishes.
+/// How long requests get to finish after a signal. A legacy client's stream never finishes.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Serves the project until SIGINT or SIGTERM. Calls `announce` with the URL once that works.
@@ -34,8 +35,9 @@ pub fn serve_http(
         let stop = stop_signal().map_err(Error::internal)?;
         let bound_address = listener.local_addr().map_err(cannot_listen)?;
         announce(&format!("http://{bound_address}/mcp"));
-        let endpoint = HttpEndpoint::new(Arc::new(options), auth);
-        serve_until(stop, listener, Arc::new(endpoint)).await;
+        let shutdown = Shutdown::default();
+        let endpoint = HttpEndpoint::new(Arc::new(options), auth, shutdown.clone());
+        serve_until(stop, shutdown, listener, Arc::new(endpoint)).await;
         Ok(())
     })
 }
@@ -43,6 +45,7 @@ pub fn serve_http(
 /// Answers requests until `stop` is ready, and then gives those under way time to finish.
 async fn serve_until(
     stop: impl Future<Output = ()>,
+    shutdown: Shutdown,
     listener: TcpListener,
     endpoint: Arc<HttpEndpoint>,
 ) {
@@ -52,12 +55,14 @@ async fn serve_until(
     });
     let respond = move |request| async move { endpoint.respond(request).await };
     let router = axum::Router::new().fallback(respond);
-    let (begin_shutdown, shutdown_begun) = tokio::sync::oneshot::channel();
-    let server = axum::serve(listener, router)
-        .with_graceful_shutdown(async { shutdown_begun.await.unwrap_or_default() });
+    let begun = {
+        let shutdown = shutdown.clone();
+        async move { shutdown.begun().await }
+    };
+    let server = axum::serve(listener, router).with_graceful_shutdown(begun);
     let server = tokio::spawn(server.into_future());
     stop.await;
-    let _ = begin_shutdown.send(());
+    shutdown.begin();
     let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, server).await;
 }
 

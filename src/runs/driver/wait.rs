@@ -20,8 +20,8 @@ pub fn is_awaited(call: &Call, id: Id) -> bool {
     Ticket::read(call, id).is_some()
 }
 
-/// Returns the run as it stands once it has ended, or after `timeout`. A run whose worker is the
-/// host is returned at once.
+/// Returns the run as it stands once it has ended, after `timeout`, or when the server ends.
+/// A run whose worker is the host is returned at once.
 pub fn wait(
     call: &Call,
     run: Run,
@@ -80,8 +80,9 @@ fn poll_until_over(
             Ticket::update(call, id, |ticket| ticket.cancelled = true)?;
         }
         if !is_over && !is_cancelled {
-            if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
-                if own_driver.is_some() && !call.control.outlives_the_call() {
+            let is_shutting_down = call.control.is_shutting_down();
+            if is_shutting_down || timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
+                if own_driver.is_some() && (is_shutting_down || !call.control.outlives_the_call()) {
                     call.warn("The agent stops with this process. The next call starts it again.");
                 }
                 return Ok(run);

@@ -1,5 +1,6 @@
 //! `serve --http`
 
+mod batches;
 mod client;
 mod plain;
 mod refusals;
@@ -22,6 +23,10 @@ fn it_offers_what_stdio_offers() {
             let method = format!("{list}/list");
             let expected = &stdio.request(&method, json!({}))["result"][list];
             assert_eq!(&http.result(&method, json!({}))[list], expected, "{era:?}");
+            for cursor in [json!("nonsense"), json!(5)] {
+                let refusal = http.request(&method, json!({"cursor": cursor})).json();
+                assert_eq!(refusal["error"]["code"], -32602, "{era:?} {method}");
+            }
         }
         let read = http.result("resources/read", json!({"uri": "agi-mcp:///notepad.md"}));
         assert_eq!(read["contents"][0]["text"], "## MANUAL\nTyped by hand\n");
@@ -150,4 +155,26 @@ fn a_signal_ends_it_though_a_stream_is_open() {
     rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
     crate::support::eventually("it ends", || server.child.try_wait().unwrap().is_some());
     assert!(server.child.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_a_listen_stream_with_its_result() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch);
+    let wanted = json!({"notifications": {"resourcesListChanged": true}});
+    let (headers, body) = server
+        .mcp(Era::Modern, "")
+        .headers_and_body("subscriptions/listen", wanted);
+    let mut stream = server.connect();
+    stream
+        .write_all(server.request("/mcp", &headers, &body).as_bytes())
+        .unwrap();
+    let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
+    assert!(lines.any(|line| line.contains("subscriptions/acknowledged")));
+    let pid = rustix::process::Pid::from_child(&server.child);
+    rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
+    assert!(lines.any(|line| line.contains(r#""id":7,"result""#)));
 }

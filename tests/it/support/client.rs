@@ -39,6 +39,11 @@ pub struct Client {
 
 impl Client {
     pub fn start(command: &mut Command, era: Era) -> Self {
+        Self::start_with_version(command, era, "2025-11-25")
+    }
+
+    /// `legacy_version` is the revision that `initialize` asks for.
+    pub fn start_with_version(command: &mut Command, era: Era, legacy_version: &str) -> Self {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -67,7 +72,7 @@ impl Client {
         };
         let identity = json!({"name": "test", "version": "1"});
         let hello =
-            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": identity});
+            json!({"protocolVersion": legacy_version, "capabilities": {}, "clientInfo": identity});
         client.greeting = match era {
             Era::Legacy => client.request("initialize", hello)["result"].take(),
             Era::Modern => client.request("server/discover", json!({}))["result"].take(),

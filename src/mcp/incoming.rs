@@ -1,17 +1,13 @@
-//! Decides what becomes of one line of stdin: a message for rmcp, an error reply, or nothing.
+//! Decides what becomes of what a client sent: a message for rmcp, an error reply, or nothing.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, RequestId};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, RequestId};
 
+use super::cursor;
 use super::malformed::{self, CALL_TOOL, ParseFailure, Refusal, RequestHead};
-use crate::format::text::decode;
-use crate::model::Error;
-use crate::tools::ToolOutcome;
-
-pub const MAX_LINE_BYTES: usize = 16 << 20;
 
 pub enum Incoming {
     Message(Box<ClientJsonRpcMessage>),
@@ -20,29 +16,38 @@ pub enum Incoming {
         error: ErrorData,
         id: Option<RequestId>,
     },
-    /// A blank line, or a notification that cannot be parsed, which gets no answer.
+    /// A notification that cannot be parsed, which gets no answer.
     Ignored,
 }
 
-pub fn parse_line(line: &[u8]) -> Incoming {
-    let decoded = decode(line);
-    // The parser refuses malformed bytes, and says where they go wrong.
-    let json = if decoded.had_errors {
-        line
-    } else {
-        decoded.text.as_bytes()
-    };
-    let json = json.trim_ascii();
-    if json.is_empty() {
-        return Incoming::Ignored;
-    }
-    match malformed::parse(json) {
-        Ok(message) => Incoming::Message(message),
-        Err(failure) => recover(json, failure),
+impl Incoming {
+    pub fn parse(json: &[u8]) -> Self {
+        let message: Box<ClientJsonRpcMessage> = match malformed::parse(json) {
+            Ok(message) => message,
+            Err(failure) => return recover(json, failure),
+        };
+        // A tool call may be large, and is not parsed twice.
+        if let JsonRpcMessage::Request(request) = &*message
+            && !matches!(request.request, ClientRequest::CallToolRequest(_))
+            && let Err(error) =
+                cursor::check_type(&serde_json::from_slice(json).unwrap_or_default())
+        {
+            let id = Some(request.id.clone());
+            return Self::Rejected { error, id };
+        }
+        Self::Message(message)
     }
 }
 
-/// Makes the most of a line that is no message. A tool call goes on without its arguments, and
+/// Returns the id under which a message awaits an answer, if it does.
+pub fn request_id(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
+    match message {
+        JsonRpcMessage::Request(request) => Some(&request.id),
+        _ => None,
+    }
+}
+
+/// Makes the most of JSON that is no message. A tool call goes on without its arguments, and
 /// any other request is rejected under its own id, if that can be found.
 fn recover(json: &[u8], ParseFailure { cause, refusal }: ParseFailure) -> Incoming {
     let invalid_request = |id| Incoming::Rejected {
@@ -76,21 +81,8 @@ fn refused_call(head: &RequestHead, refusal: Refusal) -> Option<ClientJsonRpcMes
     Some(message)
 }
 
-/// Rejects a line of more than [`MAX_LINE_BYTES`], of which only the two `ends` were kept.
-pub fn reject_long_line(ends: &[u8]) -> Incoming {
-    let error = Error::limit(format!(
-        "A request may have {} MiB. Send less at a time.",
-        MAX_LINE_BYTES >> 20
-    ));
-    let message = format!("{}: {error}", error.code);
-    Incoming::Rejected {
-        error: ErrorData::invalid_request(message, Some(ToolOutcome::failure(&error).body)),
-        id: find_id(decode(ends).text.trim_ascii().as_bytes()),
-    }
-}
-
 /// Finds a request's id without parsing it. Clients put it before the parameters, or last of all.
-fn find_id(json: &[u8]) -> Option<RequestId> {
+pub fn find_id(json: &[u8]) -> Option<RequestId> {
     static ID_NEAR_AN_END: LazyLock<Regex> = LazyLock::new(|| {
         let id = r#""id"\s*:\s*(-?[0-9]+|"[^"\\]*")"#;
         Regex::new(&format!(r"(?-u)^\{{[^{{]*?{id}|{id}[^}}]*\}}$")).expect("a valid pattern")
