@@ -66,7 +66,7 @@ impl<'a> AgentApiClient<'a> {
     ) -> Result<T> {
         self.control.release_turn();
         let agent = self.http_agent(timeout);
-        let outcome = self.until_cancelled(&agent, || {
+        let outcome = self.until_stopped(&agent, route, || {
             let response = self.send(&agent, route)?;
             if response.status().is_success() {
                 read(response)
@@ -117,33 +117,42 @@ impl<'a> AgentApiClient<'a> {
         agent.run(request.body(payload.bytes.as_slice())?)
     }
 
-    /// Runs `work` while another thread reports progress, and hangs up if the call is cancelled.
-    fn until_cancelled<T>(
+    /// Runs `work` while another thread reports progress, and hangs up if there is cause to.
+    fn until_stopped<T>(
         &self,
         agent: &Agent,
+        route: &Route,
         work: impl FnOnce() -> Result<T, RequestFailure>,
     ) -> Result<T, RequestFailure> {
         let control = self.control;
-        if control.is_cancelled() {
-            return Err(RequestFailure::Cancelled);
+        if let Some(cause) = cause_to_stop(control, route) {
+            return Err(cause);
         }
         thread::scope(|scope| {
             // Nothing is sent: dropping the sender at the end of this scope stops the thread.
             let (_sender, finished) = channel();
-            scope.spawn(move || supervise(control, agent, &finished));
-            match work() {
-                Err(_) if control.is_cancelled() => Err(RequestFailure::Cancelled),
-                outcome => outcome,
-            }
+            scope.spawn(move || supervise(control, agent, route, &finished));
+            work().map_err(|failure| cause_to_stop(control, route).unwrap_or(failure))
         })
     }
 }
 
-/// Reports progress until `finished` disconnects. Closes the connection on cancellation.
-fn supervise(control: &dyn CallControl, agent: &Agent, finished: &Receiver<()>) {
+/// The server's end stops only a read. Whoever sent something must learn whether it arrived.
+fn cause_to_stop(control: &dyn CallControl, route: &Route) -> Option<RequestFailure> {
+    if control.is_cancelled() {
+        Some(RequestFailure::Cancelled)
+    } else if control.is_shutting_down() && route.payload.is_none() {
+        Some(RequestFailure::ShutDown)
+    } else {
+        None
+    }
+}
+
+/// Reports progress until `finished` disconnects. Closes the connection if there is cause to stop.
+fn supervise(control: &dyn CallControl, agent: &Agent, route: &Route, finished: &Receiver<()>) {
     let mut last_report = Instant::now();
     while finished.recv_timeout(CANCELLATION_POLL) == Err(RecvTimeoutError::Timeout) {
-        if control.is_cancelled() {
+        if cause_to_stop(control, route).is_some() {
             agent.clone().shutdown();
             return;
         }

@@ -8,13 +8,18 @@ use ureq::Timeout;
 use ureq::http::StatusCode;
 
 use super::address::{AgentApiAddress, URL_VARIABLE};
-use super::route::Route;
+use super::route::{DoubtAdvice, Route};
 use super::timeout::TIMEOUT_VARIABLE;
 use crate::model::{Code, Error, Time, excerpt};
 
 const MAX_CAUSE_CHARS: usize = 600;
 /// AgentAPI answers a message to a busy agent with a plain 500. Only these words tell it apart.
 const BUSY_PHRASE: &str = "waiting for user input";
+
+const ACP_TURN_ADVICE: &str = "The agent may just be at work: with --experimental-acp, AgentAPI \
+    answers a message only once the agent is done, and until then get_status, agent_get_messages \
+    and further messages wait too. Leave it running, and follow it with subscribe_events, which \
+    does not wait.";
 
 pub enum RequestFailure {
     Transport(ureq::Error),
@@ -25,6 +30,8 @@ pub enum RequestFailure {
     /// A success, but not one that AgentAPI gives.
     Unexpected(String),
     Cancelled,
+    /// This server is ending, and gave up waiting.
+    ShutDown,
 }
 
 impl From<ureq::Error> for RequestFailure {
@@ -50,14 +57,35 @@ impl RequestFailure {
                 .then_some(diagnosis.may_have_arrived),
         };
 
+        let may_be_in_acp_turn = self.is_unanswered() && route.waits_for_acp_turn();
         let mut sentences = vec![details.summary()];
         if let Some(payload) = &route.payload
             && diagnosis.may_have_arrived
         {
-            sentences.push(payload.if_in_doubt.into());
+            sentences.push(match payload.if_in_doubt {
+                DoubtAdvice::Look(start) if may_be_in_acp_turn => {
+                    format!("{start} subscribe_events.")
+                }
+                DoubtAdvice::Look(start) => format!("{start} agent_get_messages."),
+                DoubtAdvice::Fixed(sentence) => sentence.into(),
+            });
+        }
+        if may_be_in_acp_turn {
+            sentences.push(ACP_TURN_ADVICE.into());
         }
         sentences.push(diagnosis.advice);
         Error::new(Code::Upstream, sentences.join(" ").trim_end()).with_details(json!(details))
+    }
+
+    /// Returns whether time ran out after the connection was made, here or at a proxy.
+    fn is_unanswered(&self) -> bool {
+        match self {
+            Self::Transport(ureq::Error::Timeout(stage)) => {
+                !matches!(stage, Timeout::Resolve | Timeout::Connect)
+            }
+            Self::Status { status, .. } => *status == StatusCode::GATEWAY_TIMEOUT,
+            _ => false,
+        }
     }
 
     fn http_status(&self) -> Option<u16> {
@@ -76,6 +104,7 @@ impl RequestFailure {
                 check_address_advice(),
             ),
             Self::Cancelled => Diagnosis::in_doubt("the call was cancelled", ""),
+            Self::ShutDown => Diagnosis::in_doubt("agi-mcp ended before the answer came", ""),
         }
     }
 }
@@ -199,7 +228,7 @@ fn diagnose_transport(cause: &ureq::Error) -> Diagnosis {
         }
         TimedOut(_) => Diagnosis::in_doubt(
             "it timed out",
-            format!("If AgentAPI hangs, restart it. If it is only slow, raise {TIMEOUT_VARIABLE}."),
+            format!("To wait longer, raise {TIMEOUT_VARIABLE}."),
         ),
         BodyExceedsLimit(bytes) => Diagnosis::in_doubt(
             format!("the answer is over {} KiB", bytes >> 10),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::client::{AgentApiClient, SHORT_BODY_BYTES};
-use super::route::{Payload, Route};
+use super::route::{DoubtAdvice, Payload, Route};
 use crate::model::{Error, Result, word_enum};
 
 const MAX_CONVERSATION_BYTES: u64 = 64 << 20;
@@ -77,16 +77,16 @@ impl AgentApiClient<'_> {
         let payload = Payload {
             content_type: "application/json".into(),
             bytes: json!({"content": content, "type": kind}).to_string().into(),
-            if_in_doubt: match kind {
+            if_in_doubt: DoubtAdvice::Look(match kind {
                 MessageType::User => {
-                    "The message may have arrived, and was not sent again: look for it with \
-                     agent_get_messages before you repeat it."
+                    "The message may have arrived, and was not sent again. \
+                     Before you repeat it, look for it with"
                 }
                 MessageType::Raw => {
-                    "The keystrokes may have arrived, and were not sent again: look for their \
-                     effect with agent_get_messages before you repeat them."
+                    "The keystrokes may have arrived, and were not sent again. \
+                     Before you repeat them, look for their effect with"
                 }
-            },
+            }),
         };
         self.request_json(&Route::post("/message", payload), SHORT_BODY_BYTES)
     }

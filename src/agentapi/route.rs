@@ -9,8 +9,14 @@ pub struct Route {
 pub struct Payload {
     pub content_type: String,
     pub bytes: Vec<u8>,
-    /// Advice for the caller when nobody can tell whether it arrived.
-    pub if_in_doubt: &'static str,
+    pub if_in_doubt: DoubtAdvice,
+}
+
+/// What to tell the caller when nobody can tell whether a payload arrived.
+pub enum DoubtAdvice {
+    /// The start of a sentence, which the tool to look with completes.
+    Look(&'static str),
+    Fixed(&'static str),
 }
 
 impl Route {
@@ -26,6 +32,11 @@ impl Route {
             path,
             payload: Some(payload),
         }
+    }
+
+    /// Over ACP, AgentAPI holds one lock for an agent's whole turn, and these routes need it.
+    pub fn waits_for_acp_turn(&self) -> bool {
+        matches!(self.path, "/message" | "/messages" | "/status")
     }
 
     pub fn method(&self) -> &'static str {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::client::{AgentApiClient, SHORT_BODY_BYTES};
-use super::route::{Payload, Route};
+use super::route::{DoubtAdvice, Payload, Route};
 use crate::model::{Error, LinkPolicy, RepoPath, RepoPathError, Result, excerpt};
 use crate::store::open_options;
 
@@ -70,7 +70,9 @@ impl Upload {
         Payload {
             content_type: format!("multipart/form-data; boundary={boundary}"),
             bytes: [head.as_bytes(), &self.bytes, tail.as_bytes()].concat(),
-            if_in_doubt: "The file may have arrived. To learn its path, upload it again.",
+            if_in_doubt: DoubtAdvice::Fixed(
+                "The file may have arrived. To learn its path, upload it again.",
+            ),
         }
     }
 }

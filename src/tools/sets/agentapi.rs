@@ -75,7 +75,7 @@ impl Tool for AgentGetMessages {
 #[derive(Deserialize, JsonSchema)]
 pub struct AgentSendMessage {
     content: String,
-    /// user (default) is a task for a stable agent; raw is keystrokes, kept out of the conversation
+    /// user (default) is a task for a stable agent; raw is keystrokes (over ACP, a prompt)
     r#type: Option<MessageType>,
 }
 
@@ -83,8 +83,8 @@ impl Tool for AgentSendMessage {
     const INFO: ToolInfo = tool_info(
         "agent_send_message",
         Effect::Delegates,
-        "Send a message to the agent behind AgentAPI. It returns when the agent starts, not when \
-         it is done.",
+        "Send a message to the agent behind AgentAPI. It returns when the agent starts (over ACP, \
+         when it is done). subscribe_events follows the work.",
     )
     .without_project();
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::stand_in::StandIn;
 use super::{command, serve};
-use crate::support::{Ran, Scratch, text};
+use crate::support::{Ran, Scratch, eventually, text};
 
 /// The error of sending a message to `url`.
 fn failed_send(url: &str, timeout_seconds: &str) -> Value {
@@ -171,7 +171,16 @@ fn https_begins_a_tls_handshake() {
 fn after_a_timeout_or_a_hang_up_the_message_may_have_arrived() {
     let silent = StandIn::start(|_, wire| wire.hold());
     let error = failed_send(&silent.url(), "3");
-    assert_upstream(&error, None, true, &["timed out", "agent_get_messages"]);
+    assert_upstream(
+        &error,
+        None,
+        true,
+        &[
+            "timed out",
+            "look for it with subscribe_events",
+            "--experimental-acp",
+        ],
+    );
     let abrupt = StandIn::start(|_, _| Ok(()));
     assert_upstream(
         &failed_send(&abrupt.url(), ""),
@@ -204,4 +213,38 @@ fn a_bad_setting_is_named_and_not_echoed_and_spoils_no_other_tool() {
     }
     assert!(text(&failed_send(&api.url(), "0")["message"]).contains("AGENTAPI_TIMEOUT_SECONDS"));
     assert!(api.requests().is_empty());
+}
+
+#[test]
+fn a_request_that_may_wait_for_an_acp_turn_points_to_the_events() {
+    let scratch = Scratch::new();
+    let busy = StandIn::start(|_, wire| wire.hold());
+    let proxy = StandIn::start(|_, wire| wire.send(504, "text/plain", ""));
+    for (api, tool) in [(&busy, "get_status"), (&proxy, "agent_get_messages")] {
+        let mut call = command(&scratch, &api.url(), &["call", tool]);
+        let reply = Ran::of(call.env("AGENTAPI_TIMEOUT_SECONDS", "3"), "").json();
+        let message = text(&reply["error"]["message"]);
+        assert!(
+            message.contains("follow it with subscribe_events") && !message.contains("restart"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn listening_stops_when_input_ends_and_keeps_what_was_heard() {
+    let scratch = Scratch::new();
+    let api = StandIn::start(|_, wire| {
+        wire.begin_events()?;
+        wire.chunk("event: status_change\ndata: {\"status\": \"running\"}\n\n")?;
+        wire.hold()
+    });
+    let mut server = serve(&scratch, &api.url());
+    let id = server.send_call("subscribe_events", json!({"timeout": 600}));
+    eventually("it listens", || !api.requests().is_empty());
+    server.close_input();
+    let reply = server.reply(id);
+    assert_eq!(reply["events"][0]["data"]["status"], "running", "{reply}");
+    assert_eq!(reply["ended"], "disconnected");
+    assert!(server.finish().success());
 }
