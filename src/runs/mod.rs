@@ -5,6 +5,7 @@
 
 pub mod acp;
 pub mod atlas;
+mod command;
 pub mod driver;
 mod permission_mode;
 mod process;

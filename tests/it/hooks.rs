@@ -92,6 +92,26 @@ fn a_guard_that_cannot_be_run_lets_nothing_through() {
     let (_scratch, mut server) = hooked(json!({"SubagentStart": [{"command": "no\0shell"}]}));
     let refusal = server.fails("PERMISSION_DENIED", "execute_subagent", task("a"));
     assert!(text(&refusal["message"]).contains("could not be run"));
+
+    for command in [
+        "./missing.sh",
+        "no-such-program",
+        "./not-executable.sh",
+        "kill -9 $$",
+        "sh -c 'kill -9 $$'; exit $?",
+    ] {
+        let (scratch, mut server) = hooked(json!({"PreToolUse": [{"command": command}]}));
+        std::fs::write(scratch.root.join("not-executable.sh"), "exit 0").unwrap();
+        let id = start(&mut server);
+        let refusal = server.fails("PERMISSION_DENIED", "notepad_write_working", note(&id));
+        assert!(text(&refusal["message"]).contains(command), "{refusal}");
+        assert!(!scratch.place("notepad.md").exists());
+    }
+    let (_scratch, mut server) = hooked(json!({"PostToolUse": [{"command": "./missing.sh"}]}));
+    let id = start(&mut server);
+    assert!(
+        text(&server.ok("notepad_write_working", note(&id))["warnings"][0]).contains("missing.sh")
+    );
 }
 
 #[test]

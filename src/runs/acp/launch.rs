@@ -1,12 +1,12 @@
 //! The command lines of the agent, and of the agi-mcp server that the agent starts.
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use agent_client_protocol::v1::schema::{EnvVariable, McpServer, McpServerStdio};
 
 use super::pipes::Pipes;
 use crate::model::{Code, Error, Id, Result};
+use crate::runs::command::program_command;
 use crate::runs::worker::{DEPTH_VARIABLE, spawn_depth};
 use crate::workspace::{Call, user_folder};
 
@@ -16,7 +16,7 @@ const FORWARDED_VARIABLES: [&str; 2] = ["AGI_MCP_WATCH", "AGENTAPI_BASE_URL"];
 
 pub fn spawn_agent(call: &Call, command_line: &[String]) -> Result<Pipes> {
     let program = command_line.first().map_or("", String::as_str);
-    let mut command = Command::new(program);
+    let mut command = program_command(program);
     command
         .args(command_line.iter().skip(1))
         .current_dir(call.root())

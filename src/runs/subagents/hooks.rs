@@ -1,5 +1,5 @@
 //! Running a definition's hooks: shell commands that get an event as JSON on stdin, and block it
-//! by exiting with 2. Any other failure is a warning.
+//! by exiting with 2. A guard that cannot be run blocks too. Any other failure is a warning.
 
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
@@ -12,11 +12,10 @@ use super::definition::{Definition, Hook, Occasion};
 use super::tool_list::SERVER_PREFIX;
 use crate::format::text;
 use crate::model::{Error, Id, Result, excerpt};
+use crate::runs::command::{ROOT_VARIABLES, may_not_have_run, shell_command};
 use crate::runs::process::ProcessGroup;
 use crate::workspace::Call;
 
-/// The environment variables that give a hook the project's folder.
-pub const ROOT_VARIABLES: [&str; 2] = ["AGI_MCP_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
 const BLOCKING_EXIT_CODE: i32 = 2;
 /// A hook that takes longer than this stops holding up other calls.
 const RELEASE_TURN_AFTER: Duration = Duration::from_millis(500);
@@ -108,7 +107,12 @@ pub fn fire(
         match verdict_of(call, hook, &payload) {
             HookVerdict::Passed => {}
             HookVerdict::Blocked(message) => return Err(Error::denied(message)),
-            HookVerdict::Missing(message) if is_guard => return Err(Error::denied(message)),
+            HookVerdict::Missing(message) if is_guard => {
+                return Err(Error::denied(format!(
+                    "{message}\nNothing was done. Mend the hook in the subagent `{}`.",
+                    definition.name
+                )));
+            }
             HookVerdict::Missing(message) | HookVerdict::Failed(message) => call.warn(message),
         }
     }
@@ -121,7 +125,7 @@ enum HookVerdict {
     Blocked(String),
     /// It exited with a code that neither passes nor blocks.
     Failed(String),
-    /// It could not be started, or had to be stopped.
+    /// It could not be started, or did not reach its end.
     Missing(String),
 }
 
@@ -151,6 +155,10 @@ fn verdict_of(call: &Call, hook: &Hook, payload: &Value) -> HookVerdict {
     };
     if status.code() == Some(BLOCKING_EXIT_CODE) {
         HookVerdict::Blocked(format!("{name} objects{reason}"))
+    } else if may_not_have_run(&hook.command, status) {
+        HookVerdict::Missing(format!(
+            "{name} could not be run to a verdict ({status}){reason}"
+        ))
     } else {
         HookVerdict::Failed(format!("{name} failed ({status}){reason}"))
     }
@@ -188,13 +196,6 @@ fn run(call: &Call, hook: &Hook, payload: &Value) -> io::Result<HookExit> {
         status,
         stderr: text::decode(&stderr_bytes).text.trim().into(),
     })
-}
-
-fn shell_command(command_line: &str) -> Command {
-    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
-    command.arg(if cfg!(windows) { "/C" } else { "-c" });
-    command.arg(command_line);
-    command
 }
 
 /// Runs a command, then kills whatever is left of it. Returns `None` if the time ran out or the

@@ -9,10 +9,10 @@ use std::io::{self, Read};
 use std::mem;
 use std::path::{Component, Path, PathBuf};
 
-use super::hooks::ROOT_VARIABLES;
 use super::wildcard::Wildcard;
 use crate::model::digest;
 use crate::model::limits::FILE_BYTES;
+use crate::runs::command::ROOT_VARIABLES;
 
 /// Outside the project, a larger file is an interpreter, which each upgrade would change.
 const MAX_OUTSIDE_BYTES: u64 = 1 << 20;
