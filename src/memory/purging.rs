@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::contents::Contents;
 use super::forgetting::with_scaffolding;
 use crate::catalog::Catalog;
-use crate::model::field::{REPLACES, STATUS};
+use crate::model::field::{REPLACES, SOURCE, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
-use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, RecordBody, Store};
+use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, RecordBody, Store};
 use crate::workspace::Call;
 
 const MAX_NAMED_IDS: usize = 10;
@@ -49,6 +49,7 @@ pub fn purge(call: &Call, id: Id) -> Result<String> {
     other_ids.extend(purge_histories(call, purged.scope, &entries)?);
     warn_of_other_history(call, &other_ids);
     warn_of_copies(call, &purged.entry);
+    warn_of_instance_record(call, &purged.entry);
     call.warn("If it was ever committed, git's history and other clones still hold it.");
     Ok(purged.display_path)
 }
@@ -223,6 +224,22 @@ fn warn_of_copies(call: &Call, purged: &Entry) {
                     other.path_and_line()
                 ));
             }
+        }
+    }
+}
+
+/// A subagent's report is also in the record of its instance, whose id ends the entry's source.
+fn warn_of_instance_record(call: &Call, purged: &Entry) {
+    if let Some(source) = purged.get(SOURCE)
+        && let Some(last_word) = source.split(' ').next_back()
+        && let Ok(id) = last_word.parse::<Id>()
+    {
+        let folder = format!("{INSTANCES}/{id}");
+        if call.store().metadata(&folder).is_some() {
+            let folder = call.store().display_path(&folder);
+            call.warn(format!(
+                "The subagent's own record has the report too. Delete {folder}."
+            ));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::atlas::{self, Task};
 use super::status::has_ended;
 use super::step::{Answer, Step};
-use super::subagents::Instance;
+use super::subagents::{Instance, record_report};
 use super::worker::Worker;
 use crate::model::{Code, Error, Id, Result, Status};
 use crate::workspace::Call;
@@ -78,7 +78,11 @@ impl Run {
     pub fn submit(&self, call: &Call, answer: &Answer) -> Result<Self> {
         match self {
             Self::Task(task) => task.submit(call, answer).map(Self::Task),
-            Self::Instance(instance) => instance.submit(call, answer).map(Self::Instance),
+            Self::Instance(instance) => {
+                let answered = instance.submit(call, answer)?;
+                record_report(call, &answered);
+                Ok(Self::Instance(answered))
+            }
         }
     }
 }

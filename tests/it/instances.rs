@@ -145,7 +145,13 @@ fn tool_lists_are_enforced_and_nesting_ends() {
     let tools = confined.request("tools/list", json!({}))["result"]["tools"].take();
     assert_eq!(
         column(&tools, "name"),
-        ["get_active_goals", "get_memory", "get_atlas_history"]
+        [
+            "get_briefing",
+            "search_memory",
+            "get_active_goals",
+            "get_memory",
+            "get_atlas_history"
+        ]
     );
     confined.ok("get_active_goals", json!({}));
     confined.fails("PERMISSION_DENIED", "remember", json!({"text": "x"}));

@@ -48,6 +48,7 @@ mod reasoning;
 mod recall;
 mod recalled_text;
 mod reload;
+mod reports;
 mod safety;
 mod search;
 #[cfg(feature = "semantic")]

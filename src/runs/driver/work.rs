@@ -87,8 +87,9 @@ fn do_subagent_turn(call: &Call, instance: &Instance, server_flags: &[String]) -
     };
     let mut session = Session::start(call, &assignment)?;
     let prompt = instance.turn_prompt(call)?;
+    let run = Run::Instance(instance.clone());
     ask_until_accepted(&mut session, &prompt, |report| {
-        instance.submit(call, &Answer::Done(Value::from(report)))
+        run.submit(call, &Answer::Done(Value::from(report)))
     })?;
     Ok(())
 }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::memory::required_text;
-use crate::model::{JsonObject, Result, Time, excerpt};
+use crate::model::limits::ENTRY_CHARS;
+use crate::model::{JsonObject, Result, Time, clean_text, excerpt};
 use crate::runs::step::{check_length, misses_schema, read_answer};
 
 const MAX_RECAP_CHARS: usize = 12_000;
@@ -62,6 +63,20 @@ impl InstanceTurn {
 }
 
 impl Report {
+    /// Returns all that it says as the text of an entry, under its task if there is room for that.
+    pub fn entry_text(&self, task: &str) -> String {
+        let mut text = clean_text(&self.content);
+        if !self.extra.is_empty() {
+            text += &format!("\n\n{}", json!(self.extra));
+        }
+        let with_task = format!("{}\n\n{text}", excerpt(task, 200));
+        if with_task.chars().count() <= ENTRY_CHARS {
+            with_task
+        } else {
+            text
+        }
+    }
+
     /// Parses and checks the answer to `step`: an object, or its `content` alone.
     pub fn from_answer(step: &str, answer: &Value) -> Result<Self> {
         let report = match answer {
