@@ -146,6 +146,9 @@ impl<'a> AgentConnection<'a> {
         if self.call.control.is_cancelled() {
             return Some("The run was cancelled by its caller.".into());
         }
+        if self.call.control.is_shutting_down() {
+            return Some("The server ended before the agent had answered.".into());
+        }
         if self.started.elapsed() >= self.time_limit {
             return Some(format!(
                 "The agent had not answered {method} at the time limit of {:?} \
@@ -192,9 +195,11 @@ impl<'a> AgentConnection<'a> {
 
     /// No files and no terminal were offered, so permission is all that an agent may ask for.
     fn handle_request(&self, id: &Value, method: &str, params: &Value) {
-        let response = match RequestPermissionRequest::parse_message(method, params) {
-            Ok(request) => {
-                let result = RequestPermissionResponse::new(self.decide_permission(request));
+        let outcome = RequestPermissionRequest::parse_message(method, params)
+            .and_then(|request| self.decide_permission(request));
+        let response = match outcome {
+            Ok(outcome) => {
+                let result = RequestPermissionResponse::new(outcome);
                 json!({"jsonrpc": "2.0", "id": id, "result": result})
             }
             Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
@@ -202,12 +207,21 @@ impl<'a> AgentConnection<'a> {
         self.pipes.send(response);
     }
 
-    fn decide_permission(&self, request: RequestPermissionRequest) -> RequestPermissionOutcome {
+    fn decide_permission(
+        &self,
+        request: RequestPermissionRequest,
+    ) -> agent_client_protocol::Result<RequestPermissionOutcome> {
         if self.is_cancelling {
-            return RequestPermissionOutcome::Cancelled;
+            return Ok(RequestPermissionOutcome::Cancelled);
         }
         let tool_call = self.transcript.with_known_fields(request.tool_call);
-        self.limits.decide(self.call, &tool_call, &request.options)
+        // The outcome `cancelled` would tell the agent that its whole turn is over.
+        self.limits
+            .decide(self.call, &tool_call, &request.options)
+            .ok_or_else(|| {
+                agent_client_protocol::Error::invalid_params()
+                    .data("Permission is refused, and no option says so.")
+            })
     }
 
     /// Records an update of this session, and reports each new tool call as progress.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use agent_client_protocol::v1::schema::{
     PermissionOption, PermissionOptionKind, RequestPermissionOutcome, SelectedPermissionOutcome,
-    ToolCallUpdateFields, ToolKind,
+    ToolCallContent, ToolCallUpdateFields, ToolKind,
 };
 
 use super::redact::without_secrets;
@@ -75,17 +75,18 @@ impl AgentLimits {
         }
     }
 
-    /// Picks one of `options`, and warns of a refusal. It never picks an "always" option, which the
-    /// agent would keep beyond this run.
+    /// Picks one of `options`, and warns of a refusal. Returns `None` if it refuses and no option
+    /// does. An agent may keep an "always" beyond this run, so it never allows in that way, and
+    /// refuses in that way only if it must.
     pub fn decide(
         &self,
         call: &Call,
         tool_call: &ToolCallUpdateFields,
         options: &[PermissionOption],
-    ) -> RequestPermissionOutcome {
+    ) -> Option<RequestPermissionOutcome> {
         let why_refused = match self.check(call, tool_call) {
             Ok(()) => match select(options, PermissionOptionKind::AllowOnce) {
-                Some(allowed) => return allowed,
+                Some(allowed) => return Some(allowed),
                 None => "it could not be allowed just once".into(),
             },
             Err(why) => why,
@@ -94,7 +95,7 @@ impl AgentLimits {
         let title = excerpt(&without_secrets(title.unwrap_or("a tool call")), 80);
         call.warn(format!("The agent was refused `{title}`: {why_refused}."));
         select(options, PermissionOptionKind::RejectOnce)
-            .unwrap_or(RequestPermissionOutcome::Cancelled)
+            .or_else(|| select(options, PermissionOptionKind::RejectAlways))
     }
 
     /// Fails with the reason if the tool lists, the modes or the hooks refuse the call.
@@ -170,10 +171,19 @@ fn mode_allows(mode: PermissionMode, tool_call: &ToolCallUpdateFields, root: &Pa
 
 /// Returns where the call's paths really lead, or `None` if one leads out of the project.
 fn paths_in_project(tool_call: &ToolCallUpdateFields, root: &Path) -> Option<Vec<RepoPath>> {
-    let locations = tool_call.locations.as_deref().unwrap_or_default();
-    locations
-        .iter()
-        .map(|location| RepoPath::resolve(root, &location.path, LinkPolicy::FollowAllowingNew).ok())
+    let mut paths = Vec::new();
+    for location in tool_call.locations.iter().flatten() {
+        paths.push(&location.path);
+    }
+    // `locations` is optional, and a diff names its file itself.
+    for content in tool_call.content.iter().flatten() {
+        if let ToolCallContent::Diff(diff) = content {
+            paths.push(&diff.path);
+        }
+    }
+    paths
+        .into_iter()
+        .map(|path| RepoPath::resolve(root, path, LinkPolicy::FollowAllowingNew).ok())
         .collect()
 }
 

@@ -44,6 +44,7 @@ impl Transcript {
             fields.title = fields.title.or(known.title);
             fields.name = fields.name.or(known.name);
             fields.locations = fields.locations.or(known.locations);
+            fields.content = fields.content.or(known.content);
             fields.raw_input = fields.raw_input.or(known.raw_input);
         }
         fields

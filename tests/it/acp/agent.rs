@@ -192,7 +192,7 @@ impl Agent {
                 self.results
                     .push(serde_json::from_slice(&output.stdout).unwrap());
             }
-            "ask" => self.ask(first.clone()),
+            "ask" => self.ask(first.clone(), second),
             "touch" => fs::write(file(&self.home), "").unwrap(),
             "await" => eventually("the agent's cue", || file(&self.home).exists()),
             "crash" => {
@@ -211,15 +211,21 @@ impl Agent {
         None
     }
 
-    fn ask(&mut self, mut call: Value) {
+    /// Records the option that was chosen, or else the whole answer. `offered` is the kinds of
+    /// option, or null for all.
+    fn ask(&mut self, mut call: Value, offered: &Value) {
         (call["sessionUpdate"], call["toolCallId"]) =
             ("tool_call".into(), self.results.len().to_string().into());
-        let kinds = ["allow_always", "allow_once", "reject_always", "reject_once"];
-        let options = kinds.map(|kind| json!({"optionId": kind, "name": kind, "kind": kind}));
+        let all = json!(["allow_always", "allow_once", "reject_always", "reject_once"]);
+        let kinds = offered.as_array().or(all.as_array()).unwrap().iter();
+        let options: Value = kinds
+            .map(|kind| json!({"optionId": kind, "name": kind, "kind": kind}))
+            .collect();
         let params = json!({"sessionId": "s", "toolCall": {"toolCallId": call["toolCallId"]}, "options": options});
         update(call);
         send(json!({"id": "p", "method": "session/request_permission", "params": params}));
-        self.results
-            .push(self.hear()["result"]["outcome"]["optionId"].take());
+        let answer = self.hear();
+        let chosen = answer.pointer("/result/outcome/optionId");
+        self.results.push(chosen.unwrap_or(&answer).clone());
     }
 }

@@ -172,3 +172,44 @@ Run it.
     assert_eq!(verdicts(&scratch), "ynn");
     assert!(prompts(&scratch)[1].contains("Be sure"));
 }
+
+#[test]
+fn an_edit_is_judged_by_its_diffs_too_and_a_refusal_cancels_no_turn() {
+    let scratch = Scratch::new();
+    set_worker(&scratch, json!({"permissionMode": "acceptEdits"}));
+    let edit = |path: &str, locations: Value| {
+        let diff = json!({"type": "diff", "path": scratch.root.join(path), "newText": "x"});
+        json!({"title": "Edit", "kind": "edit", "content": [diff], "locations": locations})
+    };
+    let command = json!({"title": "make", "kind": "execute"});
+    let script = json!([
+        ["ask", edit("src/a.rs", json!([]))],
+        ["ask", edit(".git/config", json!([]))],
+        ["ask", edit("../outside", json!([{"path": "src/a.rs"}]))],
+        ["ask", command, ["allow_once", "reject_always"]],
+        ["ask", command, ["allow_once"]],
+        ["report"],
+    ]);
+    let answers = reported(&scratch.call("execute_subagent", subagent("general-purpose", script)));
+    assert_eq!(
+        answers.as_array().unwrap()[..4],
+        ["allow_once", "reject_once", "reject_once", "reject_always"]
+    );
+    assert_eq!(answers[4]["error"]["code"], -32602, "{answers}");
+    let found = scratch.call("search_memory", json!({"query": "reject_always"}));
+    assert_eq!(column(&found["results"], "kind"), ["assessment"]);
+}
+
+#[test]
+fn a_call_stops_waiting_for_its_run_when_input_ends() {
+    let scratch = with_agent();
+    let mut server = scratch.serve();
+    let mut task = subagent("general-purpose", json!([["touch", "begun"], ["hang"]]));
+    task["wait_seconds"] = 1_000.into();
+    let id = server.send_call("execute_subagent", task);
+    await_cue(&scratch, "begun");
+    server.close_input();
+    assert_eq!(server.reply(id)["status"], "running");
+    assert!(server.finish().success());
+    assert_no_agent_is_left(&scratch);
+}
