@@ -23,6 +23,10 @@ pub fn render(query: &str, answer: &str, trace: &[String], graph: &Graph) -> Str
 
 fn node_line(node: &Node) -> String {
     let mut label = excerpt(&node.label, 70);
+    // Mermaid refuses an empty label.
+    if label.is_empty() {
+        label.clone_from(&node.node_id);
+    }
     if let NodeMetadata::Hypothesis { posterior, .. } = node.metadata {
         label += &format!(" ({posterior:.2})");
     }
@@ -43,13 +47,26 @@ fn edge_line(edge: &Edge) -> String {
 fn escape_mermaid(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
-        if character.is_alphanumeric() || " .,?()'-_/".contains(character) {
+        if is_safe_in_label(character, &escaped) {
             escaped.push(character);
         } else {
             escaped += &format!("#{};", u32::from(character));
         }
     }
     escaped
+}
+
+/// Quotes do not protect all of a label: Mermaid looks into them for a statement such as
+/// `direction LR`, and reads what they hold as Markdown.
+fn is_safe_in_label(character: char, label_so_far: &str) -> bool {
+    match character {
+        // It could start a list.
+        _ if label_so_far.is_empty() => character.is_alphabetic(),
+        ' ' => !label_so_far.ends_with("direction"),
+        // It would make a link.
+        '.' => !label_so_far.ends_with("www"),
+        _ => character.is_alphanumeric() || ",?()'-/".contains(character),
+    }
 }
 
 fn escape_markdown(text: &str) -> String {
@@ -66,4 +83,22 @@ fn escape_markdown(text: &str) -> String {
         }
     }
     escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::escape_mermaid;
+
+    #[test]
+    fn a_label_holds_no_statement_and_no_markdown() {
+        for (text, escaped) in [
+            ("It sets direction LR", "It sets direction#32;LR"),
+            ("A redirection TBD", "A redirection#32;TBD"),
+            ("1. __init__", "#49;. #95;#95;init#95;#95;"),
+            ("- www.example.com", "#45; www#46;example.com"),
+            ("Größe, 大小 (2.5)?", "Größe, 大小 (2.5)?"),
+        ] {
+            assert_eq!(escape_mermaid(text), escaped);
+        }
+    }
 }
