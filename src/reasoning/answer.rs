@@ -1,50 +1,36 @@
-//! The answer in words. Each claim cites its entry, and the evidence against is shown too.
+//! The answer in words. It starts with what the evidence says, or with the lack of any.
 
 use super::audit::Weakness;
-use super::belief::{Belief, Evidence, Provenance, sort_key};
+use super::belief::{Belief, sort_key};
+use super::description::{Detail, describe};
+use super::extent::Extent;
 use super::gather::Gathered;
-use crate::model::{Entry, Stance, excerpt};
+use super::text::quote;
+use crate::catalog::EntryView;
+use crate::rendering::{EntryLine, Length};
 
-const MAX_PLAUSIBLE: usize = 5;
-const MAX_RULED_OUT: usize = 3;
-const MAX_RELATED: usize = 5;
-const MAX_TEXT_CHARS: usize = 200;
+const MAX_SUMMARY_CHARS: usize = 850;
 
-/// Returns the beliefs that the answer reports: the likeliest few, then a few that are ruled out.
-pub fn reported_beliefs(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
-    let ruled_out = beliefs.iter().filter(|belief| belief.is_pruned());
-    plausible_beliefs(beliefs).chain(ruled_out.take(MAX_RULED_OUT))
+/// Returns as much of the answer as fits a summary. The beliefs must be sorted best first.
+pub fn summary(gathered: &Gathered) -> String {
+    let mut extent = Extent::FULL;
+    loop {
+        let answer = compose(gathered, extent);
+        match extent.reduced() {
+            Some(smaller) if answer.chars().count() > MAX_SUMMARY_CHARS => extent = smaller,
+            _ => return answer,
+        }
+    }
 }
 
-/// Returns the related entries that the answer reports.
-pub fn reported_related(gathered: &Gathered) -> impl Iterator<Item = &Entry> {
-    gathered.related.iter().take(MAX_RELATED).map(AsRef::as_ref)
-}
-
-/// Returns the first few beliefs that are not ruled out.
-fn plausible_beliefs(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
-    let plausible = beliefs.iter().filter(|belief| !belief.is_pruned());
-    plausible.take(MAX_PLAUSIBLE)
-}
-
-/// Writes the answer. The beliefs must be sorted likeliest first.
-pub fn compose(gathered: &Gathered, is_detailed: bool) -> String {
-    let beliefs = &gathered.beliefs;
-    let max_evidence = if is_detailed { 4 } else { 2 };
-
-    let mut paragraphs = vec![headline(gathered)];
-    for belief in reported_beliefs(beliefs) {
-        paragraphs.push(describe_belief(belief, max_evidence));
+/// Returns the whole answer, with its audit.
+pub fn detailed(gathered: &Gathered) -> String {
+    let mut answer = compose(gathered, Extent::FULL);
+    let audit_lines = audit_lines(&gathered.beliefs);
+    if !audit_lines.is_empty() {
+        answer += &format!("\n\nAudit:\n{}", audit_lines.join("\n"));
     }
-    let left_out = beliefs.len() - reported_beliefs(beliefs).count();
-    if left_out > 0 {
-        paragraphs.push(format!("Less likely hypotheses left out: {left_out}."));
-    }
-    if !gathered.related.is_empty() {
-        paragraphs.push(describe_related(gathered));
-    }
-    paragraphs.push(format!("What would settle it: {}", next_test(beliefs)));
-    paragraphs.join("\n\n")
+    answer
 }
 
 /// Returns a line for each plausible hypothesis that has a weakness.
@@ -62,142 +48,156 @@ pub fn audit_lines(beliefs: &[Belief]) -> Vec<String> {
     lines
 }
 
-fn headline(gathered: &Gathered) -> String {
-    match &gathered.beliefs[..] {
-        [] if gathered.related.is_empty() => {
-            "Memory holds nothing that bears on this question.".into()
-        }
-        [] => "Memory holds no hypothesis or fact that answers this question.".into(),
-        [first, ..] if first.is_pruned() => {
-            "Every hypothesis that bears on this is ruled out.".into()
-        }
-        [first, second, ..] if first.posterior() == second.posterior() => format!(
-            "Nothing recorded decides between [{}] and [{}].",
-            first.name, second.name
-        ),
-        [first, ..] => {
-            let label = leader_label(first);
-            format!("{label}: {} [{}]", shorten(&first.text), first.name)
-        }
-    }
+/// Returns the first few beliefs on the current question that are not ruled out.
+fn plausible_beliefs(beliefs: &[Belief]) -> impl Iterator<Item = &Belief> {
+    let is_plausible = |belief: &&Belief| belief.is_current && !belief.is_pruned();
+    beliefs
+        .iter()
+        .filter(is_plausible)
+        .take(Extent::FULL.plausible)
 }
 
-/// Says on what grounds the likeliest belief leads.
-fn leader_label(leader: &Belief) -> &'static str {
-    if leader.evidence.is_empty() {
-        match leader.origin {
-            Provenance::Memory => "Remembered as a fact, with no evidence recorded",
-            _ => "Likeliest by its prior alone",
-        }
-    } else if leader.posterior() <= 0.5 {
-        "No hypothesis is more likely than not. The nearest"
+fn compose(gathered: &Gathered, extent: Extent) -> String {
+    let beliefs = &gathered.beliefs;
+    let reported = extent.select(beliefs);
+    let mut paragraphs: Vec<String> = opening(gathered).into_iter().collect();
+    for (index, belief) in reported.iter().enumerate() {
+        let is_first = index == 0;
+        let is_leader = is_first && tied_pair(beliefs).is_none();
+        let label = label(belief, is_leader);
+        paragraphs.push(format!(
+            "{label}{}",
+            describe(belief, &gathered.question, detail(extent, is_first))
+        ));
+    }
+    let left_out = beliefs.len() - reported.len();
+    if left_out > 0 {
+        paragraphs.push(format!("Further hypotheses left out: {left_out}."));
+    }
+    // With no belief to report, the related entries are all that there is to show.
+    let related_count = extent.related.max(usize::from(beliefs.is_empty()));
+    let related = &gathered.related[..related_count.min(gathered.related.len())];
+    if !related.is_empty() {
+        paragraphs.push(describe_related(
+            related,
+            &gathered.question,
+            extent.text_chars,
+        ));
+    }
+    paragraphs.extend(next_test(beliefs, extent.text_chars));
+    paragraphs.join("\n\n")
+}
+
+fn detail(extent: Extent, is_first: bool) -> Detail {
+    let mut detail = Detail {
+        claim_chars: extent.text_chars,
+        evidence_chars: extent.text_chars,
+        evidence_per_side: extent.other_evidence,
+    };
+    if is_first {
+        detail.claim_chars *= 2;
+        detail.evidence_per_side = extent.first_evidence;
+    }
+    detail
+}
+
+/// Returns the sentence to start with, unless the first belief is the answer.
+fn opening(gathered: &Gathered) -> Option<String> {
+    let beliefs = &gathered.beliefs;
+    if beliefs.first().is_some_and(Belief::can_answer) {
+        let [first, second] = tied_pair(beliefs)?.map(|belief| &belief.name);
+        return Some(format!(
+            "Nothing recorded decides between [{first}] and [{second}]."
+        ));
+    }
+    let current: Vec<&Belief> = beliefs.iter().filter(|belief| belief.is_current).collect();
+    let sentence = if current.is_empty() && gathered.related.is_empty() {
+        "Memory holds nothing that bears on this question, so there is no evidence to weigh."
+    } else if current.iter().all(|belief| belief.evidence.is_empty()) {
+        "No evidence bears on this question."
+    } else if current.iter().all(|belief| belief.is_pruned()) {
+        "Every hypothesis that bears on this is ruled out."
     } else {
-        "Best supported"
-    }
+        "No evidence supports any hypothesis that stands."
+    };
+    Some(sentence.into())
 }
 
-/// Describes a belief with up to `max_evidence` pieces of evidence on either side.
-fn describe_belief(belief: &Belief, max_evidence: usize) -> String {
-    let mut text = state_probability(belief);
-    if !belief.merged.is_empty() {
-        text += &format!(" Also stated as {}.", shorten(&belief.merged.join(", ")));
-    }
-    if !belief.disputed_with.is_empty() {
-        let rivals: Vec<String> = belief
-            .disputed_with
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        text += &format!(" Disputed by {}.", shorten(&rivals.join(", ")));
-    }
-    for (label, stance) in [("For", Stance::Supports), ("Against", Stance::Contradicts)] {
-        let side = belief.evidence_with(stance);
-        for evidence in side.iter().take(max_evidence) {
-            let citation = citation(evidence);
-            text += &format!("\n- {label}: {} [{citation}]", shorten(&evidence.text));
-        }
-        if side.len() > max_evidence {
-            text += &format!("\n- {label}: {} more.", side.len() - max_evidence);
-        }
-    }
-    text
+/// Returns the first two beliefs if they are rivals, and equally likely. Two memories are rivals
+/// only if they are in dispute.
+fn tied_pair(beliefs: &[Belief]) -> Option<[&Belief; 2]> {
+    let [first, second, ..] = beliefs else {
+        return None;
+    };
+    let are_rivals = second.is_current
+        && first.can_answer() == second.can_answer()
+        && (!first.is_plain_fact() || !first.disputed_with.is_empty());
+    (are_rivals && first.posterior() == second.posterior()).then_some([first, second])
 }
 
-/// Returns the sentence that gives a belief's text, name, posterior and prior.
-fn state_probability(belief: &Belief) -> String {
-    let prefix = if belief.is_pruned() {
+/// Says how a belief stands, and for the leader on what grounds it leads.
+fn label(belief: &Belief, is_leader: bool) -> &'static str {
+    if !belief.is_current {
+        "On an earlier question: "
+    } else if belief.is_pruned() {
         "Ruled out: "
-    } else {
+    } else if !is_leader {
         ""
-    };
-    let origin = match belief.origin {
-        Provenance::Journal => "hypothesis",
-        Provenance::Memory => "memory",
-        Provenance::Caller => "given hypothesis",
-        Provenance::Worker => "the worker's hypothesis",
-    };
-    let basis = if belief.priors.is_empty() {
-        "no stated prior, taken as"
+    } else if belief.is_plain_fact() {
+        "Remembered as a fact, with no evidence recorded: "
+    } else if belief.evidence.is_empty() && !belief.priors.is_empty() {
+        "Likeliest by its prior alone: "
+    } else if !belief.can_answer() {
+        ""
+    } else if belief.posterior() <= 0.5 {
+        "Supported, but not more likely than not: "
     } else {
-        "a prior of"
-    };
-    format!(
-        "{prefix}{claim} [{origin} {name}]: {posterior:.2}, from {basis} {prior:.2}.",
-        claim = shorten(&belief.text),
-        name = belief.name,
-        posterior = belief.posterior(),
-        prior = belief.prior(),
-    )
+        "Best supported: "
+    }
 }
 
-fn citation(evidence: &Evidence) -> String {
-    let mut citation = match evidence.id {
-        Some(id) => id.to_string(),
-        None => "given".into(),
-    };
-    if let Some(source) = &evidence.source {
-        citation += &format!(", from {}", excerpt(source, 40));
+fn describe_related(related: &[EntryView], question: &str, text_chars: usize) -> String {
+    let mut text = String::from("Related, but not counted:\n");
+    for view in related {
+        let length = Length {
+            whole: text_chars,
+            excerpt: text_chars,
+        };
+        text += &EntryLine {
+            view,
+            remarks: Vec::new(),
+            length,
+            words: question,
+        }
+        .render();
     }
-    if evidence.origin == Provenance::Worker {
-        citation += ", as the worker judges it";
-    }
-    if evidence.is_stale {
-        citation += ", stale";
-    }
-    if evidence.is_disputed {
-        citation += ", disputed";
-    }
-    citation
+    text.trim_end().into()
 }
 
-fn describe_related(gathered: &Gathered) -> String {
-    let mut text = String::from("Related, but with no stance, and so not counted:");
-    for entry in reported_related(gathered) {
-        text += &format!("\n- {} [{} {}]", shorten(&entry.text), entry.kind, entry.id);
-    }
-    text
-}
-
-/// Suggests how to test the plausible hypothesis that is most in doubt.
-fn next_test(beliefs: &[Belief]) -> String {
+/// Suggests how to test the plausible hypothesis that is most in doubt. A fact that nothing
+/// disputes needs no test.
+fn next_test(beliefs: &[Belief], text_chars: usize) -> Option<String> {
     let most_doubtful_testable = plausible_beliefs(beliefs)
         .filter(|belief| belief.prediction.is_some())
         .min_by_key(|belief| sort_key((belief.posterior() - 0.5).abs()));
     let Some(belief) = most_doubtful_testable.or_else(|| plausible_beliefs(beliefs).next()) else {
-        return "state a hypothesis with form_hypothesis, then record evidence with observe and a \
-                stance."
-            .into();
+        let advice = "What would settle it: state a hypothesis with form_hypothesis, then record \
+                      evidence with observe and a stance. If it may be noted in other words, try \
+                      search_memory.";
+        return Some(advice.into());
     };
     let name = &belief.name;
-    if let Some(prediction) = &belief.prediction {
-        format!("test what [{name}] predicts: {}", shorten(prediction))
-    } else if belief.disputed_with.is_empty() {
-        format!("say what would be seen if [{name}] were false, and look for that.")
-    } else {
+    let test = if let Some(prediction) = &belief.prediction {
+        format!(
+            "test what [{name}] predicts: {}",
+            quote(prediction, text_chars)
+        )
+    } else if !belief.disputed_with.is_empty() {
         format!("check [{name}] against the project, and forget the side that is wrong.")
-    }
-}
-
-fn shorten(text: &str) -> String {
-    excerpt(text, MAX_TEXT_CHARS)
+    } else if belief.is_plain_fact() {
+        return None;
+    } else {
+        format!("say what would be seen if [{name}] were false, and look for that.")
+    };
+    Some(format!("What would settle it: {test}"))
 }

@@ -33,8 +33,16 @@ pub struct Belief {
     pub prediction: Option<String>,
     /// The index of the question's part that it answers.
     pub part: Option<usize>,
+    /// Whether it bears on the question that is being answered, and not only on an earlier one.
+    pub is_current: bool,
+    /// Its place among the hits for the question. It orders beliefs that are equally likely.
+    pub rank: usize,
+    /// The distinctive words of the question that its entries do not have.
+    pub missing_words: Vec<String>,
     pub is_stale: bool,
+    /// The first few of its `rival_count` rivals.
     pub disputed_with: Vec<Id>,
+    pub rival_count: usize,
     /// The names of the beliefs that were merged into it.
     pub merged: Vec<String>,
     /// Keyed by stance and normalized text, so that repeats count once and order does not matter.
@@ -98,8 +106,12 @@ impl Belief {
             priors: Vec::new(),
             prediction: None,
             part: None,
+            is_current: false,
+            rank: usize::MAX,
+            missing_words: Vec::new(),
             is_stale: false,
             disputed_with: Vec::new(),
+            rival_count: 0,
             merged: Vec::new(),
             evidence: BTreeMap::new(),
         }
@@ -154,12 +166,26 @@ impl Belief {
     pub fn is_pruned(&self) -> bool {
         self.posterior() < PRUNING_THRESHOLD
     }
+
+    /// Returns whether it is a memory that no evidence has tested.
+    pub fn is_plain_fact(&self) -> bool {
+        self.origin == Provenance::Memory && self.evidence.is_empty()
+    }
+
+    /// Returns whether it can answer the question: more than a prior must speak for it.
+    pub fn can_answer(&self) -> bool {
+        let has_grounds = self.is_plain_fact() || self.total_weight(Stance::Supports) > 0.0;
+        self.is_current && has_grounds && !self.is_pruned()
+    }
 }
 
-/// Sorts by posterior. Of equally likely beliefs, the one with more evidence comes first.
-pub fn sort_likeliest_first(beliefs: &mut [Belief]) {
+/// Puts those that can answer the question first, and those on earlier questions last. Within
+/// each group the likelier comes first, and then the one with more evidence.
+pub fn sort_best_first(beliefs: &mut [Belief]) {
     beliefs.sort_by_cached_key(|belief| {
-        Reverse((sort_key(belief.posterior()), belief.evidence.len()))
+        let group = (belief.can_answer(), belief.is_current);
+        let likelihood = (sort_key(belief.posterior()), belief.evidence.len());
+        (Reverse(group), Reverse(likelihood), belief.rank)
     });
 }
 

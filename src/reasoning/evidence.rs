@@ -7,7 +7,7 @@ use super::belief::{Belief, Evidence, Provenance};
 use super::gather::Gathered;
 use super::inquiry::GivenEvidence;
 use super::session::GraphSession;
-use super::text::is_same_text;
+use super::text::{is_same_text, normalize};
 use crate::catalog::{Catalog, EntryView, Filter, file_order};
 use crate::model::field::{HYPOTHESIS, SOURCE, STANCE};
 use crate::model::{Error, Id, Kind, Result, Stance, excerpt};
@@ -23,6 +23,8 @@ const WORKER_STRENGTH: f64 = 0.25;
 struct AssignedEvidence {
     belief_index: usize,
     evidence: Evidence,
+    /// Whether this very call brought it.
+    is_newly_given: bool,
 }
 
 /// Adds the stored and the given evidence to the beliefs, and removes from `related` the entries
@@ -36,6 +38,14 @@ pub fn integrate(call: &Call, session: &GraphSession, gathered: &mut Gathered) -
     gathered
         .related
         .retain(|entry| !evidence_ids.contains(&entry.id));
+
+    // New evidence on an earlier question's hypothesis takes that question up again.
+    let is_follow_up = assigned
+        .iter()
+        .any(|item| item.is_newly_given && !gathered.beliefs[item.belief_index].is_current);
+    for belief in &mut gathered.beliefs {
+        belief.is_current |= is_follow_up;
+    }
 
     let mut repeats = 0;
     for item in assigned {
@@ -86,36 +96,56 @@ fn collect_evidence(
             assigned.push(AssignedEvidence {
                 belief_index,
                 evidence,
+                is_newly_given: false,
             });
         }
     }
 
-    let resolve = |given: &GivenEvidence| {
-        let Some(belief_index) = lookup.by_name_or_text(&given.hypothesis) else {
-            return Err(unknown_hypothesis_error(given));
-        };
-        let evidence = match given.id {
-            None => text_evidence(given),
-            Some(id) => match cited_entries.get(&id) {
-                Some(entry) if entry.is_live => entry_evidence(entry, given.stance),
-                _ => return Err(unknown_entry_error(id)),
-            },
-        };
-        let evidence = attribute_to_giver(evidence, given);
-        Ok(AssignedEvidence {
-            belief_index,
-            evidence,
-        })
-    };
     for given in &session.evidence {
-        match resolve(given) {
-            Ok(item) => assigned.push(item),
+        let is_newly_given = !session.is_from_earlier_call(given);
+        match resolve(given, &lookup, &cited_entries) {
+            Ok(Some(item)) => assigned.push(AssignedEvidence {
+                is_newly_given,
+                ..item
+            }),
+            Ok(None) if is_newly_given => call.warn(format!(
+                "Evidence for `{}` was not counted: it is itself a hypothesis. Give what was seen.",
+                excerpt(&given.hypothesis, 80)
+            )),
+            Ok(None) => {}
+            Err(error) if is_newly_given => return Err(error),
             // What an earlier call rested on may have been forgotten since.
-            Err(error) if session.is_from_earlier_call(given) => call.warn(error),
-            Err(error) => return Err(error),
+            Err(error) => call.warn(error),
         }
     }
     Ok(assigned)
+}
+
+/// Returns `None` for evidence that only states a hypothesis, or cites a claim as its own proof.
+fn resolve(
+    given: &GivenEvidence,
+    lookup: &BeliefLookup,
+    cited_entries: &HashMap<Id, EntryView>,
+) -> Result<Option<AssignedEvidence>> {
+    let Some(belief_index) = lookup.by_name_or_text(&given.hypothesis) else {
+        return Err(unknown_hypothesis_error(given));
+    };
+    let text = given.text.as_deref().unwrap_or_default();
+    let evidence = match given.id {
+        None if lookup.is_a_guess(text) => return Ok(None),
+        None => text_evidence(given),
+        Some(id) if lookup.by_id(id) == Some(belief_index) => return Ok(None),
+        Some(id) => match cited_entries.get(&id) {
+            Some(entry) if entry.kind == Kind::Hypothesis => return Ok(None),
+            Some(entry) if entry.is_live => entry_evidence(entry, given.stance),
+            _ => return Err(unknown_entry_error(id)),
+        },
+    };
+    Ok(Some(AssignedEvidence {
+        belief_index,
+        evidence: attribute_to_giver(evidence, given),
+        is_newly_given: false,
+    }))
 }
 
 /// Finds the index of the belief that a piece of evidence names.
@@ -123,6 +153,8 @@ struct BeliefLookup<'a> {
     beliefs: &'a [Belief],
     /// The names are in lower case.
     index_by_name: HashMap<String, usize>,
+    /// The normalized texts of the beliefs that are no memories.
+    guesses: HashSet<String>,
 }
 
 impl<'a> BeliefLookup<'a> {
@@ -132,10 +164,20 @@ impl<'a> BeliefLookup<'a> {
             .enumerate()
             .map(|(index, belief)| (belief.name.to_lowercase(), index))
             .collect();
+        let guesses = beliefs
+            .iter()
+            .filter(|belief| belief.origin != Provenance::Memory)
+            .map(|belief| normalize(&belief.text))
+            .collect();
         Self {
             beliefs,
             index_by_name,
+            guesses,
         }
+    }
+
+    fn is_a_guess(&self, text: &str) -> bool {
+        self.guesses.contains(&normalize(text))
     }
 
     fn by_id(&self, id: Id) -> Option<usize> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::answer::{reported_beliefs, reported_related};
 use super::audit::{self, Weakness};
 use super::belief::{Belief, Evidence, Provenance, rounded};
+use super::extent::Extent;
 use super::gather::Gathered;
 use super::question::DecomposedQuestion;
 use super::text::normalize;
@@ -110,7 +110,8 @@ impl Graph {
             NodeType::Root,
             NodeMetadata::Plain {},
         );
-        for belief in reported_beliefs(&gathered.beliefs) {
+        let beliefs = Extent::FULL.select(&gathered.beliefs);
+        for belief in &beliefs {
             graph.add_belief(belief);
         }
         for (index, part) in question.parts.iter().enumerate() {
@@ -118,8 +119,8 @@ impl Graph {
             graph.add_node(&id, &part.text, NodeType::Part, NodeMetadata::Plain {});
             graph.add_edge(&id, ROOT_ID, EdgeType::PartOf);
         }
-        graph.add_evidence_in_rounds(&gathered.beliefs);
-        for entry in reported_related(gathered) {
+        graph.add_evidence_in_rounds(&beliefs);
+        for entry in gathered.related.iter().take(Extent::FULL.related) {
             graph.add_related(entry);
         }
         graph.layers = ids_by_type(&graph.nodes);
@@ -166,9 +167,9 @@ impl Graph {
     }
 
     /// Gives each hypothesis its best evidence on either side before any gets its second best.
-    fn add_evidence_in_rounds(&mut self, beliefs: &[Belief]) {
+    fn add_evidence_in_rounds(&mut self, beliefs: &[&Belief]) {
         let mut sides = Vec::new();
-        for belief in reported_beliefs(beliefs) {
+        for belief in beliefs {
             for stance in Stance::ALL {
                 sides.push((belief, belief.evidence_with(*stance)));
             }

@@ -33,6 +33,10 @@ pub struct GivenHypothesis {
     #[serde(alias = "confidence")]
     pub prior: Option<f64>,
     pub prediction: Option<String>,
+    // The start of the question that it was given for. The session sets it.
+    #[serde(default)]
+    #[schemars(skip)]
+    pub question: Option<String>,
     #[serde(default)]
     #[schemars(skip)]
     pub is_workers: bool,

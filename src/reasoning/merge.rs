@@ -43,6 +43,8 @@ fn absorb(kept: &mut Belief, duplicate: Belief) {
     if kept.prediction.is_none() {
         kept.prediction = duplicate.prediction;
     }
+    kept.is_current |= duplicate.is_current;
+    kept.rank = kept.rank.min(duplicate.rank);
     kept.is_stale |= duplicate.is_stale;
     for evidence in duplicate.evidence.into_values() {
         kept.add_evidence(evidence);

@@ -6,16 +6,20 @@
 mod answer;
 mod audit;
 mod belief;
+mod description;
 mod evidence;
+mod extent;
 mod gather;
 mod graph;
 mod inquiry;
+mod keywords;
 mod merge;
 mod page;
 mod question;
 mod session;
 mod stages;
 mod text;
+mod vocabulary;
 mod worker;
 
 pub use graph::Graph;

@@ -5,16 +5,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::inquiry::{GivenEvidence, GivenHypothesis, Inquiry};
+use super::question::current_question;
 use super::text::is_same_text;
 use crate::config::is_plain_name;
 use crate::memory::required_text;
 use crate::model::limits::ENTRY_CHARS;
-use crate::model::{Diagnostic, Error, Id, Result, digest};
+use crate::model::{Diagnostic, Error, Id, Result, digest, excerpt};
 use crate::store::{GRAPH_KEY, GRAPHS};
 use crate::workspace::Call;
 
 const MAX_ID_BYTES: usize = 256;
 const MAX_QUESTIONS: usize = 10;
+const MAX_SUBJECT_CHARS: usize = 300;
 const MAX_HYPOTHESES: usize = 50;
 const MAX_EVIDENCE: usize = 500;
 
@@ -55,6 +57,11 @@ impl GraphSession {
         Ok(session)
     }
 
+    /// Returns the start of the question that is being answered, if any has a subject.
+    pub fn subject(&self) -> Option<String> {
+        current_question(&self.questions).map(|question| excerpt(question, MAX_SUBJECT_CHARS))
+    }
+
     pub fn is_from_earlier_call(&self, evidence: &GivenEvidence) -> bool {
         self.evidence[..self.earlier_evidence_count].contains(evidence)
     }
@@ -73,8 +80,13 @@ impl GraphSession {
                 "Each prior and strength must be between 0 and 1.",
             ));
         }
+        let subject = self.subject();
         for given in hypotheses {
-            self.add_hypothesis(given)?;
+            let question = given.question.clone().or(subject.clone());
+            self.add_hypothesis(GivenHypothesis {
+                question,
+                ..given.clone()
+            })?;
         }
         for given in evidence {
             self.add_evidence(given)?;
@@ -120,7 +132,15 @@ impl GraphSession {
             Diagnostic::new(1, format!("this is no saved graph: {cause}"), "Delete it")
                 .in_file(&document.file.display_path)
         })?;
-        Ok(Self { id, ..saved })
+        let mut session = Self { id, ..saved };
+        let subject = session.subject();
+        // A file may be from before hypotheses named their question.
+        for given in &mut session.hypotheses {
+            if given.question.is_none() {
+                given.question.clone_from(&subject);
+            }
+        }
+        Ok(session)
     }
 
     /// Makes `query` the latest question, and drops the oldest ones beyond the limit.
@@ -132,7 +152,7 @@ impl GraphSession {
     }
 
     /// A hypothesis that is given again takes its new prior and prediction, and keeps its number.
-    fn add_hypothesis(&mut self, given: &GivenHypothesis) -> Result<()> {
+    fn add_hypothesis(&mut self, given: GivenHypothesis) -> Result<()> {
         let text = required_text("A hypothesis", &given.text)?;
         let known = self
             .hypotheses
@@ -143,13 +163,11 @@ impl GraphSession {
                 known.prior = given.prior;
             }
             if given.prediction.is_some() {
-                known.prediction.clone_from(&given.prediction);
+                known.prediction = given.prediction;
             }
+            known.question = given.question;
         } else {
-            self.hypotheses.push(GivenHypothesis {
-                text,
-                ..given.clone()
-            });
+            self.hypotheses.push(GivenHypothesis { text, ..given });
         }
         if self.hypotheses.len() > MAX_HYPOTHESES {
             return Err(session_full_error());

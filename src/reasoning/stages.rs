@@ -17,7 +17,7 @@ pub struct Conclusion {
     /// A line for each stage.
     pub trace: Vec<String>,
     pub graph: Graph,
-    /// The leading hypothesis's [`audit::confidence`], or zeros if none leads.
+    /// The leading hypothesis's [`audit::confidence`], or zeros if no evidence or fact leads.
     pub confidence: [f64; 4],
     /// The file that was saved.
     pub file: String,
@@ -41,7 +41,7 @@ pub fn reason(call: &Call, inquiry: &Inquiry) -> Result<Conclusion> {
     let mut trace = StageTrace::default();
 
     let mut session = GraphSession::open(call, inquiry)?;
-    let summary = format!("questions in this session: {}", session.questions.len());
+    let summary = format!("questions: {}", session.questions.len());
     trace.record("Initialization", &summary);
 
     let question = DecomposedQuestion::new(&session.questions);
@@ -58,11 +58,11 @@ pub fn reason(call: &Call, inquiry: &Inquiry) -> Result<Conclusion> {
         .map(|belief| belief.evidence.len())
         .sum();
     let related = gathered.related.len();
-    let summary = format!("counted: {counted}, repeats: {repeats}, only related: {related}");
+    let summary = format!("counted: {counted}, repeats: {repeats}, related: {related}");
     trace.record("Evidence Integration", &summary);
 
     let merged = merge::merge_duplicates(&mut gathered.beliefs);
-    belief::sort_likeliest_first(&mut gathered.beliefs);
+    belief::sort_best_first(&mut gathered.beliefs);
     let pruned = gathered
         .beliefs
         .iter()
@@ -75,29 +75,33 @@ pub fn reason(call: &Call, inquiry: &Inquiry) -> Result<Conclusion> {
     let summary = format!("nodes: {}, edges: {}", graph.nodes.len(), graph.edges.len());
     trace.record("Subgraph Extraction", &summary);
 
-    let mut answer = answer::compose(&gathered, inquiry.is_detailed);
+    let detailed_answer = answer::detailed(&gathered);
     let leader = gathered
         .beliefs
         .first()
-        .filter(|belief| !belief.is_pruned());
+        .filter(|belief| belief.can_answer());
     let summary = match leader {
         Some(leader) => format!("{} leads", leader.name),
-        None => "no hypothesis leads".into(),
+        None => "none leads".into(),
     };
     trace.record("Composition", &summary);
 
-    let audit_lines = answer::audit_lines(&gathered.beliefs);
-    if !audit_lines.is_empty() {
-        answer += &format!("\n\nAudit:\n{}", audit_lines.join("\n"));
-    }
-    let summary = format!("hypotheses with a weakness: {}", audit_lines.len());
+    let summary = format!(
+        "with a weakness: {}",
+        answer::audit_lines(&gathered.beliefs).len()
+    );
     trace.record("Reflection", &summary);
 
     let rendered = RenderedGraph {
         json: json!(graph),
-        page: page::render(&inquiry.query, &answer, &trace.lines, &graph),
+        page: page::render(&inquiry.query, &detailed_answer, &trace.lines, &graph),
     };
     let file = save(call, &session, &rendered)?;
+    let answer = if inquiry.is_detailed {
+        detailed_answer
+    } else {
+        answer::summary(&gathered)
+    };
     Ok(Conclusion {
         session_id: session.id,
         answer,

@@ -58,6 +58,7 @@ impl Proposal {
             text: self.text,
             prior: None,
             prediction: Some(self.prediction),
+            question: None,
             is_workers: true,
         }
     }

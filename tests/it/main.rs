@@ -47,6 +47,7 @@ mod real_files;
 mod reasoning;
 mod recall;
 mod recalled_text;
+mod relevance;
 mod reload;
 mod reports;
 mod safety;

@@ -16,7 +16,7 @@ fn posterior(reply: &Value, id: &str) -> f64 {
 
 fn weigh(server: &mut Client, prior: f64, evidence: &[Value]) -> Value {
     let hypotheses = json!([{"text": "The cache is cold", "prior": prior, "prediction": "A second run is fast"}]);
-    server.ok("asr_got_query", json!({"query": "Why slow?", "parameters": {"hypotheses": hypotheses, "evidence": evidence}}))
+    server.ok("asr_got_query", json!({"query": "Why slow?", "parameters": {"hypotheses": hypotheses, "evidence": evidence, "include_graph_state": true}}))
 }
 
 fn given(text: &str, stance: &str) -> Value {
@@ -90,7 +90,7 @@ fn only_a_stance_counts_and_stale_or_disputed_evidence_counts_less() {
     let ask = |server: &mut Client, evidence: Value| {
         server.ok(
             "asr_got_query",
-            json!({"query": "Why the timeouts?", "parameters": {"evidence": evidence}}),
+            json!({"query": "Why the timeouts?", "parameters": {"evidence": evidence, "include_graph_state": true}}),
         )
     };
     let reply = ask(&mut server, json!([]));
@@ -173,7 +173,7 @@ fn a_session_continues_merges_the_alike_and_is_saved_with_labels_escaped() {
     ]);
     let first = scratch.call(
         "asr_got_query",
-        json!({"query": "Why?", "session_id": "../A", "parameters": {"hypotheses": hypotheses}}),
+        json!({"query": "Why?", "session_id": "../A", "parameters": {"hypotheses": hypotheses, "include_graph_state": true}}),
     );
     assert_eq!(
         (

@@ -18,6 +18,8 @@ use crate::tools::toolset::Toolset;
 const DEFAULT_MAX_NODES: usize = 50;
 /// Leaves room in a reply for its warnings.
 const MAX_FIELDS_CHARS: usize = 34_000;
+/// For a call that asks for neither the graph nor details. With `success`, that is under 2,000.
+const MAX_SUMMARY_FIELDS_CHARS: usize = 1_980;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AsrGotQuery {
@@ -38,6 +40,7 @@ struct GraphParameters {
     evidence: Vec<GivenEvidence>,
     use_worker: bool,
     include_reasoning_trace: Option<bool>,
+    /// true: all of it. By default, what fits a short reply
     include_graph_state: Option<bool>,
     max_nodes_in_response_graph: Option<usize>,
     /// summary or detailed
@@ -98,20 +101,28 @@ impl Tool for AsrGotQuery {
             "graph_state_full": null,
             "confidence_vector": conclusion.confidence,
             "session_id": conclusion.session_id,
+            "execution_time_ms": started.elapsed().as_millis(),
+            "file": conclusion.file,
+            "root": call.root().to_string_lossy(),
         });
         if parameters.include_graph_state.unwrap_or(true) {
-            let max_nodes = parameters
-                .max_nodes_in_response_graph
-                .unwrap_or(DEFAULT_MAX_NODES);
-            let room = MAX_FIELDS_CHARS.saturating_sub(json_chars(&fields));
-            fields["graph_state_full"] = fit_graph(&conclusion.graph, max_nodes, room).into();
+            let max_nodes = parameters.max_nodes_in_response_graph;
+            let wants_whole_graph =
+                is_detailed || max_nodes.is_some() || parameters.include_graph_state.is_some();
+            let max_chars = if wants_whole_graph {
+                MAX_FIELDS_CHARS
+            } else {
+                MAX_SUMMARY_FIELDS_CHARS
+            };
+            let room = max_chars.saturating_sub(json_chars(&fields));
+            let max_nodes = max_nodes.unwrap_or(DEFAULT_MAX_NODES);
+            fields["graph_state_full"] = fit_graph(&conclusion.graph, max_nodes, room);
         }
-        fields["execution_time_ms"] = json!(started.elapsed().as_millis());
-        Ok(Reply::written(call, &conclusion.file, fields))
+        Ok(fields.into())
     }
 }
 
-/// Clears `is_workers`, since only a worker's own answer may carry that label.
+/// Clears what is not the caller's to set: only a worker's own answer may be labelled as such.
 fn callers_hypothesis(argument: HypothesisArgument) -> GivenHypothesis {
     match argument {
         HypothesisArgument::Text(text) => GivenHypothesis {
@@ -120,6 +131,7 @@ fn callers_hypothesis(argument: HypothesisArgument) -> GivenHypothesis {
         },
         HypothesisArgument::Object(given) => GivenHypothesis {
             is_workers: false,
+            question: None,
             ..given
         },
     }
@@ -133,11 +145,12 @@ fn callers_evidence(given: GivenEvidence) -> GivenEvidence {
     }
 }
 
-/// Returns the graph with as many of its first nodes as fit, or `None` if not even zero do.
-fn fit_graph(graph: &Graph, max_nodes: usize, max_chars: usize) -> Option<Value> {
+/// Returns the graph with as many of its first nodes as fit, which may be none.
+fn fit_graph(graph: &Graph, max_nodes: usize, max_chars: usize) -> Value {
     let max_nodes = max_nodes.min(graph.nodes.len());
-    (0..=max_nodes)
+    (1..=max_nodes)
         .rev()
         .map(|node_count| json!(graph.truncated(node_count)))
         .find(|truncated| json_chars(truncated) <= max_chars)
+        .unwrap_or_else(|| json!(graph.truncated(0)))
 }
