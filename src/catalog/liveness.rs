@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::field::{REPLACES, STATUS};
+use crate::model::field::STATUS;
 use crate::model::{Entry, Id, Kind, Scope, Status};
 
 /// Thousands of memories may share a topic, so the others are only counted.
@@ -57,9 +57,10 @@ impl Liveness {
         };
         let mut replaces = HashMap::new();
         for memory in &memories {
-            let Some(mut older) = memory.get(REPLACES) else {
+            let mut older = memory.replaced_ids();
+            if older.is_empty() {
                 continue;
-            };
+            }
             older.retain(|id| *id != memory.id);
             liveness
                 .replaced_by
@@ -113,7 +114,7 @@ impl Liveness {
     /// Returns `None` for a kind that has no status.
     pub fn status(&self, entry: &Entry) -> Option<Status> {
         entry.kind.field_spec(STATUS.key)?;
-        Some(match entry.get(STATUS) {
+        Some(match entry.retirement().or_else(|| entry.get(STATUS)) {
             Some(Status::Retracted) => Status::Retracted,
             _ if entry.kind == Kind::Memory && self.replaced_by.contains_key(&entry.id) => {
                 Status::Superseded

@@ -9,7 +9,7 @@ use super::order::file_order;
 use super::view::{EntryView, Verdict};
 use crate::anchors::AnchorChecker;
 use crate::index::{Attribute, BrokenFile, IndexShard, Reader};
-use crate::model::field::{REPLACES, STANCE};
+use crate::model::field::STANCE;
 use crate::model::{Entry, Id, Kind, Result, Stance, Time};
 
 pub struct CatalogSnapshot<'a> {
@@ -111,7 +111,7 @@ impl CatalogSnapshot<'_> {
             if seen_ids.insert(memory.id) {
                 pending.extend(self.with_attribute(&Attribute::replaces(memory.id))?);
             }
-            for older in memory.get(REPLACES).unwrap_or_default() {
+            for older in memory.replaced_ids() {
                 // Two memories that replace one are rivals, even if that one is gone.
                 if seen_ids.insert(older) {
                     pending.extend(self.with_attribute(&Attribute::replaces(older))?);

@@ -9,12 +9,22 @@ use crate::model::{Cause, Diagnostic, Entry, Fields, FileRef, Id, Kind, Location
 /// An entry as a codec finds it. One that was typed by hand has no id yet.
 pub struct RawEntry {
     pub written_id: Option<Id>,
+    pub id_basis: IdBasis,
     pub kind: Kind,
     pub time: Option<Time>,
     pub text: String,
     pub fields: Fields,
     pub line: usize,
     pub range: Range<usize>,
+}
+
+/// What an id is derived from, beside the path and the kind. Ids must outlast a better reading of
+/// dates and front matter, so this is what the plainest reading gives.
+#[derive(Default)]
+pub struct IdBasis {
+    pub time: Option<Time>,
+    /// `None` if it is the entry's text.
+    pub text: Option<String>,
 }
 
 impl RawEntry {

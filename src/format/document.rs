@@ -11,7 +11,7 @@ use super::invalid_fields::report_invalid_fields;
 use super::layout::Layout;
 use super::source::{Source, count_line_ends};
 use super::{json_edit, json_parse};
-use crate::model::{Diagnostic, Entry, FileRef, Id, JsonObject};
+use crate::model::{Code, Diagnostic, Entry, FileRef, Id, JsonObject};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -126,12 +126,16 @@ impl Document {
             .collect();
         for splices in candidates {
             let source = self.source.spliced(splices);
-            if source.decodes_the_same()
-                && let Ok(edited) = Self::from_source(self.file.clone(), source)
-                && edited.holds_exactly(&untouched, written_entries(edit))
-            {
-                *self = edited;
-                return Ok(());
+            if !source.decodes_the_same() {
+                continue;
+            }
+            match Self::from_source(self.file.clone(), source) {
+                Ok(edited) if edited.holds_exactly(&untouched, written_entries(edit)) => {
+                    *self = edited;
+                    return Ok(());
+                }
+                Err(problem) if problem.code == Code::LimitExceeded => return Err(problem),
+                _ => {}
             }
         }
         let message = "this change would alter how the rest of the file reads, so it was not made";

@@ -6,6 +6,7 @@ use super::json_lists::JsonLists;
 use super::json_parse::parse_object;
 use super::sections::Sections;
 use super::single::Single;
+use crate::model::note::MARKDOWN_EXTENSIONS;
 use crate::model::{Diagnostic, Kind, Storage};
 
 /// How a store file is read.
@@ -74,7 +75,9 @@ impl Layout {
 
 pub fn is_markdown(path: &str) -> bool {
     let extension = extension(path);
-    extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
+    MARKDOWN_EXTENSIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 fn extension(path: &str) -> &str {

@@ -18,13 +18,14 @@ mod json_parse;
 mod json_print;
 mod layout;
 pub mod merge;
-mod plain_yaml;
 pub mod salvage;
+
 pub mod secrets;
 mod sections;
 mod single;
 pub mod source;
 pub mod text;
+pub mod yaml;
 
 pub use conflict_markers::refuse_conflict_markers;
 pub use document::Document;

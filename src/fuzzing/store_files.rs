@@ -7,7 +7,8 @@ use super::SEPARATOR;
 use crate::format::Document;
 use crate::format::conflict_markers::DEFAULT_SIZE;
 use crate::format::merge::{Sides, merge};
-use crate::model::{Entry, FileRef, Id, Kind, Time};
+use crate::model::field::STATUS;
+use crate::model::{Entry, FileRef, Id, Kind, Status, Time};
 
 /// A path for each layout that holds entries.
 const PATHS: [&str; 4] = [
@@ -64,6 +65,15 @@ pub fn read_and_edit(path: &str, input: &[u8]) {
     if updated.update(old, &reworded).is_ok() {
         assert_reads_back(&updated);
     }
+    // A status is a change to the front matter, in a file that has one entry.
+    let mut ended = document.clone();
+    if old.kind.field_spec(STATUS.key).is_some()
+        && ended
+            .update(old, &Entry::clone(old).with(STATUS, Status::Abandoned))
+            .is_ok()
+    {
+        assert_reads_back(&ended);
+    }
     let mut removed = document.clone();
     if removed.remove(slice::from_ref(old)).is_ok() {
         assert_reads_back(&removed);
@@ -75,6 +85,7 @@ fn kind_to_add(path: &str) -> Kind {
         "notepad.md" => Kind::Working,
         "project-memory.json" => Kind::Note,
         _ if path.starts_with("journal/") => Kind::Hypothesis,
+        _ if path.starts_with("memories/") => Kind::Memory,
         _ => Kind::Task,
     }
 }
@@ -87,6 +98,8 @@ fn assert_reads_back(document: &Document) {
     for (read, believed) in fresh.entries().iter().zip(document.entries()) {
         assert_eq!(read.id, believed.id);
         assert_eq!(read.text, believed.text);
+        assert_eq!(read.text_with_subject(), believed.text_with_subject());
+        assert_eq!(read.retirement(), believed.retirement());
         assert_eq!(read.location.line, believed.location.line);
         assert_eq!(read.location.range, believed.location.range);
     }

@@ -5,6 +5,12 @@ use super::{events, import, merge_three, plan, query, read_and_edit, secrets, su
 #[test]
 fn the_checks_hold_for_ordinary_input() {
     read_and_edit("notepad.md", b"## MANUAL\nTyped\n\x01New");
+    for path in ["memories/a.md", "tasks/a.md"] {
+        read_and_edit(
+            path,
+            b"# A\n---\nglobs: *.ts\n---\nTyped\x01---\nid: 3\n---",
+        );
+    }
     merge_three(b"\x00## MANUAL\n\x01\x01A\n<!-- id: 1 -->\n\x01B\n<!-- id: 2 -->\n");
     subagent(b"---\nname: a\ntools: Read\n---\nWork\n");
     plan(b"- [ ] Analyze (pending)\n- [x] Act\n\x01[1]");

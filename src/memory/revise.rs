@@ -73,7 +73,7 @@ fn revised(call: &Call, old: &Entry, revision: &Revision) -> Result<Entry> {
     }
     if let Some(status) = revision.status {
         check_status(call, old, status)?;
-        new.fields.set(STATUS, Some(status));
+        new.set_status(status);
         if status == Status::Active {
             new.fields.set(REASON, None);
         }

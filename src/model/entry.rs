@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, FieldType, SCAFFOLDING, STATUS, Status, TOPIC};
+use super::field::{Field, FieldType, REPLACES, SCAFFOLDING, TOPIC};
 use super::{Diagnostic, Fields, Id, Kind, Time, clean_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +52,19 @@ pub enum Scope {
     Instance,
 }
 
+impl Scope {
+    /// Turns the id that a typed entry has in the project into the one that it has in this store.
+    pub fn own_id(self, derived: Id) -> Id {
+        let store = match self {
+            Self::Project => return derived,
+            Self::User => "user",
+            Self::Private => "private",
+            Self::Instance => "instance",
+        };
+        Id::derive(&[store, &derived.to_string()])
+    }
+}
+
 impl Entry {
     /// Returns a new entry with a random id and the current time.
     pub fn new(kind: Kind, text: &str) -> Self {
@@ -88,13 +101,16 @@ impl Entry {
         self.get(SCAFFOLDING) == Some(true)
     }
 
-    /// Returns whether it is a memory whose own file says that it no longer holds.
-    pub fn is_retired(&self) -> bool {
-        self.kind == Kind::Memory
-            && matches!(
-                self.get(STATUS),
-                Some(Status::Retracted | Status::Superseded)
-            )
+    /// Returns the ids of the memories that it replaces. Outside the project, `replaces` may name a
+    /// typed memory by the id that it had before the scope was mixed in, so each counts both ways.
+    pub fn replaced_ids(&self) -> Vec<Id> {
+        let mut ids = self.get(REPLACES).unwrap_or_default();
+        let scope = self.location.file.scope;
+        if scope != Scope::Project {
+            let scoped: Vec<Id> = ids.iter().map(|id| scope.own_id(*id)).collect();
+            ids.extend(scoped);
+        }
+        ids
     }
 
     /// Returns whether it is Working Memory dated `expiry` or earlier. Nothing else gets old.

@@ -1,32 +1,36 @@
 //! The typed keys through which an entry's fields are read. They accept the usual ways of
 //! mistyping a value, such as `tags: a, b` and `score: "0.5"`.
 
-use std::marker::PhantomData;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::list_syntax::{
+    any_depth_patterns_of, items_of, patterns_of, scalar_text, tags_of, texts_of,
+};
+use super::status::Status;
 use super::{Id, word_enum};
-
-word_enum!(Status {
-    Active = "active",
-    Completed = "completed",
-    Abandoned = "abandoned",
-    Retracted = "retracted",
-    Superseded = "superseded",
-    Waiting = "waiting",
-    Running = "running",
-    Failed = "failed",
-});
 word_enum!(Stance { Supports = "supports", Contradicts = "contradicts" });
 word_enum!(Urgency { High = "high", Normal = "normal" });
 
 pub const CATEGORY: Field<String> = Field::new("category");
 pub const CONFIDENCE: Field<Fraction> = Field::new("confidence");
 pub const CONTEXT: Field<String> = Field::new("context");
-pub const FILES: Field<Vec<String>> = Field::new("files");
+pub const FILES: Field<Vec<String>> = Field::new("files").read_with(items_of).or_under(&[
+    OtherKey {
+        name: "paths",
+        read: patterns_of,
+    },
+    OtherKey {
+        name: "globs",
+        read: any_depth_patterns_of,
+    },
+    OtherKey {
+        name: "applyto",
+        read: any_depth_patterns_of,
+    },
+]);
 pub const GOAL: Field<Id> = Field::new("goal_id");
-pub const HASHES: Field<Vec<String>> = Field::new("hashes");
+pub const HASHES: Field<Vec<String>> = Field::new("hashes").read_with(items_of);
 pub const HYPOTHESIS: Field<Id> = Field::new("hypothesis_id");
 pub const LEARNINGS: Field<String> = Field::new("learnings");
 pub const METADATA: Field<Value> = Field::new("metadata");
@@ -44,7 +48,10 @@ pub const SETTING: Field<Value> = Field::new("context");
 pub const SOURCE: Field<String> = Field::new("source");
 pub const STANCE: Field<Stance> = Field::new("stance");
 pub const STATUS: Field<Status> = Field::new("status");
-pub const TAGS: Field<Vec<String>> = Field::new("tags");
+pub const TAGS: Field<Vec<String>> = Field::new("tags").read_with(tags_of).or_under(&[OtherKey {
+    name: "tag",
+    read: tags_of,
+}]);
 pub const TASK: Field<String> = Field::new("task_id");
 pub const TITLE: Field<String> = Field::new("title");
 pub const TOPIC: Field<String> = Field::new("topic");
@@ -60,9 +67,17 @@ pub struct Fraction(pub f64);
 pub struct Rank(pub u8);
 
 /// A key whose value has type `T`.
-pub struct Field<T> {
+pub struct Field<T: 'static> {
     pub key: &'static str,
-    value_type: PhantomData<T>,
+    pub(super) read: fn(&Value) -> Option<T>,
+    pub(super) other_keys: &'static [OtherKey<T>],
+}
+
+/// A key under which other tools keep the same thing.
+pub(super) struct OtherKey<T> {
+    /// In lower case, without separators.
+    pub name: &'static str,
+    pub read: fn(&Value) -> Option<T>,
 }
 
 /// A key with its type erased, for the table of kinds and the codecs.
@@ -82,14 +97,33 @@ impl FieldSpec {
         let accepts_text = (self.accepts)(&"a word".into());
         accepts_text && !(self.accepts)(&Value::Object(Map::new()))
     }
+
+    pub fn is_list(&self) -> bool {
+        (self.accepts)(&vec![1].into()) && !(self.accepts)(&Value::Object(Map::new()))
+    }
 }
 
 impl<T: FieldType> Field<T> {
     const fn new(key: &'static str) -> Self {
         Self {
             key,
-            value_type: PhantomData,
+            read: T::read,
+            other_keys: &[],
         }
+    }
+
+    /// Reads the same values as its type does, in a way of its own, such as splitting a text.
+    const fn read_with(self, read: fn(&Value) -> Option<T>) -> Self {
+        Self { read, ..self }
+    }
+
+    const fn or_under(self, other_keys: &'static [OtherKey<T>]) -> Self {
+        Self { other_keys, ..self }
+    }
+
+    /// Returns the other tools' keys for it, in lower case and without separators.
+    pub fn other_names(&self) -> impl Iterator<Item = &'static str> + use<T> {
+        self.other_keys.iter().map(|other_key| other_key.name)
     }
 
     pub const fn spec(&self) -> FieldSpec {
@@ -104,22 +138,15 @@ impl<T: FieldType> Field<T> {
 }
 
 /// A type that a field can have.
-pub trait FieldType: Sized + Serialize {
+pub trait FieldType: Sized + Serialize + 'static {
     /// See [`FieldSpec::is_prose`].
     const IS_PROSE: bool = false;
     /// See [`FieldSpec::expected`].
     const EXPECTED: &'static str;
     /// Returns `None` for a value that cannot be taken for this type.
     fn read(value: &Value) -> Option<Self>;
-}
-
-/// Returns a string, number or boolean as text.
-fn scalar_text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
+    /// Adds the value of another key for the same field. Only a list has room for it.
+    fn absorb(&mut self, _other: Self) {}
 }
 
 impl FieldType for String {
@@ -171,19 +198,36 @@ impl FieldType for Rank {
     }
 }
 
-impl<T: FieldType> FieldType for Vec<T> {
+/// A single text is one item, unless the field is read with something that splits it.
+impl FieldType for Vec<String> {
     const EXPECTED: &'static str = "a list such as [a, b]";
     fn read(value: &Value) -> Option<Self> {
-        if let Value::Array(items) = value {
-            return items.iter().map(T::read).collect();
+        texts_of(value)
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.extend(other);
+    }
+}
+
+impl FieldType for Vec<Id> {
+    const EXPECTED: &'static str = "a list such as [a, b]";
+    fn read(value: &Value) -> Option<Self> {
+        match value {
+            Value::Array(items) => items.iter().map(Id::from_json).collect(),
+            single => items_of(single)?.iter().map(|id| id.parse().ok()).collect(),
         }
-        // One text, such as `a, b` or `[a, b]`.
-        let text = scalar_text(value)?;
-        let items = text.trim_matches(['[', ']']).split(',').map(str::trim);
-        items
-            .filter(|item| !item.is_empty())
-            .map(|item| T::read(&item.into()))
-            .collect()
+    }
+}
+
+impl FieldType for Status {
+    const IS_PROSE: bool = true;
+    const EXPECTED: &'static str = "a status such as active, completed, abandoned or retracted";
+    fn read(value: &Value) -> Option<Self> {
+        match value {
+            Value::String(phrase) => Self::from_phrase(phrase),
+            list => Self::from_phrase(&texts_of(list)?.join("\n")),
+        }
     }
 }
 
@@ -200,7 +244,6 @@ macro_rules! word_field {
     )+};
 }
 word_field!(
-    Status: "a status such as active, completed, abandoned or retracted",
     Stance: "supports or contradicts",
     Urgency: "high or normal"
 );

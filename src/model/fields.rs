@@ -15,22 +15,45 @@ pub struct Fields(Vec<(Cow<'static, str>, Value)>);
 impl Fields {
     /// Returns the value, or `None` if it is absent or cannot be read as a `T`.
     pub fn get<T: FieldType>(&self, field: Field<T>) -> Option<T> {
-        T::read(self.raw(field.key)?)
+        let mut found = self.raw(field.key).and_then(field.read);
+        for other_key in field.other_keys {
+            if let Some(other) = self.find(other_key.name).and_then(other_key.read) {
+                match &mut found {
+                    Some(value) => value.absorb(other),
+                    None => found = Some(other),
+                }
+            }
+        }
+        found
     }
 
-    /// Sets a value, or removes the key for `None` or an empty value.
+    /// Sets a value, or removes the key for `None` or an empty value. What other tools' keys said
+    /// for the same field goes.
     pub fn set<T: FieldType>(&mut self, field: Field<T>, value: Option<T>) {
         let value = match serde_json::to_value(value).unwrap_or_default() {
             Value::String(text) if T::IS_PROSE => clean_text(&text).into(),
             other => other,
         };
         self.set_raw(field.key, value);
+        for other_key in field.other_keys {
+            self.retain(|key, _| !is_spelling_of(other_key.name, key));
+        }
     }
 
     /// Returns the value as it was typed.
     pub fn raw(&self, key: &str) -> Option<&Value> {
         let index = self.index_of(key)?;
         Some(&self.0[index].1)
+    }
+
+    /// Returns the value of a key however it is spelled: `datecreated` finds `Date created`.
+    pub fn find(&self, name: &str) -> Option<&Value> {
+        let (_, value) = self.iter().find(|(key, _)| is_spelling_of(name, key))?;
+        Some(value)
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(&str, &Value) -> bool) {
+        self.0.retain(|(key, value)| keeps(key, value));
     }
 
     /// Sets a value of any type, or removes the key for an empty value.
@@ -56,6 +79,16 @@ impl Fields {
     fn index_of(&self, key: &str) -> Option<usize> {
         self.0.iter().position(|(known, _)| known == key)
     }
+}
+
+/// Returns whether `key` is `name` but for letter case, spaces, hyphens and underscores.
+pub fn is_spelling_of(name: &str, key: &str) -> bool {
+    let letters = key
+        .bytes()
+        .filter(|byte| !matches!(byte, b' ' | b'-' | b'_'));
+    letters
+        .map(|byte| byte.to_ascii_lowercase())
+        .eq(name.bytes())
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -8,3 +8,8 @@ pub const HISTORY_LINE_BYTES: u64 = FILE_BYTES;
 pub const REPLY_CHARS: usize = 40_000;
 pub const PRIORITY_ADVISED_CHARS: usize = 500;
 pub const PRIORITY_CHARS: usize = 2_000;
+pub const FRONT_MATTER_BYTES: usize = 1 << 20;
+pub const FRONT_MATTER_KEYS: usize = 1_000;
+pub const YAML_DEPTH: usize = 100;
+/// How many times its own size YAML may have with its aliases written out.
+pub const YAML_GROWTH: usize = 20;

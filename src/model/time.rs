@@ -8,7 +8,7 @@ use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::date_syntax::{WrittenDate, WrittenDay, scan_date};
+use super::date_syntax::{DigitDate, WrittenDate, WrittenDay, read_digits, scan_date};
 
 pub(super) const DAY_MILLIS: i64 = 86_400_000;
 /// The first instant of the year 10000, which RFC 3339 cannot spell.
@@ -82,18 +82,20 @@ impl Time {
         }
     }
 
-    /// Reads a date, or a count of seconds or milliseconds since 1970.
+    /// Reads a date, which may be one number: `20260321`, or a count of seconds or their
+    /// thousandths since 1970.
     pub fn from_json(value: &Value) -> Option<Self> {
         match value {
-            Value::String(text) => Self::parse(text),
-            Value::Number(number) => {
-                let count = number.as_f64()?;
-                // As milliseconds, a smaller count would fall before 1974.
-                let is_seconds = count < 1e11;
-                let millis = if is_seconds { count * 1000.0 } else { count };
-                Self::from_millis(millis as i64)
-            }
+            Value::String(text) => Self::parse(text).or_else(|| Self::from_digits(text.trim())),
+            Value::Number(number) => Self::from_digits(&number.to_string()),
             _ => None,
+        }
+    }
+
+    fn from_digits(text: &str) -> Option<Self> {
+        match read_digits(text)? {
+            DigitDate::Written(written) => Self::from_written(written),
+            DigitDate::MillisSince1970(millis) => Self::from_millis(millis),
         }
     }
 

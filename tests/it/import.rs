@@ -330,9 +330,9 @@ fn markdown_notes_become_memories() {
     let notes = scratch.root.join("notes");
     write_file(
         &notes.join("db/a.md"),
-        "---\ntags: [db]\nstatus: draft\ndate: 2024-05-01\n---\n# Pool\r\n\r\nTen",
+        "---\ntags: [db]\nstatus: purple\ndate: 2024-05-01\n---\n# Pool\r\n\r\nTen",
     );
-    write_file(&notes.join("broken.md"), "---\ntitle: a: b\n---\nText");
+    write_file(&notes.join("broken.md"), "---\ntags: [a\n---\nText");
     write_file(&notes.join("photo.png"), [0xFF]);
     #[cfg(unix)]
     {
@@ -348,7 +348,7 @@ fn markdown_notes_become_memories() {
         panic!("{report}")
     };
     let expected = json!({"kind": "memory", "text": "# Pool\n\nTen", "time": "2024-05-01T00:00:00Z", "id": note["id"],
-        "tags": ["db"], "original_status": "draft", "date": "2024-05-01", "source": "db/a.md"});
+        "tags": ["db"], "original_status": "purple", "date": "2024-05-01", "source": "db/a.md"});
     assert_eq!(*note, expected);
     assert_eq!(import(&scratch, "notes/db/a.md")["alreadyThere"], 1);
 }

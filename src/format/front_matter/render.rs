@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::block::key_of;
+use super::syntax::is_plain_key;
 
 /// Returns `key: value` and its line end. `files` gets a line for each item, which git can merge.
 pub fn render_key(key: &str, value: &Value) -> String {
@@ -16,8 +16,7 @@ pub fn render_key(key: &str, value: &Value) -> String {
         return block;
     }
     let value = flow_style(value);
-    let is_plain_key = key_of(&format!("{key}:")) == Some(key);
-    if is_plain_key {
+    if is_plain_key(key) {
         format!("{key}: {value}\n")
     } else {
         format!("{}: {value}\n", flow_style(&key.into()))

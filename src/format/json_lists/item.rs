@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::format::codec::RawEntry;
+use crate::format::codec::{IdBasis, RawEntry};
 use crate::format::json_print::inline;
-use crate::model::{Entry, Fields, Id, JsonObject, Kind, Storage, Time, clean_text};
+use crate::model::note::time_in_fields;
+use crate::model::{
+    Entry, Fields, Id, JsonObject, Kind, Storage, Time, clean_text, id_time_of_value,
+};
 
 /// The keys that may hold an item's text, if its kind's own key does not.
 const OTHER_TEXT_KEYS: [&str; 4] = ["content", "text", "note", "rule"];
@@ -18,6 +21,7 @@ const TIME_KEYS: [&str; 2] = [WRITTEN_TIME_KEY, "time"];
 pub fn read_item(kind: Kind, item: Value, line: usize, range: Range<usize>) -> Option<RawEntry> {
     let mut entry = RawEntry {
         written_id: None,
+        id_basis: IdBasis::default(),
         kind,
         time: None,
         text: String::new(),
@@ -57,7 +61,11 @@ fn take_text(kind: Kind, item: &mut JsonObject) -> Option<String> {
 
 /// Sets the id, time and fields of `entry`.
 fn read_other_keys(item: JsonObject, entry: &mut RawEntry) {
+    let is_marked_undated = item.get(WRITTEN_TIME_KEY) == Some(&Value::Null);
     for (key, value) in item {
+        if entry.id_basis.time.is_none() && TIME_KEYS.contains(&key.as_str()) {
+            entry.id_basis.time = id_time_of_value(&value);
+        }
         if key == "id" {
             entry.written_id = Id::from_json(&value);
         } else if entry.time.is_none()
@@ -69,6 +77,9 @@ fn read_other_keys(item: JsonObject, entry: &mut RawEntry) {
             entry.fields.set_raw(key, value);
         }
     }
+    if entry.time.is_none() && !is_marked_undated {
+        entry.time = time_in_fields(&entry.fields);
+    }
 }
 
 pub fn new_item(entry: &Entry) -> Value {
@@ -76,6 +87,8 @@ pub fn new_item(entry: &Entry) -> Value {
     item.insert("id".into(), entry.id.into());
     if let Some(time) = entry.time {
         item.insert(WRITTEN_TIME_KEY.into(), time.to_string().into());
+    } else if time_in_fields(&entry.fields).is_some() {
+        item.insert(WRITTEN_TIME_KEY.into(), Value::Null);
     }
     item.insert(own_text_key(entry.kind).into(), entry.text.as_str().into());
     insert_fields(&mut item, &entry.fields);

@@ -148,8 +148,7 @@ fn entry_heading(dialect: Sections, text: &str) -> Option<EntryHeading<'_>> {
         kind: None,
         title: text,
     };
-    // The date may be in brackets or emphasised.
-    if let Some((date, rest)) = leading_date(text.trim_start_matches(['[', '(', '*', '_'])) {
+    if let Some((date, rest)) = leading_date(from_date(text)) {
         heading.date = Some(date);
         heading.title = rest.trim_start_matches([']', ')', '*', '_']);
     }
@@ -164,6 +163,12 @@ fn entry_heading(dialect: Sections, text: &str) -> Option<EntryHeading<'_>> {
         heading.title = text;
     }
     (heading.date.is_some() || heading.kind.is_some()).then_some(heading)
+}
+
+/// Returns the text of a heading from where its date would start, which may be in brackets or
+/// emphasised.
+pub fn from_date(heading: &str) -> &str {
+    heading.trim_start_matches(['[', '(', '*', '_'])
 }
 
 /// Returns the journal kind that `text` starts with, and the title that follows.

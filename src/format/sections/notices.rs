@@ -11,6 +11,12 @@ pub fn unclear_date(heading_line: &str, line_number: usize) -> Diagnostic {
     Diagnostic::new(line_number, message, "Write it as year-month-day")
 }
 
+pub fn unread_clock(heading_line: &str, line_number: usize) -> Diagnostic {
+    let heading = excerpt(heading_line, 40);
+    let message = format!("the time or zone in `{heading}` is not certain, and is read as a title");
+    Diagnostic::new(line_number, message, "Write it as 14:30 or 14:30 +05:30")
+}
+
 /// Reports a heading such as `### 2026-03-01 (thought)`, whose entry was read as a `kind`.
 pub fn kind_in_brackets(
     heading: &EntryHeading,

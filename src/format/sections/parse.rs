@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::body::read_body;
 use super::dialect::Sections;
-use super::line::{EntryHeading, LineRole, heading_text, role_of};
-use super::notices::{camel_case_link, kind_in_brackets, unclear_date};
+use super::line::{EntryHeading, LineRole, from_date, heading_text, role_of};
+use super::notices::{camel_case_link, kind_in_brackets, unclear_date, unread_clock};
 use super::roles::roles_of;
-use crate::format::codec::{ParsedFile, RawEntry};
+use crate::format::codec::{IdBasis, ParsedFile, RawEntry};
 use crate::format::source::{Line, lines};
 use crate::model::field::TITLE;
-use crate::model::{Diagnostic, Id, Kind, ParsedDate};
+use crate::model::{Diagnostic, Id, Kind, ParsedDate, has_unread_clock, id_time_of_heading};
 
 /// A first heading of this length or more says more than the file's name, and so is content.
 const LONG_TITLE_BYTES: usize = 40;
@@ -129,6 +129,10 @@ impl<'a> EntryLines<'a> {
         body.fields.set(TITLE, title);
         RawEntry {
             written_id: self.written_id,
+            id_basis: IdBasis {
+                time: self.typed_date().and_then(id_time_of_heading),
+                text: None,
+            },
             kind,
             time,
             text: body.text,
@@ -141,6 +145,8 @@ impl<'a> EntryLines<'a> {
     fn add_notices(&self, dialect: Sections, kind: Kind, notices: &mut Vec<Diagnostic>) {
         if self.date() == Some(ParsedDate::Unclear) {
             notices.push(unclear_date(self.lines[0].text, self.first_line));
+        } else if self.typed_date().is_some_and(has_unread_clock) {
+            notices.push(unread_clock(self.lines[0].text, self.first_line));
         }
         let is_typed_journal_entry = dialect == Sections::Journal && self.written_id.is_none();
         if !is_typed_journal_entry {
@@ -160,6 +166,14 @@ impl<'a> EntryLines<'a> {
 
     fn date(&self) -> Option<ParsedDate> {
         self.heading?.date
+    }
+
+    /// Returns the heading from its date on, if the entry was typed by hand.
+    fn typed_date(&self) -> Option<&str> {
+        if self.written_id.is_some() || self.date().is_none() {
+            return None;
+        }
+        heading_text(self.lines[0].text).map(from_date)
     }
 
     /// Returns the lines between the heading and the id comment.

@@ -1,5 +1,6 @@
 //! What follows the front matter: the entry's text, and in a task's file its plan.
 
+use super::header::starts_with_block;
 use crate::format::escape::{escape, unescape};
 use crate::format::source::lines;
 use crate::model::field::PLAN;
@@ -10,6 +11,10 @@ const PLAN_HEADING: &str = "## Plan";
 
 /// Returns the entry's text. If a plan follows it, sets that in `fields`.
 pub fn read_body(kind: Kind, body: &str, fields: &mut Fields) -> String {
+    let body = match body.trim_start().strip_prefix('\\') {
+        Some(unescaped) if is_like_front_matter(kind, unescaped) => unescaped,
+        _ => body,
+    };
     let mut text = body;
     if let Some(heading) = lines(body).find(|line| is_plan_heading(kind, line.text)) {
         let plan = unescape(&body[heading.end..], &no_structure);
@@ -20,7 +25,10 @@ pub fn read_body(kind: Kind, body: &str, fields: &mut Fields) -> String {
 }
 
 pub fn render_body(kind: Kind, entry: &Entry) -> String {
-    let text = escape(&entry.text, &|line, _| is_plan_heading(kind, line));
+    let mut text = escape(&entry.text, &|line, _| is_plan_heading(kind, line));
+    if is_like_front_matter(kind, &text) {
+        text.insert(0, '\\');
+    }
     if kind == Kind::Task
         && let Some(plan) = entry.get(PLAN)
     {
@@ -28,6 +36,11 @@ pub fn render_body(kind: Kind, entry: &Entry) -> String {
         return format!("{text}\n\n{PLAN_HEADING}\n\n{plan}\n");
     }
     format!("{text}\n")
+}
+
+/// Such a text is stored with one more backslash in front than it has.
+fn is_like_front_matter(kind: Kind, text: &str) -> bool {
+    starts_with_block(kind, text.trim_start_matches('\\'))
 }
 
 fn is_plan_heading(kind: Kind, line: &str) -> bool {

@@ -1,13 +1,16 @@
 //! The codec for a file that is one entry: optional front matter, then its text.
 
 mod body;
+mod header;
 mod notices;
 mod read;
+mod values;
 mod write;
 
 use super::codec::{Codec, Edit, ParsedFile};
 use super::source::Splice;
 use crate::model::{Diagnostic, Kind};
+use write::TimeKey;
 
 pub struct Single(pub Kind);
 
@@ -18,13 +21,19 @@ impl Codec for Single {
 
     fn candidate_splices(&self, text: &str, edit: Edit) -> Result<Vec<Vec<Splice>>, Diagnostic> {
         let whole_file = 0..text.len();
-        let splices = match edit {
-            Edit::Add([new]) => vec![Splice::new(whole_file, write::render(self.0, new))],
-            // There is no way to put several entries in one file.
-            Edit::Add(_) => return Ok(Vec::new()),
-            Edit::Update { old, new } => write::update(self.0, text, old, new)?,
-            Edit::Remove(_) => vec![Splice::delete(whole_file)],
-        };
-        Ok(vec![splices])
+        let mut candidates = Vec::new();
+        for time_key in [TimeKey::IfChanged, TimeKey::Always] {
+            candidates.push(match edit {
+                Edit::Add([new]) => vec![Splice::new(
+                    whole_file.clone(),
+                    write::render(self.0, new, time_key),
+                )],
+                // There is no way to put several entries in one file.
+                Edit::Add(_) => return Ok(Vec::new()),
+                Edit::Update { old, new } => write::update(self.0, text, old, new, time_key)?,
+                Edit::Remove(_) => vec![Splice::delete(whole_file.clone())],
+            });
+        }
+        Ok(candidates)
     }
 }

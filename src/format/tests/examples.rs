@@ -211,7 +211,7 @@ fn damage_is_reported_with_its_line() {
             2,
         ),
         ("notepad.md", b"a\nb\ncaf\xe9\n", 3),
-        ("memories/a.md", b"---\nid: 1\ntopic: a: b\n---\ntext", 3),
+        ("memories/a.md", b"---\nid: 1\ntopic: [a\n---\ntext", 3),
         ("memories/a.md", b"---\nid: 1\ntext", 1),
     ] {
         let problem = Document::parse(file(path), bytes).unwrap_err();
@@ -239,18 +239,18 @@ fn front_matter_that_yaml_would_misread_is_taken_as_typed_or_reported() {
     for (text, lines) in [
         (
             "---\ntags: #infra\ntopic: bug #12\nsource: me # why\nreason: \"a #1\"\n---\nText",
-            &[2, 3][..],
+            &[3][..],
         ),
         (
             "---\ntopic: don't reopen #12\ntags: [a] #why\n---\nText",
             &[2],
         ),
-        ("# Title\n\n---\ntopic: db\n---\nText", &[3]),
-        ("Title\n=====\n\n---\ntopic: db\n---\nText", &[4]),
-        ("Hello\n---\nid: 4\ntopic: db\n---\nText", &[2]),
+        ("# Title\n\n---\ntopic: db\n---\nText", &[]),
+        ("Title\n=====\n\n---\ntopic: db\n---\nText", &[]),
+        ("Hello\nall\n---\nid: 4\ntopic: db\n---\nText", &[3]),
         ("Write it so:\n```\n---\ntopic: db\n---\n```", &[]),
         ("# Title\n\n---\nNote: prose between rules\n---\nText", &[]),
-        ("---\nid: 7\ntopic: db\nstatus: draft\n---\nText", &[4]),
+        ("---\nid: 7\ntopic: db\nstatus: purple\n---\nText", &[4]),
     ] {
         assert_eq!(notice_lines(&open("memories/a.md", text)), lines, "{text}");
     }

@@ -1,6 +1,8 @@
 //! Tests of all three codecs, and helpers that tests elsewhere share.
 
 mod examples;
+mod front_matter;
+mod notes;
 mod properties;
 mod support;
 

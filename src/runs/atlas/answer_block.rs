@@ -1,9 +1,11 @@
 //! A step's answer, as a fenced block of YAML below its line of the checklist.
 
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::stages::Stage;
 use crate::format::source::Line;
+use crate::format::yaml::{self, YamlError};
 use crate::model::{Error, Result};
 
 /// YAML takes these for line ends, and the plan's own line splitting does not.
@@ -77,10 +79,22 @@ pub fn find(stage: Stage, lines: &[Line]) -> Result<Option<AnswerBlock>, String>
 
 /// Parses a block's JSON or YAML. A block that says nothing gives an empty object.
 pub fn read(stage: Stage, yaml: &str) -> Result<Value, String> {
-    let answer: Value = serde_json::from_str(yaml)
-        .or_else(|_| serde_yaml::from_str(&with_sentences_quoted(stage, yaml)))
-        .map_err(|cause| format!("is not valid YAML: {cause}"))?;
+    let answer: Value = match serde_json::from_str(yaml) {
+        Ok(answer) => answer,
+        Err(_) => read_yaml(&with_sentences_quoted(stage, yaml))?,
+    };
     Ok(if answer.is_null() { json!({}) } else { answer })
+}
+
+fn read_yaml(text: &str) -> Result<Value, String> {
+    yaml::read(text).map_err(|error| match error {
+        // Passing over the values names a slip in the syntax, and writes out no alias.
+        YamlError::Invalid => match serde_yaml::from_str::<IgnoredAny>(text) {
+            Ok(_) => format!("{error}: it has a key twice, or a value that JSON cannot hold"),
+            Err(cause) => format!("{error}: {cause}"),
+        },
+        limit => limit.to_string(),
+    })
 }
 
 /// Returns the answer as an indented block, with its fences.
@@ -150,7 +164,7 @@ fn misread_sentence(item: &str) -> Option<String> {
         .collect();
     let typed = lines.join(" ");
     let uses_yaml_quoting = typed.starts_with(['"', '\'', '|', '>']);
-    let parsed: Value = serde_yaml::from_str(item).unwrap_or_default();
+    let parsed = yaml::read(item).unwrap_or_default();
     match parsed[0].as_str() {
         Some(sentence) if sentence == typed || uses_yaml_quoting => None,
         _ => Some(typed),

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::format::front_matter::YamlKey;
 use crate::model::{Diagnostic, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +49,11 @@ impl HeaderKey {
         if line.trim_start().starts_with('-') {
             return None;
         }
-        let (written, _) = line.split_once(':')?;
+        let (written, _) = line.split_once([':', '：'])?;
+        Self::named(written)
+    }
+
+    pub fn named(written: &str) -> Option<Self> {
         let normalized = normalize_key(written);
         SPELLINGS
             .iter()
@@ -75,18 +80,30 @@ pub struct HeaderField {
     pub written_key: String,
     pub line: usize,
     /// All after the colon, with the lines that continue it.
-    pub raw_value: String,
+    raw_value: String,
+    yaml_value: Option<Value>,
 }
 
 impl HeaderField {
+    /// Fails on a value that is past a limit of front matter.
+    pub fn of(key: &YamlKey) -> Result<Self, Diagnostic> {
+        let mut raw_value = key.typed.lines().next().unwrap_or_default().to_owned();
+        for (_, line) in key.lines_below() {
+            raw_value.push('\n');
+            raw_value += line;
+        }
+        Ok(Self {
+            key: HeaderKey::named(key.name),
+            written_key: key.name.into(),
+            line: key.line,
+            raw_value,
+            yaml_value: key.yaml_value()?,
+        })
+    }
+
     /// Returns the value, or `None` if it is not valid YAML.
     pub fn value(&self) -> Option<Value> {
-        let yaml = format!("key: {}\n", self.raw_value);
-        let mapping: serde_yaml::Mapping = serde_yaml::from_str(&yaml).ok()?;
-        if mapping.len() != 1 {
-            return None;
-        }
-        serde_json::to_value(mapping.get("key")?).ok()
+        self.yaml_value.clone()
     }
 
     /// Returns the value if it is a YAML string, or else the text as it was typed.

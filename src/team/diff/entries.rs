@@ -8,8 +8,8 @@ use super::pairing::{EntryPair, Pairing};
 use super::snapshot::{SnapshotContent, StoreSnapshot};
 use crate::format::{Document, Layout};
 use crate::git::Objects;
-use crate::model::field::{REPLACES, STATUS};
-use crate::model::{Entry, Id, Kind, Result, Status};
+use crate::model::field::REPLACES;
+use crate::model::{Entry, Id, Kind, Result};
 use crate::store::Store;
 
 pub fn classify(pairing: Pairing) -> Vec<EntryChange> {
@@ -46,7 +46,7 @@ pub fn classify(pairing: Pairing) -> Vec<EntryChange> {
 }
 
 fn is_retracted(entry: &Entry) -> bool {
-    entry.get(STATUS) == Some(Status::Retracted)
+    entry.is_retired()
 }
 
 fn replaced_ids(entry: &Entry) -> Vec<Id> {
