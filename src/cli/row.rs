@@ -15,7 +15,10 @@ pub fn short(entry: &ListedEntry) -> String {
         paint(FAINT, format!("{date:10}")),
     ];
     columns.extend(caveats(entry));
-    columns.push(paint(PLAIN, excerpt(&entry.text, EXCERPT_CHARS)));
+    columns.push(paint(
+        PLAIN,
+        excerpt(&text_with_subject(entry), EXCERPT_CHARS),
+    ));
     columns.join("  ")
 }
 
@@ -30,9 +33,17 @@ pub fn long(entry: &ListedEntry) -> String {
         heading.push(paint(PLAIN, format!("topic: {topic}")));
     }
     heading.extend(caveats(entry));
-    let text = without_hidden(&entry.text).replace('\n', "\n    ");
+    let text = without_hidden(&text_with_subject(entry)).replace('\n', "\n    ");
     let path_and_line = paint(FAINT, format!("{}:{}", entry.file, entry.line));
     format!("{}\n    {text}\n    {path_and_line}", heading.join("  "))
+}
+
+fn text_with_subject(entry: &ListedEntry) -> String {
+    match &entry.subject {
+        Some(subject) if entry.text.is_empty() => subject.clone(),
+        Some(subject) => format!("{subject}: {}", entry.text),
+        None => entry.text.clone(),
+    }
 }
 
 /// Returns a label such as `[superseded]` for each reason not to take the text at its word.

@@ -5,7 +5,7 @@ use crate::catalog::EntryView;
 use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
 use crate::model::field::{
-    CATEGORY, CONTEXT, LEARNINGS, PREDICTION, PRIORITY, REASONING, STATUS, TASK, TITLE,
+    CATEGORY, CONTEXT, LEARNINGS, PREDICTION, PRIORITY, REASONING, STATUS, TASK,
 };
 use crate::model::{Entry, Kind, Scope, Status, Time, Urgency, excerpt};
 use crate::search::best_passage;
@@ -40,7 +40,7 @@ impl EntryLine<'_> {
         labels.extend(doubts(view));
         labels.extend(self.remarks.iter().cloned());
         if text.chars().nth(self.length.whole).is_some() {
-            text = best_passage(&text, self.words, self.length.excerpt);
+            text = self.excerpt_of(&text);
             labels.push(format!("excerpt of {}", view.file()));
         }
         let mut labels: Vec<String> = labels.iter().map(|text| label(text)).collect();
@@ -50,12 +50,25 @@ impl EntryLine<'_> {
         labels.push(format!("id {}", view.id));
         bullet(&text, &labels)
     }
+
+    /// A passage from the middle of a note still needs its subject.
+    fn excerpt_of(&self, text: &str) -> String {
+        let max_chars = self.length.excerpt;
+        if let Some(subject) = self.view.subject()
+            && let Some(body) = text.strip_prefix(&format!("{subject}: "))
+        {
+            let lead = format!("{}: ", excerpt(&subject, max_chars / 3));
+            let chars_left = max_chars.saturating_sub(lead.chars().count());
+            return lead + &best_passage(body, self.words, chars_left);
+        }
+        best_passage(text, self.words, max_chars)
+    }
 }
 
 fn whole_text(entry: &Entry) -> String {
-    let mut text = match entry.get(TITLE) {
-        Some(title) if entry.kind != Kind::Priority => format!("{title}: {}", entry.text),
-        _ => entry.text.clone(),
+    let mut text = match entry.kind {
+        Kind::Priority => entry.text.clone(),
+        _ => entry.text_with_subject(),
     };
     for field in [CONTEXT, REASONING, PREDICTION, LEARNINGS] {
         let key = field.key;

@@ -8,20 +8,17 @@ use super::terms::is_stop_word;
 use super::words::{WordRole, each_word};
 use crate::model::Entry;
 use crate::model::field::{
-    CATEGORY, CONTEXT, FILES, LEARNINGS, PARAMETERS, PREDICTION, REASONING, TAGS, TITLE, TOPIC,
+    CATEGORY, CONTEXT, FILES, LEARNINGS, PARAMETERS, PREDICTION, REASONING, TAGS, TOPIC,
 };
 
-const SEARCHED_FIELDS: [&str; 10] = [
-    TITLE.key,
+const SEARCHED_FIELDS: [&str; 7] = [
     TOPIC.key,
-    TAGS.key,
     CATEGORY.key,
     CONTEXT.key,
     REASONING.key,
     PREDICTION.key,
     LEARNINGS.key,
     PARAMETERS.key,
-    FILES.key,
 ];
 const MAX_HEADING_CHARS: usize = 200;
 /// How many times a word counts in a heading of the usual length.
@@ -30,9 +27,17 @@ const USUAL_HEADING_WORDS: f32 = 7.0;
 /// BM25's b, for headings: the fewer words name a subject, the more each says about it.
 const HEADING_B: f32 = 0.75;
 
-/// Returns the entry's text, and then each value of its searched fields.
+/// Returns the entry's text, and then its names and each value of its searched fields.
 pub fn passages(entry: &Entry) -> Vec<Cow<'_, str>> {
-    let mut passages = vec![Cow::Borrowed(entry.text.as_str())];
+    let mut passages = vec![entry.text_or_properties()];
+    passages.extend(entry.names().into_iter().map(Cow::Owned));
+    if entry.text.is_empty() && entry.is_note() {
+        return passages;
+    }
+    passages.extend(entry.summaries().map(Cow::Owned));
+    for list in [TAGS, FILES] {
+        passages.extend(entry.get(list).into_iter().flatten().map(Cow::Owned));
+    }
     for (key, value) in entry.fields.iter() {
         if SEARCHED_FIELDS.contains(&key) {
             push_leaves(value, &mut passages);
@@ -72,8 +77,8 @@ pub fn each_indexed_word(entry: &Entry, mut take: impl FnMut(&str, u32)) -> u32 
     }
     for heading in headings(entry) {
         // Its passage has counted each word once.
-        let extra = heading_weight(heading) - 1;
-        each_word(heading, |word, _| take(word, extra));
+        let extra = heading_weight(&heading) - 1;
+        each_word(&heading, |word, _| take(word, extra));
     }
     length
 }
@@ -82,18 +87,16 @@ fn adds_length(word: &str, role: WordRole) -> bool {
     role.is_in_sequence() && !is_stop_word(word)
 }
 
-/// Returns what names the entry's subject: a title, a topic, or a short first line with more below.
-fn headings(entry: &Entry) -> Vec<&str> {
-    let mut headings = Vec::new();
-    for key in [TITLE.key, TOPIC.key] {
-        if let Some(Value::String(heading)) = entry.fields.raw(key) {
-            headings.push(heading.as_str());
-        }
+/// Returns what names the entry's subject: a name, a topic, or a short first line with more below.
+fn headings(entry: &Entry) -> Vec<Cow<'_, str>> {
+    let mut headings: Vec<Cow<str>> = entry.name().into_iter().map(Cow::Owned).collect();
+    if let Some(Value::String(topic)) = entry.fields.raw(TOPIC.key) {
+        headings.push(topic.into());
     }
     if let Some((first_line, _)) = entry.text.split_once('\n')
         && first_line.chars().count() <= MAX_HEADING_CHARS
     {
-        headings.push(first_line);
+        headings.push(first_line.into());
     }
     headings
 }

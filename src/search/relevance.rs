@@ -13,7 +13,7 @@ use super::select::{Address, best};
 use super::shard::Shard;
 use super::terms::{term_of, terms};
 use super::words::each_word;
-use crate::model::field::{FILES, TITLE, TOPIC};
+use crate::model::field::{FILES, TOPIC};
 use crate::model::{Entry, Result, cut_short};
 
 /// Words that most requests to an agent have, whatever they are about.
@@ -147,7 +147,7 @@ impl<'a> TaskTerms<'a> {
     fn bonus(&self, entry: &Entry) -> f32 {
         let first_line = entry.text.lines().next().unwrap_or_default();
         let mut subject = cut_short(first_line, MAX_SUBJECT_CHARS, "");
-        for name in [entry.get(TITLE), entry.get(TOPIC)].into_iter().flatten() {
+        for name in [entry.name(), entry.get(TOPIC)].into_iter().flatten() {
             subject = format!("{subject} {name}");
         }
         let paths = entry.get(FILES).unwrap_or_default().join(" ");

@@ -5,13 +5,18 @@ use serde::{Deserialize, Serialize};
 use crate::anchors::Staleness;
 use crate::catalog::{EntryView, Verdict};
 use crate::model::field::{SOURCE, TOPIC};
-use crate::model::{Id, Kind, Time};
+use crate::model::{Id, Kind, Time, excerpt};
+
+const MAX_SUBJECT_CHARS: usize = 400;
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ListedEntry {
     pub id: Id,
     pub kind: Kind,
+    /// What it is called, where its text does not say so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
@@ -54,7 +59,10 @@ impl ListedEntry {
         Self {
             id: entry.id,
             kind: entry.kind,
-            text: entry.text.clone(),
+            subject: entry
+                .subject()
+                .map(|subject| excerpt(&subject, MAX_SUBJECT_CHARS)),
+            text: entry.text_or_properties().into_owned(),
             time: entry.time,
             file: entry.file().into(),
             line: entry.location.line,

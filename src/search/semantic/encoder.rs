@@ -11,7 +11,7 @@ use tokenizers::{Encoding, Tokenizer, TruncationParams};
 use super::bert::{Bert, BertConfig};
 use super::paths::{CONFIG, TOKENIZER, WEIGHTS};
 use super::vector::{Vector, normalize};
-use crate::model::field::{TITLE, TOPIC};
+use crate::model::field::TOPIC;
 use crate::model::{Entry, Error, Result};
 
 /// The length at which the model's authors cut its input.
@@ -26,13 +26,9 @@ const MIN_WORD_LETTERS: usize = 3;
 
 /// Returns what the model reads of an entry. Paths, tags and the like would only blur its meaning.
 pub fn text_of(entry: &Entry) -> String {
-    let mut lines = Vec::new();
-    for key in [TITLE.key, TOPIC.key] {
-        if let Some(heading) = entry.fields.raw(key).and_then(|value| value.as_str()) {
-            lines.push(heading);
-        }
-    }
-    lines.push(&entry.text);
+    let mut lines: Vec<String> = entry.subject().into_iter().collect();
+    lines.extend(entry.get(TOPIC));
+    lines.push(entry.text_or_properties().into_owned());
     lines.join("\n")
 }
 
