@@ -17,7 +17,7 @@ use crate::index::BrokenFile;
 use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
 use crate::memory::state::{self, ModeState, StateKey};
-use crate::model::field::{CONTEXT, FILES, STATUS, TITLE};
+use crate::model::field::{CONTEXT, FILES, STATUS};
 use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Anchor, Id, Kind, Result, Status, Storage, Time, Urgency};
 use crate::rendering::{EntryLine, Length};
@@ -127,8 +127,9 @@ impl SectionBuilder<'_> {
     /// by their ids, so each of those is shown.
     fn is_repeat(&mut self, view: &EntryView) -> bool {
         let is_fact = DURABLE_KINDS.contains(&view.kind) || view.kind == Kind::Directive;
-        let fields = [view.get(TITLE), view.get(CONTEXT)].map(Option::unwrap_or_default);
-        let words: Vec<&str> = view.text.split_whitespace().collect();
+        let fields = [view.subject(), view.get(CONTEXT)].map(Option::unwrap_or_default);
+        let text = view.text_or_properties();
+        let words: Vec<&str> = text.split_whitespace().collect();
         is_fact
             && !self
                 .placed_texts
@@ -241,6 +242,11 @@ impl SectionBuilder<'_> {
             .iter()
             .filter(|directive| urgency_of(directive) == Urgency::High)
             .count();
+        let rules = Filter {
+            applies_always: true,
+            ..Filter::live(&[Kind::Memory])
+        };
+        directives.extend(newest_first(self.catalog.all(&rules)?));
         Ok(self
             .section("Directives", 5, directives)
             .with_essentials(high))

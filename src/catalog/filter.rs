@@ -27,6 +27,8 @@ pub struct Filter {
     pub goals: Option<Vec<Id>>,
     /// Only entries about one of these hypotheses.
     pub hypotheses: Option<Vec<Id>>,
+    /// Only memories that say `alwaysApply: true`.
+    pub applies_always: bool,
     /// Also superseded and retracted memories, and expired Working Memory.
     pub include_inactive: bool,
     /// Also entries that were written from a template. A search never finds them.

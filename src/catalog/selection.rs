@@ -169,6 +169,9 @@ fn required_attributes(shard: &IndexShard, filter: &Filter) -> Result<Vec<Vec<At
     if let Some(topic) = &filter.topic {
         groups.push(vec![Attribute::topic(topic)]);
     }
+    if filter.applies_always {
+        groups.push(vec![Attribute::applies_always()]);
+    }
     if let Some(goals) = &filter.goals {
         groups.push(goals.iter().copied().map(Attribute::goal).collect());
     }

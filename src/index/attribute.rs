@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::error::IndexResult;
-use crate::model::field::{FILES, GOAL, HYPOTHESIS, REPLACES, TAGS};
+use crate::model::field::{FILES, GOAL, HYPOTHESIS};
 use crate::model::{Anchor, Entry, Glob, Id, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,10 @@ impl Attribute {
     /// `key` is a memory's [`Entry::topic_key`].
     pub fn topic(key: &str) -> Self {
         Self::new("topic", key)
+    }
+
+    pub fn applies_always() -> Self {
+        Self::new("always", "")
     }
 
     pub fn replaces(id: Id) -> Self {
@@ -72,7 +76,7 @@ impl Attribute {
 
     fn all_of(entry: &Entry) -> Vec<Self> {
         let mut all = Vec::new();
-        for tag in entry.get(TAGS).unwrap_or_default() {
+        for tag in entry.filter_tags() {
             all.extend(Self::tag(&tag));
         }
         for file in entry.get(FILES).unwrap_or_default() {
@@ -95,17 +99,14 @@ impl Attribute {
         if let Some(hypothesis) = entry.get(HYPOTHESIS) {
             all.push(Self::hypothesis(hypothesis));
         }
+        if entry.applies_always() {
+            all.push(Self::applies_always());
+        }
         if entry.kind == Kind::Memory {
             if let Some(key) = entry.topic_key() {
                 all.push(Self::topic(&key));
             }
-            all.extend(
-                entry
-                    .get(REPLACES)
-                    .unwrap_or_default()
-                    .into_iter()
-                    .map(Self::replaces),
-            );
+            all.extend(entry.replaced_ids().into_iter().map(Self::replaces));
         }
         all
     }

@@ -18,6 +18,7 @@ mod commands;
 mod cursors;
 mod diff;
 mod disputes;
+mod dropped_notes;
 mod durability;
 mod examples;
 mod file_names;
