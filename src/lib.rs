@@ -21,6 +21,7 @@ mod rendering;
 mod runs;
 mod search;
 mod setup;
+mod shell;
 mod store;
 mod team;
 mod tools;
