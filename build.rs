@@ -7,12 +7,14 @@ use std::fs;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
-const SOURCES: [&str; 5] = [
+const SOURCES: [&str; 7] = [
     "Cargo.toml",
     "src/format",
     "src/index",
     "src/model",
     "src/search",
+    "src/shell",
+    "src/triggers",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -25,6 +25,7 @@ mod shell;
 mod store;
 mod team;
 mod tools;
+mod triggers;
 mod workspace;
 
 /// Runs the `agi-mcp` command with this process's arguments.

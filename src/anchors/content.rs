@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::line_hashes::LineHashes;
+use crate::format::text::decode;
 use crate::model::{LinkPolicy, RepoPath, RepoPathError};
 
 /// Searches and briefings read anchored files, so a larger one is only checked for being there.
@@ -60,6 +61,19 @@ impl FileContent {
     pub fn has_lines(&self, lines: Option<&RangeInclusive<usize>>) -> bool {
         matches!(self, Self::Text(_)) && self.has(lines)
     }
+}
+
+/// Returns the text of a file in the project, unless it is too large, or no regular file.
+pub fn text_of(root: &Path, path: &str) -> Option<String> {
+    let abs_path = RepoPath::resolve(root, Path::new(path), LinkPolicy::Follow)
+        .ok()?
+        .abs_path(root);
+    let metadata = abs_path.metadata().ok()?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return None;
+    }
+    let bytes = read_bounded(&abs_path, metadata.len()).ok()?;
+    Some(decode(&bytes).text.replace("\r\n", "\n"))
 }
 
 /// Reads at most [`MAX_BYTES`], even if the file has grown since it was measured.

@@ -8,3 +8,4 @@ mod line_hashes;
 
 pub use attach::{anchored, inherited, user_memory_takes_no_files, verified};
 pub use checker::{AnchorChecker, StaleAnchor, Staleness};
+pub use content::text_of;

@@ -23,6 +23,8 @@ pub struct Filter {
     pub topic: Option<String>,
     pub ids: Option<Vec<Id>>,
     pub except_ids: Vec<Id>,
+    /// Only entries that some tool call would bring, or only the others.
+    pub has_triggers: Option<bool>,
     /// Only entries that were recorded towards one of these goals.
     pub goals: Option<Vec<Id>>,
     /// Only entries about one of these hypotheses.

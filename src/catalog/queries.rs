@@ -1,6 +1,8 @@
 //! The questions that the catalog answers.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,9 +14,10 @@ use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
 use crate::anchors::AnchorChecker;
 use crate::format::Document;
-use crate::index::{Area, BrokenFile, Index, IndexShard};
+use crate::index::{Area, BrokenFile, Index, IndexShard, Recency};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope};
 use crate::search::{self, Address, Admission, Shard};
+use crate::triggers::{Cues, KINDS_WITH_TRIGGERS};
 use crate::workspace::Call;
 
 /// What one call reads. Each answer is of the files as they are then, and sees the call's own
@@ -23,6 +26,7 @@ pub struct Catalog<'a> {
     call: &'a Call,
     stand_ins: Option<StandIns>,
     checker: Rc<AnchorChecker>,
+    recency: Cell<Recency>,
 }
 
 struct StandIns {
@@ -55,7 +59,21 @@ impl<'a> Catalog<'a> {
             call,
             stand_ins: None,
             checker: Rc::new(AnchorChecker::new(call.root())),
+            recency: Cell::new(Recency::Since(call.started())),
         }
+    }
+
+    /// For a hook at a tool call, which cannot sweep a large folder each time. What
+    /// [`Self::triggered`] and [`Self::relevant`] return is as it is on disk, but they may miss
+    /// an entry that was edited in place in the last half minute.
+    pub fn in_a_hurry(call: &'a Call) -> Self {
+        let catalog = Self::of(call);
+        catalog.recency.set(Recency::AboutSince(call.started()));
+        catalog
+    }
+
+    pub fn root(&self) -> &Path {
+        self.call.root()
     }
 
     /// Adds earlier versions of the project's broken files, as if they were on disk.
@@ -160,7 +178,7 @@ impl<'a> Catalog<'a> {
     /// Returns the entries whose words bear on the work, the best first. Unlike a search, it
     /// returns nothing when nothing is close.
     pub fn relevant(&self, work: Work, filter: &Filter) -> Result<Vec<EntryView>> {
-        self.ask(&filter.kinds, |snapshot| {
+        self.ask_for_current(&filter.kinds, |snapshot| {
             let shards = snapshot.searched_shards()?;
             let in_play = Filter {
                 paths: work.paths.into(),
@@ -175,6 +193,18 @@ impl<'a> Catalog<'a> {
             let rated = search::rate(&as_shards(&shards), work.words, &groups)?;
             snapshot.views(above_floor(rated, work))
         })
+    }
+
+    /// Returns the live entries that have a trigger which fires at `cues`, in no order.
+    pub fn triggered(&self, cues: &Cues) -> Result<Vec<EntryView>> {
+        if cues.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut views = self.ask_for_current(&KINDS_WITH_TRIGGERS, |snapshot| {
+            snapshot.views(snapshot.gather(|reader| reader.triggered(cues))?)
+        })?;
+        views.retain(|view| view.is_live);
+        Ok(views)
     }
 
     /// Returns the live memories that another one disputes, in file order.
@@ -216,6 +246,25 @@ impl<'a> Catalog<'a> {
         Ok(())
     }
 
+    /// Asks again, and then in no hurry, if the file of an entry in the answer has changed.
+    fn ask_for_current(
+        &self,
+        kinds: &[Kind],
+        question: impl Fn(&CatalogSnapshot) -> Result<Vec<EntryView>>,
+    ) -> Result<Vec<EntryView>> {
+        if let Recency::AboutSince(instant) = self.recency.get() {
+            let current = self.ask(kinds, |snapshot| {
+                let views = question(snapshot)?;
+                Ok((!snapshot.has_outdated(&views)?).then_some(views))
+            })?;
+            if let Some(views) = current {
+                return Ok(views);
+            }
+            self.recency.set(Recency::Since(instant));
+        }
+        self.ask(kinds, question)
+    }
+
     /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
     /// it is then asked again of a rebuilt cache, and at last of an index in memory.
     fn ask<T>(
@@ -234,19 +283,19 @@ impl<'a> Catalog<'a> {
     }
 
     fn snapshot(&self, kinds: &[Kind]) -> Result<CatalogSnapshot<'_>> {
-        let started = self.call.started();
+        let recency = self.recency.get();
         let mut readers = Vec::new();
         for index in self.call.stores().indexes() {
             let areas = Area::holding(kinds, index.store().scope());
             if !areas.is_empty() {
-                readers.push(index.read(&areas, started)?);
+                readers.push(index.read(&areas, recency)?);
             }
         }
         let stand_ins = match &self.stand_ins {
             Some(stand_ins) => Some(
                 stand_ins
                     .index
-                    .read(&Area::holding(kinds, Scope::Project), started)?,
+                    .read(&Area::holding(kinds, Scope::Project), recency)?,
             ),
             None => None,
         };

@@ -57,7 +57,7 @@ impl Floor {
     }
 }
 
-struct Candidate {
+struct Ranked {
     entry: Arc<Entry>,
     /// Its strength as a share of the floor that it must pass.
     margin: f32,
@@ -84,7 +84,7 @@ pub fn above_floor(mut rated: Vec<Rated>, work: Work) -> Vec<Arc<Entry>> {
         if work.floor.is_met_by_coverage(one.coverage) {
             margin = margin.max(1.0);
         }
-        candidates.push(Candidate {
+        candidates.push(Ranked {
             entry: one.entry,
             margin,
             rank,

@@ -97,6 +97,10 @@ impl<'a> Selection<'a> {
         }
         let is_admitted = (self.filter.include_scaffolding || !stats.has(DocStats::SCAFFOLDING))
             && (self.filter.include_inactive || !stats.has(DocStats::RETIRED))
+            && self
+                .filter
+                .has_triggers
+                .is_none_or(|wanted| wanted == stats.has(DocStats::HAS_TRIGGERS))
             && shard
                 .allowed
                 .as_ref()

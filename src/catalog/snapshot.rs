@@ -55,6 +55,18 @@ impl CatalogSnapshot<'_> {
         self.gather(|reader| reader.salvaged_replaces())
     }
 
+    /// Returns whether the file of one of these has changed since it was indexed.
+    pub fn has_outdated(&self, views: &[EntryView]) -> Result<bool> {
+        for reader in &self.readers {
+            for view in views {
+                if reader.is_outdated(view)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     pub fn is_replaced(&self, memory: &Entry) -> Result<bool> {
         let successors = self.with_attribute(&Attribute::replaces(memory.id))?;
         Ok(successors.iter().any(|successor| successor.id != memory.id)

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use super::globals::Globals;
 use super::{input, output};
-use crate::model::Result;
-use crate::setup::init::{self, Client, Options, SetupChange};
+use crate::model::{Client, Result};
+use crate::setup::init::{self, Options, SetupChange};
 
 #[derive(clap::Args)]
 pub struct InitArgs {

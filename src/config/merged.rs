@@ -23,6 +23,8 @@ pub struct Config {
     pub working_memory_days: f64,
     pub working_memory: Sharing,
     pub briefing_chars: usize,
+    /// Whether the hook asks an agent to save a lesson.
+    pub nudges: bool,
     pub modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
     /// `None` leaves the work to the host.
@@ -51,6 +53,7 @@ impl Config {
             working_memory_days: working_memory_days.unwrap_or(DEFAULT_WORKING_MEMORY_DAYS),
             working_memory: working_memory.unwrap_or(Sharing::Shared),
             briefing_chars: briefing_chars.unwrap_or(DEFAULT_BRIEFING_CHARS),
+            nudges: project.nudges.or(user.nudges).unwrap_or(true),
             modes,
             allowed_secrets: [user.allowed_secrets, project.allowed_secrets].concat(),
             agent: user.worker.and_then(WorkerSetting::into_agent),

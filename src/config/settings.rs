@@ -13,11 +13,12 @@ const FORMAT: u64 = 1;
 
 /// Allowed for the sake of editors, but no setting.
 const SCHEMA_KEY: &str = "$schema";
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 8] = [
     "format",
     "workingMemoryDays",
     "workingMemory",
     "briefingChars",
+    "nudges",
     "modes",
     "allowedSecrets",
     "worker",
@@ -36,6 +37,7 @@ pub struct Settings {
     pub(super) working_memory_days: Option<f64>,
     pub(super) working_memory: Option<Sharing>,
     pub(super) briefing_chars: Option<usize>,
+    pub(super) nudges: Option<bool>,
     pub(super) modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
     pub(super) worker: Option<WorkerSetting>,

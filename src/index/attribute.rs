@@ -1,14 +1,15 @@
 //! The values, other than words, that entries are looked up by.
 
 use std::collections::BTreeSet;
-use std::ops::Bound;
+use std::ops::{Bound, Range};
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::error::IndexResult;
-use crate::model::field::{FILES, GOAL, HYPOTHESIS};
+use crate::model::field::{COMMANDS, ERRORS, FILES, GOAL, HYPOTHESIS};
 use crate::model::{Anchor, Entry, Glob, Id, Kind};
+use crate::triggers::{CommandTrigger, Cues, ErrorTrigger};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
@@ -93,6 +94,16 @@ impl Attribute {
                 all.push(Self::under_head("glob", glob.folder(), glob.as_str()));
             }
         }
+        for text in entry.get(COMMANDS).unwrap_or_default() {
+            if let Ok(trigger) = CommandTrigger::parse(&text) {
+                all.push(Self::under_head("command", &trigger.program, &text));
+            }
+        }
+        for text in entry.get(ERRORS).unwrap_or_default() {
+            if let Ok(trigger) = ErrorTrigger::parse(&text) {
+                all.push(Self::under_head("error", trigger.head(), &text));
+            }
+        }
         if let Some(goal) = entry.get(GOAL) {
             all.push(Self::goal(goal));
         }
@@ -137,6 +148,61 @@ pub(super) fn keys_with(db: &Connection, attribute: &Attribute) -> IndexResult<V
         db.prepare_cached("SELECT entry FROM attribute WHERE name = ? AND value = ?")?;
     let keys = select.query_map(params![attribute.name, attribute.value], |row| row.get(0))?;
     Ok(keys.collect::<Result<_, _>>()?)
+}
+
+/// Returns the last `limit` of the keys in `range` that have an attribute.
+pub(super) fn last_keys_with(
+    db: &Connection,
+    attribute: &Attribute,
+    range: Range<i64>,
+    limit: u32,
+) -> IndexResult<Vec<i64>> {
+    let mut select = db.prepare_cached(
+        "SELECT entry FROM attribute WHERE name = ? AND value = ? AND entry >= ? AND entry < ?
+         ORDER BY entry DESC LIMIT ?",
+    )?;
+    let values = params![
+        attribute.name,
+        attribute.value,
+        range.start,
+        range.end,
+        limit
+    ];
+    Ok(select
+        .query_map(values, |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
+}
+
+/// Returns the triggers that fire at `cues`.
+pub(super) fn triggers_matching(db: &Connection, cues: &Cues) -> IndexResult<Vec<Attribute>> {
+    let mut fired = Vec::new();
+    let paths = cues.paths();
+    if !paths.is_empty() {
+        let at_or_above: BTreeSet<&Path> = paths
+            .iter()
+            .flat_map(|path| Path::new(path).ancestors())
+            .collect();
+        fired.extend(at_or_above.into_iter().map(Attribute::anchored_at));
+        fired.extend(globs_matching(db, &paths)?);
+    }
+    let programs = cues
+        .commands
+        .iter()
+        .map(|command| command.program.as_str())
+        .collect();
+    for command in under_heads(db, "command", &programs)? {
+        if cues.match_command(command.pattern()).is_some() {
+            fired.push(command);
+        }
+    }
+    if let Some(output) = &cues.output {
+        for error in under_heads(db, "error", &output.heads())? {
+            if cues.match_error(error.pattern()).is_some() {
+                fired.push(error);
+            }
+        }
+    }
+    Ok(fired)
 }
 
 /// Returns the globs in the index that match one of `paths`.

@@ -21,6 +21,23 @@ const MAX_WATCHED_SWEEP_LIFE: Duration = Duration::from_secs(30);
 /// Past this many named paths, a sweep is as cheap.
 const MAX_NAMED_PATHS: usize = 20_000;
 
+/// How up to date a read must be.
+#[derive(Clone, Copy)]
+pub enum Recency {
+    /// It sees every change that was made before this.
+    Since(Instant),
+    /// The same, but in a large folder it may miss an edit in place of the last half minute.
+    AboutSince(Instant),
+}
+
+impl Recency {
+    pub fn instant(self) -> Instant {
+        match self {
+            Self::Since(instant) | Self::AboutSince(instant) => instant,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Freshness {
     is_watching: bool,

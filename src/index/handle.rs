@@ -9,10 +9,12 @@ use super::cache_folder::IndexFolder;
 use super::database::Database;
 use super::error::{IndexError, IndexResult};
 use super::files::{self, Stamp};
-use super::freshness::Due;
+use super::freshness::{Due, Recency};
 use super::memo::Memo;
 use super::reader::{IndexState, Reader};
+use super::recent_sweep::{ListedFolders, RecentSweep};
 use super::refresh::{self, IndexProgress};
+use super::shard::ShardHeader;
 use super::writer::ShardWriter;
 use crate::format::Document;
 use crate::model::{Code, Diagnostic, Error, Result, locked};
@@ -81,13 +83,13 @@ impl Index {
         Memo::new(self.folder.clone(), name, key)
     }
 
-    /// Brings `areas` up to date and opens them for reading. The reader sees every change that was
-    /// made before `call_started`, and every write of this program's that was acknowledged since.
-    pub fn read(&self, areas: &[Area], call_started: Instant) -> Result<Reader<'_>> {
+    /// Brings `areas` up to date and opens them for reading. The reader sees the changes that
+    /// `recency` asks for, and every write of this program's that was acknowledged since.
+    pub fn read(&self, areas: &[Area], recency: Recency) -> Result<Reader<'_>> {
         let mut state = self.lock_state();
         let mut has_rebuilt = false;
         loop {
-            match self.begin_read(&mut state, areas, call_started, None) {
+            match self.begin_read(&mut state, areas, recency, None) {
                 Ok(Readable { areas, unreadable }) => {
                     return Ok(Reader::new(state, &self.store, areas, unreadable));
                 }
@@ -109,7 +111,12 @@ impl Index {
         let areas = Area::holding(&[], self.store.scope());
         let mut state = self.lock_state();
         let build = |state: &mut IndexState| {
-            self.begin_read(state, &areas, Instant::now(), Some(progress))?;
+            self.begin_read(
+                state,
+                &areas,
+                Recency::Since(Instant::now()),
+                Some(progress),
+            )?;
             let Some(database) = &mut state.database else {
                 return Ok(());
             };
@@ -188,7 +195,7 @@ impl Index {
         &self,
         state: &mut IndexState,
         areas: &[Area],
-        call_started: Instant,
+        recency: Recency,
         progress: Option<&dyn IndexProgress>,
     ) -> IndexResult<Readable> {
         let mut readable = Readable {
@@ -200,7 +207,7 @@ impl Index {
             // This comes first, so that nothing can change unseen between it and a sweep.
             state.freshness.take_in(self.store.take_changes());
             for &area in areas {
-                match self.refresh(state, area, call_started, progress)? {
+                match self.refresh(state, area, recency, progress)? {
                     AreaState::Fresh => readable.areas.push(area),
                     AreaState::Empty => {}
                     AreaState::Unreadable(problem) => readable.unreadable.push(problem),
@@ -228,10 +235,10 @@ impl Index {
         &self,
         state: &mut IndexState,
         area: Area,
-        call_started: Instant,
+        recency: Recency,
         progress: Option<&dyn IndexProgress>,
     ) -> IndexResult<AreaState> {
-        if let Due::Paths(paths) = state.freshness.take_due(area, call_started)
+        if let Due::Paths(paths) = state.freshness.take_due(area, recency.instant())
             && let Some(database) = &mut state.database
             && let Some(stale) = refresh::stale_among(&database.connection, &self.store, paths)?
         {
@@ -239,6 +246,16 @@ impl Index {
             return Ok(AreaState::Fresh);
         }
         state.freshness.forget(area);
+        let may_lag = matches!(recency, Recency::AboutSince(_))
+            && area.is_folder()
+            && !self.is_in_memory(state);
+        let sweep_memo = self.memo(area.path(), "sweep");
+        if may_lag && let Some(sweep) = sweep_memo.get::<RecentSweep>() {
+            let epoch = ShardHeader::read(&self.database(state)?.connection, area)?.epoch;
+            if sweep.still_counts(&self.store, epoch) {
+                return Ok(AreaState::Fresh);
+            }
+        }
         let started = Instant::now();
         let listing = match refresh::list(&self.store, area) {
             Ok(listing) => listing,
@@ -249,10 +266,17 @@ impl Index {
         if state.database.is_none() && listing.is_empty() {
             return Ok(AreaState::Empty);
         }
+        let folders = may_lag
+            .then(|| ListedFolders::of(&self.store, &listing, started))
+            .flatten();
         let database = self.database(state)?;
         let stale = refresh::stale_in_listing(&database.connection, area, &listing)?;
         drop(listing);
         refresh::update(database, &self.store, area, stale, progress)?;
+        if let Some(folders) = folders {
+            let epoch = ShardHeader::read(&database.connection, area)?.epoch;
+            sweep_memo.set(&folders.indexed_in(epoch));
+        }
         state.freshness.record_sweep(area, started, listing_time);
         Ok(AreaState::Fresh)
     }

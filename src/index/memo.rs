@@ -30,17 +30,21 @@ impl Memo {
         &self,
         work_out: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
-        if let Some(answer) = self.read() {
+        if let Some(answer) = self.get() {
             return Some(answer);
         }
         let answer = work_out()?;
-        if let Err(cause) = self.write(&answer) {
-            tracing::debug!("{} could not be cached: {cause}", self.name);
-        }
+        self.set(&answer);
         Some(answer)
     }
 
-    fn read<T: DeserializeOwned>(&self) -> Option<T> {
+    pub(super) fn set(&self, answer: &impl Serialize) {
+        if let Err(cause) = self.write(answer) {
+            tracing::debug!("{} could not be cached: {cause}", self.name);
+        }
+    }
+
+    pub(super) fn get<T: DeserializeOwned>(&self) -> Option<T> {
         let bytes = fs::read(self.folder.as_ref()?.file(self.name)).ok()?;
         let (checksum, json) = bytes.split_first_chunk()?;
         if *checksum != self.checksum(json) {

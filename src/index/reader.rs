@@ -1,6 +1,7 @@
 //! An open index, and reading it at one moment.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::sync::{Arc, MutexGuard};
 use std::time::Instant;
 
@@ -9,11 +10,15 @@ use super::attribute::{self, Attribute};
 use super::database::Database;
 use super::entries;
 use super::error::IndexResult;
-use super::files::{self, BrokenFile};
+use super::files::{self, BrokenFile, Stamp};
 use super::freshness::Freshness;
 use super::shard::{IndexShard, ShardArrays, get_or_read};
 use crate::model::{Diagnostic, Entry, Id, Result};
-use crate::store::Store;
+use crate::store::{FileStat, Store};
+use crate::triggers::Cues;
+
+/// Of the entries that share one trigger, only so many are read. They are the last indexed.
+const MAX_PER_TRIGGER: u32 = 200;
 
 /// All that a process keeps of an index between reads. It is dropped together with the database.
 #[derive(Default)]
@@ -79,6 +84,43 @@ impl<'a> Reader<'a> {
 
     pub fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
         self.entries(|db| attribute::keys_with(db, attribute))
+    }
+
+    /// Returns the entries that have a trigger which fires at `cues`.
+    pub fn triggered(&self, cues: &Cues) -> Result<Vec<Arc<Entry>>> {
+        self.entries(|db| {
+            let mut keys = BTreeSet::new();
+            for trigger in attribute::triggers_matching(db, cues)? {
+                for area in &self.areas {
+                    keys.extend(attribute::last_keys_with(
+                        db,
+                        &trigger,
+                        area.keys_from(0),
+                        MAX_PER_TRIGGER,
+                    )?);
+                }
+            }
+            Ok(keys.into_iter().collect())
+        })
+    }
+
+    /// Returns whether the entry is from a file of this store that has changed since it was indexed.
+    pub fn is_outdated(&self, entry: &Entry) -> Result<bool> {
+        let file = &entry.location.file;
+        let Some(database) = self
+            .state
+            .database
+            .as_ref()
+            .filter(|_| file.scope == self.store.scope())
+        else {
+            return Ok(false);
+        };
+        let stat = self
+            .store
+            .metadata(&file.path)
+            .map(|metadata| FileStat::of(&metadata));
+        let row = files::at(&database.connection, &file.path)?;
+        Ok(!row.is_some_and(|row| row.stamp.vouches_for(Stamp::of(&file.path, stat.as_ref()))))
     }
 
     /// Returns the memories that replace another, or that share their topic with another.

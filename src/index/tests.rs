@@ -3,6 +3,7 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
+use super::Recency;
 use super::area::Area;
 use super::handle::Index;
 use crate::search::Shard;
@@ -32,7 +33,10 @@ impl ScratchIndex {
     }
 
     fn with_shard<T>(&self, area: Area, read: impl FnOnce(&dyn Shard) -> T) -> T {
-        let reader = self.index.read(&[area], Instant::now()).unwrap();
+        let reader = self
+            .index
+            .read(&[area], Recency::Since(Instant::now()))
+            .unwrap();
         read(&reader.shards().unwrap()[0])
     }
 
@@ -148,7 +152,10 @@ fn an_entry_reads_back_as_it_was_parsed_however_odd_its_fields() {
                 continue;
             };
             let parsed = &document.entries()[0];
-            let reader = scratch.index.read(&Area::ALL, Instant::now()).unwrap();
+            let reader = scratch
+                .index
+                .read(&Area::ALL, Recency::Since(Instant::now()))
+                .unwrap();
             let indexed = &reader.with_id(parsed.id).unwrap()[0];
             assert!(indexed.same_content(parsed), "{path} at depth {depth}");
             assert_eq!(indexed.location.range, parsed.location.range);

@@ -14,6 +14,7 @@ use super::shard::ShardHeader;
 use crate::model::Entry;
 use crate::search::{DocStats, ends_in_question};
 use crate::store::LoadedFile;
+use crate::triggers::has_triggers;
 
 /// Journal entries further apart than this are not about the same work.
 const RUN_GAP_SECONDS: i64 = 30 * 60;
@@ -170,6 +171,7 @@ impl<'a> ShardWriter<'a> {
         };
         let stats = stats
             .with(DocStats::DATED, entry.time.is_some())
+            .with(DocStats::HAS_TRIGGERS, has_triggers(entry))
             .with(DocStats::RETIRED, entry.is_retired());
         self.new_segment.add_slot(stats, parsed.sort_time);
         if self.new_segment.is_full() {

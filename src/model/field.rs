@@ -13,8 +13,11 @@ word_enum!(Stance { Supports = "supports", Contradicts = "contradicts" });
 word_enum!(Urgency { High = "high", Normal = "normal" });
 
 pub const CATEGORY: Field<String> = Field::new("category");
+pub const COMMANDS: Field<Vec<String>> = Field::new("commands").read_with(items_of);
 pub const CONFIDENCE: Field<Fraction> = Field::new("confidence");
 pub const CONTEXT: Field<String> = Field::new("context");
+/// A single text is one error, as a message often has commas.
+pub const ERRORS: Field<Vec<String>> = Field::new("errors");
 pub const FILES: Field<Vec<String>> = Field::new("files").read_with(items_of).or_under(&[
     OtherKey {
         name: "paths",
@@ -79,6 +82,15 @@ pub(super) struct OtherKey<T> {
     pub name: &'static str,
     pub read: fn(&Value) -> Option<T>,
 }
+
+// Deriving these would ask the same of `T`.
+impl<T> Clone for Field<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Field<T> {}
 
 /// A key with its type erased, for the table of kinds and the codecs.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! The thirteen kinds of entry: where each is stored, and which fields it has.
 
 use super::field::{
-    CATEGORY, CONFIDENCE, CONTEXT, FILES, FieldSpec, GOAL, HASHES, HYPOTHESIS, LEARNINGS, METADATA,
-    PARAMETERS, PLAN, PREDICTION, PRIORITY, REASON, REASONING, REPLACES, SCAFFOLDING, SCORE,
-    SETTING, SOURCE, STANCE, STATUS, TAGS, TASK, TITLE, TOPIC, URGENCY, WORKER,
+    CATEGORY, COMMANDS, CONFIDENCE, CONTEXT, ERRORS, FILES, FieldSpec, GOAL, HASHES, HYPOTHESIS,
+    LEARNINGS, METADATA, PARAMETERS, PLAN, PREDICTION, PRIORITY, REASON, REASONING, REPLACES,
+    SCAFFOLDING, SCORE, SETTING, SOURCE, STANCE, STATUS, TAGS, TASK, TITLE, TOPIC, URGENCY, WORKER,
 };
 use super::word_enum;
 
@@ -98,12 +98,16 @@ impl Kind {
     /// Returns the fields that mean something on this kind.
     pub const fn field_specs(self) -> &'static [FieldSpec] {
         match self {
-            Self::Memory => specs![STATUS, TOPIC, TAGS, FILES, HASHES, REPLACES, REASON, SOURCE],
+            Self::Memory => specs![
+                STATUS, TOPIC, TAGS, FILES, HASHES, COMMANDS, ERRORS, REPLACES, REASON, SOURCE
+            ],
             Self::Goal => specs![STATUS, PRIORITY, TAGS, FILES, HASHES, SOURCE],
             Self::Task => specs![STATUS, TASK, WORKER, SETTING, TAGS, FILES, HASHES, PLAN],
             Self::Priority | Self::Working | Self::Manual => specs![TITLE],
-            Self::Note => specs![CATEGORY, TAGS, FILES, HASHES, SOURCE],
-            Self::Directive => specs![URGENCY, CONTEXT, TAGS, FILES, HASHES, SOURCE],
+            Self::Note => specs![CATEGORY, TAGS, FILES, HASHES, COMMANDS, ERRORS, SOURCE],
+            Self::Directive => specs![
+                URGENCY, CONTEXT, TAGS, FILES, HASHES, COMMANDS, ERRORS, SOURCE
+            ],
             Self::Observation => journal_specs![HYPOTHESIS, STANCE],
             Self::Thought => journal_specs![REASONING],
             Self::Command => journal_specs![PARAMETERS],

@@ -1,6 +1,7 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
 mod anchor;
+mod client;
 mod control;
 mod date_syntax;
 mod entry;
@@ -25,6 +26,7 @@ mod word;
 mod zone;
 
 pub use anchor::Anchor;
+pub use client::Client;
 pub use control::{CallControl, NoControl};
 pub use date_syntax::{MONTHS, has_unread_clock};
 pub use entry::{Entry, FileRef, Location, Scope, topic_key};
@@ -36,7 +38,7 @@ pub use hidden::replace_hidden;
 pub use id::{Id, digest};
 pub use kind::{Kind, Storage};
 pub use parsed_date::{ParsedDate, id_time_of_heading, id_time_of_value, leading_date};
-pub use repo_path::{LinkPolicy, RepoPath, RepoPathError};
+pub use repo_path::{LinkPolicy, RepoPath, RepoPathError, collapse_parent_dirs};
 pub use status::Status;
 pub use sync::locked;
 pub use text::{clean_text, cut_short, excerpt, on_one_line, without_hidden};

@@ -155,7 +155,7 @@ fn follow_links_inside(root: &Path, abs_path: &Path) -> Resolved {
 }
 
 /// Removes each `..` along with the name before it, without asking the file system.
-fn collapse_parent_dirs(path: &Path) -> PathBuf {
+pub fn collapse_parent_dirs(path: &Path) -> PathBuf {
     let mut collapsed = PathBuf::new();
     for component in path.components() {
         if component == Component::ParentDir {

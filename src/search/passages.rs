@@ -8,10 +8,11 @@ use super::terms::is_stop_word;
 use super::words::{WordRole, each_word};
 use crate::model::Entry;
 use crate::model::field::{
-    CATEGORY, CONTEXT, FILES, LEARNINGS, PARAMETERS, PREDICTION, REASONING, TAGS, TOPIC,
+    CATEGORY, COMMANDS, CONTEXT, ERRORS, FILES, LEARNINGS, PARAMETERS, PREDICTION, REASONING, TAGS,
+    TOPIC,
 };
 
-const SEARCHED_FIELDS: [&str; 7] = [
+const SEARCHED_FIELDS: [&str; 9] = [
     TOPIC.key,
     CATEGORY.key,
     CONTEXT.key,
@@ -19,6 +20,8 @@ const SEARCHED_FIELDS: [&str; 7] = [
     PREDICTION.key,
     LEARNINGS.key,
     PARAMETERS.key,
+    COMMANDS.key,
+    ERRORS.key,
 ];
 const MAX_HEADING_CHARS: usize = 200;
 /// How many times a word counts in a heading of the usual length.

@@ -57,11 +57,11 @@ impl Totals {
 }
 
 /// All that ranking and filtering read of every entry, in four bytes, since each cold search
-/// loads them all. From the lowest bit: the length, the kind, and five flags.
+/// loads them all. From the lowest bit: the length, the kind, and six flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DocStats(pub u32);
 
-const LENGTH_BITS: u32 = 23;
+const LENGTH_BITS: u32 = 22;
 const LENGTH_MASK: u32 = (1 << LENGTH_BITS) - 1;
 /// The kind is counted from 1, which leaves 0 for a dead slot.
 const KIND_MASK: u32 = 0b1111 << LENGTH_BITS;
@@ -69,6 +69,8 @@ const _: () = assert!(Kind::ALL.len() < 16);
 
 impl DocStats {
     pub const DEAD: Self = Self(0);
+    /// Some tool call would bring it.
+    pub const HAS_TRIGGERS: u32 = 1 << 26;
     /// It has a time of its own.
     pub const DATED: u32 = 1 << 27;
     /// It was written from a template, and is not searched.

@@ -21,7 +21,9 @@ mod write;
 pub use changes::{ChangeReport, Changed, Listener, WatchEvent, Watching};
 pub use facade::Store;
 pub use fs::platform::sync_file;
-pub use fs::{FileStat, StatEntry, cache_folder, canonical, open_options, path_from};
+pub use fs::{
+    FileStat, StatEntry, cache_folder, canonical, create_private_dir, open_options, path_from,
+};
 pub use history::{HistoryEvent, HistoryReader, Record, RecordBody, RecordPlace};
 pub use layout::{
     FOLDER, GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY,

@@ -13,4 +13,5 @@ mod stores;
 
 pub use call::Call;
 pub use discover::{find_root, find_root_within, user_folder};
+pub use project::Workspace;
 pub use registry::Workspaces;

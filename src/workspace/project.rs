@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::clone::ProjectClone;
 use super::stores::Stores;
-use crate::index::{Index, remove_orphans};
-use crate::model::{Id, Result, locked};
+use crate::index::{Area, Index, remove_orphans};
+use crate::model::{Id, Kind, Result, Scope, locked};
 use crate::search::Reranker;
 use crate::store::{FOLDER, PROJECTS, Store, Watching, canonical};
 
@@ -93,11 +93,15 @@ impl Workspace {
         Some(self.private.as_ref()?.store().dir())
     }
 
-    /// Returns whether the project has a store, even one that git left out, or a private folder.
+    /// Returns whether the project has a store, even one that git left out, or private entries.
     pub fn has_memory(&self) -> bool {
+        let has_entries = |folder: PathBuf| {
+            let areas = Area::holding(Kind::ALL, Scope::Private);
+            areas.iter().any(|area| folder.join(area.path()).exists())
+        };
         self.store().exists()
             || self.store().left_out_problem().is_some()
-            || self.private_folder().is_some_and(|folder| folder.exists())
+            || self.private_folder().is_some_and(has_entries)
     }
 
     /// Returns the project's index and store in each other checkout of the clone. It opens none.

@@ -1,19 +1,10 @@
-//! The MCP clients that `init` can set up, and the files that each one reads.
+//! The files that each client reads.
 
-use crate::model::word_enum;
-
-word_enum!(Client {
-    Claude = "claude",
-    Codex = "codex",
-    Gemini = "gemini",
-    Cursor = "cursor",
-    VsCode = "vscode",
-    OpenCode = "opencode",
-});
+use crate::model::Client;
 
 impl Client {
     /// Returns the files in which it looks for servers. If none exists, the first is created.
-    pub(super) fn config_paths(self) -> &'static [&'static str] {
+    pub(crate) fn config_paths(self) -> &'static [&'static str] {
         match self {
             Self::Claude => &[".mcp.json"],
             Self::Codex => &[".codex/config.toml"],
@@ -25,7 +16,7 @@ impl Client {
     }
 
     /// Returns the file in which it looks for hooks, if it can run ours.
-    pub(super) fn hooks_path(self) -> Option<&'static str> {
+    pub(crate) fn hooks_path(self) -> Option<&'static str> {
         match self {
             Self::Claude => Some(".claude/settings.json"),
             Self::Codex => Some(".codex/hooks.json"),

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::client::Client;
 use super::placeholder;
 use super::project_file::ProjectFile;
 use super::report::{InitReport, SetupChange};
 use crate::format::Source;
+use crate::model::Client;
 use crate::model::Result;
 use crate::store::Txn;
 use crate::workspace::Call;

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::client::Client;
 use super::client_config::{get_or_insert, is_our_program, wrong_type};
 use super::context::InitContext;
 use super::project_file::ProjectFile;
 use super::report::SetupChange;
 use crate::format::{Source, json};
+use crate::model::Client;
 use crate::model::{Diagnostic, Result};
 
 /// The line is committed, so it must be silent for a teammate who lacks the program.

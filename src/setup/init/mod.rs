@@ -17,7 +17,6 @@ mod store_files;
 mod team;
 
 use crate::workspace::Call;
-pub use client::Client;
 use context::InitContext;
 pub use context::Options;
 pub use report::{InitReport, SetupChange};

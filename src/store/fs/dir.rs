@@ -223,7 +223,7 @@ fn create_dirs(dir: &Path) -> io::Result<()> {
 }
 
 /// Does the same for a folder that only the user may enter, as the project's own may be.
-fn create_private_dir(dir: &Path) -> io::Result<()> {
+pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

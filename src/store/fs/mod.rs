@@ -12,7 +12,7 @@ mod user_paths;
 mod vanish;
 mod walk;
 
-pub use dir::StoreDir;
+pub use dir::{StoreDir, create_private_dir};
 pub use listing::{MIN_PARALLEL_FILES, StatEntry, sorted_paths, stat_folder, stat_path};
 pub use lock::{Lock, WriteLock};
 pub use platform::open_options;

@@ -7,13 +7,13 @@ use std::env;
 use serde_json::{Value, json};
 use toml_edit::Item;
 
-use super::client::Client;
 use super::client_config::{PROGRAM, get_or_insert, is_our_program, wrong_type, wrong_type_at};
 use super::context::InitContext;
 use super::project_file::{ProjectFile, gap_after, parse_toml};
 use super::report::SetupChange;
 use crate::format::source::Splice;
 use crate::format::{Source, json};
+use crate::model::Client;
 use crate::model::{Diagnostic, Result};
 
 const EXPECTED_SERVERS: &str = "servers by name";

@@ -1,6 +1,6 @@
 use super::with_server;
 use crate::format::Source;
-use crate::setup::init::client::Client;
+use crate::model::Client;
 
 /// Returns `config` with the server added. Also checks that a second registration finds the first.
 fn registered(client: Client, config: &str) -> String {
