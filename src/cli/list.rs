@@ -9,7 +9,6 @@ use super::filters::FilterArgs;
 use super::globals::Globals;
 use super::{output, row};
 use crate::catalog::{Catalog, Filter, Listing};
-use crate::model::field::{FILES, TAGS};
 use crate::model::{Result, Scope, topic_key};
 use crate::tools::{ListedEntry, ToolOutcome};
 use crate::workspace::Call;
@@ -69,15 +68,7 @@ impl ListArgs {
 
     /// Prints the oldest first, so that the newest stand next to the prompt.
     fn print(&self, listing: &Listing) -> Result<ExitCode> {
-        let newest: Vec<ListedEntry> = listing
-            .entries
-            .iter()
-            .map(|view| ListedEntry {
-                tags: view.get(TAGS),
-                files: view.get(FILES),
-                ..ListedEntry::of(view)
-            })
-            .collect();
+        let newest: Vec<ListedEntry> = listing.entries.iter().map(ListedEntry::of).collect();
         if self.json {
             let reply = json!({"success": true, "entries": newest, "total": listing.total()});
             return output::print_json(&reply);

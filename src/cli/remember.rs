@@ -25,6 +25,12 @@ pub struct RememberArgs {
     /// A file that it is about, as path, path:10-24 or a glob; may be repeated
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<String>,
+    /// A command at which it matters, such as "npm install"; may be repeated
+    #[arg(long = "command", value_name = "WORDS")]
+    commands: Vec<String>,
+    /// The text of an error that it explains; may be repeated
+    #[arg(long = "error", value_name = "TEXT", allow_hyphen_values = true)]
+    errors: Vec<String>,
     /// The memories that it replaces
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     replaces: Vec<Id>,
@@ -68,6 +74,8 @@ impl RememberArgs {
             "topic": self.topic,
             "tags": unless_empty(self.tags.clone()),
             "files": unless_empty(input::relative_to_root(globals, &self.files)),
+            "commands": unless_empty(self.commands.clone()),
+            "errors": unless_empty(self.errors.clone()),
             "replaces": self.replaces,
             "scope": self.user.then_some("user"),
         }))

@@ -34,8 +34,27 @@ pub fn long(entry: &ListedEntry) -> String {
     }
     heading.extend(caveats(entry));
     let text = without_hidden(&text_with_subject(entry)).replace('\n', "\n    ");
-    let path_and_line = paint(FAINT, format!("{}:{}", entry.file, entry.line));
-    format!("{}\n    {text}\n    {path_and_line}", heading.join("  "))
+    let mut lines = vec![heading.join("  "), text];
+    lines.extend(triggers(entry));
+    lines.push(paint(FAINT, format!("{}:{}", entry.file, entry.line)));
+    lines.join("\n    ")
+}
+
+/// Returns a line such as `commands: npm install` for each kind of trigger that the entry has.
+fn triggers(entry: &ListedEntry) -> Vec<String> {
+    let lists = [
+        ("files", &entry.files),
+        ("commands", &entry.commands),
+        ("errors", &entry.errors),
+    ];
+    let mut lines = Vec::new();
+    for (key, items) in lists {
+        if let Some(items) = items {
+            let items = excerpt(&items.join(", "), EXCERPT_CHARS);
+            lines.push(paint(FAINT, format!("{key}: {items}")));
+        }
+    }
+    lines
 }
 
 fn text_with_subject(entry: &ListedEntry) -> String {

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
+use super::trigger_fields::TriggerFields;
 use crate::anchors;
 use crate::catalog::{Catalog, Filter, file_order};
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
@@ -18,9 +19,10 @@ pub struct NewMemory {
     pub text: String,
     pub topic: Option<String>,
     pub replaces: Vec<Id>,
-    /// `None` keeps those of the memories that it replaces, and so it does for `files`.
+    /// `None` keeps those of the memories that it replaces, and so it does for the triggers.
     pub tags: Option<Vec<String>>,
     pub files: Option<Vec<String>>,
+    pub triggers: TriggerFields,
     pub scope: Scope,
 }
 
@@ -34,6 +36,7 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
         .with(TOPIC, new.topic.clone())
         .with(TAGS, new.tags.as_deref().map(clean_tags));
     let memory = anchors::anchored(call, memory, new.files.as_deref().unwrap_or_default())?;
+    let memory = new.triggers.set_on(memory)?;
     call.write_to(call.stores().get(new.scope)?, |txn| {
         // Looked up under the lock, so that two processes do not both answer one topic.
         let replaced = to_be_replaced(call, &memory, &new)?;
@@ -102,7 +105,7 @@ fn with_inherited_fields(
     if new.files.is_none() && new.scope != Scope::User {
         memory = anchors::inherited(call, memory, replaced)?;
     }
-    Ok(memory)
+    Ok(new.triggers.inherit(memory, replaced))
 }
 
 /// Returns the live memories in `scope` that have the topic of `memory`.

@@ -11,6 +11,8 @@ pub mod project_memory;
 pub mod purging;
 pub mod revise;
 pub mod state;
+mod trigger_fields;
 
 pub use contents::Contents;
 pub use input::required_text;
+pub use trigger_fields::TriggerFields;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
+use super::trigger_fields::TriggerFields;
 use super::{journal, memories, notepad};
 use crate::anchors;
 use crate::catalog::Catalog;
@@ -28,6 +29,7 @@ pub struct Revision {
     pub topic: Option<String>,
     pub tags: Option<Vec<String>>,
     pub files: Option<Vec<String>>,
+    pub triggers: TriggerFields,
     /// The entry was checked against its files as they are now.
     pub is_verified: bool,
 }
@@ -87,6 +89,7 @@ fn revised(call: &Call, old: &Entry, revision: &Revision) -> Result<Entry> {
     if let Some(tags) = &revision.tags {
         new.fields.set(TAGS, Some(clean_tags(tags)));
     }
+    let new = revision.triggers.set_on(new)?;
     match &revision.files {
         Some(files) => anchors::anchored(call, new, files),
         None if revision.is_verified => anchors::verified(call, new),
@@ -103,8 +106,11 @@ fn check_fields_exist(entry: &Entry, revision: &Revision) -> Result<()> {
         (TAGS.key, revision.tags.is_some()),
         (FILES.key, revision.files.is_some() || revision.is_verified),
     ];
-    for (key, is_given) in fields {
-        if is_given && entry.kind.field_spec(key).is_none() {
+    let given = fields
+        .into_iter()
+        .filter_map(|(key, is_given)| is_given.then_some(key));
+    for key in given.chain(revision.triggers.given_keys()) {
+        if entry.kind.field_spec(key).is_none() {
             return Err(Error::invalid(format!(
                 "{} is of kind {}, which has no {key}.",
                 entry.id, entry.kind

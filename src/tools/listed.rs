@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::anchors::Staleness;
 use crate::catalog::{EntryView, Verdict};
-use crate::model::field::{SOURCE, TOPIC};
+use crate::model::field::{COMMANDS, ERRORS, FILES, SOURCE, TAGS, TOPIC};
 use crate::model::{Id, Kind, Time, excerpt};
 
 const MAX_SUBJECT_CHARS: usize = 400;
@@ -33,6 +33,10 @@ pub struct ListedEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub commands: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Verdict>,
@@ -49,7 +53,7 @@ pub struct ListedEntry {
 }
 
 impl ListedEntry {
-    /// Describes an entry and its present state. Leaves `score`, `tags` and `files` unset.
+    /// Describes an entry and its present state. Leaves `score` unset.
     pub fn of(entry: &EntryView) -> Self {
         let status = match entry.status {
             Some(status) => Some(status.name()),
@@ -69,8 +73,10 @@ impl ListedEntry {
             score: None,
             source: entry.get(SOURCE),
             topic: entry.get(TOPIC),
-            tags: None,
-            files: None,
+            tags: entry.get(TAGS),
+            files: entry.get(FILES),
+            commands: entry.get(COMMANDS),
+            errors: entry.get(ERRORS),
             status: status.map(String::from),
             outcome: entry.verdict,
             stale: entry.staleness(),

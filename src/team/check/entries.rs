@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::entries_by_id::EntriesById;
 use super::files::CheckedFiles;
 use super::finding::{Finding, Lint};
-use super::{disputes, lengths, replacements};
+use super::{disputes, lengths, replacements, triggers};
 use crate::anchors::{AnchorChecker, StaleAnchor, Staleness};
 use crate::catalog::Liveness;
 use crate::model::{Entry, Kind};
@@ -36,6 +36,7 @@ pub fn check(call: &Call, files: &CheckedFiles) -> Vec<Finding> {
     ));
     findings.extend(stale_anchors(call, &entries, &liveness));
     findings.extend(lengths::check(contents, &liveness));
+    findings.extend(triggers::check(contents, &liveness, allowed));
     findings
 }
 

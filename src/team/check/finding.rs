@@ -25,6 +25,7 @@ word_enum!(
         Circle = "circle",
         Replaces = "replaces",
         Stale = "stale",
+        Trigger = "trigger",
         Subagent = "subagent",
     }
 );

@@ -9,6 +9,7 @@ mod finding;
 mod lengths;
 mod replacements;
 mod tracking;
+mod triggers;
 
 pub use finding::{CheckReport, Finding, Lint, Severity};
 use tracking::Tracking;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::catalog::{self, Catalog, EntryView};
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
-use crate::memory::{forgetting, journal, purging};
+use crate::memory::{TriggerFields, forgetting, journal, purging};
 use crate::model::field::{REASON, REPLACES};
 use crate::model::{Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum};
 use crate::tools::context::ToolContext;
@@ -47,8 +47,12 @@ pub struct Remember {
     #[serde(default)]
     replaces: Vec<Id>,
     tags: Option<Vec<String>>,
-    /// Path, path:10-24 or glob; marks it stale when they change
+    /// Path, folder, glob or path:10-24; marks it stale when they change
     files: Option<Vec<String>>,
+    /// Such as "npm install"
+    commands: Option<Vec<String>>,
+    /// A telling part of the error's text
+    errors: Option<Vec<String>>,
     /// user: yours, in every project
     scope: Option<ScopeArgument>,
 }
@@ -58,7 +62,9 @@ impl Tool for Remember {
         "remember",
         TOOLSETS,
         Effect::Adds,
-        "Save one durable fact or decision, with its reason, for later conversations and the team.",
+        "Save one durable fact or decision, with its reason, for later conversations and the team. \
+         Give the files, commands or errors that it is about: it is then shown to any agent that \
+         touches, runs or meets them.",
     );
 
     fn run(self, context: &ToolContext) -> Result<Reply> {
@@ -73,6 +79,10 @@ impl Tool for Remember {
             replaces: self.replaces,
             tags: self.tags,
             files: self.files,
+            triggers: TriggerFields {
+                commands: self.commands,
+                errors: self.errors,
+            },
             scope,
         };
         let memory = memories::remember(call, new_memory)?;
@@ -110,6 +120,8 @@ pub struct UpdateMemory {
     topic: Option<String>,
     tags: Option<Vec<String>>,
     files: Option<Vec<String>>,
+    commands: Option<Vec<String>>,
+    errors: Option<Vec<String>>,
     /// It still holds for its files as they are now
     verified: Option<bool>,
 }
@@ -126,7 +138,8 @@ impl Tool for UpdateMemory {
     fn run(self, context: &ToolContext) -> Result<Reply> {
         if !self.has_changes() {
             return Err(Error::invalid(
-                "Give at least one of: text, status, priority, topic, tags, files, verified.",
+                "Give at least one of: text, status, priority, topic, tags, files, commands, \
+                 errors, verified.",
             ));
         }
         let revision = Revision {
@@ -136,6 +149,10 @@ impl Tool for UpdateMemory {
             topic: self.topic,
             tags: self.tags,
             files: self.files,
+            triggers: TriggerFields {
+                commands: self.commands,
+                errors: self.errors,
+            },
             is_verified: self.verified == Some(true),
         };
         let call = context.call()?;
@@ -152,6 +169,8 @@ impl UpdateMemory {
             || self.topic.is_some()
             || self.tags.is_some()
             || self.files.is_some()
+            || self.commands.is_some()
+            || self.errors.is_some()
             || self.verified.is_some()
     }
 }
