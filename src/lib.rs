@@ -2,6 +2,7 @@
 //!
 //! The interface is the program's: its tools, commands and files. docs/architecture.md maps the code.
 
+mod activity;
 mod agentapi;
 mod anchors;
 mod briefing;
@@ -12,6 +13,7 @@ mod format;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod git;
+mod hook;
 mod index;
 mod mcp;
 mod memory;
@@ -26,6 +28,7 @@ mod store;
 mod team;
 mod tools;
 mod triggers;
+mod unasked;
 mod workspace;
 
 /// Runs the `agi-mcp` command with this process's arguments.

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::Id;
+
 const TITLE: &str = "# Project memory\n";
 /// Essential items leave at least a quarter to the others.
 const ESSENTIAL_QUARTERS: usize = 3;
@@ -15,6 +17,8 @@ pub type KindCounts = BTreeMap<&'static str, usize>;
 pub struct Briefing {
     /// Markdown. It is empty if memory is.
     pub text: String,
+    /// The entries in it.
+    pub shown: Vec<Id>,
     /// The items that found no room.
     pub omitted: KindCounts,
 }
@@ -44,6 +48,8 @@ impl Section {
 }
 
 pub struct BriefingItem {
+    /// `None` for what is no entry.
+    pub id: Option<Id>,
     pub kind: &'static str,
     /// With its line end.
     pub text: String,
@@ -56,6 +62,8 @@ pub enum Need {
     Always,
     Essential,
     Useful,
+    /// A trigger will bring it when it matters, so it gets only the room that is left.
+    Spare,
 }
 
 /// Returns as much of the sections as fits, and a last line that counts the rest.
@@ -133,6 +141,11 @@ fn choose(sections: &[Section], max_chars: usize) -> Briefing {
             quarters: 4,
             max_item_chars: budget,
         },
+        Round {
+            need: Need::Spare,
+            quarters: 4,
+            max_item_chars: budget,
+        },
     ];
     let mut spent = 0;
     for round in rounds {
@@ -161,6 +174,7 @@ fn show_next(queues: &mut [SectionQueue], need: Need, room: usize) -> Option<usi
 
 fn render(queues: &[SectionQueue]) -> Briefing {
     let mut text = String::new();
+    let mut shown = Vec::new();
     let mut omitted = KindCounts::new();
     for queue in queues {
         if queue.used > 0 {
@@ -172,6 +186,7 @@ fn render(queues: &[SectionQueue]) -> Briefing {
         for (item, is_shown) in queue.section.items.iter().zip(&queue.is_shown) {
             if *is_shown {
                 text.push_str(&item.text);
+                shown.extend(item.id);
             } else {
                 *omitted.entry(item.kind).or_default() += 1;
             }
@@ -180,7 +195,11 @@ fn render(queues: &[SectionQueue]) -> Briefing {
             *omitted.entry(kind).or_default() += count;
         }
     }
-    Briefing { text, omitted }
+    Briefing {
+        text,
+        shown,
+        omitted,
+    }
 }
 
 struct SectionQueue<'a> {
@@ -237,6 +256,7 @@ mod tests {
         let mut items = Vec::new();
         for _ in 0..random.usize(..12) {
             items.push(BriefingItem {
+                id: None,
                 kind: ["goal", "note"][random.usize(..2)],
                 text: format!("<{}>\n", "é".repeat(random.usize(..300))),
                 need: [Need::Always, Need::Essential, Need::Useful, Need::Useful]
@@ -259,7 +279,7 @@ mod tests {
                 ["One", "Two", "Three"].map(|heading| random_section(&mut random, heading));
             let count: usize = sections.iter().map(|section| section.items.len()).sum();
             let max_chars = random.usize(..4_000);
-            let Briefing { text, omitted } = fit(&sections, max_chars);
+            let Briefing { text, omitted, .. } = fit(&sections, max_chars);
             assert!(text.chars().count() <= max_chars);
             assert_eq!(text.matches('<').count(), text.matches('>').count());
             assert_eq!(

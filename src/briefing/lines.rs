@@ -7,6 +7,7 @@ use crate::rendering;
 
 pub fn bullet(kind: &'static str, text: &str) -> BriefingItem {
     BriefingItem {
+        id: None,
         kind,
         text: rendering::bullet(text, &[]),
         need: Need::Useful,

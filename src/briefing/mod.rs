@@ -21,3 +21,26 @@ pub fn briefing(call: &Call, request: &BriefingRequest) -> Result<Briefing> {
         request.max_chars,
     ))
 }
+
+/// The budget is in characters, so for text that is not ASCII it is lowered until the bytes fit.
+pub fn briefing_within_bytes(
+    call: &Call,
+    request: BriefingRequest,
+    max_bytes: usize,
+) -> Result<Briefing> {
+    let mut max_chars = request.max_chars.min(max_bytes);
+    let sections = sections::gather(
+        call,
+        &BriefingRequest {
+            max_chars,
+            ..request
+        },
+    )?;
+    loop {
+        let briefing = budget::fit(&sections, max_chars);
+        if briefing.text.len() <= max_bytes {
+            return Ok(briefing);
+        }
+        max_chars = briefing.text.chars().count().min(max_chars) * max_bytes / briefing.text.len();
+    }
+}

@@ -11,7 +11,7 @@ use super::from_git::GitFacts;
 use super::lines::{bullet, section_items};
 use super::remarks::Remarks;
 use super::request::BriefingRequest;
-use crate::catalog::{Catalog, EntryView, Filter, Query, file_order, in_order};
+use crate::catalog::{Catalog, EntryView, Filter, Floor, file_order, in_order};
 use crate::format::{Document, Layout};
 use crate::index::BrokenFile;
 use crate::memory::journal;
@@ -22,16 +22,16 @@ use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Anchor, Id, Kind, Result, Status, Storage, Time, Urgency};
 use crate::rendering::{EntryLine, Length};
 use crate::store::PROJECT_MEMORY;
+use crate::triggers::has_triggers;
+use crate::unasked;
 use crate::workspace::Call;
 
 /// More items than this would not fit the largest budget, so they are only counted.
 const MAX_ITEMS: usize = 600;
-const MAX_HITS: usize = 30;
+
 const EXCERPT_CHARS: usize = 600;
 const RECENT_DAYS: f64 = 7.0;
 const DURABLE_KINDS: [Kind; 3] = [Kind::Memory, Kind::Note, Kind::Manual];
-const KINDS_WITH_OWN_SECTION: [Kind; 4] =
-    [Kind::Priority, Kind::Working, Kind::Directive, Kind::Goal];
 
 pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
     let catalog = Catalog::of(call);
@@ -52,9 +52,16 @@ pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
             recovered_files,
         },
         request,
-        placed: HashSet::new(),
+        relevant: HashSet::new(),
+        placed: request.except.iter().copied().collect(),
         placed_texts: HashSet::new(),
     };
+    let task = request
+        .task
+        .as_deref()
+        .filter(|task| !task.trim().is_empty());
+    let relevant = builder.relevant(task, &request.files)?;
+    builder.relevant = relevant.entries.iter().map(|view| view.id).collect();
     // An entry stands in the first section that wants it.
     let mut sections = vec![
         builder.problems(&broken)?,
@@ -64,13 +71,8 @@ pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
         builder.goals()?,
         builder.in_progress()?,
         builder.project_facts(),
+        builder.news()?,
     ];
-    let task = request
-        .task
-        .as_deref()
-        .filter(|task| !task.trim().is_empty());
-    let relevant = builder.relevant(task, &request.files)?;
-    sections.push(builder.news(&relevant.entries)?);
     sections.push(builder.memories(relevant, task.is_some())?);
     Ok(sections)
 }
@@ -82,6 +84,7 @@ struct SectionBuilder<'a> {
     stand_ins: Vec<Arc<Document>>,
     remarks: Remarks,
     request: &'a BriefingRequest,
+    relevant: HashSet<Id>,
     placed: HashSet<Id>,
     placed_texts: HashSet<String>,
 }
@@ -163,11 +166,17 @@ impl SectionBuilder<'_> {
                 .filter(|_| !is_priority)
                 .unwrap_or_default(),
         };
+        let can_wait = has_triggers(view)
+            && !self.relevant.contains(&view.id)
+            && view.disputed_with.is_empty();
         BriefingItem {
+            id: Some(view.id),
             kind: view.kind.name(),
             text: line.render(),
             need: if is_priority {
                 Need::Always
+            } else if can_wait {
+                Need::Spare
             } else {
                 Need::Useful
             },
@@ -315,10 +324,9 @@ impl SectionBuilder<'_> {
 
     /// What others committed lately. An entry that is relevant keeps its rank among those, and
     /// names its author there.
-    fn news(&mut self, relevant: &[EntryView]) -> Result<Section> {
-        let relevant: HashSet<Id> = relevant.iter().map(|view| view.id).collect();
+    fn news(&mut self) -> Result<Section> {
         let mut ids = self.remarks.git.news.headlines.clone();
-        ids.retain(|id| !relevant.contains(id));
+        ids.retain(|id| !self.relevant.contains(id));
         let mut news = self.live_with_ids(Kind::ALL, ids)?;
         news.retain(|view| self.remarks.git.news.author_of(view).is_some());
         let mut news = newest_first(news);
@@ -326,7 +334,8 @@ impl SectionBuilder<'_> {
         Ok(self.section("Committed by others in the last 7 days", 2, news))
     }
 
-    /// What is relevant comes first. With no task, the newest follow it.
+    /// What is relevant comes first. With no task, the newest follow it, and last those that a
+    /// trigger will bring.
     fn memories(&mut self, relevant: Relevant, has_task: bool) -> Result<Section> {
         let heading = if has_task {
             "Relevant to this task"
@@ -345,13 +354,18 @@ impl SectionBuilder<'_> {
             recovered.retain(|view| self.remarks.recovered_files.contains(view.file()));
             self.place(&mut section, newest_first(recovered));
         } else {
-            self.place_newest(&mut section, Filter::live(&DURABLE_KINDS))?;
+            let durable = |has_triggers| Filter {
+                has_triggers: Some(has_triggers),
+                ..Filter::live(&DURABLE_KINDS)
+            };
+            self.place_newest(&mut section, durable(false))?;
             let recent = Filter {
                 kinds: Kind::of_journal(),
                 since: Some(Time::now().days_earlier(RECENT_DAYS)),
                 ..Filter::default()
             };
             self.place_newest(&mut section, recent)?;
+            self.place_newest(&mut section, durable(true))?;
         }
         Ok(section.with_essentials(relevant.essentials))
     }
@@ -366,7 +380,7 @@ impl SectionBuilder<'_> {
         })
     }
 
-    /// Returns what is anchored to the files and what search finds, turn about.
+    /// Returns what is anchored to the files and what has the words, turn about.
     fn relevant(&self, task: Option<&str>, files: &[String]) -> Result<Relevant> {
         let mut paths = Vec::new();
         for file in files {
@@ -377,11 +391,8 @@ impl SectionBuilder<'_> {
         }
         let mut anchored = self.anchored_to(&paths)?;
         anchored.extend(self.anchored_to(&self.remarks.git.modified)?);
-        let mut words: Vec<&str> = files.iter().map(String::as_str).collect();
-        if let Some(task) = task {
-            words.insert(0, task);
-        }
-        let found = self.found(&words.join(" "))?;
+        let words = task.map_or_else(|| paths.join(" "), String::from);
+        let found = unasked::by_words(&self.catalog, &words, &paths, Floor::FirstPrompt)?;
         let mut entries = Vec::new();
         for rank in 0..anchored.len().max(found.len()) {
             entries.extend(
@@ -417,20 +428,6 @@ impl SectionBuilder<'_> {
             .into_iter()
             .partition(|view| view.get(FILES).unwrap_or_default().iter().any(is_within));
         Ok([newest_first(within), newest_first(above)].concat())
-    }
-
-    /// Returns hits of the kinds that have no section of their own, which could otherwise fill
-    /// the list.
-    fn found(&self, words: &str) -> Result<Vec<EntryView>> {
-        if words.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut kinds = Kind::ALL.to_vec();
-        kinds.retain(|kind| !KINDS_WITH_OWN_SECTION.contains(kind));
-        let hits = self
-            .catalog
-            .search(&Query::prose(words, MAX_HITS).among(Filter::live(&kinds)))?;
-        Ok(hits.into_iter().map(|hit| hit.view).collect())
     }
 }
 

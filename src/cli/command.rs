@@ -12,7 +12,7 @@ use super::globals::Globals;
 use super::model;
 use super::{
     brief, call, check, completions, diff, export, forget, history, hook, import, index, init,
-    list, merge, output, remember, search, serve, trust,
+    list, merge, output, remember, search, serve, trust, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -48,7 +48,9 @@ enum Command {
     Forget(forget::ForgetArgs),
     /// Print what an agent is told at the start of a conversation
     Brief(brief::BriefArgs),
-    /// Answer a client's hook: its event on stdin, the briefing on stdout
+    /// Show which entries a task, a file, a command or an error brings unasked
+    Why(why::WhyArgs),
+    /// Answer a client's hook: its event on stdin, what memory has to say on stdout
     #[command(mut_args = |flag| flag.hide(true))]
     Hook(serve::ServeArgs),
     /// Call any tool, and print its reply
@@ -142,6 +144,7 @@ fn run_command(
         Command::List(args) => args.run(&globals),
         Command::Forget(args) => args.run(&globals),
         Command::Brief(args) => args.run(&globals),
+        Command::Why(args) => args.run(&globals),
         Command::History(args) => args.run(&globals),
         Command::Restore(args) => args.run(&globals),
         Command::Check(args) => args.run(&globals),

@@ -1,145 +1,146 @@
-//! `agi-mcp hook`: a client's event on stdin, the briefing on stdout.
+//! `agi-mcp hook`: a client's event on stdin, and what memory has to say on stdout.
 //!
-//! A client may block a prompt when its hook fails, so this always exits with 0.
+//! A hook never gets in the way. On any fault, or past its deadline, it prints nothing and exits
+//! with 0.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-
-use serde_json::json;
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::globals::Globals;
-use super::hook_event::ClientEvent;
 use super::output;
-use crate::briefing::{BriefingRequest, briefing};
-use crate::model::{Result, cut_short};
-use crate::workspace::{Call, find_root, user_folder};
+use crate::activity::claim_index_build;
+use crate::hook::{self, ClientEvent, HookResponse};
+use crate::model::{Error, Result};
+use crate::store::path_from;
+use crate::workspace::{Call, Workspace, find_root, user_folder};
 
-/// Claude Code takes 10,000 characters, and Codex about 2,500 tokens, which is as many bytes.
-/// Their events look alike, so one cap serves all.
-const MAX_BRIEFING_BYTES: usize = 9_500;
-/// A prompt can hold a pasted log, and its start says what the task is.
-const MAX_TASK_CHARS: usize = 2_000;
+const DEADLINE: Duration = Duration::from_secs(1);
+/// As much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
 
-/// The form in which a client takes context.
-enum ContextFormat<'a> {
-    /// Claude Code, Codex, Gemini CLI and VS Code, which want their event named.
-    HookSpecific {
-        event_name: &'a str,
-    },
-    Cursor,
-    Markdown,
-}
-
-impl<'a> ContextFormat<'a> {
-    /// Returns `None` for an event that is not known to take context.
-    fn of(event: &'a ClientEvent) -> Option<Self> {
-        match event.name() {
-            Some(event_name @ ("SessionStart" | "UserPromptSubmit" | "BeforeAgent")) => {
-                Some(Self::HookSpecific { event_name })
-            }
-            Some("sessionStart") => Some(Self::Cursor),
-            Some(_) => None,
-            None => Some(Self::Markdown),
-        }
-    }
-
-    fn render(&self, text: &str) -> String {
-        match self {
-            Self::HookSpecific { event_name } => {
-                let context = json!({"hookEventName": event_name, "additionalContext": text});
-                json!({"hookSpecificOutput": context}).to_string()
-            }
-            Self::Cursor => json!({"additional_context": text}).to_string(),
-            Self::Markdown => text.trim_end().into(),
-        }
-    }
-}
+type Answer = Option<(ClientEvent, HookResponse)>;
 
 pub fn run(globals: &Globals) -> ExitCode {
-    always_succeed(|| answer_event(globals))
-}
-
-/// Runs `work`. An error or a panic shows on stderr, and not in the exit code.
-fn always_succeed(work: impl FnOnce() -> Result<()>) -> ExitCode {
-    if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(work)) {
+    if let Err(error) = answer_in_time(globals) {
         output::fail(&error);
     }
     ExitCode::SUCCESS
 }
 
-fn answer_event(globals: &Globals) -> Result<()> {
-    let event = ClientEvent::read()?;
-    let Some(format) = ContextFormat::of(&event) else {
-        return Ok(());
+fn deadline() -> Duration {
+    let millis = std::env::var("AGI_MCP_HOOK_MS")
+        .ok()
+        .and_then(|millis| millis.parse().ok());
+    millis.map_or(DEADLINE, Duration::from_millis)
+}
+
+fn answer_in_time(globals: &Globals) -> Result<()> {
+    let project = Arc::new(OnceLock::new());
+    let work = {
+        let (globals, project) = (globals.clone(), project.clone());
+        move || answer(&globals, &project)
     };
-    let Some(root) = find_project(&event, globals) else {
-        return Ok(());
+    let Some(answer) = within(deadline(), work)? else {
+        if let Some(workspace) = project.get() {
+            index_in_background(workspace);
+        }
+        return Err(Error::limit("The hook ran out of time, and says nothing."));
     };
-    let task = event
-        .prompt
-        .as_ref()
-        .map(|prompt| cut_short(prompt, MAX_TASK_CHARS, ""));
-    let call = Call::open(globals.workspaces.open(&root))?;
-    let text = capped_briefing(&call, task)?;
-    if !text.is_empty() {
-        output::print(format.render(&text))?;
+    if let Some((event, response)) = answer?
+        && let Some(reply) = response.commit()
+    {
+        output::print(hook::render(&event, &reply))?;
     }
     Ok(())
 }
 
-/// Returns the root of the project to brief on: the one that the user named, or else the first of
-/// the event's. Only a project that has a store counts.
-fn find_project(event: &ClientEvent, globals: &Globals) -> Option<PathBuf> {
-    let is_named = globals.root.is_some()
-        || std::env::var_os("AGI_MCP_ROOT").is_some_and(|root| !root.is_empty());
-    let folders = event.folders();
-    if is_named || folders.is_empty() {
-        let root = globals.project_root().ok()?;
-        return has_project_store(globals, &root).then_some(root);
+/// Runs `work` on a thread of its own. Returns `None` if it takes too long, and fails if it panics.
+fn within<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<Option<T>> {
+    let (sender, receiver) = mpsc::channel();
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread
+        .spawn(move || sender.send(work()).is_ok())
+        .map_err(Error::internal)?;
+    match receiver.recv_timeout(limit) {
+        Ok(result) => Ok(Some(result)),
+        Err(RecvTimeoutError::Timeout) => Ok(None),
+        Err(RecvTimeoutError::Disconnected) => Err(Error::internal("The hook panicked")),
+    }
+}
+
+/// Sets `project` as soon as it is known.
+fn answer(globals: &Globals, project: &OnceLock<Arc<Workspace>>) -> Result<Answer> {
+    // A caller that leaves stdin open and sends nothing still gets the briefing.
+    let payload = hook::read_payload(DEADLINE / 2)?;
+    let Some(event) = hook::event_of(&payload) else {
+        return Ok(None);
+    };
+    let Some(workspace) = find_project(&event.folders, globals) else {
+        return Ok(None);
+    };
+    let call = Call::open(project.get_or_init(|| workspace).clone())?;
+    let response = hook::respond(&call, &event)?;
+    Ok(Some((event, response)))
+}
+
+/// Returns the project that the user named, or else the first of the event's that has memory.
+fn find_project(folders: &[PathBuf], globals: &Globals) -> Option<Arc<Workspace>> {
+    let is_named = globals.root.is_some() || path_from("AGI_MCP_ROOT").is_some();
+    // Where none of the event's folders exists, it has spelled them in a way that we do not know.
+    if is_named || !folders.iter().any(|folder| folder.is_dir()) {
+        return with_memory(globals, &globals.project_root().ok()?);
     }
     folders
-        .into_iter()
-        .filter_map(|folder| find_root(Some(folder), None).ok())
-        .find(|root| has_project_store(globals, root))
+        .iter()
+        .find_map(|folder| with_memory(globals, &find_root(Some(folder), None).ok()?))
 }
 
-fn has_project_store(globals: &Globals, root: &Path) -> bool {
+fn with_memory(globals: &Globals, root: &Path) -> Option<Arc<Workspace>> {
     let workspace = globals.workspaces.open(root);
-    let store = workspace.store();
     // In the home folder, the user's own folder would pass for a project's store.
     let user_dir = user_folder().and_then(|folder| folder.canonicalize().ok());
-    let is_users = user_dir.is_some() && store.dir().canonicalize().ok() == user_dir;
-    workspace.has_memory() && !is_users
+    let is_users = user_dir.is_some() && workspace.store().dir().canonicalize().ok() == user_dir;
+    (workspace.has_memory() && !is_users).then_some(workspace)
 }
 
-/// Returns a briefing of at most [`MAX_BRIEFING_BYTES`]. The budget is in characters, so for text
-/// that is not ASCII it is lowered until the briefing fits.
-fn capped_briefing(call: &Call, task: Option<String>) -> Result<String> {
-    let configured_chars = call.policy().config_or_defaults().briefing_chars;
-    let mut request = BriefingRequest {
-        task,
-        files: Vec::new(),
-        max_chars: configured_chars.min(MAX_BRIEFING_BYTES),
-    };
-    loop {
-        let text = briefing(call, &request)?.text;
-        if text.len() <= MAX_BRIEFING_BYTES {
-            return Ok(text);
+/// What takes a hook too long is as a rule the first indexing of a large store, which would
+/// otherwise be begun and cut off at each event.
+fn index_in_background(workspace: &Workspace) {
+    if let Some(folder) = workspace.private_folder()
+        && claim_index_build(&folder)
+        && let Ok(program) = std::env::current_exe()
+    {
+        let mut command = Command::new(program);
+        command.arg("--root").arg(workspace.root()).arg("index");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        // A client may end the hook's whole group of processes.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        if let Err(cause) = command.spawn() {
+            tracing::warn!("the index could not be built in the background: {cause}");
         }
-        let used_chars = text.chars().count().min(request.max_chars);
-        request.max_chars = used_chars * MAX_BRIEFING_BYTES / text.len();
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::process::ExitCode;
+    use std::time::Duration;
 
-    use super::always_succeed;
+    use super::within;
 
     #[test]
-    fn a_panic_is_no_failure() {
-        assert_eq!(always_succeed(|| panic!("on purpose")), ExitCode::SUCCESS);
+    fn a_panic_is_an_error_and_work_that_hangs_is_left_behind() {
+        assert!(within::<()>(Duration::MAX, || panic!("on purpose")).is_err());
+        let hangs = || std::thread::sleep(Duration::MAX);
+        assert!(within(Duration::from_millis(1), hangs).unwrap().is_none());
     }
 }

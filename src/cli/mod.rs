@@ -13,7 +13,7 @@ mod forget;
 mod globals;
 mod history;
 mod hook;
-mod hook_event;
+
 mod import;
 mod index;
 mod init;
@@ -31,5 +31,6 @@ mod style;
 mod tool;
 mod tool_limits;
 mod trust;
+mod why;
 
 pub use command::run;

@@ -10,7 +10,7 @@ use super::SEPARATOR;
 use super::store_files::file;
 use crate::agentapi::sse::{Decoder, Frame};
 use crate::format::{Document, Source};
-use crate::index::{Area, Index};
+use crate::index::{Area, Index, Recency};
 use crate::model::{Entry, Kind, Storage, Time};
 use crate::runs::atlas::plan::{self as checklist, Progress};
 use crate::runs::subagents;
@@ -124,7 +124,7 @@ pub fn query(input: &[u8]) {
     let store = Arc::new(Store::of_project(Path::new("."), Watching::Off));
     let index = Index::of_documents(store, &[document]).expect("any text is indexed");
     let reader = index
-        .read(&[Area::ProjectMemory], Instant::now())
+        .read(&[Area::ProjectMemory], Recency::Since(Instant::now()))
         .expect("an index in memory opens");
     let shards = reader.shards().expect("it has a shard");
     let find = |text: &str| {

@@ -61,3 +61,4 @@ mod state;
 mod subagents;
 mod support;
 mod trust;
+mod unasked;

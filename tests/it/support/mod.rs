@@ -127,6 +127,8 @@ impl Scratch {
         );
         // With the `semantic` feature too, only its own tests have to do with a model.
         command.env("AGI_MCP_MODEL", "off");
+        // A busy machine must not make a hook fall silent.
+        command.env("AGI_MCP_HOOK_MS", "60000");
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_EDITOR", "true")]);
         for role in ["AUTHOR", "COMMITTER"] {
             command

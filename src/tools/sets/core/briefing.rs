@@ -49,6 +49,7 @@ impl Tool for GetBriefing {
         let request = BriefingRequest {
             task: self.task,
             files: self.files,
+            except: Vec::new(),
             max_chars: max_chars.min(MAX_CHARS),
         };
         let briefing = briefing(call, &request)?;
