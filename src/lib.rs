@@ -13,6 +13,7 @@ mod format;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod git;
+mod guards;
 mod hook;
 mod index;
 mod mcp;

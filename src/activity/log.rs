@@ -31,6 +31,9 @@ pub struct ActivityRecord {
     pub briefed: Vec<Id>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub told: Vec<Mention>,
+    /// The guards whose text was the reason for refusing a call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<Mention>,
     /// The first few that found no room.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_over: Vec<Mention>,
@@ -45,6 +48,7 @@ impl ActivityRecord {
     pub fn is_empty(&self) -> bool {
         self.briefed.is_empty()
             && self.told.is_empty()
+            && self.refused.is_empty()
             && self.left_over.is_empty()
             && self.repeats.is_empty()
             && self.nudge.is_none()

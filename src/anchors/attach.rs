@@ -84,6 +84,9 @@ fn with_anchors(
             continue;
         }
         files.push(file);
+        if entry.guards_its_files() && !anchor.is_part() {
+            continue;
+        }
         for hash in hashes_to_store(call, &entry, anchor, &checker.content(anchor))? {
             hashes.push(hash.to_string());
         }

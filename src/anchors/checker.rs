@@ -48,7 +48,9 @@ impl AnchorChecker {
                 });
                 continue;
             };
-            if let Err(why) = self.locate(entry, &anchor) {
+            if (anchor.is_part() || !entry.guards_its_files())
+                && let Err(why) = self.locate(entry, &anchor)
+            {
                 stale.push(StaleAnchor { anchor, why });
             }
         }

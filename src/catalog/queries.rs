@@ -14,10 +14,10 @@ use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
 use crate::anchors::AnchorChecker;
 use crate::format::Document;
-use crate::index::{Area, BrokenFile, Index, IndexShard, Recency};
+use crate::index::{Area, Attribute, BrokenFile, Index, IndexShard, Recency};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope};
 use crate::search::{self, Address, Admission, Shard};
-use crate::triggers::{Cues, KINDS_WITH_TRIGGERS};
+use crate::triggers::{Action, Cues, Guard, KINDS_WITH_TRIGGERS};
 use crate::workspace::Call;
 
 /// What one call reads. Each answer is of the files as they are then, and sees the call's own
@@ -205,6 +205,43 @@ impl<'a> Catalog<'a> {
         })?;
         views.retain(|view| view.is_live);
         Ok(views)
+    }
+
+    /// Returns the live guards, in file order.
+    pub fn guards(&self) -> Result<Vec<EntryView>> {
+        self.ask(&KINDS_WITH_TRIGGERS, |snapshot| {
+            let mut guards =
+                snapshot.gather(|reader| reader.with_attribute(&Attribute::guard()))?;
+            guards.sort_by(|one, other| file_order(one, other));
+            let mut views = snapshot.views(guards)?;
+            views.retain(|view| view.is_live);
+            Ok(views)
+        })
+    }
+
+    /// Returns the live guards that `action` runs into.
+    pub fn guards_against(&self, action: &Action) -> Result<Vec<EntryView>> {
+        if action.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut views = self.ask_for_current(&KINDS_WITH_TRIGGERS, |snapshot| {
+            let mut near = snapshot.gather(|reader| reader.guards_near(action))?;
+            near.retain(|entry| {
+                Guard::of(entry).is_some_and(|guard| guard.stops(action).is_some())
+            });
+            snapshot.views(near)
+        })?;
+        views.retain(|view| view.is_live);
+        Ok(views)
+    }
+
+    /// Returns the stored memories whose state `memory` would bear on, or theirs on it.
+    pub fn linked_with(&self, memory: &Arc<Entry>) -> Result<Vec<Arc<Entry>>> {
+        self.ask(&[Kind::Memory], |snapshot| {
+            let mut linked = snapshot.with_linked(std::slice::from_ref(memory))?;
+            linked.retain(|other| other.id != memory.id);
+            Ok(linked)
+        })
     }
 
     /// Returns the live memories that another one disputes, in file order.

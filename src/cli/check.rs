@@ -9,7 +9,7 @@ use super::style::{ALERT, HEADING, ID, PLAIN, paint};
 use crate::model::{Diagnostic, Result, Scope};
 use crate::runs::{atlas, subagents};
 use crate::store::FOLDER;
-use crate::team::check::{CheckReport, Finding, Severity, check, newer_format};
+use crate::team::check::{CheckReport, Finding, Severity, added_lines, check, newer_format};
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub struct CheckArgs {
     /// Exit 1 on warnings too
     #[arg(long)]
     strict: bool,
+    /// Also hold the lines added since REF, such as origin/main, against the guards on `adds`
+    #[arg(long, value_name = "REF")]
+    guards: Option<String>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +31,14 @@ impl CheckArgs {
         let workspace = globals.workspaces.open(&root);
         let findings = match newer_format(workspace.store()) {
             Some(finding) => vec![finding],
-            None => findings_in(&Call::open(workspace.clone())?),
+            None => {
+                let call = Call::open(workspace.clone())?;
+                let mut findings = findings_in(&call);
+                if let Some(revisions) = &self.guards {
+                    findings.extend(added_lines(&call, revisions)?);
+                }
+                findings
+            }
         };
         let report = CheckReport::new(findings, self.strict);
         if self.json {

@@ -11,8 +11,8 @@ use super::globals::Globals;
 #[cfg(feature = "semantic")]
 use super::model;
 use super::{
-    brief, call, check, completions, diff, export, forget, history, hook, import, index, init,
-    list, merge, output, remember, search, serve, trust, why,
+    brief, call, check, completions, diff, export, forget, guards, history, hook, import, index,
+    init, list, merge, output, remember, search, serve, trust, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -50,6 +50,8 @@ enum Command {
     Brief(brief::BriefArgs),
     /// Show which entries a task, a file, a command or an error brings unasked
     Why(why::WhyArgs),
+    /// List the guards, with their state and how often each would have fired
+    Guards(guards::GuardsArgs),
     /// Answer a client's hook: its event on stdin, what memory has to say on stdout
     #[command(mut_args = |flag| flag.hide(true))]
     Hook(serve::ServeArgs),
@@ -71,7 +73,7 @@ enum Command {
     Import(import::ImportArgs),
     /// Print every entry as JSON Lines, which `import` reads
     Export,
-    /// Review and approve the hooks and permissions that the project's files ask for
+    /// Review and approve the guards, hooks and permissions that the project's files ask for
     Trust(trust::TrustArgs),
     /// Build the search index ahead of its use, and remove those of deleted projects
     Index(index::IndexArgs),
@@ -144,6 +146,7 @@ fn run_command(
         Command::List(args) => args.run(&globals),
         Command::Forget(args) => args.run(&globals),
         Command::Brief(args) => args.run(&globals),
+        Command::Guards(args) => args.run(&globals),
         Command::Why(args) => args.run(&globals),
         Command::History(args) => args.run(&globals),
         Command::Restore(args) => args.run(&globals),

@@ -35,7 +35,9 @@ impl Globals {
     }
 
     pub fn open_call(&self) -> Result<Call> {
-        Call::open(self.workspaces.open(&self.project_root()?))
+        let mut call = Call::open(self.workspaces.open(&self.project_root()?))?;
+        call.is_by_person = true;
+        Ok(call)
     }
 
     /// Runs `work` on the project, and then prints what it warned of.

@@ -11,6 +11,7 @@ mod export;
 mod filters;
 mod forget;
 mod globals;
+mod guards;
 mod history;
 mod hook;
 

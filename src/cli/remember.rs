@@ -9,7 +9,7 @@ use super::globals::Globals;
 use super::style::{ID, PLAIN, paint};
 use super::tool::FormatArgs;
 use super::{input, output};
-use crate::model::{Id, Result, Status, excerpt};
+use crate::model::{GuardMode, Id, Result, Status, excerpt};
 
 #[derive(clap::Args)]
 pub struct RememberArgs {
@@ -31,6 +31,18 @@ pub struct RememberArgs {
     /// The text of an error that it explains; may be repeated
     #[arg(long = "error", value_name = "TEXT", allow_hyphen_values = true)]
     errors: Vec<String>,
+    /// Stop an agent at the commands, or else from changing the files; `always` is approved by this
+    #[arg(long, value_parser = input::one_of(&[GuardMode::Once, GuardMode::Always], GuardMode::name))]
+    guard: Option<GuardMode>,
+    /// Stop an edit that adds a line which matches this; may be repeated
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    adds: Vec<String>,
+    /// A command, path or line that the guard must stop; may be repeated
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true)]
+    stops: Vec<String>,
+    /// One that it must allow; may be repeated
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true)]
+    allows: Vec<String>,
     /// The memories that it replaces
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     replaces: Vec<Id>,
@@ -76,6 +88,9 @@ impl RememberArgs {
             "files": unless_empty(input::relative_to_root(globals, &self.files)),
             "commands": unless_empty(self.commands.clone()),
             "errors": unless_empty(self.errors.clone()),
+            "guard": self.guard,
+            "adds": unless_empty(self.adds.clone()),
+            "examples": {"stops": self.stops, "allows": self.allows},
             "replaces": self.replaces,
             "scope": self.user.then_some("user"),
         }))

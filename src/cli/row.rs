@@ -46,6 +46,7 @@ fn triggers(entry: &ListedEntry) -> Vec<String> {
         ("files", &entry.files),
         ("commands", &entry.commands),
         ("errors", &entry.errors),
+        ("adds", &entry.adds),
     ];
     let mut lines = Vec::new();
     for (key, items) in lists {
@@ -74,6 +75,9 @@ fn caveats(entry: &ListedEntry) -> Vec<String> {
         caveats.push(status.clone());
     } else if let Some(verdict) = entry.outcome {
         caveats.push(verdict.to_string());
+    }
+    if let Some(mode) = entry.guard {
+        caveats.push(format!("guard: {mode}"));
     }
     if let Some(why) = &entry.stale {
         caveats.push(format!("stale: {why}"));

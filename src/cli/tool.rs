@@ -54,6 +54,7 @@ impl FormatArgs {
 fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolOutcome {
     let options = ServerOptions {
         zone: Zone::Local,
+        is_by_person: true,
         ..ServerOptions::everything(globals.workspaces.clone(), globals.root.clone())
     };
     let caller = Caller::new(Arc::new(options));

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use super::globals::Globals;
 use super::output;
+use crate::catalog::Catalog;
 use crate::config::approvals::{self, Request};
+use crate::guards;
 use crate::model::{Error, Result, Scope, replace_hidden};
 use crate::runs::subagents;
 use crate::workspace::Call;
@@ -23,7 +25,7 @@ impl TrustArgs {
     }
 
     fn review(&self, call: &Call) -> Result<ExitCode> {
-        let (approved, pending): (Vec<_>, Vec<_>) = all_requests(call)
+        let (approved, pending): (Vec<_>, Vec<_>) = all_requests(call)?
             .into_iter()
             .partition(|request| call.policy().has_approved(request));
         for request in &approved {
@@ -53,7 +55,7 @@ impl TrustArgs {
 }
 
 /// Returns all that the project's files ask for. A broken subagent file becomes a warning.
-fn all_requests(call: &Call) -> Vec<Request> {
+fn all_requests(call: &Call) -> Result<Vec<Request>> {
     let subagents = subagents::all(call);
     for subagent in &subagents {
         if let Err(problem) = &subagent.defined.definition {
@@ -67,7 +69,10 @@ fn all_requests(call: &Call) -> Vec<Request> {
     if let Some(request) = call.policy().secrets_request() {
         requests.push(request);
     }
-    requests
+    for guard in Catalog::of(call).guards()? {
+        requests.extend(guards::approval_request(call, &guard));
+    }
+    Ok(requests)
 }
 
 fn describe(request: &Request, verb: &str) -> String {
@@ -106,7 +111,7 @@ fn ask_to_confirm(call: &Call) -> Result<bool> {
     let root = escape_invisible(&call.root().to_string_lossy());
     let _ = write!(
         stderr(),
-        "Hooks run with all your rights. Approve this for {root}? [y/N] "
+        "A subagent's hooks run with all your rights. Approve all this for {root}? [y/N] "
     );
     let mut answer = String::new();
     stdin()

@@ -1,6 +1,6 @@
 //! `agi-mcp why`: what the hook would say, with no conversation. It logs nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -11,6 +11,7 @@ use super::style::{FAINT, paint};
 use super::{input, output, row};
 use crate::anchors::Staleness;
 use crate::catalog::{Catalog, Floor};
+use crate::guards::{self, GuardState};
 use crate::model::{Anchor, Error, Id, Kind, Result};
 use crate::search::best_passage;
 use crate::shell::{Access, NamedFile};
@@ -52,6 +53,8 @@ pub struct WhyArgs {
 struct Explanation {
     shown: Vec<Shown>,
     left_over: HashSet<Id>,
+    /// Of those that are shown.
+    guards: HashMap<Id, GuardState>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +71,8 @@ struct WhyResult {
     stale: Option<Staleness>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     disputed_with: Vec<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guard: Option<GuardState>,
 }
 
 impl WhyArgs {
@@ -97,7 +102,11 @@ impl WhyArgs {
             explanation.shown.extend(reminder.shown);
         }
         for shown in &explanation.shown {
-            explanation.left_over.remove(&shown.candidate.view.id);
+            let view = &shown.candidate.view;
+            explanation.left_over.remove(&view.id);
+            if let Some(state) = guards::state_of(call, view) {
+                explanation.guards.insert(view.id, state.in_effect());
+            }
         }
         Ok(explanation)
     }
@@ -138,8 +147,14 @@ impl WhyArgs {
             call.root()
         };
         for line in &self.commands {
+            let findings = Findings::of(catalog, &ToolCall::Shell(line.clone()), None, folder)?;
+            let guards = unasked::guards_at(call, catalog, &findings.step)?;
             events.push(
-                Findings::of(catalog, &ToolCall::Shell(line.clone()), None, folder)?.candidates,
+                guards
+                    .into_iter()
+                    .map(|hit| hit.candidate)
+                    .chain(findings.candidates)
+                    .collect(),
             );
         }
         for error in &self.errors {
@@ -158,7 +173,11 @@ impl Explanation {
     fn print(&self) -> Result<ExitCode> {
         let mut rows = Vec::new();
         for shown in &self.shown {
-            let why = paint(FAINT, format!("why: {}", shown.candidate.why));
+            let mut why = format!("why: {}", shown.candidate.why);
+            if let Some(state) = self.guards.get(&shown.candidate.view.id) {
+                why.push_str(&format!("; as a guard it acts as: {state}"));
+            }
+            let why = paint(FAINT, why);
             rows.push(format!("{}\n    {why}", row::long(&listed(shown))));
         }
         if !self.left_over.is_empty() {
@@ -190,6 +209,7 @@ impl Explanation {
                 source,
                 stale,
                 disputed_with,
+                guard: self.guards.get(&id).copied(),
             });
         }
         output::print_json(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::model::{JsonObject, digest};
 
-/// In the user's folder: for each project's path, the digests of its approved requests.
+/// In the user's folder: for each project's path, or other holder, the digests of its approved requests.
 pub const FILE: &str = "approvals.json";
 
 /// What one file of a project asks the user to allow.
@@ -19,6 +19,8 @@ pub struct Request {
     pub scripts: Vec<(String, String)>,
     /// A digest of whatever else the approval is tied to.
     pub content: String,
+    /// Whose approval it is, where that is not one checkout's: a clone's key, or `user`.
+    pub holder: Option<String>,
 }
 
 impl Request {
@@ -37,6 +39,7 @@ impl Request {
             asks,
             scripts: Vec::new(),
             content: String::new(),
+            holder: None,
         })
     }
 
@@ -45,9 +48,16 @@ impl Request {
         digest(json!([self.file, self.asks, self.scripts, self.content]).to_string())
     }
 
+    /// Returns its key in the record of approvals.
+    pub fn key(&self, root: &Path) -> String {
+        self.holder
+            .clone()
+            .unwrap_or_else(|| root.to_string_lossy().into_owned())
+    }
+
     /// Returns whether `approvals` has this request for the project at `root`.
     pub fn is_in(&self, approvals: &JsonObject, root: &Path) -> bool {
-        match approvals.get(&*root.to_string_lossy()) {
+        match approvals.get(&self.key(root)) {
             Some(Value::Array(digests)) => digests.contains(&self.digest().into()),
             _ => false,
         }
@@ -58,7 +68,7 @@ impl Request {
         if self.is_in(approvals, root) {
             return;
         }
-        let project = root.to_string_lossy().into_owned();
+        let project = self.key(root);
         if let Some(Value::Array(digests)) = approvals.get_mut(&project) {
             digests.push(self.digest().into());
         } else {

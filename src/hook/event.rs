@@ -58,4 +58,6 @@ pub struct ClientEvent {
 #[derive(Debug, PartialEq, Eq)]
 pub enum HookReply {
     Context(String),
+    /// The tool call must not run, for this reason.
+    Refusal(String),
 }

@@ -5,10 +5,12 @@ use super::response::HookResponse;
 use crate::activity::{ActivityRecord, Session, SessionFile};
 use crate::briefing::{BriefingRequest, briefing_within_bytes};
 use crate::catalog::{Catalog, Floor};
+use crate::guards::GuardState;
 use crate::model::{Result, Time, cut_short};
 use crate::triggers::Reason;
 use crate::unasked::{
-    self, Candidate, Conversation, Findings, Mention, Nudge, ToolCall, is_standing_correction,
+    self, Candidate, Conversation, Findings, GuardHit, Mention, Nudge, Refusal, ToolCall,
+    is_standing_correction,
 };
 use crate::workspace::Call;
 
@@ -34,6 +36,10 @@ pub fn respond(call: &Call, event: &ClientEvent) -> Result<HookResponse> {
         }
         _ => Findings::default(),
     };
+    let guards = match event.moment {
+        Moment::BeforeTool(_) => unasked::guards_at(call, &catalog, &findings.step)?,
+        _ => Vec::new(),
+    };
     let private_folder = call.workspace().private_folder();
     let (session_file, session) = match (&private_folder, &event.session) {
         (Some(folder), Some(id)) => SessionFile::lock(folder, id).ok().unzip(),
@@ -55,15 +61,10 @@ pub fn respond(call: &Call, event: &ClientEvent) -> Result<HookResponse> {
             ..ActivityRecord::default()
         },
     };
-    responder.answer(findings)?;
+    let reply = responder.reply(findings, guards, session_file.is_some())?;
     let Responder {
-        session,
-        mut parts,
-        record,
-        ..
+        session, record, ..
     } = responder;
-    parts.retain(|part| !part.is_empty());
-    let reply = (!parts.is_empty()).then(|| HookReply::Context(parts.join("\n")));
     Ok(HookResponse {
         reply,
         session,
@@ -86,6 +87,37 @@ struct Responder<'a> {
 impl Responder<'_> {
     fn conversation(&mut self) -> &mut Conversation {
         self.session.conversation(self.event.subagent.as_deref())
+    }
+
+    /// `can_count` says whether the next event will know of this one. Without that, a guard that
+    /// is to stop a call once would stop it for good.
+    fn reply(
+        &mut self,
+        mut findings: Findings,
+        guards: Vec<GuardHit>,
+        can_count: bool,
+    ) -> Result<Option<HookReply>> {
+        let conversation = self.session.conversation(self.event.subagent.as_deref());
+        let (stopping, advising): (Vec<_>, Vec<_>) =
+            guards.into_iter().partition(|hit| match hit.state {
+                GuardState::Always => true,
+                GuardState::Advice => false,
+                _ => can_count && !conversation.was_stopped_by(hit.candidate.view.id),
+            });
+        if !stopping.is_empty() {
+            let refusal = Refusal::of(stopping, conversation);
+            self.record.refused = refusal.reasons.mentions();
+            return Ok(Some(HookReply::Refusal(refusal.text())));
+        }
+        let advice: Vec<Candidate> = advising.into_iter().map(|hit| hit.candidate).collect();
+        if !self.event.takes_context {
+            // After the call, its lines are no longer new.
+            conversation.hold(advice.iter().map(Candidate::mention));
+        }
+        findings.candidates.splice(0..0, advice);
+        self.answer(findings)?;
+        self.parts.retain(|part| !part.is_empty());
+        Ok((!self.parts.is_empty()).then(|| HookReply::Context(self.parts.join("\n"))))
     }
 
     fn answer(&mut self, findings: Findings) -> Result<()> {
@@ -203,11 +235,7 @@ impl Responder<'_> {
         reminder.record_in(conversation);
         self.parts.push(reminder.text());
         let first_few = |mentions: Vec<Mention>| mentions.into_iter().take(MAX_LOGGED).collect();
-        self.record.told = reminder
-            .shown
-            .iter()
-            .map(|shown| shown.candidate.mention())
-            .collect();
+        self.record.told = reminder.mentions();
         self.record.left_over = first_few(reminder.left_over);
         self.record.repeats = first_few(reminder.repeats);
         self.record.nudge = reminder.nudge;

@@ -9,7 +9,13 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::error::IndexResult;
 use crate::model::field::{COMMANDS, ERRORS, FILES, GOAL, HYPOTHESIS};
 use crate::model::{Anchor, Entry, Glob, Id, Kind};
-use crate::triggers::{CommandTrigger, Cues, ErrorTrigger};
+use crate::triggers::{CommandTrigger, Cues, ErrorTrigger, Guard, required_literals};
+
+/// A guard is filed by the program of each command, by each file that it keeps from changing, and
+/// by the literal text that each of its patterns needs.
+pub(super) const GUARD_COMMAND: &str = "guard-command";
+pub(super) const GUARD_FILE: &str = "guard-file";
+pub(super) const GUARD_ADDS: &str = "guard-adds";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
@@ -18,7 +24,7 @@ pub struct Attribute {
 }
 
 impl Attribute {
-    fn new(name: &'static str, value: impl ToString) -> Self {
+    pub(super) fn new(name: &'static str, value: impl ToString) -> Self {
         Self {
             name,
             value: value.to_string(),
@@ -42,6 +48,11 @@ impl Attribute {
 
     pub fn replaces(id: Id) -> Self {
         Self::new("replaces", id)
+    }
+
+    /// Every guard has it.
+    pub fn guard() -> Self {
+        Self::new("guard", "")
     }
 
     pub fn goal(id: Id) -> Self {
@@ -75,8 +86,33 @@ impl Attribute {
             .map_or("", |(_, pattern)| pattern)
     }
 
+    fn of_guard(guard: &Guard) -> Vec<Self> {
+        let mut all = vec![Self::guard()];
+        for trigger in guard
+            .commands
+            .iter()
+            .filter_map(|text| CommandTrigger::parse(text).ok())
+        {
+            all.push(Self::new(GUARD_COMMAND, trigger.program));
+        }
+        for file in guard.frozen_files() {
+            all.push(Self::new(GUARD_FILE, &file.path));
+        }
+        for literal in guard
+            .adds
+            .iter()
+            .flat_map(|pattern| required_literals(pattern))
+        {
+            all.push(Self::new(GUARD_ADDS, literal));
+        }
+        all
+    }
+
     fn all_of(entry: &Entry) -> Vec<Self> {
-        let mut all = Vec::new();
+        let mut all = Guard::of(entry)
+            .as_ref()
+            .map(Self::of_guard)
+            .unwrap_or_default();
         for tag in entry.filter_tags() {
             all.extend(Self::tag(&tag));
         }
@@ -148,6 +184,13 @@ pub(super) fn keys_with(db: &Connection, attribute: &Attribute) -> IndexResult<V
         db.prepare_cached("SELECT entry FROM attribute WHERE name = ? AND value = ?")?;
     let keys = select.query_map(params![attribute.name, attribute.value], |row| row.get(0))?;
     Ok(keys.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn values_of(db: &Connection, name: &str) -> IndexResult<Vec<String>> {
+    let mut select = db.prepare_cached("SELECT DISTINCT value FROM attribute WHERE name = ?")?;
+    Ok(select
+        .query_map([name], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
 }
 
 /// Returns the last `limit` of the keys in `range` that have an attribute.

@@ -11,6 +11,7 @@ mod entries;
 mod error;
 mod files;
 mod freshness;
+mod guards;
 mod handle;
 mod lock;
 mod log_seal;

@@ -12,10 +12,11 @@ use super::entries;
 use super::error::IndexResult;
 use super::files::{self, BrokenFile, Stamp};
 use super::freshness::Freshness;
+use super::guards;
 use super::shard::{IndexShard, ShardArrays, get_or_read};
 use crate::model::{Diagnostic, Entry, Id, Result};
 use crate::store::{FileStat, Store};
-use crate::triggers::Cues;
+use crate::triggers::{Action, Cues};
 
 /// Of the entries that share one trigger, only so many are read. They are the last indexed.
 const MAX_PER_TRIGGER: u32 = 200;
@@ -102,6 +103,11 @@ impl<'a> Reader<'a> {
             }
             Ok(keys.into_iter().collect())
         })
+    }
+
+    /// Returns the guards that `action` may run into, among them all that it does.
+    pub fn guards_near(&self, action: &Action) -> Result<Vec<Arc<Entry>>> {
+        self.entries(|db| guards::keys_near(db, action))
     }
 
     /// Returns whether the entry is from a file of this store that has changed since it was indexed.

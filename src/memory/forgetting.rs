@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog::{Catalog, Filter};
+use crate::guards;
 use crate::model::field::{REASON, STATUS};
 use crate::model::{Entry, Id, Kind, Result, Status};
 use crate::store::HistoryEvent;
@@ -16,6 +17,7 @@ pub fn forget(call: &Call, id: Id, reason: Option<&str>) -> Result<Arc<Entry>> {
     let scope = Catalog::of(call).get(id, Kind::ALL)?.location.file.scope;
     call.write_to(call.stores().get(scope)?, |txn| {
         let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
+        guards::protect(call, &old, None)?;
         if old.kind != Kind::Memory {
             let entries = with_scaffolding(call, &old)?;
             txn.remove(&entries, HistoryEvent::Forgotten, reason)?;

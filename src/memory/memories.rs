@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
-use super::trigger_fields::TriggerFields;
+use super::trigger_fields::{TriggerFields, follow_up_on_guard};
 use crate::anchors;
 use crate::catalog::{Catalog, Filter, file_order};
+use crate::guards;
 use crate::model::field::{REPLACES, STATUS, TAGS, TOPIC};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope, Status};
 use crate::workspace::Call;
@@ -35,9 +36,11 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
         .with(STATUS, Status::Active)
         .with(TOPIC, new.topic.clone())
         .with(TAGS, new.tags.as_deref().map(clean_tags));
+    let store = call.stores().get(new.scope)?;
+    let mut memory = new.triggers.set_on(memory);
+    memory.location.file = store.file_ref("");
     let memory = anchors::anchored(call, memory, new.files.as_deref().unwrap_or_default())?;
-    let memory = new.triggers.set_on(memory)?;
-    call.write_to(call.stores().get(new.scope)?, |txn| {
+    let stored = call.write_to(store, |txn| {
         // Looked up under the lock, so that two processes do not both answer one topic.
         let replaced = to_be_replaced(call, &memory, &new)?;
         for old in replaced.iter().filter(|old| !old.location.has_written_id) {
@@ -46,8 +49,16 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
         }
         let ids: Vec<Id> = replaced.iter().map(|old| old.id).collect();
         let memory = with_inherited_fields(call, memory.clone(), &new, &replaced)?;
-        txn.add(memory.with(REPLACES, ids))
-    })
+        let memory = memory.with(REPLACES, ids);
+        new.triggers.check(&memory, true)?;
+        guards::protect_from_rival(call, &memory)?;
+        if new.triggers.guard.is_none() && let Some(old) = replaced.iter().find(|old| old.guard_mode().is_some()) {
+            call.warn(format!("{} was a guard, and this is none. If it should be, give it `guard` with update_memory.", old.id));
+        }
+        txn.add(memory)
+    })?;
+    follow_up_on_guard(call, &stored);
+    Ok(stored)
 }
 
 /// Returns the memories that `new` names or shares its topic with, by id.
@@ -95,6 +106,7 @@ fn with_inherited_fields(
     new: &NewMemory,
     replaced: &[Arc<Entry>],
 ) -> Result<Entry> {
+    memory = new.triggers.inherit(memory, replaced);
     if new.tags.is_none() {
         let tags: Vec<String> = replaced
             .iter()
@@ -105,7 +117,7 @@ fn with_inherited_fields(
     if new.files.is_none() && new.scope != Scope::User {
         memory = anchors::inherited(call, memory, replaced)?;
     }
-    Ok(new.triggers.inherit(memory, replaced))
+    Ok(memory)
 }
 
 /// Returns the live memories in `scope` that have the topic of `memory`.

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::input::required_text;
 use crate::format::{Document, kind_of_key};
+use crate::guards;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
 use crate::model::{Entry, JsonObject, Kind, Result, Storage, Time, Urgency};
 use crate::store::{PROJECT_MEMORY, Txn};
@@ -104,6 +105,13 @@ pub fn write(call: &Call, new: &JsonObject, is_merge: bool) -> Result<Written> {
         }
         txn.set_json(PROJECT_MEMORY, &memory)?;
         let after = txn.read(PROJECT_MEMORY)?;
+        for old in entries_of(&before)
+            .iter()
+            .filter(|old| old.guard_mode().is_some())
+        {
+            let new = entries_of(&after).iter().find(|new| new.id == old.id);
+            guards::protect(call, old, new.map(Arc::as_ref))?;
+        }
         written.removed_entries = count_removed(entries_of(&before), entries_of(&after));
         Ok(written)
     })
@@ -232,6 +240,7 @@ pub fn add_directive(
             return Ok((existing, Addition::Repeat));
         }
         let changed = Entry::clone(&existing).with(URGENCY, urgency);
+        guards::protect(call, &existing, Some(&changed))?;
         let stored = txn.update(&existing, &changed, true)?;
         Ok((stored, Addition::Reprioritised))
     })

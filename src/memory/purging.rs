@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::contents::Contents;
 use super::forgetting::with_scaffolding;
 use crate::catalog::Catalog;
+use crate::guards;
 use crate::model::field::{REPLACES, SOURCE, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
 use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, RecordBody, Store};
@@ -89,6 +90,7 @@ fn add_recorded_versions(store: &Store, id: Id, versions: &mut Vec<Version>) -> 
 fn remove_from_files(call: &Call, entry: &Entry) -> Result<Vec<Entry>> {
     call.write_to(call.stores().get(entry.location.file.scope)?, |txn| {
         let old = Catalog::of(call).get(entry.id, Kind::ALL)?.entry;
+        guards::protect(call, &old, None)?;
         let removed = with_scaffolding(call, &old)?;
         txn.purge(&removed)?;
         if let Some(tombstone) = tombstone_for(&old) {

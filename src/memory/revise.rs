@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
-use super::trigger_fields::TriggerFields;
+use super::trigger_fields::{TriggerFields, follow_up_on_guard};
 use super::{journal, memories, notepad};
 use crate::anchors;
 use crate::catalog::Catalog;
+use crate::guards;
 use crate::model::field::{FILES, PRIORITY, REASON, Rank, STATUS, TAGS, TOPIC, URGENCY};
 use crate::model::{Entry, Error, Id, Kind, Result, Status, Urgency};
 use crate::workspace::Call;
@@ -43,8 +44,16 @@ pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
         if new.same_content(&old) {
             return Ok(old);
         }
+        revision.triggers.check(&new, revision.files.is_some())?;
+        guards::protect(call, &old, Some(&new))?;
+        if new.topic_key() != old.topic_key() || new.is_retired() != old.is_retired() {
+            guards::protect_from_rival(call, &new)?;
+        }
         txn.update(&old, &new, true)
     })?;
+    if revision.triggers.guard.is_some() || revision.triggers.adds.is_some() {
+        follow_up_on_guard(call, &stored);
+    }
     if stored.kind == Kind::Memory {
         let holders = memories::holders_of_topic(call, &stored, scope)?;
         // Only a live memory has rivals.
@@ -89,7 +98,7 @@ fn revised(call: &Call, old: &Entry, revision: &Revision) -> Result<Entry> {
     if let Some(tags) = &revision.tags {
         new.fields.set(TAGS, Some(clean_tags(tags)));
     }
-    let new = revision.triggers.set_on(new)?;
+    let new = revision.triggers.set_on(new);
     match &revision.files {
         Some(files) => anchors::anchored(call, new, files),
         None if revision.is_verified => anchors::verified(call, new),

@@ -43,6 +43,11 @@ impl Anchor {
         }
     }
 
+    /// Returns whether it is some lines or a symbol, and not all of a file.
+    pub fn is_part(&self) -> bool {
+        self.lines.is_some() || self.symbol.is_some()
+    }
+
     pub fn glob(&self) -> Option<Glob<'_>> {
         Glob::new(&self.path)
     }

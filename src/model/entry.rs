@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, FieldType, REPLACES, SCAFFOLDING, TOPIC};
-use super::{Diagnostic, Fields, Id, Kind, Time, clean_text};
+use super::field::{ADDS, COMMANDS, Field, FieldType, GUARD, REPLACES, SCAFFOLDING, TOPIC};
+use super::{Diagnostic, Fields, GuardMode, Id, Kind, Time, clean_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -111,6 +111,22 @@ impl Entry {
             ids.extend(scoped);
         }
         ids
+    }
+
+    /// Returns `once` or `always` if it is a guard.
+    pub fn guard_mode(&self) -> Option<GuardMode> {
+        self.get(GUARD)
+            .filter(|mode| *mode != GuardMode::Off && self.kind.field_spec(GUARD.key).is_some())
+    }
+
+    /// Returns whether its `files` say where it is on guard, and not what it rests on. They are
+    /// then bound to change, or may not exist yet.
+    pub fn guards_its_files(&self) -> bool {
+        let has = |field| {
+            self.get(field)
+                .is_some_and(|items: Vec<String>| !items.is_empty())
+        };
+        self.guard_mode().is_some() && (has(ADDS) || !has(COMMANDS))
     }
 
     /// Returns whether it is Working Memory dated `expiry` or earlier. Nothing else gets old.

@@ -4,6 +4,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::guard::{Examples, GuardMode};
 use super::list_syntax::{
     any_depth_patterns_of, items_of, patterns_of, scalar_text, tags_of, texts_of,
 };
@@ -12,12 +13,15 @@ use super::{Id, word_enum};
 word_enum!(Stance { Supports = "supports", Contradicts = "contradicts" });
 word_enum!(Urgency { High = "high", Normal = "normal" });
 
+/// A single text is one pattern, which may have commas.
+pub const ADDS: Field<Vec<String>> = Field::new("adds");
 pub const CATEGORY: Field<String> = Field::new("category");
 pub const COMMANDS: Field<Vec<String>> = Field::new("commands").read_with(items_of);
 pub const CONFIDENCE: Field<Fraction> = Field::new("confidence");
 pub const CONTEXT: Field<String> = Field::new("context");
 /// A single text is one error, as a message often has commas.
 pub const ERRORS: Field<Vec<String>> = Field::new("errors");
+pub const EXAMPLES: Field<Examples> = Field::new("examples");
 pub const FILES: Field<Vec<String>> = Field::new("files").read_with(items_of).or_under(&[
     OtherKey {
         name: "paths",
@@ -33,6 +37,7 @@ pub const FILES: Field<Vec<String>> = Field::new("files").read_with(items_of).or
     },
 ]);
 pub const GOAL: Field<Id> = Field::new("goal_id");
+pub const GUARD: Field<GuardMode> = Field::new("guard");
 pub const HASHES: Field<Vec<String>> = Field::new("hashes").read_with(items_of);
 pub const HYPOTHESIS: Field<Id> = Field::new("hypothesis_id");
 pub const LEARNINGS: Field<String> = Field::new("learnings");
@@ -240,6 +245,36 @@ impl FieldType for Status {
             Value::String(phrase) => Self::from_phrase(phrase),
             list => Self::from_phrase(&texts_of(list)?.join("\n")),
         }
+    }
+}
+
+impl FieldType for GuardMode {
+    const IS_PROSE: bool = true;
+    const EXPECTED: &'static str = "once or always";
+    fn read(value: &Value) -> Option<Self> {
+        match scalar_text(value)?.trim().to_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(Self::Once),
+            "false" | "no" | "none" | "never" => Some(Self::Off),
+            word => word.parse().ok(),
+        }
+    }
+}
+
+impl FieldType for Examples {
+    const EXPECTED: &'static str = "lists such as {stops: [a], allows: [b]}";
+    fn read(value: &Value) -> Option<Self> {
+        let mut examples = Self::default();
+        for (key, items) in value.as_object()? {
+            let list = match key.to_lowercase().as_str() {
+                "stops" | "stop" => &mut examples.stops,
+                "allows" | "allow" => &mut examples.allows,
+                _ => return None,
+            };
+            if !items.is_null() {
+                list.extend(texts_of(items)?);
+            }
+        }
+        Some(examples)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The thirteen kinds of entry: where each is stored, and which fields it has.
 
 use super::field::{
-    CATEGORY, COMMANDS, CONFIDENCE, CONTEXT, ERRORS, FILES, FieldSpec, GOAL, HASHES, HYPOTHESIS,
-    LEARNINGS, METADATA, PARAMETERS, PLAN, PREDICTION, PRIORITY, REASON, REASONING, REPLACES,
-    SCAFFOLDING, SCORE, SETTING, SOURCE, STANCE, STATUS, TAGS, TASK, TITLE, TOPIC, URGENCY, WORKER,
+    ADDS, CATEGORY, COMMANDS, CONFIDENCE, CONTEXT, ERRORS, EXAMPLES, FILES, FieldSpec, GOAL, GUARD,
+    HASHES, HYPOTHESIS, LEARNINGS, METADATA, PARAMETERS, PLAN, PREDICTION, PRIORITY, REASON,
+    REASONING, REPLACES, SCAFFOLDING, SCORE, SETTING, SOURCE, STANCE, STATUS, TAGS, TASK, TITLE,
+    TOPIC, URGENCY, WORKER,
 };
 use super::word_enum;
 
@@ -99,14 +100,18 @@ impl Kind {
     pub const fn field_specs(self) -> &'static [FieldSpec] {
         match self {
             Self::Memory => specs![
-                STATUS, TOPIC, TAGS, FILES, HASHES, COMMANDS, ERRORS, REPLACES, REASON, SOURCE
+                STATUS, TOPIC, TAGS, FILES, HASHES, COMMANDS, ERRORS, GUARD, ADDS, EXAMPLES,
+                REPLACES, REASON, SOURCE
             ],
             Self::Goal => specs![STATUS, PRIORITY, TAGS, FILES, HASHES, SOURCE],
             Self::Task => specs![STATUS, TASK, WORKER, SETTING, TAGS, FILES, HASHES, PLAN],
             Self::Priority | Self::Working | Self::Manual => specs![TITLE],
-            Self::Note => specs![CATEGORY, TAGS, FILES, HASHES, COMMANDS, ERRORS, SOURCE],
+            Self::Note => specs![
+                CATEGORY, TAGS, FILES, HASHES, COMMANDS, ERRORS, GUARD, ADDS, EXAMPLES, SOURCE
+            ],
             Self::Directive => specs![
-                URGENCY, CONTEXT, TAGS, FILES, HASHES, COMMANDS, ERRORS, SOURCE
+                URGENCY, CONTEXT, TAGS, FILES, HASHES, COMMANDS, ERRORS, GUARD, ADDS, EXAMPLES,
+                SOURCE
             ],
             Self::Observation => journal_specs![HYPOTHESIS, STANCE],
             Self::Thought => journal_specs![REASONING],

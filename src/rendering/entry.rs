@@ -37,6 +37,7 @@ impl EntryLine<'_> {
         let view = self.view;
         let mut text = whole_text(view);
         let mut labels = own_labels(view);
+        labels.extend(view.guard_mode().map(|_| "a guard".into()));
         labels.extend(doubts(view));
         labels.extend(self.remarks.iter().cloned());
         if text.chars().nth(self.length.whole).is_some() {

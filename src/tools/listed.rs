@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::anchors::Staleness;
 use crate::catalog::{EntryView, Verdict};
-use crate::model::field::{COMMANDS, ERRORS, FILES, SOURCE, TAGS, TOPIC};
-use crate::model::{Id, Kind, Time, excerpt};
+use crate::model::field::{ADDS, COMMANDS, ERRORS, FILES, SOURCE, TAGS, TOPIC};
+use crate::model::{GuardMode, Id, Kind, Time, excerpt};
 
 const MAX_SUBJECT_CHARS: usize = 400;
 
@@ -36,6 +36,10 @@ pub struct ListedEntry {
     pub commands: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub errors: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guard: Option<GuardMode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adds: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,6 +81,8 @@ impl ListedEntry {
             files: entry.get(FILES),
             commands: entry.get(COMMANDS),
             errors: entry.get(ERRORS),
+            guard: entry.guard_mode(),
+            adds: entry.get(ADDS),
             status: status.map(String::from),
             outcome: entry.verdict,
             stale: entry.staleness(),

@@ -20,6 +20,8 @@ pub struct ServerOptions {
     pub instance: Option<Id>,
     /// Whose days a search counts in.
     pub zone: Zone,
+    /// See [`Call::is_by_person`].
+    pub is_by_person: bool,
 }
 
 impl ServerOptions {
@@ -33,6 +35,7 @@ impl ServerOptions {
             is_read_only: false,
             instance: None,
             zone: Zone::Utc,
+            is_by_person: false,
         }
     }
 
@@ -67,6 +70,8 @@ impl ServerOptions {
             Some(served) if self.is_root_fixed => find_root_within(working_directory, served)?,
             root_flag => find_root(working_directory, root_flag)?,
         };
-        Call::open(self.workspaces.open(&root))
+        let mut call = Call::open(self.workspaces.open(&root))?;
+        call.is_by_person = self.is_by_person;
+        Ok(call)
     }
 }

@@ -47,6 +47,12 @@ impl CommandTrigger {
         }
     }
 
+    /// Returns whether `text` is a trigger that one of the commands matches.
+    pub fn is_run(text: &str, commands: &[SimpleCommand]) -> bool {
+        Self::parse(text)
+            .is_ok_and(|trigger| commands.iter().any(|command| trigger.matches(command)))
+    }
+
     /// Returns whether it is this program, and has the other words in any position.
     pub fn matches(&self, command: &SimpleCommand) -> bool {
         if command.program != self.program {

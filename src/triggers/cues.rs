@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::command::CommandTrigger;
 use super::error::{ErrorTrigger, Output};
 use super::reason::Reason;
-use crate::model::field::{COMMANDS, ERRORS, FILES};
+use crate::model::field::{ADDS, COMMANDS, ERRORS, FILES};
 use crate::model::{Anchor, Entry, Kind};
 use crate::shell::SimpleCommand;
 
@@ -15,7 +15,7 @@ pub const KINDS_WITH_TRIGGERS: [Kind; 3] = [Kind::Memory, Kind::Note, Kind::Dire
 /// Returns whether some tool call would bring the entry.
 pub fn has_triggers(entry: &Entry) -> bool {
     KINDS_WITH_TRIGGERS.contains(&entry.kind)
-        && [FILES, COMMANDS, ERRORS]
+        && [FILES, COMMANDS, ERRORS, ADDS]
             .into_iter()
             .any(|field| entry.get(field).is_some_and(|items| !items.is_empty()))
 }

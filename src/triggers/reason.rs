@@ -15,6 +15,8 @@ pub enum Reason {
     File(String),
     Command(String),
     Error(String),
+    /// The pattern of a guard that an added line matches.
+    Adds(String),
     /// It shares words with a prompt, a subagent's task or a failure's output.
     Words,
 }
@@ -25,6 +27,7 @@ impl fmt::Display for Reason {
             Self::File(trigger) => ("file", trigger),
             Self::Command(trigger) => ("command", trigger),
             Self::Error(trigger) => ("error", trigger),
+            Self::Adds(trigger) => ("adds", trigger),
             Self::Words => return f.write_str("words"),
         };
         write!(f, "{kind} {}", excerpt(trigger, MAX_SHOWN_CHARS))

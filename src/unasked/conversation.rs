@@ -25,6 +25,8 @@ pub struct Conversation {
     /// `None` until it has had a briefing.
     briefed: Option<Vec<Id>>,
     told: Vec<Id>,
+    /// The guards that have stopped it.
+    stopped_by: Vec<Id>,
     /// They were due at an event whose answer the client does not pass on.
     waiting: Vec<Mention>,
     files_in_play: Vec<String>,
@@ -39,6 +41,7 @@ impl Conversation {
     pub fn forget_context(&mut self) {
         self.briefed = None;
         self.told.clear();
+        self.stopped_by.clear();
     }
 
     pub fn is_briefed(&self) -> bool {
@@ -60,6 +63,14 @@ impl Conversation {
 
     pub fn record_told(&mut self, id: Id) {
         push_capped(&mut self.told, id, MAX_IDS);
+    }
+
+    pub fn was_stopped_by(&self, guard: Id) -> bool {
+        self.stopped_by.contains(&guard)
+    }
+
+    pub fn record_stop(&mut self, guard: Id) {
+        push_capped(&mut self.stopped_by, guard, MAX_IDS);
     }
 
     /// Keeps the first few for the next event.

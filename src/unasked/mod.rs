@@ -4,9 +4,11 @@
 mod candidates;
 mod conversation;
 mod correction;
+mod edits;
 mod findings;
 mod nudge;
 mod outcome;
+mod refusal;
 mod select;
 mod tool_call;
 mod touched;
@@ -17,5 +19,6 @@ pub use correction::is_standing_correction;
 pub use findings::Findings;
 pub use nudge::Nudge;
 pub use outcome::ToolResult;
+pub use refusal::{GuardHit, Refusal, guards_at};
 pub use select::{Shown, select};
 pub use tool_call::ToolCall;

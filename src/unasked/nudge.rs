@@ -18,7 +18,7 @@ impl Nudge {
             }
             Self::Corrected => {
                 "agi-mcp: This reads as a standing correction. If it is, save it with `remember`, \
-                 with the `commands` or `files` that it is about."
+                 with the `commands` or `files` that it is about, and `guard: \"once\"` to stop the slip."
             }
         }
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::candidates::Candidate;
 use super::conversation::{Conversation, Mention};
 use super::nudge::Nudge;
+use crate::guards::doubt_about;
 use crate::rendering::{EntryLine, Length};
 use crate::triggers::Reason;
 
@@ -93,10 +94,15 @@ fn without_repeats(
 
 impl Shown {
     fn within(candidate: Candidate, room: usize) -> Option<Self> {
-        let remarks = match &candidate.why {
+        let mut remarks = match &candidate.why {
             Reason::Words => Vec::new(),
             trigger => vec![trigger.to_string()],
         };
+        if doubt_about(&candidate.view).is_some() {
+            // Its labels name the dispute, or the anchor that is stale.
+            remarks.push("so this guard only advises".into());
+            remarks.reverse();
+        }
         for max_text_chars in TEXT_CHARS {
             let length = Length {
                 whole: max_text_chars,
@@ -122,23 +128,35 @@ impl Shown {
 }
 
 impl Reminder {
+    /// Returns the entries that are shown, and counts those that found no room.
+    pub(super) fn entries_text(&self) -> String {
+        let mut text: String = self.shown.iter().map(|shown| shown.line.as_str()).collect();
+        if !self.left_over.is_empty() {
+            let count = self.left_over.len();
+            text.push_str(&format!(
+                "Left out (search_memory finds them): {count} more\n"
+            ));
+        }
+        text
+    }
+
     /// It is empty if there is nothing to say.
     pub fn text(&self) -> String {
         let mut text = String::new();
         if !self.shown.is_empty() {
-            text.push_str(HEADING);
-            text.extend(self.shown.iter().map(|shown| shown.line.as_str()));
-            if !self.left_over.is_empty() {
-                text.push_str(&format!(
-                    "Left out (search_memory finds them): {} more\n",
-                    self.left_over.len()
-                ));
-            }
+            text = format!("{HEADING}{}", self.entries_text());
         }
         if let Some(nudge) = self.nudge {
             text.push_str(&format!("{}\n", nudge.line()));
         }
         text
+    }
+
+    pub fn mentions(&self) -> Vec<Mention> {
+        self.shown
+            .iter()
+            .map(|shown| shown.candidate.mention())
+            .collect()
     }
 
     pub fn record_in(&self, conversation: &mut Conversation) {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::edits::edit_of;
 use super::touched::{TouchedFile, touched_by_shell, touched_by_tool};
 use crate::model::{Result, digest};
 use crate::shell::{self, NamedFile, SimpleCommand};
-use crate::triggers::Cues;
+use crate::triggers::{Action, Cues};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ToolCall {
@@ -47,6 +48,17 @@ impl Step {
             files: self.files.iter().map(|file| file.in_view(root)).collect(),
             commands: self.commands.clone(),
             output: None,
+        }
+    }
+
+    pub fn action(&self, root: &Path) -> Action {
+        Action {
+            commands: self.commands.clone(),
+            changes: self
+                .files
+                .iter()
+                .filter_map(|file| edit_of(file, root))
+                .collect(),
         }
     }
 

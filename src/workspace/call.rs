@@ -25,6 +25,8 @@ pub struct Call {
     started: Instant,
     has_written: AtomicBool,
     pub control: Arc<dyn CallControl>,
+    /// Set for a command such as `forget`, and never for a tool that an agent or a script calls.
+    pub is_by_person: bool,
 }
 
 impl Call {
@@ -48,6 +50,7 @@ impl Call {
             started: Instant::now(),
             has_written: AtomicBool::new(false),
             control: Arc::new(NoControl),
+            is_by_person: false,
         })
     }
 
@@ -154,11 +157,11 @@ impl Call {
         Ok(value)
     }
 
-    /// Records the user's approval. This is only for `agi-mcp trust`: no tool may lead here.
+    /// Records the user's approval. Only a call by a person may lead here.
     pub fn approve(&self, requests: &[Request]) -> Result<()> {
         // Under a path such as `…/token`, a digest would be taken for a credential.
         let mut harmless: Vec<String> = requests.iter().map(Request::digest).collect();
-        harmless.push(self.root().to_string_lossy().into_owned());
+        harmless.extend(requests.iter().map(|request| request.key(self.root())));
         self.stores.get(Scope::User)?.write(&harmless, |txn| {
             let mut record = txn.json(approvals::FILE)?.unwrap_or_default();
             for request in requests {

@@ -24,5 +24,10 @@ jobs:
           fi
           cargo install --locked --git "$AGI_MCP_GIT_URL" ${AGI_MCP_GIT_REV:+--rev "$AGI_MCP_GIT_REV"} agi-mcp
       - uses: actions/checkout@v4
-      - run: agi-mcp check
+        with:
+          fetch-depth: 0
+      - name: Check the store, and the added lines against its guards
+        env:
+          BASE: origin/${{ github.base_ref || github.event.repository.default_branch }}
+        run: agi-mcp check --guards "$BASE"
         working-directory: PROJECT_FOLDER

@@ -62,6 +62,11 @@ pub trait Adapter {
         self.cwd(payload).into_iter().collect()
     }
 
+    /// Gemini CLI takes only this form, and lets a call with a `permissionDecision` run.
+    fn refusal(&self, _event_name: &str, reason: &str) -> Value {
+        json!({"decision": "block", "reason": reason})
+    }
+
     fn context(&self, event_name: &str, text: &str) -> Value {
         json!({"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}})
     }

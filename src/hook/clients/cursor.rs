@@ -103,6 +103,10 @@ impl Adapter for Cursor {
         roots.map(native_path).chain(self.cwd(payload)).collect()
     }
 
+    fn refusal(&self, _event_name: &str, reason: &str) -> Value {
+        json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+    }
+
     fn context(&self, _event_name: &str, text: &str) -> Value {
         json!({"additional_context": text})
     }

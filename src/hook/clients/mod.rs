@@ -69,12 +69,16 @@ fn of_script(payload: &Payload) -> ClientEvent {
 
 /// Returns what goes to stdout.
 pub fn render(event: &ClientEvent, reply: &HookReply) -> String {
-    let HookReply::Context(text) = reply;
-    match ADAPTERS
+    let found = ADAPTERS
         .into_iter()
-        .find(|(client, _)| Some(*client) == event.client)
-    {
-        Some((_, adapter)) => adapter.context(&event.name, text).to_string(),
-        None => text.trim_end().into(),
+        .find(|(client, _)| Some(*client) == event.client);
+    match (found, reply) {
+        (Some((_, adapter)), HookReply::Context(text)) => {
+            adapter.context(&event.name, text).to_string()
+        }
+        (Some((_, adapter)), HookReply::Refusal(text)) => {
+            adapter.refusal(&event.name, text).to_string()
+        }
+        (None, HookReply::Context(text) | HookReply::Refusal(text)) => text.trim_end().into(),
     }
 }

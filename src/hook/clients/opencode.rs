@@ -1,5 +1,6 @@
 //! OpenCode, which has plugins and no hooks. Our plugin sends the name of its hook as `opencode`,
-//! with that hook's own `input` and `output`, and gets `{"context": …}` back.
+//! with that hook's own `input` and `output`, and gets `{"context": …}` or
+//! `{"refusal": …}` back.
 
 use std::path::PathBuf;
 
@@ -70,6 +71,10 @@ impl Adapter for OpenCode {
 
     fn folders(&self, payload: &Payload) -> Vec<PathBuf> {
         payload.cwd.iter().cloned().collect()
+    }
+
+    fn refusal(&self, _event_name: &str, reason: &str) -> Value {
+        json!({"refusal": reason})
     }
 
     fn context(&self, _event_name: &str, text: &str) -> Value {

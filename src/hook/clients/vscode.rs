@@ -88,6 +88,15 @@ impl Adapter for VsCode {
         }
     }
 
+    fn refusal(&self, event_name: &str, reason: &str) -> Value {
+        let mut denial = json!({"permissionDecision": "deny", "permissionDecisionReason": reason});
+        if event_name == NAMELESS {
+            return denial;
+        }
+        denial["hookEventName"] = event_name.into();
+        json!({"hookSpecificOutput": denial})
+    }
+
     fn context(&self, event_name: &str, text: &str) -> Value {
         if event_name == NAMELESS {
             return json!({"additionalContext": text});

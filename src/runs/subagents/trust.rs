@@ -48,6 +48,7 @@ pub fn request(
         asks,
         scripts: scripts::named_by(root, commands).into_iter().collect(),
         content: defined.digest.clone(),
+        holder: None,
     })
 }
 

@@ -22,8 +22,8 @@ const COLLAPSE_JOURNAL: &str = "\
 journal/** linguist-generated gitlab-generated
 ";
 const WORKFLOW: &str = include_str!("../../../templates/team/github.yml");
-const CHECKOUT_STEP: &str = "- uses: actions/checkout@v4";
-const WITH_SUBMODULES: &str = "\n        with:\n          submodules: true";
+const CHECKOUT_OPTION: &str = "fetch-depth: 0";
+const WITH_SUBMODULES: &str = "\n          submodules: true";
 
 pub fn prepare(init: &mut InitContext) {
     keep_working_memory_local(init);
@@ -108,7 +108,10 @@ fn add_workflow(init: &InitContext, prefix: &str) -> Result<Option<SetupChange>>
     let quoted_folder = Value::from(prefix.strip_suffix('/').unwrap_or(".")).to_string();
     let mut workflow = WORKFLOW.replace("PROJECT_FOLDER", &quoted_folder);
     if StoreRepository::of(init.call).is_stores_own() {
-        workflow = workflow.replace(CHECKOUT_STEP, &format!("{CHECKOUT_STEP}{WITH_SUBMODULES}"));
+        workflow = workflow.replace(
+            CHECKOUT_OPTION,
+            &format!("{CHECKOUT_OPTION}{WITH_SUBMODULES}"),
+        );
     }
     let workflow = Source::new(workflow);
     write_above(init, prefix, file, &workflow, "runs `agi-mcp check`").map(Some)

@@ -26,6 +26,7 @@ word_enum!(
         Replaces = "replaces",
         Stale = "stale",
         Trigger = "trigger",
+        Guard = "guard",
         Subagent = "subagent",
     }
 );

@@ -1,6 +1,7 @@
 //! Finds everything that is wrong with a project's store. The user's own store is not looked at, so
 //! a team's CI and each member see the same.
 
+mod added_lines;
 mod disputes;
 mod entries;
 mod entries_by_id;
@@ -11,6 +12,7 @@ mod replacements;
 mod tracking;
 mod triggers;
 
+pub use added_lines::added_lines;
 pub use finding::{CheckReport, Finding, Lint, Severity};
 use tracking::Tracking;
 

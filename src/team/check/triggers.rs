@@ -1,4 +1,4 @@
-//! Checks of the triggers that people typed.
+//! Checks of the triggers and guards that people typed.
 
 use super::finding::{Finding, Lint};
 use crate::catalog::Liveness;
@@ -20,15 +20,13 @@ pub fn check(contents: &Contents, liveness: &Liveness, allowed_secrets: &[String
                 if leaks::in_text(&flaw.item, allowed_secrets).is_some() {
                     flaw.item = "…".into();
                 }
-                let problem = Diagnostic::new(
-                    line,
-                    flaw.message(),
-                    "Correct or remove it, as it is skipped",
-                );
-                findings.push(Finding::warning(
-                    Lint::Trigger,
-                    problem.in_file(entry.file()),
-                ));
+                let fix = "Correct or remove it";
+                let problem = Diagnostic::new(line, flaw.message(), fix).in_file(entry.file());
+                // People count on a guard, so one that does not work fails the check.
+                findings.push(match entry.guard_mode() {
+                    Some(_) => Finding::error(Lint::Guard, problem),
+                    None => Finding::warning(Lint::Trigger, problem),
+                });
             }
         }
     }

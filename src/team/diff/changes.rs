@@ -18,6 +18,22 @@ pub struct Changes {
     pub(super) unreadable_files: Vec<UncomparedFile>,
 }
 
+impl Changes {
+    /// Returns whether the entry is a guard, or was one before.
+    pub(super) fn is_of_guard(&self, change: &EntryChange) -> bool {
+        let is_guard = |entry: &Entry| entry.guard_mode().is_some();
+        is_guard(change.entry())
+            || match change {
+                EntryChange::Changed { old, .. } => is_guard(old),
+                EntryChange::Replaced { old, .. } => old
+                    .iter()
+                    .filter_map(|id| self.entries_by_id.get(id))
+                    .any(|old| is_guard(old)),
+                _ => false,
+            }
+    }
+}
+
 pub enum EntryChange {
     Added(Arc<Entry>),
     Changed { old: Arc<Entry>, new: Arc<Entry> },

@@ -102,8 +102,16 @@ impl DiffRenderer<'_> {
     /// Returns the headings and blocks of all that is not collapsed.
     fn expanded_blocks(&self, entry_changes: &[&EntryChange]) -> Vec<String> {
         let mut blocks = titled_list("Not compared", &self.unreadable_file_items());
+        // A guard stops agents, so a reviewer sees it before all else.
+        let (guards, others): (Vec<&EntryChange>, Vec<_>) = entry_changes
+            .iter()
+            .partition(|change| self.changes.is_of_guard(change));
+        let rendered = guards
+            .iter()
+            .map(|change| format!("{}: {}", change.kind(), self.entry_change(change)));
+        blocks.extend(titled("Guards", rendered.collect()));
         for kind in EntryChangeKind::ALL {
-            let of_kind = entry_changes.iter().filter(|change| change.kind() == *kind);
+            let of_kind = others.iter().filter(|change| change.kind() == *kind);
             let rendered = of_kind.map(|change| self.entry_change(change));
             blocks.extend(titled(kind.name(), rendered.collect()));
         }

@@ -16,7 +16,7 @@ use changes::Changes;
 use files::FileDifferences;
 pub use markdown::markdown;
 use pairing::Pairing;
-use range::DiffRange;
+pub use range::DiffRange;
 use snapshot::StoreSnapshot;
 
 use crate::git::Git;

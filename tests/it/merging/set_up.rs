@@ -152,10 +152,9 @@ fn the_workflow_says_what_it_needs() {
     let workflow = fs::read_to_string(scratch.root.join(".github/workflows/agi-mcp.yml")).unwrap();
     let workflow: serde_json::Value = serde_yaml::from_str(&workflow).unwrap();
     let steps = &workflow["jobs"]["check"]["steps"];
-    assert_eq!(
-        steps[2],
-        json!({"run": "agi-mcp check", "working-directory": "."})
-    );
+    assert_eq!(steps[1]["with"], json!({"fetch-depth": 0}));
+    assert_eq!(steps[2]["run"], r#"agi-mcp check --guards "$BASE""#);
+    assert_eq!(steps[2]["working-directory"], ".");
     let ran = Ran::of(
         scratch.program("sh").arg("-e"),
         steps[0]["run"].as_str().unwrap(),

@@ -9,7 +9,9 @@ use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
 use crate::memory::{TriggerFields, forgetting, journal, purging};
 use crate::model::field::{REASON, REPLACES};
-use crate::model::{Error, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum};
+use crate::model::{
+    Error, Examples, GuardMode, Id, JsonObject, Kind, Result, Scope, Status, cut_short, word_enum,
+};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::reply::{Reply, without_nulls};
@@ -53,6 +55,12 @@ pub struct Remember {
     commands: Option<Vec<String>>,
     /// A telling part of the error's text
     errors: Option<Vec<String>>,
+    /// Refuses the commands, or else changes to the files. once: the first try only
+    guard: Option<GuardMode>,
+    /// Regexes; the guard refuses an edit that adds a matching line
+    adds: Option<Vec<String>>,
+    /// Tests of the guard
+    examples: Option<Examples>,
     /// user: yours, in every project
     scope: Option<ScopeArgument>,
 }
@@ -82,6 +90,9 @@ impl Tool for Remember {
             triggers: TriggerFields {
                 commands: self.commands,
                 errors: self.errors,
+                guard: self.guard,
+                adds: self.adds,
+                examples: self.examples,
             },
             scope,
         };
@@ -122,6 +133,10 @@ pub struct UpdateMemory {
     files: Option<Vec<String>>,
     commands: Option<Vec<String>>,
     errors: Option<Vec<String>>,
+    guard: Option<GuardMode>,
+    adds: Option<Vec<String>>,
+    /// Tests of the guard
+    examples: Option<Examples>,
     /// It still holds for its files as they are now
     verified: Option<bool>,
 }
@@ -139,7 +154,7 @@ impl Tool for UpdateMemory {
         if !self.has_changes() {
             return Err(Error::invalid(
                 "Give at least one of: text, status, priority, topic, tags, files, commands, \
-                 errors, verified.",
+                 errors, guard, adds, examples, verified.",
             ));
         }
         let revision = Revision {
@@ -152,6 +167,9 @@ impl Tool for UpdateMemory {
             triggers: TriggerFields {
                 commands: self.commands,
                 errors: self.errors,
+                guard: self.guard,
+                adds: self.adds,
+                examples: self.examples,
             },
             is_verified: self.verified == Some(true),
         };
@@ -171,6 +189,9 @@ impl UpdateMemory {
             || self.files.is_some()
             || self.commands.is_some()
             || self.errors.is_some()
+            || self.guard.is_some()
+            || self.adds.is_some()
+            || self.examples.is_some()
             || self.verified.is_some()
     }
 }
