@@ -4,6 +4,7 @@
 mod client;
 
 use std::io;
+use std::path::Path;
 use std::process::Command;
 
 pub use client::Client;
@@ -19,9 +20,15 @@ pub fn start() -> io::Result<(TempDir, Client)> {
     }
     let project = tempfile::tempdir()?;
     std::fs::create_dir(project.path().join(".agi-mcp"))?;
-    let mut server = Command::new(std::env::current_exe()?);
-    server.arg("--root").arg(project.path()).env(AS_SERVER, "1");
-    server.env("AGI_MCP_HOME", project.path().join("user"));
-    server.env("AGI_MCP_CACHE", project.path().join("cache"));
-    Ok((project, Client::start(&mut server, client::Era::Legacy)))
+    let server = Client::start(&mut program(project.path()), client::Era::Legacy);
+    Ok((project, server))
+}
+
+/// Returns a command that runs `agi-mcp` on the project, and touches nothing of the user's.
+pub fn program(project: &Path) -> Command {
+    let mut program = Command::new(std::env::current_exe().unwrap_or_default());
+    program.arg("--root").arg(project).env(AS_SERVER, "1");
+    program.env("AGI_MCP_HOME", project.join("user"));
+    program.env("AGI_MCP_CACHE", project.join("cache"));
+    program
 }

@@ -2,6 +2,8 @@
 
 #[path = "../../examples/debugging/story.rs"]
 mod debugging;
+#[path = "../../examples/guard/story.rs"]
+mod guard;
 #[path = "../../examples/hand_edit/story.rs"]
 mod hand_edit;
 
@@ -21,6 +23,29 @@ fn the_hand_edit_example_ends_with_everyones_work() {
         "warming the cache",
     ] {
         assert!(last_read.contains(part), "{out}");
+    }
+}
+
+#[test]
+fn the_guard_example_stops_the_second_slip_alone() {
+    let scratch = Scratch::new();
+    scratch.write("README.md", "");
+    let mut out = Vec::new();
+    guard::tell(
+        &scratch.root,
+        &mut scratch.serve(),
+        || scratch.command(&[]),
+        &mut out,
+    )
+    .unwrap();
+    let out = String::from_utf8(out).unwrap();
+    for part in [
+        "npm install zod\n(the command runs)",
+        "standing correction",
+        "npm install left-pad\nThis call was not run",
+        "pnpm add left-pad\n(the command runs)",
+    ] {
+        assert!(out.contains(part), "{out}");
     }
 }
 

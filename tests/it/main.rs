@@ -26,6 +26,7 @@ mod flags;
 mod format_1;
 mod git;
 mod gotcha;
+mod guards;
 mod hidden_characters;
 mod history;
 mod hook;

@@ -187,6 +187,20 @@ impl Agent {
         )
     }
 
+    /// Returns the reason, if the hook refuses the call in a form that this client heeds.
+    pub fn refusal(&self, tool: &ToolUse) -> Option<String> {
+        let answer = self.before(tool);
+        let nested = &answer["hookSpecificOutput"];
+        let reason = match self.program {
+            Claude | Codex | Gemini if answer["decision"] == "block" => &answer["reason"],
+            Cursor if answer["permission"] == "deny" => &answer["agent_message"],
+            VsCode if nested["permissionDecision"] == "deny" => &nested["permissionDecisionReason"],
+            OpenCode => &answer["refusal"],
+            _ => return None,
+        };
+        reason.as_str().map(String::from)
+    }
+
     /// Returns all that it is told before and after the call.
     pub fn uses(&self, tool: &ToolUse, output: &str, exit_code: i32) -> String {
         self.context_in(&self.before(tool)) + &self.after(tool, output, exit_code)
