@@ -10,26 +10,28 @@
     reason = "a measurement that fails should stop the run"
 )]
 
+mod measures;
 mod stores;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
+mod tool_events;
 
 use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use clap::{Parser, ValueEnum};
+use measures::{
+    ROUNDS, against_ripgrep, against_version, build_args, build_index, peak_mib, search_time,
+};
 use stores::Age;
-use support::corpus::{COMMONEST_WORD, Corpus};
+use support::corpus::Corpus;
 use support::gauges::{medians, own_cpu_ms, timed};
-use support::project::{BINARY, Project, output_of, stdout_of};
+use support::project::{BINARY, Project, stdout_of};
 use table::Comparison;
 
-const ROUNDS: usize = 31;
 const BUILD_ROUNDS: usize = 3;
-const GNU_TIME: &str = "/usr/bin/time";
 
 #[derive(Parser)]
 struct Options {
@@ -58,6 +60,10 @@ enum Rows {
     Million,
     /// `remember` among 100,000 memory files
     Remember,
+    /// A tool event among 500 and 100,000 memory files
+    Events,
+    /// A tool event among 200 guards
+    Guards,
     /// The first build of the index
     Build,
 }
@@ -78,6 +84,12 @@ fn main() {
             Rows::Hook => start_hook(corpus, size(100_000)),
             Rows::Million => largest_journal(corpus, size(1_000_000)),
             Rows::Remember => remember(corpus, size(100_000)),
+            Rows::Events => {
+                for count in [500, size(100_000)] {
+                    tool_events::among_memory_files(corpus, count);
+                }
+            }
+            Rows::Guards => tool_events::among_guards(corpus),
             Rows::Build => first_builds(corpus, &options),
         }
     }
@@ -217,95 +229,4 @@ fn first_build(project: &Project, corpus: &mut Corpus, earlier: &Path, entries: 
         target: "at most 2",
     };
     comparison.print_as_cost();
-}
-
-/// Returns the arguments that build the index. A release with none on disk builds one to search.
-fn build_args() -> &'static [&'static str] {
-    if succeeds(Command::new(&*BINARY).args(["index", "--help"])) {
-        &["index"]
-    } else {
-        &["search", COMMONEST_WORD]
-    }
-}
-
-/// It fails if the program cannot find the store's entries, since that would be quick too.
-fn build_index(project: &Project) {
-    project.run(build_args(), "");
-    assert_ne!(project.run(&["search", COMMONEST_WORD], ""), "");
-}
-
-fn search_time(project: &Project, query: &str) -> f64 {
-    timed(|| project.run(&["search", query], ""))
-}
-
-/// Compares a search with listing the files that hold any of the same words.
-fn against_ripgrep(project: &Project, corpus: &mut Corpus, measure: String, target: &str) {
-    if !succeeds(Command::new("rg").arg("--version")) {
-        table::skipped(&measure, "`rg` is not on the PATH");
-        return;
-    }
-    let [own_ms, other_ms] = medians(ROUNDS, || {
-        let query = corpus.query();
-        let mut ripgrep = project.program("rg");
-        ripgrep.args(["-il", "--no-config", "--no-ignore", "--hidden"]);
-        for word in query.split(' ') {
-            ripgrep.args(["-e", word]);
-        }
-        ripgrep.arg(".agi-mcp");
-        let run_ripgrep = || {
-            let status = output_of(&mut ripgrep, "").status;
-            // It exits with 1 if nothing matches.
-            assert!(matches!(status.code(), Some(0 | 1)), "{status}");
-        };
-        [search_time(project, &query), timed(run_ripgrep)]
-    });
-    let comparison = Comparison {
-        measure,
-        own_ms,
-        other: "`rg -il`",
-        other_ms,
-        target,
-    };
-    comparison.print_as_speed();
-}
-
-/// Compares with the least that any run of the program costs.
-fn against_version(
-    project: &Project,
-    measure: String,
-    target: &str,
-    mut time: impl FnMut() -> f64,
-) {
-    let [own_ms, other_ms] = medians(ROUNDS, || {
-        [time(), timed(|| project.run(&["--version"], ""))]
-    });
-    let comparison = Comparison {
-        measure,
-        own_ms,
-        other: "`--version`",
-        other_ms,
-        target,
-    };
-    comparison.print_as_cost();
-}
-
-/// Returns the peak resident memory of one run, or `None` without GNU time.
-fn peak_mib(project: &Project, args: &[&str], input: &str) -> Option<f64> {
-    if !succeeds(Command::new(GNU_TIME).args(["-f", "%M", "true"])) {
-        return None;
-    }
-    let mut command = project.program(GNU_TIME);
-    command.args(["-f", "%M"]).arg(&*BINARY).args(args);
-    let output = output_of(&mut command, input);
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        output.status.success() && !output.stdout.is_empty(),
-        "{stderr}"
-    );
-    let kib: f64 = stderr.lines().last().unwrap().parse().unwrap();
-    Some(kib / 1_024.0)
-}
-
-fn succeeds(command: &mut Command) -> bool {
-    command.output().is_ok_and(|output| output.status.success())
 }

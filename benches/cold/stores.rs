@@ -93,7 +93,7 @@ fn id_of(number: usize) -> u64 {
     SMALLEST + number as u64 * STRIDE % RANGE
 }
 
-fn write_file(path: &Path, content: &str) {
+pub fn write_file(path: &Path, content: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, content).unwrap();
 }
