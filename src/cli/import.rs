@@ -1,20 +1,27 @@
 //! `agi-mcp import`
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::globals::Globals;
 use super::output;
 use crate::model::Result;
-use crate::setup::import::{self, ImportReport, Skip};
+use crate::setup::import::{self, ImportOptions, ImportReport, Skip};
+
+/// A folder may hold thousands of images, which would bury the rest of the report.
+const MAX_LEFT_OUT_PER_REASON: usize = 20;
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// JSON Lines (- for stdin), a memory.jsonl, Markdown notes, an .omc folder, or .claude/agents
+    /// Markdown notes or rules, JSON (- for stdin), or a folder such as .claude, .cursor or .omc
     path: PathBuf,
     /// Report what would be imported, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Also import the files of a folder that git ignores
+    #[arg(long)]
+    no_ignore: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -22,9 +29,13 @@ pub struct ImportArgs {
 
 impl ImportArgs {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let options = ImportOptions {
+            dry_run: self.dry_run,
+            obeys_gitignore: !self.no_ignore,
+        };
         let report = globals.in_project(|call| {
             output::with_bar("Importing {wide_bar} {pos}/{len}", |bar| {
-                import::run(call, &self.path, self.dry_run, bar)
+                import::run(call, &self.path, options, bar)
             })
         })?;
         if self.json {
@@ -58,11 +69,23 @@ impl ImportArgs {
             let modes = report.modes.join(", ");
             lines.push(format!("New modes in config.json: {modes}"));
         }
-        if report.already_there > 0 {
-            lines.push(format!("Already there: {}", report.already_there));
+        let other_counts = [
+            ("In place of an earlier text", report.replaced),
+            ("No longer in force, so not briefed", report.inactive),
+            ("Updated, with the same text", report.updated),
+            ("Already there", report.already_there),
+        ];
+        for (what, count) in other_counts {
+            if count > 0 {
+                lines.push(format!("{what}: {count}"));
+            }
         }
-        lines.extend(skip_lines("Left out", &report.left_out));
-        lines.extend(skip_lines("Skipped", &report.skipped));
+        lines.extend(skip_lines(
+            "Left out",
+            &report.left_out,
+            MAX_LEFT_OUT_PER_REASON,
+        ));
+        lines.extend(skip_lines("Skipped", &report.skipped, usize::MAX));
         lines
     }
 }
@@ -85,13 +108,20 @@ fn count_lines(report: &ImportReport) -> Vec<String> {
         .collect()
 }
 
-fn skip_lines(title: &str, skips: &[Skip]) -> Vec<String> {
+fn skip_lines(title: &str, skips: &[Skip], max_per_reason: usize) -> Vec<String> {
     if skips.is_empty() {
         return Vec::new();
     }
     let mut lines = vec![format!("{title}: {}", skips.len())];
+    let mut counts: HashMap<&str, usize> = HashMap::new();
     for skip in skips {
-        lines.push(format!("  {}: {}", skip.place, skip.reason));
+        let count = counts.entry(&skip.reason).or_default();
+        *count += 1;
+        if *count <= max_per_reason {
+            lines.push(format!("  {}: {}", skip.place, skip.reason));
+        } else if *count - 1 == max_per_reason {
+            lines.push(format!("  and more, which --json lists: {}", skip.reason));
+        }
     }
     lines
 }

@@ -16,7 +16,7 @@ use crate::runs::atlas::plan::{self as checklist, Progress};
 use crate::runs::subagents;
 use crate::search::{self, Address, Admission, Shard};
 use crate::setup::export;
-use crate::setup::import::json_lines;
+use crate::setup::import::json;
 use crate::store::{Store, Watching};
 
 fn two_texts(input: &[u8]) -> (String, String) {
@@ -74,7 +74,7 @@ pub fn plan(input: &[u8]) {
 
 /// An entry that is imported and stored comes through an export and another import unchanged.
 pub fn import(input: &[u8]) {
-    let Ok(batch) = json_lines::read("input", input) else {
+    let Ok(batch) = json::read_bytes(input) else {
         return;
     };
     for item in batch.items {
@@ -83,7 +83,7 @@ pub fn import(input: &[u8]) {
         };
         let entry = &document.entries()[0];
         let line = export::line(entry).to_string();
-        let again = json_lines::read("export", line.as_bytes()).expect("an export is readable");
+        let again = json::read_bytes(line.as_bytes()).expect("an export is readable");
         let [again] = &again.items[..] else {
             panic!("{line} is not imported")
         };

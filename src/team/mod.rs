@@ -4,6 +4,6 @@ pub mod check;
 pub mod diff;
 pub mod driver;
 pub mod ignore_rules;
-mod leaks;
+pub mod leaks;
 pub mod repository;
 pub mod resolve;

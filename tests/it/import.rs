@@ -24,16 +24,16 @@ const KINDS: [&str; 13] = [
     "task",
 ];
 
-fn import(scratch: &Scratch, path: &str) -> Value {
+pub fn import(scratch: &Scratch, path: &str) -> Value {
     scratch.run(&["import", path, "--json"]).json()
 }
 
-fn import_lines(scratch: &Scratch, lines: &[Value]) -> Value {
+pub fn import_lines(scratch: &Scratch, lines: &[Value]) -> Value {
     let input: String = lines.iter().map(|line| format!("{line}\n")).collect();
     Ran::of(&mut scratch.command(&["import", "-", "--json"]), &input).json()
 }
 
-fn export(scratch: &Scratch) -> Vec<Value> {
+pub fn export(scratch: &Scratch) -> Vec<Value> {
     let lines = scratch.run(&["export"]).ok();
     lines
         .lines()
@@ -41,7 +41,7 @@ fn export(scratch: &Scratch) -> Vec<Value> {
         .collect()
 }
 
-fn exported(scratch: &Scratch, field: &str) -> Vec<Value> {
+pub fn exported(scratch: &Scratch, field: &str) -> Vec<Value> {
     column(&export(scratch).into(), field)
 }
 
@@ -50,12 +50,35 @@ fn by_id(mut lines: Vec<Value>) -> Vec<Value> {
     lines
 }
 
-fn credential() -> String {
+pub fn credential() -> String {
     format!("ghp_{}", "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6")
 }
 
+/// Writes a file of the project, outside its store.
+pub fn put(scratch: &Scratch, path: &str, content: &str) {
+    write_file(&scratch.root.join(path), content);
+}
+
+/// Returns the texts that a search finds, sorted.
+pub fn found(scratch: &Scratch, query: &str) -> Vec<String> {
+    let reply = scratch.call("search_memory", json!({"query": query}));
+    let texts = column(&reply["results"], "text");
+    let mut texts: Vec<String> = texts.iter().map(|found| text(found).into()).collect();
+    texts.sort();
+    texts
+}
+
+/// Returns the places in one of a report's lists, with forward slashes.
+pub fn places(report: &Value, list: &str) -> Vec<String> {
+    let places = column(&report[list], "place");
+    places
+        .iter()
+        .map(|place| text(place).replace('\\', "/"))
+        .collect()
+}
+
 #[track_caller]
-fn assert_round_trip(scratch: &Scratch) {
+pub fn assert_round_trip(scratch: &Scratch) {
     let lines = export(scratch);
     let copy = Scratch::new();
     assert_eq!(import_lines(&copy, &lines)["skipped"], json!([]));
@@ -348,7 +371,8 @@ fn markdown_notes_become_memories() {
         panic!("{report}")
     };
     let expected = json!({"kind": "memory", "text": "# Pool\n\nTen", "time": "2024-05-01T00:00:00Z", "id": note["id"],
-        "tags": ["db"], "original_status": "purple", "date": "2024-05-01", "source": "db/a.md"});
+        "tags": ["db"], "original_status": "purple", "date": "2024-05-01", "source": "db/a.md",
+        "imported_from": "notes/db/a.md", "imported_hash": note["imported_hash"]});
     assert_eq!(*note, expected);
     assert_eq!(import(&scratch, "notes/db/a.md")["alreadyThere"], 1);
 }

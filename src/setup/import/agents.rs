@@ -1,42 +1,25 @@
 //! Imports Claude Code's subagents: each file is copied as it is to `subagents/`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::batch::{ImportBatch, ImportedAgent};
+use super::position::SourcePosition;
 use super::report::ImportReport;
-use super::source_file::{SourceFile, is_markdown, is_real_folder, list_files, parse_as};
+use super::source_file::{SourceFile, parse_as};
+use super::tool_folder::is_in;
 use super::writer::{ImportWriter, is_refusal};
+use crate::format::Layout;
 use crate::model::{Error, Result};
 use crate::runs::subagents::{self, Origin};
 use crate::store::Txn;
 
-/// Returns what to import if `path` is `.claude/agents`, anything in it, or that `.claude`.
-pub fn find(path: &Path) -> Option<PathBuf> {
-    let abs_path = std::path::absolute(path).ok()?;
-    if abs_path.ends_with(".claude") {
-        let folder = path.join("agents");
-        return is_real_folder(&folder).then_some(folder);
-    }
-    let is_inside = abs_path
-        .ancestors()
-        .any(|folder| folder.ends_with(".claude/agents"));
-    is_inside.then(|| path.into())
+/// Returns whether `path` is `.claude/agents`, or anything in it.
+pub fn is_source(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|abs_path| is_in(&abs_path, ".claude/agents"))
 }
 
-pub fn read(path: &Path) -> ImportBatch {
-    let mut batch = ImportBatch::default();
-    for file in list_files(path, &mut batch.report) {
-        read_file(&file, &mut batch);
-    }
-    batch
-}
-
-fn read_file(file: &SourceFile, batch: &mut ImportBatch) {
+pub fn read(file: &SourceFile, batch: &mut ImportBatch) {
     let origin = file.path.display().to_string();
-    if !is_markdown(&file.path) {
-        batch.report.leave_out(origin, "not Markdown");
-        return;
-    }
     let path = format!("{}/{}", subagents::FOLDER, file.name);
     let text = match parse_as(&file.path, &path) {
         Ok(document) => document.text().to_owned(),
@@ -53,7 +36,7 @@ fn read_file(file: &SourceFile, batch: &mut ImportBatch) {
     match parsed.definition {
         Err(problem) => batch.report.skip_file(problem.in_file(origin)),
         Ok(_) => batch.agents.push(ImportedAgent {
-            origin,
+            origin: SourcePosition::of_whole_file(&origin, &text, Layout::Plain),
             name: parsed.name,
             path,
             text,
@@ -98,7 +81,7 @@ pub fn add(
                 taken_names.push(TakenName { name, display_path });
             }
             Ok(false) => report.already_there += 1,
-            Err(error) if is_refusal(&error) => report.skip(&agent.origin, error),
+            Err(error) if is_refusal(&error) => writer.skip(&agent.origin, error, report),
             Err(error) => return Err(error),
         }
     }

@@ -1,30 +1,25 @@
 //! Adds entries in chunks, between which other processes get the lock.
 
-use std::time::Duration;
-
 use indicatif::ProgressBar;
 
 use super::batch::ImportedEntry;
+use super::overlong::OverlongEntries;
 use super::report::ImportReport;
-use super::writer::ImportWriter;
+use super::writer::{FILES_PER_CHUNK, ImportWriter};
 use crate::config::Sharing;
-use crate::model::{Cause, Error, Kind, Result, Storage};
+use crate::model::{Kind, Result, Storage};
 use crate::store::{LOCAL_NOTEPAD, Txn};
 
-/// For entries that get a file each.
-const FILES_PER_CHUNK: usize = 250;
 /// For entries that share their files.
 const ENTRIES_PER_CHUNK: usize = 2_000;
-/// Longer than a waiting process sleeps between its tries for the lock.
-const PAUSE_BETWEEN_CHUNKS: Duration = Duration::from_millis(4);
 
 pub fn add(
     writer: &ImportWriter,
     items: &[ImportedEntry],
     report: &mut ImportReport,
+    overlong: &mut OverlongEntries,
     bar: &ProgressBar,
 ) -> Result<()> {
-    bar.set_length(items.len() as u64);
     let mut in_own_files = Vec::new();
     let mut in_shared_files = Vec::new();
     let mut in_journal = Vec::new();
@@ -43,24 +38,22 @@ pub fn add(
 
     let working_memory = writer.call.policy().config_or_defaults().working_memory;
     for chunk in chunks {
-        let added_kinds = writer.write_accepted(
+        let accepted = writer.write_accepted(
             chunk,
             |txn, items| stage(txn, items, working_memory),
-            |item, refusal| report.skip(&item.origin, reason_for(refusal)),
+            |item, refusal| writer.skip(&item.origin, refusal, report),
         )?;
-        for kind in added_kinds {
-            *report.added.entry(kind).or_default() += 1;
+        for item in accepted.items {
+            report.count_added(&item.entry);
+            overlong.check(&item.entry, &item.origin);
         }
         bar.inc(chunk.len() as u64);
-        if !writer.dry_run {
-            std::thread::sleep(PAUSE_BETWEEN_CHUNKS);
-        }
+        writer.pause();
     }
     Ok(())
 }
 
-/// Adds the entries to `txn`, and returns the kind of each.
-fn stage(txn: &mut Txn, items: &[&ImportedEntry], working_memory: Sharing) -> Result<Vec<Kind>> {
+fn stage(txn: &mut Txn, items: &[&ImportedEntry], working_memory: Sharing) -> Result<()> {
     let mut shared = Vec::new();
     for ImportedEntry { entry, .. } in items {
         if entry.kind == Kind::Working && working_memory == Sharing::Local {
@@ -69,17 +62,7 @@ fn stage(txn: &mut Txn, items: &[&ImportedEntry], working_memory: Sharing) -> Re
             shared.push(entry.clone());
         }
     }
-    txn.add_all(shared)?;
-    Ok(items.iter().map(|item| item.entry.kind).collect())
-}
-
-fn reason_for(refusal: Error) -> String {
-    if refusal.cause == Cause::EditWouldNotReadBack {
-        // The store's message names a file of its own, which was never written.
-        "with these fields it would not read back the same from its file".into()
-    } else {
-        refusal.message
-    }
+    txn.add_all(shared)
 }
 
 /// Sorts oldest first. Equal times keep their order, and an undated entry stays behind the one

@@ -1,75 +1,118 @@
-//! Reads Markdown notes: each file becomes a memory, with its front matter.
+//! Reads a Markdown note or rule. It becomes a memory, or a directive if it always applies.
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::batch::{ImportBatch, ImportedEntry};
-use super::source_file::{is_markdown, list_files, parse_as};
-use crate::format::Document;
-use crate::model::field::SOURCE;
-use crate::model::{Cause, Entry, Error, Result};
+use super::fingerprint::content_id;
+use super::foreign_fields::{set_aside_unusable, turn_topic_into_tag};
+use super::notes::{ImportedNote, address_of};
+use super::position::SourcePosition;
+use super::source_file::{SourceFile, parse_as};
+use super::tool_folder::is_loaded_by_default;
+use crate::model::field::{FILES, FieldType, SOURCE};
+use crate::model::{Entry, Kind};
 
-pub fn read(path: &Path) -> Result<ImportBatch> {
-    let mut batch = ImportBatch::default();
-    let mut notes = Vec::new();
-    for file in list_files(path, &mut batch.report) {
-        if is_markdown(&file.path) {
-            notes.push(file);
-        } else {
-            batch.report.leave_out(file.path.display(), "not Markdown");
-        }
-    }
-    if notes.is_empty() && batch.report.skipped.is_empty() {
-        return Err(Error::invalid(format!(
-            "{} holds no Markdown notes and no .omc folder. For JSON Lines, name the file.",
-            path.display()
-        )));
-    }
-    for file in notes {
-        match parse_as(&file.path, "memories/note.md") {
-            Ok(note) => add_note(&note, file.name, &mut batch),
-            Err(problem) => batch.report.skip_file(problem),
-        }
-    }
-    Ok(batch)
-}
+const NAME: &str = "name";
+const PATTERNS_FOR_ALL_FILES: [&str; 2] = ["**", "**/*"];
+const GENERATED_ID_DIGITS: usize = 12;
 
-fn add_note(note: &Document, file_name: String, batch: &mut ImportBatch) {
-    let origin = note.file.display_path.clone();
-    let entry = match note.entries().first() {
-        Some(entry) if !entry.text.is_empty() => entry,
-        _ => {
-            batch.report.leave_out(origin, "it has no text");
+pub fn read(file: &SourceFile, root: &Path, batch: &mut ImportBatch) {
+    let document = match parse_as(&file.path, "memories/note.md") {
+        Ok(document) => document,
+        Err(problem) => {
+            batch.report.skip_file(problem);
             return;
         }
     };
-    for notice in note.notices() {
-        if notice.cause == Cause::UnclearTime {
-            let path_and_line = format!("{origin}:{}", notice.line);
-            batch.report.leave_out(path_and_line, &notice.message);
-        }
+    let origin = SourcePosition::of_document(&document);
+    let found = document.entries().first();
+    let Some(found) = found.filter(|found| !found.text_or_properties().is_empty()) else {
+        batch.report.leave_out(origin, "it has no text");
+        return;
+    };
+    for notice in document.notices() {
+        batch
+            .report
+            .leave_out(origin.clone().at_line(notice.line), &notice.message);
     }
-    let own_id = entry.location.has_written_id.then_some(entry.id);
-    // The id is derived before the file's name is added, so a moved note is still the same one.
-    let mut item = ImportedEntry::new(origin, with_foreign_fields_renamed(entry), own_id);
-    if own_id.is_none() && item.entry.fields.raw(SOURCE.key).is_none() {
-        item.entry.fields.set(SOURCE, Some(file_name));
+    let entry = Entry::clone(found);
+    if is_from_a_store(file, &entry) {
+        batch
+            .items
+            .push(ImportedEntry::new(origin, entry, Some(found.id)));
+    } else {
+        batch.notes.push(to_note(file, root, origin, entry));
     }
-    batch.items.push(item);
 }
 
-/// Puts `original_` before each key of ours that has a value we do not accept.
-///
-/// `status: draft` means nothing here, and under that key it would be warned of for ever.
-fn with_foreign_fields_renamed(entry: &Entry) -> Entry {
-    let fields = entry.fields.iter().map(|(key, value)| {
-        let key = match entry.kind.field_spec(key) {
-            Some(field) if !(field.accepts)(value) => format!("original_{key}"),
-            _ => key.to_owned(),
-        };
-        (key, value.clone())
-    });
-    Entry {
-        fields: fields.collect(),
-        ..entry.clone()
+/// Returns whether agi-mcp wrote and named the file, so that its keys mean what they mean here.
+fn is_from_a_store(file: &SourceFile, entry: &Entry) -> bool {
+    let id = entry.id.to_string();
+    id.len() == GENERATED_ID_DIGITS && file.name.ends_with(&format!("-{id}.md"))
+}
+
+fn to_note(
+    file: &SourceFile,
+    root: &Path,
+    origin: SourcePosition,
+    mut entry: Entry,
+) -> ImportedNote {
+    let real_path = file.real_path();
+    if always_applies(&entry, &real_path) && !entry.text.is_empty() && !entry.is_retired() {
+        entry.kind = Kind::Directive;
+    }
+    entry.text = entry.text_or_properties().into_owned();
+    set_aside_unusable(&mut entry);
+    let has_own_id = entry.location.has_written_id;
+    if !has_own_id {
+        entry.id = content_id(&entry);
+    }
+    turn_topic_into_tag(&mut entry);
+    keep_file_name(&mut entry, file);
+    ImportedNote {
+        origin,
+        address: address_of(&real_path, root),
+        path: Some(real_path),
+        entry,
+        has_own_id,
+    }
+}
+
+/// Returns whether the program that owns the rule gives it to every conversation.
+fn always_applies(rule: &Entry, real_path: &Path) -> bool {
+    if let Some(trigger) = rule.fields.raw("trigger").and_then(Value::as_str)
+        && trigger == "always_on"
+    {
+        return true;
+    }
+    if let Some(is_always) = rule.fields.find("alwaysapply").and_then(bool::read) {
+        return is_always;
+    }
+    let patterns = rule.get(FILES).unwrap_or_default();
+    if patterns.is_empty() {
+        return is_loaded_by_default(real_path);
+    }
+    patterns
+        .iter()
+        .any(|pattern| PATTERNS_FOR_ALL_FILES.contains(&pattern.as_str()))
+}
+
+/// A file's name is often all that says what a note is about. A memory is called after its
+/// `source`. A directive, and a note with a source of its own, need a `name`.
+fn keep_file_name(entry: &mut Entry, file: &SourceFile) {
+    let has_own_source = entry.fields.raw(SOURCE.key).is_some();
+    if !has_own_source {
+        entry.fields.set(SOURCE, Some(file.name.clone()));
+    }
+    if (has_own_source || entry.kind != Kind::Memory) && entry.fields.find(NAME).is_none() {
+        let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = stem
+            .trim_end_matches(".instructions")
+            .replace(['-', '_'], " ");
+        entry
+            .fields
+            .set_raw(NAME, name.trim_matches([' ', '.']).into());
     }
 }

@@ -1,16 +1,19 @@
 //! Finds the entries of a source that the store lacks. This is why importing twice adds nothing.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
-use super::batch::{ImportedEntry, fingerprint};
+use super::batch::ImportedEntry;
+use super::fingerprint::fingerprint;
 use super::report::ImportReport;
-use crate::memory::{Contents, history};
+use crate::memory::Contents;
+use crate::memory::history::{self, Restorable};
 use crate::model::field::{GOAL, HYPOTHESIS, REPLACES};
 use crate::model::limits::PRIORITY_CHARS;
 use crate::model::{Entry, Id, Kind, Result};
-use crate::setup::export::refuse_broken_files;
-use crate::store::{HistoryEvent, RecordBody};
 use crate::workspace::Call;
+
+use crate::store::{HistoryEvent, RecordBody};
 
 /// The store's entries. Files that were edited by hand may use one id several times.
 type StoredById<'a> = HashMap<Id, Vec<&'a Entry>>;
@@ -19,13 +22,11 @@ type StoredById<'a> = HashMap<Id, Vec<&'a Entry>>;
 pub fn keep_new(
     call: &Call,
     items: Vec<ImportedEntry>,
+    contents: &Contents,
     report: &mut ImportReport,
 ) -> Result<Vec<ImportedEntry>> {
-    // A broken file may hold the very entries that would be added again.
-    refuse_broken_files(&Contents::of_project(call, &kinds_of(&items)), "imported")?;
-    let contents = Contents::of_project(call, Kind::ALL);
-    for problem in &contents.problems {
-        call.warn(problem);
+    if items.is_empty() {
+        return Ok(items);
     }
     let mut stored = StoredById::new();
     let mut priority_total = 0;
@@ -36,7 +37,7 @@ pub fn keep_new(
 
     let items = remove_repeats(items, report);
     let stored_ids = match_by_content(&items, &stored);
-    let removed = removed_on_purpose(call)?;
+    let removed = removed_on_purpose(history::list(call)?);
     let mut new_items = Vec::new();
     for mut item in items {
         redirect_links(&mut item.entry, &stored_ids);
@@ -47,7 +48,7 @@ pub fn keep_new(
             if !item.has_own_id || same_id.iter().any(|other| other.same_content(&item.entry)) {
                 report.already_there += 1;
             } else {
-                report.skip(item.origin, id_is_taken(id, &same_id[0].path_and_line()));
+                report.skip(item.origin, id_is_taken(id, same_id[0].path_and_line()));
             }
         } else if stored_ids.contains_key(&id) {
             report.already_there += 1;
@@ -65,11 +66,6 @@ pub fn keep_new(
     Ok(new_items)
 }
 
-fn kinds_of(items: &[ImportedEntry]) -> Vec<Kind> {
-    let kinds: HashSet<Kind> = items.iter().map(|item| item.entry.kind).collect();
-    kinds.into_iter().collect()
-}
-
 /// Returns how many characters of Priority Context the entry takes up.
 fn priority_chars(entry: &Entry) -> usize {
     if entry.kind == Kind::Priority {
@@ -79,7 +75,7 @@ fn priority_chars(entry: &Entry) -> usize {
     }
 }
 
-fn id_is_taken(id: Id, other_origin: &str) -> String {
+fn id_is_taken(id: Id, other_origin: impl Display) -> String {
     format!("the id {id} is taken by different content at {other_origin}")
 }
 
@@ -154,9 +150,9 @@ fn redirect_links(entry: &mut Entry, stored_ids: &HashMap<Id, Id>) {
 }
 
 /// Returns the id and kind of each entry that a tool removed. An import does not undo that.
-fn removed_on_purpose(call: &Call) -> Result<HashSet<(Id, Kind)>> {
+fn removed_on_purpose(history: impl Iterator<Item = Restorable>) -> HashSet<(Id, Kind)> {
     let mut removed = HashSet::new();
-    for restorable in history::list(call)? {
+    for restorable in history {
         let record = &restorable.record;
         if record.event != HistoryEvent::Added
             && let RecordBody::Entry(entry) = &record.body
@@ -164,5 +160,5 @@ fn removed_on_purpose(call: &Call) -> Result<HashSet<(Id, Kind)>> {
             removed.insert((entry.id, entry.kind));
         }
     }
-    Ok(removed)
+    removed
 }

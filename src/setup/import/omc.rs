@@ -7,12 +7,13 @@ use serde_json::Value;
 
 use super::absolute_path_filter::AbsolutePathFilter;
 use super::batch::{ImportBatch, ImportedEntry, ImportedState, ImportedValue};
-use super::source_file::{SourceFile, is_real_folder, list_files, parse_as};
+use super::position::SourcePosition;
+use super::source_file::{SourceFile, check_total_size, is_real_folder, list_files, parse_as};
 use crate::config::Config;
 use crate::format::{Document, kind_of_key};
 use crate::memory::state::StateKey;
 use crate::model::field::SOURCE;
-use crate::model::{Entry, Kind, Time};
+use crate::model::{Entry, Kind, Result, Time};
 use crate::store::{NOTEPAD, PROJECT_MEMORY};
 
 const FOLDER: &str = ".omc";
@@ -53,15 +54,25 @@ fn is_notepad(path: &Path) -> bool {
         .is_ok_and(|notepad| notepad.text().to_lowercase().contains("## working"))
 }
 
-pub fn read(path: &Path, config: &Config) -> ImportBatch {
+pub fn read(path: &Path, config: &Config) -> Result<ImportBatch> {
     let mut reader = OmcReader::default();
-    let mut files = list_files(path, &mut reader.batch.report);
+    // Git ignores most of this folder, by the program's own design.
+    let mut files = list_files(path, None, &mut reader.batch.report)?;
+    for file in files.extract_if(.., |file| !is_wanted(file)) {
+        let reason = "not a notepad, project memory or the state of a mode";
+        reader.batch.report.leave_out(file.path.display(), reason);
+    }
+    check_total_size(path, &files)?;
     // Project memory goes first: it names the project's folder, which the other files may mention.
     files.sort_by_key(|file| file.name != PROJECT_MEMORY);
     for file in &files {
         reader.read_file(file, config);
     }
-    reader.batch
+    Ok(reader.batch)
+}
+
+fn is_wanted(file: &SourceFile) -> bool {
+    file.name == NOTEPAD || file.name == PROJECT_MEMORY || StateKey::of_path(&file.name).is_some()
 }
 
 #[derive(Default)]
@@ -72,12 +83,6 @@ struct OmcReader {
 
 impl OmcReader {
     fn read_file(&mut self, file: &SourceFile, config: &Config) {
-        let state_key = StateKey::of_path(&file.name);
-        if state_key.is_none() && file.name != NOTEPAD && file.name != PROJECT_MEMORY {
-            let reason = "not a notepad, project memory or the state of a mode";
-            self.batch.report.leave_out(file.path.display(), reason);
-            return;
-        }
         let document = match parse_as(&file.path, &file.name) {
             Ok(document) => document,
             Err(problem) => {
@@ -85,7 +90,7 @@ impl OmcReader {
                 return;
             }
         };
-        if let Some(key) = state_key {
+        if let Some(key) = StateKey::of_path(&file.name) {
             self.read_state(key, &document);
         } else if file.name == NOTEPAD {
             self.read_notepad(&document, config.working_memory_expiry());
@@ -101,6 +106,7 @@ impl OmcReader {
     fn read_notepad(&mut self, notepad: &Document, expiry: Time) {
         let mut originals: HashMap<_, Vec<&Entry>> = HashMap::new();
         let mut section_with_copies = None;
+        let file = SourcePosition::of_document(notepad);
         for entry in notepad.entries() {
             let written = &notepad.text()[entry.location.range.start..];
             if entry.time.is_some() && written.starts_with("## ") {
@@ -117,7 +123,7 @@ impl OmcReader {
             of_same_time.push(entry);
 
             // It keeps the id that it had while it was fresh, so a later import knows it.
-            let mut item = self.with_relative_paths(entry);
+            let mut item = self.with_relative_paths(&file, entry);
             if entry.has_expired(expiry) {
                 let source = format!("{FOLDER}/{NOTEPAD}");
                 item.entry.kind = Kind::Observation;
@@ -142,16 +148,17 @@ impl OmcReader {
         // Notes and directives are imported below, as entries.
         sections.retain(|key, _| kind_of_key(key).is_none());
         self.path_filter.strip(&mut sections, origin, report);
-        self.add_values(origin, Vec::new(), sections.into());
+        let file = SourcePosition::of_document(document);
+        self.add_values(&file, Vec::new(), sections.into());
 
         for entry in document.entries() {
-            let item = self.with_relative_paths(entry);
+            let item = self.with_relative_paths(&file, entry);
             self.batch.items.push(item);
         }
     }
 
     /// Adds each value below `keys` that is not an object.
-    fn add_values(&mut self, file: &str, keys: Vec<String>, value: Value) {
+    fn add_values(&mut self, file: &SourcePosition, keys: Vec<String>, value: Value) {
         match value {
             Value::Object(object) => {
                 for (key, inner) in object {
@@ -164,7 +171,7 @@ impl OmcReader {
             Value::Null => {}
             Value::Array(items) if items.is_empty() => {}
             value => self.batch.values.push(ImportedValue {
-                origin: format!("{file}, {}", keys.join(".")),
+                origin: file.clone().at_part(keys.join(".")),
                 keys,
                 value,
             }),
@@ -177,13 +184,13 @@ impl OmcReader {
         self.path_filter
             .strip(&mut values, &origin, &mut self.batch.report);
         self.batch.states.push(ImportedState {
-            origin,
+            origin: SourcePosition::of_document(document),
             key,
             values,
         });
     }
 
-    fn with_relative_paths(&self, found: &Entry) -> ImportedEntry {
+    fn with_relative_paths(&self, file: &SourcePosition, found: &Entry) -> ImportedEntry {
         let fields = found.fields.iter().map(|(key, value)| {
             let value = match value {
                 Value::String(text) => self.path_filter.make_relative(text).into(),
@@ -196,7 +203,8 @@ impl OmcReader {
             fields: fields.collect(),
             ..found.clone()
         };
-        ImportedEntry::new(found.path_and_line(), entry, None)
+        let origin = file.narrowed(found.location.line, found.location.range.clone());
+        ImportedEntry::new(origin, entry, None)
     }
 }
 

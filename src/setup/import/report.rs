@@ -2,16 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::io;
 
 use serde::Serialize;
 
-use crate::model::{Diagnostic, Error, Kind};
+use crate::model::{Diagnostic, Entry, Error, Kind};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportReport {
     pub source: &'static str,
     pub added: BTreeMap<Kind, usize>,
+    /// Those of the added entries that take the place of a note's earlier text.
+    pub replaced: usize,
+    /// Those of the added entries that no longer hold, by their own account.
+    pub inactive: usize,
+    /// Entries that kept their text, and took over other changes to their note.
+    pub updated: usize,
     /// Values of project-memory.json, other than notes and directives.
     pub values: usize,
     pub states: usize,
@@ -36,7 +43,17 @@ pub struct Skip {
     pub reason: String,
 }
 
+pub fn cannot_read(name: impl Display, cause: &io::Error) -> Error {
+    Error::invalid(format!("Could not read {name}: {cause}."))
+}
+
 impl ImportReport {
+    pub(super) fn count_added(&mut self, entry: &Entry) {
+        *self.added.entry(entry.kind).or_default() += 1;
+        if entry.is_retired() {
+            self.inactive += 1;
+        }
+    }
     /// Records something that was wanted, but could not be stored.
     pub(super) fn skip(&mut self, origin: impl Display, reason: impl Display) {
         self.skipped.push(Skip {

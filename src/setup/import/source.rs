@@ -1,22 +1,25 @@
 //! Tells what kind of source a path holds, and picks the reader for it.
 
-use std::fs;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::batch::ImportBatch;
-use super::source_file::is_markdown;
-use super::{agents, json_lines, markdown, omc};
+use super::report::cannot_read;
+use super::source_file::{SourceFile, is_markdown};
+use super::tool_folder::ToolFolder;
+use super::{agents, folder, json, omc};
 use crate::model::{Error, Result};
 use crate::store;
 use crate::workspace::Call;
 
 pub enum ImportSource {
-    Omc(PathBuf),
-    Agents(PathBuf),
-    Markdown(PathBuf),
-    /// Our own lines, or the reference server's.
-    JsonLines(PathBuf),
+    Omc {
+        /// What the user named, which may be the folder above.
+        named: PathBuf,
+        found: PathBuf,
+    },
+    /// A folder, or one Markdown file.
+    Folder(PathBuf),
+    Json(PathBuf),
     Stdin,
 }
 
@@ -25,59 +28,58 @@ impl ImportSource {
         if path == Path::new("-") {
             return Ok(Self::Stdin);
         }
-        let metadata = path.metadata().map_err(|cause| cannot_read(path, &cause))?;
+        let metadata = path
+            .metadata()
+            .map_err(|cause| cannot_read(path.display(), &cause))?;
         if is_store(path) {
             return Err(Error::invalid(format!(
                 "{} is a store. Run `agi-mcp export` in its project, and import what that prints.",
                 path.display()
             )));
         }
-        if let Some(found) = agents::find(path) {
-            Ok(Self::Agents(found))
+        let named = path.to_owned();
+        if agents::is_source(path) || ToolFolder::at(path).is_some() {
+            Ok(Self::Folder(named))
         } else if let Some(found) = omc::find(path) {
-            Ok(Self::Omc(found))
+            Ok(Self::Omc { named, found })
         } else if metadata.is_dir() || is_markdown(path) {
-            Ok(Self::Markdown(path.into()))
+            Ok(Self::Folder(named))
         } else {
-            Ok(Self::JsonLines(path.into()))
+            Ok(Self::Json(named))
         }
     }
 
     /// Returns what the report calls this kind of source.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Omc(_) => "oh-my-claudecode",
-            Self::Agents(_) => "Claude Code subagents",
-            Self::Markdown(_) => "Markdown notes",
-            Self::JsonLines(_) | Self::Stdin => "JSON Lines",
+            Self::Omc { .. } => "oh-my-claudecode",
+            Self::Folder(path) if agents::is_source(path) => "Claude Code subagents",
+            Self::Folder(path) => {
+                ToolFolder::at(path).map_or("Markdown notes", |tool| tool.program)
+            }
+            Self::Json(_) | Self::Stdin => "JSON Lines",
         }
     }
 
-    pub fn read(&self, call: &Call) -> Result<ImportBatch> {
+    pub fn read(&self, call: &Call, obeys_gitignore: bool) -> Result<ImportBatch> {
+        let mut batch = ImportBatch::default();
         match self {
-            Self::Omc(path) => Ok(omc::read(path, call.policy().config()?)),
-            Self::Agents(path) => Ok(agents::read(path)),
-            Self::Markdown(path) => markdown::read(path),
-            Self::JsonLines(path) => {
-                let bytes = fs::read(path).map_err(|cause| cannot_read(path, &cause))?;
-                json_lines::read(&path.display().to_string(), &bytes)
+            Self::Omc { named, found } => {
+                batch = omc::read(found, call.policy().config()?)?;
+                if named != found {
+                    let reason = "all but its .omc folder; name another part to import that";
+                    batch.report.leave_out(named.display(), reason);
+                }
             }
-            Self::Stdin => {
-                let mut bytes = Vec::new();
-                io::stdin()
-                    .read_to_end(&mut bytes)
-                    .map_err(|cause| cannot_read(Path::new("stdin"), &cause))?;
-                json_lines::read("stdin", &bytes)
-            }
+            Self::Folder(path) => batch = folder::read(path, call.root(), obeys_gitignore)?,
+            Self::Json(path) => json::read_file(&SourceFile::alone(path), call.root(), &mut batch)?,
+            Self::Stdin => json::read_stdin(&mut batch)?,
         }
+        Ok(batch)
     }
 }
 
 fn is_store(path: &Path) -> bool {
     path.canonicalize()
         .is_ok_and(|real_path| real_path.ends_with(store::FOLDER))
-}
-
-fn cannot_read(path: &Path, cause: &io::Error) -> Error {
-    Error::invalid(format!("Could not read {}: {cause}.", path.display()))
 }

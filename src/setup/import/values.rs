@@ -20,11 +20,6 @@ enum InsertedValue {
     Conflict,
 }
 
-struct StagedValue {
-    origin: String,
-    insertion: InsertedValue,
-}
-
 pub fn add_to_project_memory(
     writer: &ImportWriter,
     values: &[ImportedValue],
@@ -34,31 +29,30 @@ pub fn add_to_project_memory(
         return Ok(());
     }
     let values: Vec<&ImportedValue> = values.iter().collect();
-    let staged = writer.write_accepted(&values, stage_values, |value, refusal| {
-        report.skip(&value.origin, refusal);
+    let accepted = writer.write_accepted(&values, stage_values, |value, refusal| {
+        writer.skip(&value.origin.under_keys(&value.keys), refusal, report);
     })?;
-    for StagedValue { origin, insertion } in staged {
+    for (value, insertion) in accepted.items.into_iter().zip(accepted.staged) {
         match insertion {
             InsertedValue::Added => report.values += 1,
             InsertedValue::AlreadyThere => report.already_there += 1,
-            InsertedValue::Conflict => report.leave_out(origin, CONFLICT_REASON),
+            InsertedValue::Conflict => report.leave_out(&value.origin, CONFLICT_REASON),
         }
     }
     Ok(())
 }
 
-fn stage_values(txn: &mut Txn, values: &[&ImportedValue]) -> Result<Vec<StagedValue>> {
+fn stage_values(txn: &mut Txn, values: &[&ImportedValue]) -> Result<Vec<InsertedValue>> {
     let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
     let mut staged = Vec::new();
     for imported in values {
-        let insertion = insert_if_blank(&mut memory, &imported.keys, &imported.value);
-        let origin = imported.origin.clone();
-        staged.push(StagedValue { origin, insertion });
+        staged.push(insert_if_blank(
+            &mut memory,
+            &imported.keys,
+            &imported.value,
+        ));
     }
-    if staged
-        .iter()
-        .any(|value| value.insertion == InsertedValue::Added)
-    {
+    if staged.contains(&InsertedValue::Added) {
         txn.set_json(PROJECT_MEMORY, &memory)?;
     }
     Ok(staged)
@@ -131,7 +125,7 @@ pub fn add_states(
             Ok(InsertedValue::AlreadyThere) => report.already_there += 1,
             Ok(InsertedValue::Conflict) => report.leave_out(&state.origin, CONFLICT_REASON),
             Err(error) if is_refusal(&error) => {
-                report.skip(&state.origin, error);
+                writer.skip(&state.origin, error, report);
                 continue;
             }
             Err(error) => return Err(error),

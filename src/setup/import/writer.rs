@@ -1,12 +1,27 @@
 //! Writes many items at once, in such a way that a bad item costs only itself.
 
-use crate::model::{Code, Error, Result};
+use std::time::Duration;
+
+use super::position::SourcePosition;
+use super::report::ImportReport;
+use crate::model::{Cause, Code, Error, Result};
 use crate::store::Txn;
 use crate::workspace::Call;
+
+/// How many entries that get a file each are written under one lock.
+pub const FILES_PER_CHUNK: usize = 250;
+/// Longer than a waiting process sleeps between its tries for the lock.
+const PAUSE_BETWEEN_CHUNKS: Duration = Duration::from_millis(4);
 
 pub struct ImportWriter<'a> {
     pub call: &'a Call,
     pub dry_run: bool,
+}
+
+/// The items that were written, and what staging them returned.
+pub struct Accepted<'t, T, R> {
+    pub items: Vec<&'t T>,
+    pub staged: R,
 }
 
 impl ImportWriter<'_> {
@@ -20,20 +35,48 @@ impl ImportWriter<'_> {
     }
 
     /// Writes the items that the store accepts, in one transaction, and passes each of the others
-    /// to `on_refusal`. Returns what `stage` returned for the accepted ones.
-    pub fn write_accepted<T, R>(
+    /// to `on_refusal`.
+    pub fn write_accepted<'t, T, R>(
         &self,
-        items: &[&T],
+        items: &[&'t T],
         stage: impl Fn(&mut Txn, &[&T]) -> Result<R>,
         mut on_refusal: impl FnMut(&T, Error),
-    ) -> Result<R> {
-        match self.write(|txn| stage(txn, items)) {
+    ) -> Result<Accepted<'t, T, R>> {
+        let mut items = items.to_vec();
+        let staged = match self.write(|txn| stage(txn, &items)) {
             Err(error) if is_refusal(&error) => {
-                let accepted = self.find_accepted(items, &stage, &mut on_refusal)?;
-                self.write(|txn| stage(txn, &accepted))
+                items = self.find_accepted(&items, &stage, &mut on_refusal)?;
+                self.write(|txn| stage(txn, &items))?
             }
-            result => result,
+            result => result?,
+        };
+        Ok(Accepted { items, staged })
+    }
+
+    /// Gives other processes the chance to take the lock.
+    pub fn pause(&self) {
+        if !self.dry_run {
+            std::thread::sleep(PAUSE_BETWEEN_CHUNKS);
         }
+    }
+
+    /// Reports what the store refused, at the line of the source that is to blame.
+    pub fn skip(&self, position: &SourcePosition, refusal: Error, report: &mut ImportReport) {
+        if refusal.cause == Cause::EditWouldNotReadBack {
+            // The store's message names a file of its own, which was never written.
+            let reason = "with these fields it would not read back the same from its file";
+            report.skip(position, reason);
+        } else if refusal.code == Code::SecretDetected
+            && let Some(line) = position.of_credential(self.allowed_secrets())
+        {
+            report.skip(line, refusal);
+        } else {
+            report.skip(position, refusal);
+        }
+    }
+
+    fn allowed_secrets(&self) -> &[String] {
+        &self.call.policy().config_or_defaults().allowed_secrets
     }
 
     /// Returns the items that the store accepts. Finds the others by bisection, without the lock.
@@ -60,8 +103,7 @@ impl ImportWriter<'_> {
     }
 
     fn try_without_writing<R>(&self, change: impl FnOnce(&mut Txn) -> Result<R>) -> Result<R> {
-        let allowed_secrets = &self.call.policy().config_or_defaults().allowed_secrets;
-        let (result, _) = self.call.store().dry_run(allowed_secrets, change)?;
+        let (result, _) = self.call.store().dry_run(self.allowed_secrets(), change)?;
         Ok(result)
     }
 }

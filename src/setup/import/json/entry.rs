@@ -2,18 +2,22 @@
 
 use serde_json::Value;
 
-use super::batch::ImportedEntry;
-use super::report::ImportReport;
+use super::keys::{find, report_unclear_date, take, take_unless_blank};
 use crate::model::field::{FieldSpec, METADATA, TITLE};
-use crate::model::{Entry, Id, JsonObject, Kind, Storage, Time, clean_text};
+use crate::model::note::time_in_fields;
+use crate::model::{Entry, Fields, Id, JsonObject, Kind, Storage, Time, clean_text};
 use crate::setup::export::NESTED_FIELDS;
+use crate::setup::import::batch::ImportedEntry;
+use crate::setup::import::notes::ORIGINAL_ID;
+use crate::setup::import::position::SourcePosition;
+use crate::setup::import::report::ImportReport;
 
 /// The keys that stand for `time` on a line that has none.
 const OTHER_TIME_KEYS: [&str; 3] = ["timestamp", "date", "created"];
 
 /// Returns the entry that `line` describes, or the reason to skip it.
 pub fn to_entry(
-    origin: &str,
+    origin: &SourcePosition,
     mut line: JsonObject,
     report: &mut ImportReport,
 ) -> Result<ImportedEntry, String> {
@@ -25,6 +29,12 @@ pub fn to_entry(
     entry.time = take_time(&mut line)?;
     if entry.time.is_none() && !is_exported {
         entry.time = take_other_time(&mut line);
+    }
+    let mut time = entry.time;
+    if time.is_none() && !is_exported {
+        let fields: Fields = line.clone().into_iter().collect();
+        report_unclear_date(origin, &fields, report);
+        time = time_in_fields(&fields);
     }
 
     if let Some(Value::Object(nested)) = line.get(NESTED_FIELDS).cloned() {
@@ -40,18 +50,16 @@ pub fn to_entry(
     if !is_exported {
         check_field_types(&entry)?;
     }
-    Ok(ImportedEntry::new(origin.into(), entry, own_id))
+    // A date that stays among the fields goes into a derived id only as that field.
+    let mut item = ImportedEntry::new(origin.clone(), entry, own_id);
+    item.entry.time = time;
+    Ok(item)
 }
 
-/// Removes `key`, in any letter case, and returns its value.
-fn take(line: &mut JsonObject, key: &str) -> Option<Value> {
-    let spelling = line.keys().find(|found| found.eq_ignore_ascii_case(key))?;
-    line.shift_remove(&spelling.clone())
-}
-
-/// Like [`take`], but null and the empty string count as missing.
-fn take_unless_blank(line: &mut JsonObject, key: &str) -> Option<Value> {
-    take(line, key).filter(|value| !value.is_null() && value != "")
+/// Returns whether the record's `kind` is one of ours.
+pub fn names_a_kind(record: &JsonObject) -> bool {
+    let kind = find(record, "kind").and_then(Value::as_str);
+    kind.is_some_and(|word| word.parse::<Kind>().is_ok())
 }
 
 fn take_kind(line: &mut JsonObject) -> Result<Kind, String> {
@@ -67,7 +75,7 @@ fn take_id(line: &mut JsonObject) -> Option<Id> {
     let value = take_unless_blank(line, "id")?;
     let id = Id::from_json(&value);
     if id.is_none() {
-        line.insert("original_id".into(), value);
+        line.insert(ORIGINAL_ID.into(), value);
     }
     id
 }
@@ -76,7 +84,9 @@ fn take_text(line: &mut JsonObject, has_own_id: bool) -> Result<String, String> 
     match take(line, "text") {
         // A person may have typed a heading or front matter alone, and an export keeps that.
         Some(Value::String(text)) if has_own_id || !text.trim().is_empty() => Ok(text),
-        Some(Value::String(_) | Value::Null) | None => Err("`text` is missing or empty".into()),
+        Some(Value::String(_) | Value::Null) | None => {
+            Err("`text` is missing or empty, and no key such as `content` stands for it".into())
+        }
         Some(_) => Err("`text` must be a string".into()),
     }
 }

@@ -4,9 +4,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::batch::ImportedEntry;
 use crate::model::field::{SOURCE, TAGS};
 use crate::model::{Entry, JsonObject, Kind};
+use crate::setup::import::batch::ImportedEntry;
+use crate::setup::import::position::SourcePosition;
 
 #[derive(Deserialize)]
 #[serde(
@@ -81,7 +82,10 @@ pub fn is_graph_line(line: &JsonObject) -> bool {
 }
 
 /// Returns one memory for each fact, so that each can be found, replaced or forgotten alone.
-pub fn to_memories(origin: &str, line: JsonObject) -> Result<Vec<ImportedEntry>, String> {
+pub fn to_memories(
+    origin: &SourcePosition,
+    line: JsonObject,
+) -> Result<Vec<ImportedEntry>, String> {
     let line = GraphLine::deserialize(Value::Object(line))
         .map_err(|cause| format!("this is no whole entity or relation: {cause}"))?;
     let names = line.entity_names();
@@ -93,7 +97,7 @@ pub fn to_memories(origin: &str, line: JsonObject) -> Result<Vec<ImportedEntry>,
         let memory = Entry::undated(Kind::Memory, &fact)
             .with(TAGS, names.clone())
             .with(SOURCE, "memory.jsonl".to_owned());
-        memories.push(ImportedEntry::new(origin.into(), memory, None));
+        memories.push(ImportedEntry::new(origin.clone(), memory, None));
     }
     Ok(memories)
 }
