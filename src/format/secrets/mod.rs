@@ -1,42 +1,48 @@
 //! Finds credentials in text. Memory gets committed, so a credential in it is a published one.
 //!
 //! Patterns go by a token's known shape or by what it is assigned to, never by randomness alone:
-//! commit hashes and UUIDs are everyday content here.
+//! commit hashes and UUIDs are everyday content here. `table/` has the patterns with their
+//! examples, and `verify.rs` judges what they match.
 
-mod patterns;
+mod candidate;
+mod names;
+mod pattern;
+mod randomness;
+mod table;
+mod values;
 mod verify;
 
 use std::sync::OnceLock;
 
-use regex::Regex;
+use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::source::line_at;
-use patterns::{PATTERNS, SecretPattern};
-use verify::unquoted;
+use pattern::SecretPattern;
+use table::{PRIVATE_KEY, patterns};
 
 /// The regex of each pattern. Each is compiled only when a text may match it, for a quick start.
-static REGEXES: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
+static REGEXES: [OnceLock<Regex>; table::COUNT] = [const { OnceLock::new() }; table::COUNT];
 
 /// A credential's kind and line. Its text is left out, so that no message can echo it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Secret {
     pub kind: &'static str,
+    /// Counted from 1, in the text that was searched.
     pub line: usize,
 }
 
 impl Secret {
     /// A private key goes on over the lines that follow.
     pub fn is_private_key(&self) -> bool {
-        self.kind == patterns::PRIVATE_KEY
+        self.kind == PRIVATE_KEY
     }
 }
 
 /// Returns the credentials in `text`, but for those that `allowed` lists exactly.
 pub fn find<'a>(text: &'a str, allowed: &'a [String]) -> impl Iterator<Item = Secret> + 'a {
     let lowercase_text = text.to_ascii_lowercase();
-    PATTERNS
-        .iter()
+    patterns()
         .zip(&REGEXES)
         .filter(move |(pattern, _)| pattern.may_match(&lowercase_text))
         .flat_map(move |(pattern, regex)| find_by_pattern(pattern, regex, text, allowed))
@@ -54,25 +60,25 @@ pub fn find_under_key(key: &str, text: &str, allowed: &[String]) -> Option<Secre
     find(&assignment, allowed).next()
 }
 
-fn find_by_pattern<'a>(
-    pattern: &'static SecretPattern,
-    regex: &'static OnceLock<Regex>,
-    text: &'a str,
-    allowed: &'a [String],
-) -> impl Iterator<Item = Secret> + 'a {
-    regex
-        .get_or_init(|| Regex::new(pattern.regex).expect("each pattern is a valid regex"))
-        .captures_iter(text)
-        .filter_map(|captures| captures.get(1))
-        .filter(|value| (pattern.is_real)(value.as_str()) && !is_allowed(value.as_str(), allowed))
-        .map(|value| Secret {
-            kind: pattern.kind,
-            line: line_at(text, value.start()),
-        })
-}
-
-fn is_allowed(value: &str, allowed: &[String]) -> bool {
-    allowed.iter().any(|listed| listed == unquoted(value))
+fn find_by_pattern(
+    pattern: &SecretPattern,
+    regex: &OnceLock<Regex>,
+    text: &str,
+    allowed: &[String],
+) -> Vec<Secret> {
+    let regex = regex.get_or_init(|| pattern.compile());
+    let mut found = Vec::new();
+    let mut line = 1;
+    let mut counted_to = 0;
+    for candidate in candidate::all(regex, text) {
+        if (pattern.is_real)(&candidate) && !candidate.is_listed_in(allowed) {
+            line += line_at(&text[counted_to..], candidate.start - counted_to) - 1;
+            counted_to = candidate.start;
+            let kind = pattern.kind;
+            found.push(Secret { kind, line });
+        }
+    }
+    found
 }
 
 #[cfg(test)]

@@ -1,216 +1,185 @@
-//! Tells credentials from the placeholders, names and prose that a pattern also matches.
+//! Decides whether what a pattern matched is a credential.
 
-/// A token that holds one of these is an example.
-const EXAMPLE_WORDS: [&str; 5] = ["example", "xxxxxx", "your", "redacted", "placeholder"];
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 
-/// Whole values that stand in for a credential.
-const PLACEHOLDER_VALUES: [&str; 18] = [
-    "string",
-    "required",
-    "optional",
-    "hashed",
-    "password",
-    "pass",
-    "passwd",
-    "pwd",
-    "secret",
-    "token",
-    "changeme",
-    "change-me",
-    "change_me",
-    "postgres",
-    "root",
-    "guest",
-    "test",
-    "mypassword",
-];
+use super::candidate::{Candidate, Quoting};
+use super::names::{self, Role};
+use super::randomness::{MIN_KEY_RUN, is_hex, is_symbol, looks_random, runs};
+use super::values;
 
-/// Words by which a note says how a password is hashed or where it is kept.
-const DESCRIPTIVE_TERMS: [&str; 8] = [
-    "argon2",
-    "pbkdf2",
-    "bcrypt",
-    "scrypt",
-    "sha256",
-    "sha-256",
-    "1password",
-    "todo",
-];
+const MIN_PASSWORD_CHARS: usize = 6;
+/// Under a name that says that it is secret.
+const MIN_SECRET_CHARS: usize = 12;
+/// Under any other name.
+const MIN_KEY_CHARS: usize = 16;
 
-pub fn always_real(_: &str) -> bool {
+pub fn always(_: &Candidate) -> bool {
     true
 }
 
-pub fn is_real_token(token: &str) -> bool {
-    let lowercase = token.to_lowercase();
-    !EXAMPLE_WORDS.iter().any(|word| lowercase.contains(word))
+/// Checks a token that is known by its shape.
+pub fn token(found: &Candidate) -> bool {
+    !values::is_example(found.value)
 }
 
-/// Checks an `sk-` key. A name such as `sk-learn-pipeline-for-2026` has no long part.
-pub fn is_real_sk_key(key: &str) -> bool {
-    is_real_token(key) && key.split('-').any(|part| part.len() >= 16)
+/// Checks a token whose prefix could also start a name, as in `sk-learn-pipeline-for-2026`.
+pub fn random_token(found: &Candidate) -> bool {
+    token(found) && is_random_key(found.value)
 }
 
-pub fn is_real_url_password(password: &str) -> bool {
-    !is_placeholder(password) && !is_variable(password)
+/// Checks the value of an `Authorization` header.
+pub fn header(found: &Candidate) -> bool {
+    is_literal(found) && values::is_generated(found.value)
 }
 
-/// Checks a value that is assigned to a password. It may be in quotes.
-pub fn is_real_password(value: &str) -> bool {
-    let is_quoted = value.starts_with(['"', '\'']);
-    let value = unquoted(value).trim_end_matches(['.', ')', '`']);
-    // After "password:", a plain word is the start of a sentence.
-    let is_word = value
-        .chars()
-        .all(|c| c.is_alphabetic() || "-_ :".contains(c));
-    let is_prose = !value.is_ascii() || value.contains(' ') || (is_word && !is_quoted);
-    !is_prose && !is_description(value) && !is_placeholder(value) && !is_reference(value)
+/// Checks for `user:password` in Base64.
+pub fn encoded_login(found: &Candidate) -> bool {
+    let bytes = STANDARD.decode(found.value).unwrap_or_default();
+    let login = String::from_utf8(bytes).unwrap_or_default();
+    login
+        .split_once(':')
+        .is_some_and(|(user, password)| is_login(user, password))
 }
 
-/// Checks a password in a command or a sentence. With no `=` to go by, it has to look like one.
-pub fn is_real_bare_password(value: &str) -> bool {
-    is_real_password(value) && looks_random(value)
+/// Checks the password in a URL, whose name is the user.
+pub fn url_password(found: &Candidate) -> bool {
+    is_login(found.name, found.value)
 }
 
-/// Checks the value of a short flag. It needs a letter, as `-p` also publishes a container's ports.
-pub fn is_real_password_flag(value: &str) -> bool {
-    is_real_bare_password(value) && value.contains(char::is_alphabetic)
+/// Checks a value where the syntax says that it belongs to its name, as in `name = value`.
+pub fn assigned(found: &Candidate) -> bool {
+    match names::role(found.name) {
+        Role::Password => password(found) || is_password_of_words(found),
+        role => is_key(found, role),
+    }
 }
 
-/// Checks a value that is assigned to a key or a token.
-pub fn is_real_assignment(value: &str) -> bool {
-    let value = value.trim_end_matches('.');
-    let is_wording = !value.contains(char::is_uppercase)
-        && value.ends_with(char::is_alphabetic)
-        && !looks_random(value);
-    value
-        .split(['-', '_', '.'])
-        .any(is_long_mix_of_letters_and_digits)
-        && !is_wording
-        && !is_placeholder(value)
-        && !is_reference(value)
+/// Checks a value that only follows its name, so that a plain word is taken for prose.
+pub fn mentioned(found: &Candidate) -> bool {
+    match names::role(found.name) {
+        Role::Password => mentioned_password(found),
+        role => is_key(found, role) && is_random_secret(found.value),
+    }
 }
 
-pub fn is_real_token_in_sentence(value: &str) -> bool {
-    is_real_assignment(value) && value.contains(char::is_uppercase)
+/// Checks a password in a sentence or after a flag. It needs a letter, as a number there is a
+/// length or a port, and `6-digit-long` or `user@host` is no password either.
+pub fn mentioned_password(found: &Candidate) -> bool {
+    let value = found.value;
+    let is_phrase = value.contains('-') && value.ends_with(char::is_lowercase);
+    password(found)
+        && value.contains(char::is_alphabetic)
+        && (values::is_generated(value) || !is_phrase)
 }
 
-pub fn unquoted(value: &str) -> &str {
-    value.trim_matches(['"', '\'', '`'])
-}
-
-fn is_long_mix_of_letters_and_digits(part: &str) -> bool {
-    part.len() >= 8
-        && part.contains(|c: char| c.is_ascii_digit())
-        && part.contains(char::is_alphabetic)
-}
-
-/// Returns whether a part of `value` changes between digits and other characters more than twice.
-/// A key does, but a word has a number in it at most once, as `base64encoded` has.
-fn looks_random(value: &str) -> bool {
-    value
-        .split(['-', '_', '.', '/'])
-        .any(|part| count_digit_boundaries(part) > 2)
-}
-
-fn count_digit_boundaries(text: &str) -> usize {
-    text.as_bytes()
-        .windows(2)
-        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
-        .count()
-}
-
-fn is_placeholder(value: &str) -> bool {
-    let lowercase = value.to_lowercase();
-    let repeats_one_character = lowercase.chars().all(|c| lowercase.starts_with(c));
-    value.strip_prefix('$').is_some_and(is_expansion_or_hash)
-        || value.starts_with(['<', '{', '[', '%', '*', '(', '…'])
-        || lowercase.contains("...")
-        || repeats_one_character
-        || PLACEHOLDER_VALUES.contains(&lowercase.as_str())
-        || !is_real_token(value)
-}
-
-/// Returns whether a `$` starts a shell's variable or command, or a hash such as `$2b$12$…`.
-fn is_expansion_or_hash(after_dollar: &str) -> bool {
-    let is_hash = after_dollar
-        .split_once('$')
-        .is_some_and(|(scheme, _)| scheme.len() <= 2);
-    is_hash || !after_dollar.starts_with(|first: char| first.is_ascii_digit())
-}
-
-/// Returns whether `value` says something about a password: how it is hashed, where it is kept, a
-/// date or a count.
-fn is_description(value: &str) -> bool {
-    let is_date_or_count = value.contains(['-', '/', '.', '%'])
-        && value
-            .chars()
-            .all(|c| c.is_ascii_digit() || "-/.%".contains(c));
-    let lowercase = value.to_lowercase();
-    let has_term = DESCRIPTIVE_TERMS
-        .iter()
-        .any(|term| lowercase.contains(term));
-    is_date_or_count || (has_term && !looks_random(value))
-}
-
-/// Returns whether `value` names where the credential is: a variable, a call or a path.
-fn is_reference(value: &str) -> bool {
-    is_variable(value)
-        || is_member_access(value)
-        || is_call(value)
-        || is_path_or_url(value)
-        || is_compound_name(value)
-}
-
-/// Matches `DB_PASSWORD`.
-fn is_variable(value: &str) -> bool {
-    value.contains('_')
-        && value
-            .chars()
-            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-}
-
-/// Matches `process.env.JWT_SECRET`.
-fn is_member_access(value: &str) -> bool {
-    value.contains('.')
-        && value
-            .chars()
-            .all(|c| c.is_ascii_alphabetic() || "._".contains(c))
-}
-
-/// Matches `generate_token2fa(`, `os.environ[…` and `Option<String>`.
-fn is_call(value: &str) -> bool {
-    let Some((name, _)) = value.split_once(['(', '[', '<']) else {
+/// Checks a password that could not be a word.
+pub fn password(found: &Candidate) -> bool {
+    let value = found.value;
+    if value.len() < MIN_PASSWORD_CHARS || !is_literal(found) || is_password_variable(found) {
         return false;
+    }
+    values::is_generated(value)
+        || (found.quoting != Quoting::FirstWord && values::has_digit_or_inner_symbol(value))
+}
+
+/// Matches a password that is a literal of SQL, where even a word is one.
+pub fn quoted_password(found: &Candidate) -> bool {
+    password(found) || is_password_of_words(found)
+}
+
+/// Matches `"correcthorse"`, which without quotes would be code or prose, except in an environment
+/// file. A capitalised word is a label, as in `"password": "Wachtwoord"`.
+fn is_password_of_words(found: &Candidate) -> bool {
+    let value = found.value;
+    let is_data = match found.quoting {
+        Quoting::Quoted => true,
+        Quoting::Bare => {
+            found.name.contains('_')
+                && names::is_environment_variable(found.name)
+                && !value.contains('_')
+        }
+        Quoting::FirstWord => false,
     };
-    let allows_digits = value.ends_with('(');
-    name.chars().all(|c| {
-        c.is_ascii_alphabetic() || "._:&".contains(c) || (allows_digits && c.is_ascii_digit())
-    })
+    let is_label =
+        value.starts_with(char::is_uppercase) && value.matches(char::is_uppercase).count() == 1;
+    is_data
+        && value.len() >= MIN_PASSWORD_CHARS
+        && values::is_plain_words(value)
+        && !is_label
+        && is_literal(found)
 }
 
-fn is_path_or_url(value: &str) -> bool {
-    let is_path = ["/", "./", "~/"]
-        .iter()
-        .any(|prefix| value.starts_with(prefix));
-    is_path || value.contains("://")
+/// Matches the name of a variable or a field, as in `password = new_password2`.
+fn is_password_variable(found: &Candidate) -> bool {
+    let stem = found.value.strip_suffix(|c: char| c.is_ascii_digit());
+    !names::is_environment_variable(found.name)
+        && stem
+            .is_some_and(|stem| values::is_plain_words(stem) && names::role(stem) == Role::Password)
 }
 
-/// Matches a relative path, a file or a member, such as `src/oauth2.ts` or `user.password_hash2`.
-fn is_compound_name(value: &str) -> bool {
-    let has_only_name_characters = value
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    let is_path_or_member = !value.contains(char::is_uppercase)
-        && (value.contains('/') || (value.contains('.') && value.contains('_')));
-    has_only_name_characters
-        && (has_file_extension(value) || is_path_or_member)
-        && !looks_random(value)
-}
-
-fn has_file_extension(value: &str) -> bool {
-    let Some((_, extension)) = value.rsplit_once('.') else {
-        return false;
+fn is_key(found: &Candidate, role: Role) -> bool {
+    let value = found.value;
+    let is_key = match role {
+        Role::Password | Role::Secret => {
+            value.len() >= MIN_SECRET_CHARS && (is_random_secret(value) || is_chosen_secret(found))
+        }
+        Role::Key => is_random_key(value) && !is_account_address(value),
+        Role::Vague => {
+            is_random_key(value)
+                && !runs(value).any(|run| run.len() >= 8 && is_hex(run.trim_start_matches("0x")))
+        }
+        Role::Harmless => false,
     };
-    (2..=4).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_lowercase())
+    is_key && is_literal(found)
+}
+
+fn is_random_secret(value: &str) -> bool {
+    values::is_generated(value) || is_hex(value)
+}
+
+fn is_random_key(value: &str) -> bool {
+    let is_unbroken = runs(value).any(|run| run.len() >= MIN_KEY_RUN) || value.contains(is_symbol);
+    value.len() >= MIN_KEY_CHARS && (is_hex(value) || (is_unbroken && values::is_generated(value)))
+}
+
+/// Matches a secret that a person made up, such as `bluewhale2026`.
+fn is_chosen_secret(found: &Candidate) -> bool {
+    let is_mixed = |run: &str| {
+        run.len() >= 8
+            && run.contains(char::is_alphabetic)
+            && values::has_digit_or_inner_symbol(run)
+    };
+    // In code, `secret = sharedSecret2` names a variable.
+    let may_be_variable = found.quoting == Quoting::Bare
+        && !names::is_environment_variable(found.name)
+        && found.value.matches(|c: char| c.is_ascii_digit()).count() < 2;
+    !may_be_variable && runs(found.value).any(is_mixed)
+}
+
+/// Matches an address on Ethereum, where a token is a contract. A private key there is longer.
+fn is_account_address(value: &str) -> bool {
+    value
+        .strip_prefix("0x")
+        .is_some_and(|digits| digits.len() == 40 && is_hex(digits))
+}
+
+/// A password that repeats the user's name is a default, and tells nothing.
+fn is_login(user: &str, password: &str) -> bool {
+    password != user
+        && !values::is_placeholder(password)
+        && !values::is_stand_in(password)
+        && (!values::is_constant(password) || looks_random(password))
+}
+
+/// Returns whether the value is itself data, and does not stand for it or describe it.
+fn is_literal(found: &Candidate) -> bool {
+    let value = found.value;
+    value.is_ascii()
+        && !values::is_placeholder(value)
+        && !values::is_stand_in(value)
+        && !values::is_hashed_or_encrypted(value)
+        && !values::is_location(value)
+        && !values::is_quantity(value)
+        && (found.quoting == Quoting::Quoted || !values::is_code(value))
 }
