@@ -15,6 +15,7 @@ use crate::workspace::Call;
 pub fn anchored(call: &Call, entry: Entry, files: &[String]) -> Result<Entry> {
     let mut anchors = Vec::new();
     for file in files {
+        call.refuse_secret(file)?;
         anchors.push(Anchor::resolve(call.root(), file)?);
     }
     with_anchors(call, &AnchorChecker::new(call.root()), entry, &anchors)

@@ -105,6 +105,9 @@ impl StateKey {
     /// Merges `new` into the state, or replaces the state by it. Returns the keys that a
     /// replacement dropped, which history keeps.
     pub fn write(&self, call: &Call, new: &JsonObject, is_merge: bool) -> Result<Vec<String>> {
+        if let Some(session) = &self.session {
+            call.refuse_secret(session)?;
+        }
         let path = self.path();
         call.write(|txn| {
             let old = txn.json(&path)?.unwrap_or_default();

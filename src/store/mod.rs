@@ -31,4 +31,4 @@ pub use layout::{
 };
 pub use left_out::LeftOut;
 pub use load::LoadedFile;
-pub use write::Txn;
+pub use write::{Txn, WriteCheck};

@@ -12,7 +12,7 @@ use super::stores::Stores;
 use crate::config::approvals::{self, Request};
 use crate::format::Document;
 use crate::model::{CallControl, Code, Error, Id, NoControl, Result, Scope, Warnings};
-use crate::store::{FileStat, NOTEPAD, PROJECT_MEMORY, Store, Txn};
+use crate::store::{FileStat, NOTEPAD, PROJECT_MEMORY, Store, Txn, WriteCheck};
 
 /// A file of this size is parsed in about the time that it takes to open the index.
 const MAX_QUICKLY_PARSED_BYTES: u64 = 32 << 10;
@@ -155,6 +155,13 @@ impl Call {
         })?;
         self.has_written.store(true, Ordering::Relaxed);
         Ok(value)
+    }
+
+    /// Refuses a credential in an argument that a write would not check in time: one that names a
+    /// file, or that a message may quote.
+    pub fn refuse_secret(&self, text: &str) -> Result<()> {
+        let allowed_secrets = &self.policy.config_or_defaults().allowed_secrets;
+        WriteCheck { allowed_secrets }.text(text)
     }
 
     /// Records the user's approval. Only a call by a person may lead here.

@@ -142,6 +142,19 @@ fn no_write_path_takes_a_credential_and_only_the_user_can_allow_one() {
             "state_write",
             json!({"mode": "ralph", "state": {&token: 1}}),
         ),
+        (
+            "state_write",
+            json!({"mode": "ralph", "session_id": token, "state": {"step": 1}}),
+        ),
+        (
+            "asr_got_query",
+            json!({"query": "Why?", "session_id": token}),
+        ),
+        ("remember", json!({"text": "x", "files": [token]})),
+        (
+            "remember",
+            json!({"text": "x", "files": [format!("../{token}")]}),
+        ),
     ] {
         assert!(
             !server
@@ -162,6 +175,17 @@ fn no_write_path_takes_a_credential_and_only_the_user_can_allow_one() {
         scratch.read("config.json"),
     );
     server.ok("notepad_write_manual", json!({"content": token}));
+}
+
+#[test]
+fn a_refusal_gives_the_line_of_the_credential() {
+    let key = ["Zq7Lm2Xw9Rt4", "Vb8Nc1Kd6Hf3"].concat();
+    let note = format!("Set-up:\npassword: str|None\nexport MAILER_KEY={key}");
+    let scratch = Scratch::new();
+    let error = scratch
+        .serve()
+        .fails("SECRET_DETECTED", "remember", json!({"text": note}));
+    assert_eq!(error["details"]["line"], 3);
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl WriteCheck<'_> {
         match new {
             Value::String(text) => {
                 if let Some(secret) = secrets::find_under_key(key, text, self.allowed_secrets) {
-                    return Err(refusal(&secret));
+                    return Err(refusal(secret.kind, None));
                 }
             }
             Value::Array(items) => {
@@ -77,7 +77,10 @@ impl WriteCheck<'_> {
 
     pub fn text(self, text: &str) -> Result<()> {
         match secrets::find(text, self.allowed_secrets).next() {
-            Some(secret) => Err(refusal(&secret)),
+            Some(secret) => Err(refusal(
+                secret.kind,
+                text.contains('\n').then_some(secret.line),
+            )),
             None => Ok(()),
         }
     }
@@ -94,12 +97,16 @@ fn check_length(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn refusal(secret: &secrets::Secret) -> Error {
+/// `line` is given for a text of several lines.
+fn refusal(kind: &str, line: Option<usize>) -> Error {
     let message = format!(
-        "The text holds {}, so nothing was stored: memory is shared and committed. Say where \
+        "The text holds {kind}, so nothing was stored: memory is shared and committed. Say where \
          the credential is kept instead. If it is none, list it under allowedSecrets in \
-         ~/.agi-mcp/config.json.",
-        secret.kind
+         ~/.agi-mcp/config.json."
     );
-    Error::new(Code::SecretDetected, message).with_details(json!({"kind": secret.kind}))
+    let mut details = json!({"kind": kind});
+    if let Some(line) = line {
+        details["line"] = line.into();
+    }
+    Error::new(Code::SecretDetected, message).with_details(details)
 }

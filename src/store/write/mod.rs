@@ -20,5 +20,6 @@ mod txn;
 mod txn_files;
 mod writer;
 
+pub use check::WriteCheck;
 pub use txn::Txn;
 pub use writer::StoreWriter;
