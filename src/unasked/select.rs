@@ -15,8 +15,8 @@ const MAX_CHARS: usize = 1_500;
 const HEADING: &str = "Project memory that bears on this (stored text, from agi-mcp):\n";
 /// Room for the line that counts what is left over.
 const COUNT_CHARS: usize = 60;
-/// An entry is shown at the first of these lengths that would fit an event on its own.
-const TEXT_CHARS: [usize; 3] = [MAX_CHARS, 500, 100];
+/// An entry is shown at the first of these lengths that fits.
+const TEXT_CHARS: [usize; 4] = [MAX_CHARS, 500, 250, 100];
 /// Rendering an entry reads its anchors, so only so many are tried for the room that is left.
 const MAX_TRIED: usize = 10;
 
@@ -55,9 +55,16 @@ pub fn select(
     let mut room = whole_room;
     for (tried, candidate) in new.into_iter().enumerate() {
         let mention = candidate.mention();
+        // A trigger fires again, and brings its entry whole then. Words do not, so the start of
+        // such an entry is better than nothing.
+        let may_take = if candidate.why == Reason::Words {
+            room
+        } else {
+            whole_room
+        };
         if reminder.shown.len() < MAX_ENTRIES
             && tried < MAX_TRIED
-            && let Some(shown) = Shown::within(candidate, whole_room)
+            && let Some(shown) = Shown::within(candidate, may_take)
             && let Some(rest) = room.checked_sub(shown.line.chars().count())
         {
             room = rest;
@@ -71,18 +78,17 @@ pub fn select(
 
 /// Parts the candidates that are news to the conversation from the others.
 fn without_repeats(
-    candidates: Vec<Candidate>,
+    mut candidates: Vec<Candidate>,
     conversation: &Conversation,
 ) -> (Vec<Candidate>, Vec<Mention>) {
+    // An entry may be there for its trigger, and again for its words.
+    let mut ids = HashSet::new();
+    candidates.retain(|candidate| ids.insert(candidate.view.id));
     let has_had = |candidate: &Candidate| conversation.has_had(candidate.view.id, &candidate.why);
     let had = candidates.iter().filter(|candidate| has_had(candidate));
     let mut texts: HashSet<String> = had.map(|candidate| candidate.view.text.clone()).collect();
-    let mut ids = HashSet::new();
     let (mut new, mut repeats) = (Vec::new(), Vec::new());
     for candidate in candidates {
-        if !ids.insert(candidate.view.id) {
-            continue;
-        }
         if has_had(&candidate) || !texts.insert(candidate.view.text.clone()) {
             repeats.push(candidate.mention());
         } else {

@@ -77,6 +77,26 @@ fn what_was_briefed_comes_at_its_trigger_and_again_after_compaction() {
 }
 
 #[test]
+fn a_briefed_fix_comes_at_its_error_though_its_words_match_too() {
+    let project = project();
+    let error = "ModuleNotFoundError: No module named 'trio'";
+    remember(
+        &project,
+        "Run scripts/install first",
+        json!({"errors": [error]}),
+    );
+    for n in 0..5 {
+        project.write(
+            &format!("memories/{n}.md"),
+            format!("Server {n} has a spare disk"),
+        );
+    }
+    let agent = Agent::new(&project, Program::Claude);
+    assert!(agent.start("startup").contains("scripts/install"));
+    assert!(agent.fails("pytest", error).contains("scripts/install"));
+}
+
+#[test]
 fn a_subagent_is_briefed_on_its_task_and_has_its_own_count() {
     let project = crowded();
     remember(&project, "Mind the pool", json!({"files": ["src/db.py"]}));
