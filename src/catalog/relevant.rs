@@ -8,7 +8,7 @@ use crate::model::{Anchor, Entry};
 use crate::search::Rated;
 
 /// In the units of [`Rated::strength`]: about two rare words in an entry's first line.
-const FLOOR: f32 = 2.7;
+const FLOOR: f32 = 2.8;
 /// Recall on every prompt adds noise, so the floor is higher once work is under way.
 const LATER_FLOOR: f32 = 3.6;
 /// An entry on a file in play needs this share of the floor.

@@ -1,7 +1,7 @@
 //! How strongly an entry bears on a task, on a scale that is the same in a store of any size.
 //!
 //! A search only ranks. What comes unasked must also know when to stay silent, so here the unit is
-//! one word that no other entry has. docs/unasked.md has the measurements.
+//! one word that no other entry has. docs/performance.md has the measurements.
 
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
@@ -40,7 +40,8 @@ const LARGE_STORE: f32 = 1_000.0;
 const USUAL_TERMS: f32 = 12.0;
 /// In a store with fewer entries, how rare a word is says little.
 const SMALL_STORE: f32 = 100.0;
-/// A little under one unit.
+/// A little under one unit. It doubles towards a large store, which has most everyday words in
+/// some entry or other.
 const DISTINCTIVE: f32 = 0.9;
 const CANDIDATES: usize = 30;
 
@@ -131,7 +132,8 @@ impl<'a> TaskTerms<'a> {
             weights,
             sequence: terms(task),
             specific_count: specific,
-            is_distinctive: rarity >= DISTINCTIVE || scores.entry_count < SMALL_STORE,
+            is_distinctive: rarity >= DISTINCTIVE * (1.0 + maturity * maturity)
+                || scores.entry_count < SMALL_STORE,
             scale: (1.0 - penalty) / length,
         }
     }
