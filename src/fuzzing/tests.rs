@@ -1,6 +1,9 @@
 //! Each check on an ordinary input, so that none stops building or holding between fuzzing runs.
 
-use super::{events, import, merge_three, plan, query, read_and_edit, secrets, subagent};
+use super::{
+    events, hook_event, import, merge_three, patch, plan, query, read_and_edit, secrets,
+    shell_line, subagent,
+};
 
 #[test]
 fn the_checks_hold_for_ordinary_input() {
@@ -18,4 +21,7 @@ fn the_checks_hold_for_ordinary_input() {
     query(b"Use pnpm\x01\"use pnpm\" in May");
     secrets(b"a\npassword=tr0ub4dor");
     events(b"event: a\ndata: b\n\n");
+    hook_event(br#"{"hook_event_name": "UserPromptSubmit", "prompt": "Go"}"#);
+    shell_line(b"cd a && sudo rm -rf $(ls) > log");
+    patch(b"*** Update File: a\n@@\n-b\n+c\n");
 }

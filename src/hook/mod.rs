@@ -9,6 +9,8 @@ mod stdin;
 
 pub use clients::{event_of, render};
 pub use event::ClientEvent;
+#[cfg(any(fuzzing, test))]
+pub use payload::Payload;
 pub use respond::respond;
 pub use response::HookResponse;
 pub use stdin::read_payload;

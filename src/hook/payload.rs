@@ -20,7 +20,7 @@ pub struct Payload {
 
 impl Payload {
     /// Parses the first JSON value, and ignores what follows it. Returns `None` for blank text.
-    pub(super) fn parse(bytes: &[u8]) -> serde_json::Result<Option<Self>> {
+    pub fn parse(bytes: &[u8]) -> serde_json::Result<Option<Self>> {
         parse_first(&decode(bytes).text)
     }
 
