@@ -10,11 +10,32 @@ use crate::model::{Entry, Id, Kind, Scope, Status};
 /// Thousands of memories may share a topic, so the others are only counted.
 const MAX_RIVALS_NAMED: usize = 3;
 
+/// What a `replaces` names. It reaches only its own store: a team's file must not hide a user's
+/// memory, nor a user's file what the rest of the team is told.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ScopedId {
+    pub scope: Scope,
+    pub id: Id,
+}
+
+impl ScopedId {
+    pub fn of(entry: &Entry) -> Self {
+        Self {
+            scope: entry.location.file.scope,
+            id: entry.id,
+        }
+    }
+
+    pub fn all_in(scope: Scope, ids: impl IntoIterator<Item = Id>) -> Vec<Self> {
+        ids.into_iter().map(|id| Self { scope, id }).collect()
+    }
+}
+
 /// Supersession and disputes among some memories.
 #[derive(Default)]
 pub struct Liveness {
     /// `None` where the newer memory's file cannot be read.
-    replaced_by: HashMap<Id, Option<Id>>,
+    replaced_by: HashMap<ScopedId, Option<Id>>,
     disputes: Vec<Dispute>,
     /// For each memory, where it stands in the disputes that it is a part of.
     positions: HashMap<Id, Vec<Position>>,
@@ -24,7 +45,7 @@ pub struct Liveness {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum DisputeKey {
     Topic(Scope, String),
-    SuccessorOf(Id),
+    SuccessorOf(ScopedId),
 }
 
 /// The live memories that answer one question.
@@ -45,7 +66,10 @@ impl Liveness {
     /// all those that it is linked to, by `replaces` or by topic.
     ///
     /// `replaced` has the memories that are replaced by files which cannot be read.
-    pub fn among<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>, replaced: Vec<Id>) -> Self {
+    pub fn among<'a>(
+        entries: impl IntoIterator<Item = &'a Arc<Entry>>,
+        replaced: Vec<ScopedId>,
+    ) -> Self {
         let memories: Vec<&Entry> = entries
             .into_iter()
             .map(Arc::as_ref)
@@ -62,17 +86,18 @@ impl Liveness {
                 continue;
             }
             older.retain(|id| *id != memory.id);
+            let older = ScopedId::all_in(memory.location.file.scope, older);
             liveness
                 .replaced_by
                 .extend(older.iter().map(|old| (*old, Some(memory.id))));
-            replaces.insert(memory.id, older);
+            replaces.insert(ScopedId::of(memory), older);
         }
         let mut answers: HashMap<DisputeKey, Vec<&Entry>> = HashMap::new();
         for memory in memories {
             if !liveness.is_live(memory) {
                 continue;
             }
-            for older in ancestors(memory.id, &replaces) {
+            for older in ancestors(ScopedId::of(memory), &replaces) {
                 answers
                     .entry(DisputeKey::SuccessorOf(older))
                     .or_default()
@@ -116,17 +141,18 @@ impl Liveness {
         entry.kind.field_spec(STATUS.key)?;
         Some(match entry.retirement().or_else(|| entry.get(STATUS)) {
             Some(Status::Retracted) => Status::Retracted,
-            _ if entry.kind == Kind::Memory && self.replaced_by.contains_key(&entry.id) => {
-                Status::Superseded
-            }
+            _ if entry.kind == Kind::Memory && self.is_replaced(entry) => Status::Superseded,
             stored => stored.unwrap_or(Status::Active),
         })
     }
 
     /// Returns false for a memory that is superseded or retracted.
     pub fn is_live(&self, entry: &Entry) -> bool {
-        entry.kind != Kind::Memory
-            || !(entry.is_retired() || self.replaced_by.contains_key(&entry.id))
+        entry.kind != Kind::Memory || !(entry.is_retired() || self.is_replaced(entry))
+    }
+
+    fn is_replaced(&self, memory: &Entry) -> bool {
+        self.replaced_by.contains_key(&ScopedId::of(memory))
     }
 
     /// Returns the memories of each dispute, in no order.
@@ -138,8 +164,8 @@ impl Liveness {
         contested.map(|dispute| dispute.sides.concat())
     }
 
-    pub fn replaced_by(&self, id: Id) -> Option<Id> {
-        *self.replaced_by.get(&id)?
+    pub fn replaced_by(&self, memory: &Entry) -> Option<Id> {
+        *self.replaced_by.get(&ScopedId::of(memory))?
     }
 
     /// Returns the first few of the other live memories that answer the same question, by id.
@@ -187,7 +213,7 @@ impl Liveness {
 }
 
 /// Returns all that a memory replaces, through any number of steps.
-fn ancestors(id: Id, replaces: &HashMap<Id, Vec<Id>>) -> HashSet<Id> {
+fn ancestors(id: ScopedId, replaces: &HashMap<ScopedId, Vec<ScopedId>>) -> HashSet<ScopedId> {
     let mut found = HashSet::new();
     let mut pending = vec![id];
     while let Some(id) = pending.pop() {

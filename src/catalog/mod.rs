@@ -14,7 +14,7 @@ mod snapshot;
 mod view;
 
 pub use filter::{Filter, Query};
-pub use liveness::Liveness;
+pub use liveness::{Liveness, ScopedId};
 pub use order::{file_order, in_order};
 pub use queries::{Catalog, Hit, Listing};
 pub use relevant::{Floor, Work};

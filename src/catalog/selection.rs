@@ -72,11 +72,12 @@ impl<'a> Selection<'a> {
         if self.filter.include_inactive {
             return Ok(());
         }
-        let mut replaced = self.snapshot.gather(|reader| reader.replaced_ids())?;
-        replaced.extend(self.snapshot.replaced_by_broken_files()?);
+        let replaced = self.snapshot.all_replaced()?;
         for (shard, selection) in shards.iter().zip(&mut self.shards) {
             if shard.area() == Area::Memories {
-                selection.excluded.extend(slots_with_ids(shard, &replaced)?);
+                for old in replaced.iter().filter(|old| old.scope == shard.scope()) {
+                    selection.excluded.extend(shard.slots_with_id(old.id)?);
+                }
             }
         }
         Ok(())

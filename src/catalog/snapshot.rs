@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::liveness::Liveness;
+use super::liveness::{Liveness, ScopedId};
 use super::order::file_order;
 use super::view::{EntryView, Verdict};
 use crate::anchors::AnchorChecker;
@@ -51,8 +51,21 @@ impl CatalogSnapshot<'_> {
         self.gather(|reader| reader.broken_files())
     }
 
-    pub fn replaced_by_broken_files(&self) -> Result<Vec<Id>> {
-        self.gather(|reader| reader.salvaged_replaces())
+    /// Returns all that any memory replaces, also one whose file is broken.
+    pub fn all_replaced(&self) -> Result<Vec<ScopedId>> {
+        let mut replaced =
+            self.gather(|reader| Ok(ScopedId::all_in(reader.scope(), reader.replaced_ids()?)))?;
+        replaced.extend(self.replaced_by_broken_files()?);
+        Ok(replaced)
+    }
+
+    fn replaced_by_broken_files(&self) -> Result<Vec<ScopedId>> {
+        self.gather(|reader| {
+            Ok(ScopedId::all_in(
+                reader.scope(),
+                reader.salvaged_replaces()?,
+            ))
+        })
     }
 
     /// Returns whether the file of one of these has changed since it was indexed.
@@ -69,8 +82,11 @@ impl CatalogSnapshot<'_> {
 
     pub fn is_replaced(&self, memory: &Entry) -> Result<bool> {
         let successors = self.with_attribute(&Attribute::replaces(memory.id))?;
-        Ok(successors.iter().any(|successor| successor.id != memory.id)
-            || self.replaced_by_broken_files()?.contains(&memory.id))
+        let own = ScopedId::of(memory);
+        let counts = |successor: &Arc<Entry>| {
+            successor.id != own.id && successor.location.file.scope == own.scope
+        };
+        Ok(successors.iter().any(counts) || self.replaced_by_broken_files()?.contains(&own))
     }
 
     fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
@@ -89,7 +105,7 @@ impl CatalogSnapshot<'_> {
             views.push(EntryView {
                 status: liveness.status(&entry),
                 is_live: liveness.is_live(&entry) && !entry.has_expired(self.expiry),
-                replaced_by: liveness.replaced_by(entry.id),
+                replaced_by: liveness.replaced_by(&entry),
                 disputed_with: liveness.disputed_with(entry.id),
                 rival_count: liveness.rival_count(entry.id),
                 verdict: verdict(&evidence),

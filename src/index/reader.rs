@@ -14,7 +14,7 @@ use super::files::{self, BrokenFile, Stamp};
 use super::freshness::Freshness;
 use super::guards;
 use super::shard::{IndexShard, ShardArrays, get_or_read};
-use crate::model::{Diagnostic, Entry, Id, Result};
+use crate::model::{Diagnostic, Entry, Id, Result, Scope};
 use crate::store::{FileStat, Store};
 use crate::triggers::{Action, Cues};
 
@@ -55,6 +55,10 @@ impl<'a> Reader<'a> {
             areas,
             unreadable,
         }
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.store.scope()
     }
 
     /// Returns a shard for each area that has ever had an entry.

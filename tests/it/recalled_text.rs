@@ -190,6 +190,27 @@ fn a_memory_is_not_replaced_from_another_scope() {
 }
 
 #[test]
+fn a_typed_replaces_has_no_effect_on_another_scope() {
+    let scratch = Scratch::new();
+    let remember = |text: &str, scope: &str| {
+        scratch.call("remember", json!({"text": text, "scope": scope}))["id"].take()
+    };
+    let teams = remember("Use npm", "project");
+    let users = remember("Use tabs", "user");
+    let users_folder = scratch.home.join(".agi-mcp/memories");
+    let replacing = |id, text: &str| format!("---\nreplaces: [{id}]\n---\n{text}");
+    write_file(&users_folder.join("a.md"), replacing(&teams, "Use pnpm"));
+    scratch.write("memories/a.md", replacing(&users, "Use spaces"));
+    scratch.write("memories/broken.md", format!("---\nreplaces: [{users}]\n"));
+
+    let hits = &scratch.call("search_memory", json!({"query": "use"}))["results"];
+    assert_eq!(column(hits, "status"), ["active"; 4], "{hits}");
+    assert_eq!(scratch.run(&["list", "--json"]).json()["total"], 4);
+    let briefing = briefing(&scratch, json!({}));
+    assert_eq!(briefing.matches("- Use ").count(), 4, "{briefing}");
+}
+
+#[test]
 fn a_worker_gets_what_bears_on_its_task_with_its_doubts() {
     let scratch = Scratch::new();
     write_file(&scratch.root.join("limits.rs"), "old");

@@ -8,14 +8,15 @@ use super::files::CheckedFiles;
 use super::finding::{Finding, Lint};
 use super::{disputes, lengths, replacements, triggers};
 use crate::anchors::{AnchorChecker, StaleAnchor, Staleness};
-use crate::catalog::Liveness;
+use crate::catalog::{Liveness, ScopedId};
 use crate::model::{Entry, Kind};
 use crate::team::leaks;
 use crate::workspace::Call;
 
 pub fn check(call: &Call, files: &CheckedFiles) -> Vec<Finding> {
     let contents = &files.contents;
-    let liveness = Liveness::among(contents.entries(), files.replaced_by_broken_files.clone());
+    let replaced = ScopedId::all_in(call.store().scope(), files.replaced_by_broken_files.clone());
+    let liveness = Liveness::among(contents.entries(), replaced);
     let entries: Vec<Arc<Entry>> = contents.entries().cloned().collect();
     let mut findings = Vec::new();
     let mut by_id = EntriesById::new();

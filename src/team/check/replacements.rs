@@ -70,9 +70,9 @@ fn other_kind_warning(memory: &Entry, target: &Entry) -> Finding {
 /// Reports memories that replace each other. They are all superseded, so their fact is never shown.
 pub fn cycles(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &EntriesById) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for id in one_id_per_cycle(entries, liveness) {
-        if let Some(successor) = liveness.replaced_by(id)
-            && let Some(entry) = by_id.get(&id)
+    for id in one_id_per_cycle(entries, liveness, by_id) {
+        if let Some(entry) = by_id.get(&id)
+            && let Some(successor) = liveness.replaced_by(entry)
         {
             let message = format!(
                 "memory {id} is replaced by {successor}, which it replaces in turn, \
@@ -86,7 +86,7 @@ pub fn cycles(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &EntriesById) 
 }
 
 /// Walks from each entry to its successors, and returns each id at which a walk meets itself.
-fn one_id_per_cycle(entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Id> {
+fn one_id_per_cycle(entries: &[Arc<Entry>], liveness: &Liveness, by_id: &EntriesById) -> Vec<Id> {
     let mut ids = Vec::new();
     let mut visited_by = HashMap::new();
     for (walk, entry) in entries.iter().enumerate() {
@@ -99,7 +99,7 @@ fn one_id_per_cycle(entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Id> {
                 break;
             }
             visited_by.insert(id, walk);
-            next = liveness.replaced_by(id);
+            next = by_id.get(&id).and_then(|older| liveness.replaced_by(older));
         }
     }
     ids
