@@ -55,11 +55,14 @@ impl Filter {
         }
     }
 
-    /// Turns a caller's `files` argument into [`Self::paths`]. A path outside the project is no
-    /// error here: it is just not any entry's.
+    /// Turns a caller's `files` argument into [`Self::paths`]. A path outside the project is only
+    /// warned of. It stays in the filter, which without any path would pass every entry.
     pub fn paths_of(call: &Call, files: &[String]) -> Vec<String> {
         let anchor = |file: &String| {
-            Anchor::resolve(call.root(), file).unwrap_or_else(|_| Anchor::parse(file))
+            Anchor::resolve(call.root(), file).unwrap_or_else(|problem| {
+                call.warn(problem);
+                Anchor::parse(file)
+            })
         };
         files.iter().map(|file| anchor(file).path).collect()
     }

@@ -129,6 +129,13 @@ fn split_lines(text: &str) -> Option<(&str, RangeInclusive<usize>)> {
     {
         return Some((path.trim_end(), lines));
     }
+    // `path, line 10` and `path lines 10-24`
+    if let Some((path, numbers)) = text.rsplit_once(" line")
+        && has_extension(path)
+        && let Some(lines) = parse_lines(numbers.trim_start_matches('s'))
+    {
+        return Some((path.trim_end_matches([',', ' ']), lines));
+    }
     // `path:10-24`, `path:L10`, and `path:10:5` with a column
     let (path, suffix) = text.rsplit_once(':')?;
     let lines = parse_lines(suffix)?;
@@ -193,6 +200,8 @@ mod tests {
             ("src/db.rs:10:5", "src/db.rs:10"),
             ("src\\Db.cs(10,5)", "src/Db.cs:10"),
             ("src/db.rs (lines 1-2)", "src/db.rs:1-2"),
+            ("src/db.py, line 3", "src/db.py:3"),
+            ("src/db.rs lines 1-2", "src/db.rs:1-2"),
         ] {
             assert_eq!(Anchor::parse(typed).to_string(), expected);
         }

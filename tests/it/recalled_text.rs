@@ -211,6 +211,18 @@ fn a_typed_replaces_has_no_effect_on_another_scope() {
 }
 
 #[test]
+fn a_path_outside_the_project_finds_nothing_and_says_why() {
+    let scratch = Scratch::new();
+    scratch.call("remember", json!({"text": "Use npm"}));
+    let reply = scratch.call(
+        "search_memory",
+        json!({"query": "npm", "files": ["../other/a.rs"]}),
+    );
+    assert_eq!(reply["results"], json!([]));
+    assert!(text(&reply["warnings"][0]).contains("within the project"));
+}
+
+#[test]
 fn a_worker_gets_what_bears_on_its_task_with_its_doubts() {
     let scratch = Scratch::new();
     write_file(&scratch.root.join("limits.rs"), "old");
