@@ -48,10 +48,10 @@ impl Floor {
     }
 
     /// A short task cannot reach the strength, however exactly an entry answers it.
-    fn is_met_by_coverage(self, coverage: f32) -> bool {
+    fn is_met_by_coverage(self, rated: &Rated) -> bool {
         match self {
-            Self::Step => coverage >= 0.5,
-            Self::FirstPrompt => coverage >= 1.0,
+            Self::Step => rated.coverage >= 0.5 && !rated.is_passing_mention,
+            Self::FirstPrompt => rated.coverage >= 1.0,
             Self::Later => false,
         }
     }
@@ -81,7 +81,7 @@ pub fn above_floor(mut rated: Vec<Rated>, work: Work) -> Vec<Arc<Entry>> {
             rank += ON_FILE_BONUS;
             margin /= ON_FILE_SHARE;
         }
-        if work.floor.is_met_by_coverage(one.coverage) {
+        if work.floor.is_met_by_coverage(&one) {
             margin = margin.max(1.0);
         }
         candidates.push(Ranked {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use crate::search::terms;
+use crate::search::{COMMON_WORDS, terms};
 
 /// Words that frame a question, and are no part of its subject.
 const FRAMING_WORDS: &str = "whether not no believe know think cause reason explain happen really \
@@ -14,13 +14,6 @@ const FRAMING_WORDS: &str = "whether not no believe know think cause reason expl
     all only here after before since during instead next evidence hypothesis hypotheses theory \
     conclude conclusion answer question blame behind due because \
     почему зачем какой какая какие сколько 为什么 多少 怎么 如何";
-
-/// Words that entries on any subject are likely to hold.
-const COMMON_WORDS: &str = "add api app application build call change check client code command \
-    config data day default error fail feature file first fix function good high issue job large \
-    last library limit long low new number old one option page problem process production project \
-    release remove request response result return run server service set slow small start support \
-    system team test time tool two update user value version week work wrong";
 
 /// What can be wrong with a thing. A text on one of these does not answer a question on another.
 const SYMPTOMS: &str = "slow fail flaky crash hang leak";

@@ -22,7 +22,7 @@ pub use matches::{Admission, find};
 pub use meaning::Reranker;
 pub use passages::{each_indexed_word, ends_in_question};
 pub use query::{QUOTES, asks_for_newest};
-pub use relevance::{Rated, rate};
+pub use relevance::{COMMON_WORDS, Rated, rate};
 pub use select::{Address, newest};
 pub use shard::{DocStats, Posting, Shard, Totals};
 pub use spelling::Spelling;

@@ -13,7 +13,7 @@ use super::select::{Address, best};
 use super::shard::Shard;
 use super::terms::{term_of, terms};
 use super::words::each_word;
-use crate::model::field::{FILES, TOPIC};
+use crate::model::field::{FILES, TAGS, TOPIC};
 use crate::model::{Entry, Result, cut_short};
 
 /// Words that most requests to an agent have, whatever they are about.
@@ -23,6 +23,15 @@ const GENERIC_WORDS: &str = "add added adjust again ahead all back bit bug carry
     move need new next no not now ok okay one only other out plan please problem put read remove \
     right run see show small sorry spelling start step still stop sure take tell thank thing think \
     try typo up update use wait want way work write wrong yes";
+/// Words that entries on any subject are likely to hold.
+pub const COMMON_WORDS: &str = "add api app application build call change check client code \
+    command config data day default docs documentation endpoint error fail feature file first fix \
+    function good high issue job large last library limit long low method module new number old \
+    one option page problem process production project release remove request response result \
+    return run server service set slow small start support system team test time tool two update \
+    user value version week work wrong";
+/// A common word among the first few terms of an entry is taken for its subject.
+const OPENING_TERMS: usize = 4;
 const GENERIC_WEIGHT: f32 = 0.3;
 /// What a word adds, beyond its BM25, if it is in the entry's first line, or in one of its paths.
 const SUBJECT_BONUS: f32 = 0.7;
@@ -51,6 +60,8 @@ pub struct Rated {
     /// The share of the task's words that it has, generic ones aside. It is 0 where those words
     /// are so common that this says nothing.
     pub coverage: f32,
+    /// It shares one common word with the task, and that word is not what both are about.
+    pub is_passing_mention: bool,
 }
 
 /// Rates the best few entries of each of `groups`. One that shares only generic words is left out.
@@ -75,6 +86,8 @@ pub fn rate(shards: &[&dyn Shard], task: &str, groups: &[&dyn Admission]) -> Res
                 rated.push(Rated {
                     strength: task.scale * (found.score / scores.unit + task.bonus(&found.entry)),
                     coverage: task.coverage(doc.phrase_terms),
+                    is_passing_mention: doc.phrase_terms == 1
+                        && task.is_mentioned_in_passing(&found.entry),
                     entry: found.entry,
                 });
             }
@@ -107,6 +120,8 @@ struct TaskTerms<'a> {
     weights: Vec<(&'a str, f32)>,
     sequence: Vec<String>,
     specific_count: usize,
+    /// Those of its specific terms that are [`COMMON_WORDS`].
+    common: Vec<&'a str>,
     /// Whether its specific terms together are about as rare as a word that one entry has.
     is_distinctive: bool,
     scale: f32,
@@ -114,7 +129,10 @@ struct TaskTerms<'a> {
 
 impl<'a> TaskTerms<'a> {
     fn new(task: &str, query: &'a ParsedQuery, scores: &rank::ExactScores) -> Self {
+        static COMMON: LazyLock<HashSet<String>> =
+            LazyLock::new(|| terms(COMMON_WORDS).into_iter().collect());
         let mut weights = Vec::new();
+        let mut common = Vec::new();
         let (mut specific, mut unknown, mut rarity) = (0_usize, 0_usize, 0.0);
         for (term, idf) in query.terms.iter().zip(&scores.idfs) {
             let weight = term.weight * idf.unwrap_or_default() / scores.unit;
@@ -123,6 +141,9 @@ impl<'a> TaskTerms<'a> {
                 specific += 1;
                 unknown += usize::from(idf.is_none());
                 rarity += weight;
+                if COMMON.contains(&term.text) {
+                    common.push(term.text.as_str());
+                }
             }
         }
         let maturity = (scores.entry_count / LARGE_STORE).min(1.0);
@@ -132,6 +153,7 @@ impl<'a> TaskTerms<'a> {
             weights,
             sequence: terms(task),
             specific_count: specific,
+            common,
             is_distinctive: rarity >= DISTINCTIVE * (1.0 + maturity * maturity)
                 || scores.entry_count < SMALL_STORE,
             scale: (1.0 - penalty) / length,
@@ -144,6 +166,22 @@ impl<'a> TaskTerms<'a> {
         } else {
             0.0
         }
+    }
+
+    /// `entry` has just one of the task's specific terms.
+    fn is_mentioned_in_passing(&self, entry: &Entry) -> bool {
+        if self.common.is_empty() {
+            return false;
+        }
+        let is_common = |term: &String| self.common.contains(&term.as_str());
+        let mut labels = entry.get(TAGS).unwrap_or_default();
+        labels.extend([entry.name(), entry.get(TOPIC)].into_iter().flatten());
+        if terms(&labels.join(" ")).iter().any(is_common) {
+            return false;
+        }
+        let text = terms(&cut_short(&entry.text, MAX_PAIRED_CHARS, ""));
+        let position = text.iter().position(is_common);
+        position.is_some_and(|position| self.specific_count > 1 || position >= OPENING_TERMS)
     }
 
     fn bonus(&self, entry: &Entry) -> f32 {

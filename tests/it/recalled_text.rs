@@ -223,6 +223,37 @@ fn a_path_outside_the_project_finds_nothing_and_says_why() {
 }
 
 #[test]
+fn one_common_word_brings_a_worker_only_what_is_about_it() {
+    let scratch = Scratch::new();
+    for (text, tag) in [
+        ("We use vitest for tests", "tools"),
+        ("Never mock the clock", "tests"),
+        (
+            "The logo must stay blue, as the brand's snapshot tests check",
+            "design",
+        ),
+        ("The checkout page has a green button", "design"),
+        ("We deploy each Friday after lunch with Helm", "tools"),
+    ] {
+        scratch.call("remember", json!({"text": text, "tags": [tag]}));
+    }
+    for (task, expected) in [
+        ("Write tests", &["vitest", "clock"][..]),
+        ("Show an error page", &[]),
+        ("Upgrade Helm", &["Friday"]),
+    ] {
+        let reply = scratch.call(
+            "execute_atlas_task",
+            json!({"task_id": task.replace(' ', "-"), "description": task}),
+        );
+        let step = text(&reply["next"]["instructions"]);
+        let mut shown = vec!["vitest", "clock", "logo", "checkout", "Friday"];
+        shown.retain(|word| step.contains(word));
+        assert_eq!(shown, expected, "{step}");
+    }
+}
+
+#[test]
 fn a_worker_gets_what_bears_on_its_task_with_its_doubts() {
     let scratch = Scratch::new();
     write_file(&scratch.root.join("limits.rs"), "old");
