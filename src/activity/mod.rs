@@ -8,7 +8,7 @@ mod index_build;
 mod log;
 mod session;
 
-pub use heard::{Channel, record_heard};
+pub use heard::{Channel, Heard, record_heard};
 pub use index_build::claim_index_build;
 pub use log::ActivityRecord;
 pub use session::{Session, SessionFile};

@@ -19,9 +19,9 @@ pub struct ToolLimitArgs {
 
 /// A type of its own, since clap would take a `Vec` for a flag that may be repeated.
 #[derive(Clone)]
-struct Toolsets(Vec<Toolset>);
+pub struct Toolsets(pub Vec<Toolset>);
 
-fn parse_toolsets(names: &str) -> Result<Toolsets, String> {
+pub fn parse_toolsets(names: &str) -> Result<Toolsets, String> {
     let mut toolsets = Vec::new();
     for name in names.split(',').map(str::trim) {
         if name == "all" {

@@ -25,9 +25,9 @@ use super::prompts::Prompts;
 use super::runtime::blocking;
 use super::shutdown::Shutdown;
 use super::subscriptions::Subscriptions;
-use super::{cursor, resources};
-use crate::model::excerpt;
-use crate::tools::{self, Caller, Effect, RegisteredTool, ServerOptions, ToolOutcome};
+use super::{client, cursor, resources};
+use crate::model::{Client, excerpt};
+use crate::tools::{self, Caller, Effect, RegisteredTool, ServerOptions, ToolOutcome, Toolset};
 
 type McpContext = RequestContext<RoleServer>;
 type McpResult<T> = Result<T, ErrorData>;
@@ -98,11 +98,12 @@ impl ServerHandler for Handler {
     ) -> McpResult<InitializeResult> {
         context.peer.set_peer_info(request.clone());
         let result = self.negotiate_initialize(&request)?;
-        Ok(result.with_instructions(tools::instructions(&self.options)))
+        let client = client::identify(&request.client_info);
+        Ok(result.with_instructions(client::greet(&self.options, client)))
     }
 
-    async fn discover(&self, _: McpContext) -> McpResult<DiscoverResult> {
-        let instructions = tools::instructions(&self.options);
+    async fn discover(&self, context: McpContext) -> McpResult<DiscoverResult> {
+        let instructions = client::greet(&self.options, client_of(&context));
         let info = self.get_info().with_instructions(instructions);
         let versions = self.supported_protocol_versions().into_owned();
         Ok(DiscoverResult::from_server_info(versions, info))
@@ -127,8 +128,9 @@ impl ServerHandler for Handler {
             let message = format!("There is no tool `{}`", excerpt(&request.name, 60));
             return Err(ErrorData::invalid_params(message, None));
         }
+        let client = client_of(&context);
         if let Some(refusal) = Refusal::find_in(&context.extensions) {
-            return Ok(tool_response(refusal.outcome()));
+            return Ok(tool_response(refusal.outcome(), client));
         }
         // The turn goes with the work, which a cancellation does not break off halfway.
         let caller = Caller {
@@ -139,7 +141,7 @@ impl ServerHandler for Handler {
             let arguments = request.arguments.unwrap_or_default();
             let outcome = tools::dispatch(&caller, &request.name, arguments);
             caller.control.release_turn();
-            tool_response(outcome)
+            tool_response(outcome, client)
         };
         blocking(call).await
     }
@@ -249,6 +251,10 @@ fn is_legacy(context: &McpContext) -> bool {
     context.meta.protocol_version().is_none()
 }
 
+fn client_of(context: &McpContext) -> Option<Client> {
+    client::identify(&context.client_info()?)
+}
+
 fn describe_tool(tool: &RegisteredTool) -> Tool {
     let info = &tool.info;
     // A hint that says nothing about a tool is left out, as each costs the model context.
@@ -260,14 +266,25 @@ fn describe_tool(tool: &RegisteredTool) -> Tool {
         Effect::Replaces => writes.destructive(true).idempotent(true),
         Effect::Delegates => writes.destructive(true),
     };
-    Tool::new(info.name, info.description, tool.schema().clone())
-        .with_annotations(hints.open_world(info.is_open_world))
+    let mut described = Tool::new(info.name, info.description, tool.schema().clone())
+        .with_annotations(hints.open_world(info.is_open_world));
+    // Of other tools, Claude Code shows the model only the names until it searches for them.
+    if info.toolsets.contains(&Toolset::Core) {
+        let meta = described.meta.get_or_insert_default();
+        meta.insert("anthropic/alwaysLoad".into(), true.into());
+    }
+    described
 }
 
-fn tool_response(ToolOutcome { body, is_error }: ToolOutcome) -> CallToolResponse {
-    if is_error {
-        CallToolResult::structured_error(body).into()
+fn tool_response(outcome: ToolOutcome, client: Option<Client>) -> CallToolResponse {
+    let mut result = if outcome.is_error {
+        CallToolResult::structured_error(outcome.body)
     } else {
-        CallToolResult::structured(body).into()
+        CallToolResult::structured(outcome.body)
+    };
+    // Its model prints a whole result from a script, and would read the reply twice.
+    if client == Some(Client::Codex) {
+        result.structured_content = None;
     }
+    result.into()
 }

@@ -1,6 +1,7 @@
 //! The MCP door. Only this folder knows rmcp and axum.
 
 mod batch;
+mod client;
 mod control;
 mod cursor;
 mod handler;

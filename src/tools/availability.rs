@@ -5,8 +5,27 @@
 use super::info::Effect;
 use super::options::ServerOptions;
 use super::registry::{RegisteredTool, TOOLS};
+use super::toolset::Toolset;
 use crate::model::{Error, Result, excerpt};
 use crate::runs::subagents::Confinement;
+
+/// Returns the tools of these sets that touch nothing but memory.
+pub fn memory_tool_names(toolsets: &[Toolset]) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for RegisteredTool { info, .. } in &TOOLS {
+        // A step that is submitted moves a run on, which may start its worker or its hooks.
+        let moves_a_run = info.effect != Effect::Reads
+            && info
+                .toolsets
+                .iter()
+                .any(|set| matches!(set, Toolset::Atlas | Toolset::Subagents));
+        let is_chosen = info.toolsets.iter().any(|set| toolsets.contains(set));
+        if is_chosen && !info.is_open_world && !moves_a_run {
+            names.push(info.name);
+        }
+    }
+    names
+}
 
 impl ServerOptions {
     /// Returns the tools that both the flags and the process's instance allow.

@@ -9,13 +9,15 @@ use crate::rendering;
 /// Claude Code cuts instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
 const TEMPLATE: &str = include_str!("../../templates/instructions.md");
+/// For a client that repeats the instructions for each tool.
+pub const SHORT_INSTRUCTIONS: &str = include_str!("../../templates/instructions-short.md");
 const PRIORITY_HEADING: &str = "\nPriority Context of this project:\n";
 const MAYBE_MORE_NOTE: &str =
     "(.agi-mcp/notepad.md is very long, and may have more of it further down.)";
 const CUT_NOTE: &str = "… (cut: the rest is in .agi-mcp/notepad.md)";
 
-/// Returns the advice on the tools that are switched on, followed by the Priority Context.
-pub fn instructions(options: &ServerOptions) -> String {
+/// Returns the advice on the tools that are switched on.
+pub fn advice(options: &ServerOptions) -> String {
     let mut text = String::new();
     for line in TEMPLATE.lines() {
         if !names_switched_off_tool(line, options) {
@@ -23,6 +25,12 @@ pub fn instructions(options: &ServerOptions) -> String {
             text.push('\n');
         }
     }
+    text
+}
+
+/// Returns the advice, followed by the Priority Context.
+pub fn instructions(options: &ServerOptions) -> String {
+    let mut text = advice(options);
     let priority = priority_context(options);
     if priority.is_empty() {
         return text;

@@ -22,10 +22,11 @@ mod tool;
 mod toolset;
 
 pub use arguments::check_value_count;
+pub use availability::memory_tool_names;
 pub use context::Caller;
 pub use dispatch::dispatch;
 pub use info::Effect;
-pub use instructions::instructions;
+pub use instructions::{SHORT_INSTRUCTIONS, advice, instructions};
 pub use listed::ListedEntry;
 pub use options::ServerOptions;
 pub use outcome::ToolOutcome;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Era, Ran, Scratch, text, write_file};
 
-const EVERY_CLIENT: [&str; 3] = [
+pub const EVERY_CLIENT: [&str; 3] = [
     "init",
     "--client",
     "claude,codex,gemini,cursor,vscode,opencode",
@@ -30,7 +30,7 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         .collect()
 }
 
-fn with_files(files: &[(&str, &str)]) -> Scratch {
+pub fn with_files(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::repository();
     for (path, content) in files {
         write_file(&scratch.root.join(path), content);
@@ -38,11 +38,11 @@ fn with_files(files: &[(&str, &str)]) -> Scratch {
     scratch
 }
 
-fn content(scratch: &Scratch, path: &str) -> String {
+pub fn content(scratch: &Scratch, path: &str) -> String {
     fs::read_to_string(scratch.root.join(path)).unwrap()
 }
 
-fn json_in(scratch: &Scratch, path: &str) -> Value {
+pub fn json_in(scratch: &Scratch, path: &str) -> Value {
     serde_json::from_str(&content(scratch, path)).unwrap()
 }
 
@@ -54,6 +54,7 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     let mut paths: Vec<_> = listed
         .lines()
         .skip(1)
+        .take_while(|line| !line.is_empty())
         .filter_map(|line| line.split_whitespace().nth(1))
         .collect();
     paths.retain(|path| *path != ".git/config");
@@ -61,7 +62,7 @@ fn it_lists_all_that_git_sees_and_a_second_run_changes_nothing() {
     scratch.git(&["add", "-A"]).ok();
     let staged = scratch.git(&["diff", "--cached", "--name-only"]).ok();
     assert_eq!(paths, staged.lines().collect::<Vec<_>>());
-    assert_eq!(paths.len(), 16);
+    assert_eq!(paths.len(), 20);
     assert!(listed.contains("edited  .mcp.json"), "{listed}");
     for path in paths {
         assert!(
@@ -216,27 +217,6 @@ fn broken_files_are_named_and_kept_and_the_rest_is_done() {
 }
 
 #[test]
-fn other_hooks_and_settings_stay() {
-    let before = "{\n\t// ours\n\t\"hooks\": {\n\t\t\"SessionStart\": [\n\t\t\t\
-        {\"hooks\": [{\"type\":\"command\", \"command\":\"./hook\"}]}";
-    let after = "\n\t\t],\n\t\t\"Stop\": []\n\t},\n\t\"model\":  \"x\"\n}";
-    let own = r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "'/opt/agi-mcp' hook"}]}]}}"#;
-    let settings = format!("{before}{after}");
-    let scratch = with_files(&[
-        (".claude/settings.json", &settings),
-        (".codex/hooks.json", own),
-    ]);
-    scratch.run(&EVERY_CLIENT).ok();
-    let settings = content(&scratch, ".claude/settings.json");
-    let added = settings
-        .strip_prefix(before)
-        .and_then(|rest| rest.strip_suffix(after))
-        .unwrap();
-    assert_eq!(added.matches("agi-mcp hook").count(), 1, "{settings}");
-    assert_eq!(content(&scratch, ".codex/hooks.json"), own);
-}
-
-#[test]
 fn hooks_of_an_unknown_shape_are_named_and_kept() {
     for config in [
         "{\n\"hooks\": []}",
@@ -250,29 +230,6 @@ fn hooks_of_an_unknown_shape_are_named_and_kept() {
         );
         assert_eq!(content(&scratch, ".codex/hooks.json"), config);
     }
-}
-
-#[test]
-fn vs_code_is_not_briefed_twice() {
-    let own_hook = ".github/hooks/agi-mcp.json";
-    let scratch = Scratch::new();
-    scratch.run(&["init", "--client", "claude"]).ok();
-    scratch.run(&["init", "--client", "vscode"]).ok();
-    assert!(!scratch.root.join(own_hook).exists());
-
-    let scratch = Scratch::new();
-    assert!(
-        scratch
-            .run(&["init", "--client", "vscode"])
-            .ok()
-            .contains(own_hook)
-    );
-    assert!(
-        scratch
-            .run(&["init", "--client", "claude"])
-            .stderr
-            .contains(own_hook)
-    );
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod flags;
 mod format_1;
 mod git;
 mod gotcha;
+mod greeting;
 mod guards;
 mod hidden_characters;
 mod history;
@@ -39,6 +40,7 @@ mod import_notes;
 mod import_records;
 mod index;
 mod init;
+mod init_clients;
 mod instances;
 mod left_out;
 #[cfg(unix)]

@@ -15,14 +15,25 @@ impl Client {
         }
     }
 
-    /// Returns the file in which it looks for hooks, if it can run ours.
-    pub(crate) fn hooks_path(self) -> Option<&'static str> {
+    /// Returns the key of its config that holds the servers by name.
+    pub(crate) fn servers_key(self) -> &'static str {
         match self {
-            Self::Claude => Some(".claude/settings.json"),
-            Self::Codex => Some(".codex/hooks.json"),
-            Self::Gemini => Some(".gemini/settings.json"),
-            Self::VsCode => Some(".github/hooks/agi-mcp.json"),
-            Self::Cursor | Self::OpenCode => None,
+            Self::Claude | Self::Gemini | Self::Cursor => "mcpServers",
+            Self::Codex => "mcp_servers",
+            Self::VsCode => "servers",
+            Self::OpenCode => "mcp",
+        }
+    }
+
+    /// Returns the file that makes it run `agi-mcp hook`.
+    pub(crate) fn hooks_path(self) -> &'static str {
+        match self {
+            Self::Claude => ".claude/settings.json",
+            Self::Codex => ".codex/hooks.json",
+            Self::Gemini => ".gemini/settings.json",
+            Self::Cursor => ".cursor/hooks.json",
+            Self::VsCode => ".github/hooks/agi-mcp.json",
+            Self::OpenCode => ".opencode/plugins/agi-mcp.ts",
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Helpers for adding the server or the hook to a client's config file.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -10,10 +11,32 @@ use crate::model::{Diagnostic, JsonObject};
 
 /// The name of the program, and of the server in a config.
 pub const PROGRAM: &str = "agi-mcp";
+pub const EXPECTED_SERVERS: &str = "servers by name";
 
 /// Returns whether `command` names our program, with or without a folder and an extension.
 pub fn is_our_program(command: &str) -> bool {
     Path::new(command).file_stem() == Some(PROGRAM.as_ref())
+}
+
+/// Returns whether a server has our name or runs our program.
+pub fn is_our_server(name: &str, program: Option<&str>) -> bool {
+    name == PROGRAM || program.is_some_and(is_our_program)
+}
+
+/// Returns the file that a client would run as `agi-mcp`.
+pub fn program_on_path() -> Option<PathBuf> {
+    let program = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
+    let path = env::var_os("PATH")?;
+    env::split_paths(&path)
+        .map(|folder| folder.join(&program))
+        .find(|file| file.is_file())
+}
+
+/// Returns the diagnostic for a server's entry to which no flag can be added.
+pub fn not_our_program(config: &Source, name: &str) -> Diagnostic {
+    let line = line_at(&config.text, config.text.find(name).unwrap_or(0));
+    let message = format!("the server `{name}` does not run {PROGRAM} with a list of arguments");
+    Diagnostic::new(line, message, "Add --tools where that server is started")
 }
 
 /// Returns the value under `key`, after setting it to `default` if it is missing or null.

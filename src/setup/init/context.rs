@@ -13,6 +13,10 @@ use crate::workspace::Call;
 
 pub struct Options {
     pub clients: Vec<Client>,
+    /// The value of the server's `--tools`.
+    pub toolsets: Option<String>,
+    /// The tools that clients are to run without asking.
+    pub allowed_tools: Vec<&'static str>,
     pub team: bool,
     pub dry_run: bool,
 }

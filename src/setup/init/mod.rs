@@ -1,5 +1,6 @@
 //! `agi-mcp init`: a series of steps, each of which changes only what is not yet as it should be.
 
+mod allow;
 mod attributes;
 mod client;
 mod client_config;
@@ -8,6 +9,7 @@ mod detect;
 mod hooks;
 mod ignored;
 mod merge_driver;
+mod next_steps;
 mod placeholder;
 mod pointer;
 mod project_file;
@@ -15,11 +17,13 @@ mod report;
 mod servers;
 mod store_files;
 mod team;
+mod toml_insert;
 
 use crate::workspace::Call;
 use context::InitContext;
 pub use context::Options;
-pub use report::{InitReport, SetupChange};
+pub use hooks::{HookSetup, hook_setup};
+pub use report::{InitReport, NextSteps, SetupChange};
 
 pub fn run(call: &Call, options: &Options) -> InitReport {
     let mut init = InitContext {
@@ -38,7 +42,9 @@ pub fn run(call: &Call, options: &Options) -> InitReport {
     }
     servers::register(&mut init);
     hooks::install(&mut init);
+    allow::add_rules(&mut init);
     pointer::add(&mut init);
+    next_steps::list(&mut init);
 
     let mut report = init.report;
     for warning in call.take_warnings() {

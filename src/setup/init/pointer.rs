@@ -1,14 +1,17 @@
-//! Adds a marked block to AGENTS.md, which leads an agent with no hook or no server to the store.
+//! Adds a marked block that leads an agent with no hook or no server to the store: to AGENTS.md,
+//! and to the file that a client reads in its place.
 
 use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use super::context::InitContext;
 use super::placeholder;
 use super::project_file::{ProjectFile, gap_after};
 use super::report::SetupChange;
-use crate::format::Source;
 use crate::format::source::Splice;
-use crate::model::{Error, LinkPolicy, RepoPath, Result};
+use crate::format::{Source, json};
+use crate::model::{Client, Error, LinkPolicy, RepoPath, Result};
 use crate::store;
 
 const FILE: &str = "AGENTS.md";
@@ -19,12 +22,82 @@ const END: &str = "<!-- agi-mcp:end -->";
 const TEXT: &str = include_str!("../../../templates/agents-pointer.md");
 
 pub fn add(init: &mut InitContext) {
-    let outcome = add_if_missing(init);
-    init.report.record(outcome);
+    let root = init.call.root();
+    let mut files = vec![FILE.to_owned()];
+    for client in init.requested_clients() {
+        files.push(file_read_by(root, client));
+    }
+    let mut done = Vec::new();
+    for file in files {
+        match path_to_edit(root, &file) {
+            Ok(path) if done.contains(&path) => {}
+            Ok(path) => {
+                let outcome = add_if_missing(init, &path);
+                init.report.record(outcome);
+                done.push(path);
+            }
+            Err(failure) => init.report.record(Err(failure)),
+        }
+    }
 }
 
-fn add_if_missing(init: &InitContext) -> Result<Option<SetupChange>> {
-    let file = ProjectFile::read(init.root(), &path_to_edit(init.root())?)?;
+/// Returns the file in which the client would find the block.
+fn file_read_by(root: &Path, client: Client) -> String {
+    let own = match client {
+        // It reads AGENTS.md only where it finds no file of its own.
+        Client::Claude => ["CLAUDE.md", ".claude/CLAUDE.md"]
+            .into_iter()
+            .find(|path| root.join(path).exists())
+            .map(String::from),
+        Client::Gemini => Some(gemini_file(root)),
+        _ => None,
+    };
+    own.filter(|path| !imports_agents_md(root, path))
+        .unwrap_or_else(|| FILE.into())
+}
+
+/// Gemini CLI reads GEMINI.md, unless its settings name other files.
+fn gemini_file(root: &Path) -> String {
+    let settings = ProjectFile::read(root, Client::Gemini.hooks_path())
+        .and_then(|file| file.parse(|source| json::parse_object(&source.text)));
+    let settings = Value::Object(settings.unwrap_or_default());
+    let setting = &settings["context"]["fileName"];
+    let names: Vec<&str> = setting
+        .as_array()
+        .map_or(std::slice::from_ref(setting), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+        .collect();
+    if names.contains(&FILE) {
+        return FILE.into();
+    }
+    // The settings may have come with a cloned repository, and could name any file.
+    let is_plain = |name: &&str| name.ends_with(".md") && !name.contains(['/', '\\', ':']);
+    names
+        .into_iter()
+        .find(is_plain)
+        .unwrap_or("GEMINI.md")
+        .into()
+}
+
+fn imports_agents_md(root: &Path, path: &str) -> bool {
+    let imports: &[&str] = if path.contains('/') {
+        &["@../AGENTS.md"]
+    } else {
+        &["@AGENTS.md", "@./AGENTS.md"]
+    };
+    source_of(root, path).is_ok_and(|source| {
+        let mut words = source.text.split_whitespace();
+        words.any(|word| imports.contains(&word))
+    })
+}
+
+fn source_of(root: &Path, path: &str) -> Result<Source> {
+    ProjectFile::read(root, &path_to_edit(root, path)?)?.source()
+}
+
+fn add_if_missing(init: &InitContext, path: &str) -> Result<Option<SetupChange>> {
+    let file = ProjectFile::read(init.root(), path)?;
     let source = file.source()?;
     // A block that is there may have been reworded by a person, and stays.
     if has_marker(&source) {
@@ -41,9 +114,9 @@ fn has_marker(source: &Source) -> bool {
     lines.any(|line| [BEGIN, END].contains(&line.trim()))
 }
 
-/// Returns AGENTS.md, or the file that it links to, which is often CLAUDE.md.
-fn path_to_edit(root: &Path) -> Result<String> {
-    let mut path = FILE.to_owned();
+/// Returns `file`, or the file that it links to. AGENTS.md is often a link to CLAUDE.md.
+fn path_to_edit(root: &Path, file: &str) -> Result<String> {
+    let mut path = file.to_owned();
     for _ in 0..MAX_LINKS {
         let Some(next) = link_to_follow(root, &path) else {
             return Ok(path);
@@ -54,7 +127,7 @@ fn path_to_edit(root: &Path) -> Result<String> {
         path = target;
     }
     Err(Error::denied(format!(
-        "{FILE} is a symbolic link to no Markdown file of this project, and is not followed."
+        "{file} is a symbolic link to no Markdown file of this project, and is not followed."
     )))
 }
 

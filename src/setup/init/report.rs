@@ -1,6 +1,6 @@
 //! What `init` changed, and what it could not.
 
-use crate::model::{Error, Result};
+use crate::model::{Client, Error, Result};
 
 #[derive(Default)]
 pub struct InitReport {
@@ -8,6 +8,13 @@ pub struct InitReport {
     pub warnings: Vec<String>,
     /// Each left its file as it was. The other files were still done.
     pub failures: Vec<Error>,
+    pub next_steps: Vec<NextSteps>,
+}
+
+/// What the user has yet to do in a client.
+pub struct NextSteps {
+    pub client: Client,
+    pub steps: Vec<String>,
 }
 
 /// A file that was created or edited.

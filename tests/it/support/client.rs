@@ -44,6 +44,11 @@ impl Client {
 
     /// `legacy_version` is the revision that `initialize` asks for.
     pub fn start_with_version(command: &mut Command, era: Era, legacy_version: &str) -> Self {
+        Self::start_as(command, era, "test", legacy_version)
+    }
+
+    /// `name` is the one that a legacy client gives itself.
+    pub fn start_as(command: &mut Command, era: Era, name: &str, legacy_version: &str) -> Self {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -70,7 +75,7 @@ impl Client {
             era,
             last_id: 0,
         };
-        let identity = json!({"name": "test", "version": "1"});
+        let identity = json!({"name": name, "version": "1"});
         let hello =
             json!({"protocolVersion": legacy_version, "capabilities": {}, "clientInfo": identity});
         client.greeting = match era {

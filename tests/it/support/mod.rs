@@ -163,6 +163,16 @@ impl Scratch {
         Client::start(&mut self.command(&[]), Era::Legacy)
     }
 
+    /// Starts a server in `folder`, and greets it as the client of that name does.
+    pub fn serve_as(&self, name: &str, folder: &Path, args: &[&str]) -> Client {
+        Client::start_as(
+            self.command(args).current_dir(folder),
+            Era::Legacy,
+            name,
+            "2025-11-25",
+        )
+    }
+
     pub fn git(&self, args: &[&str]) -> Ran {
         Ran::of(self.program("git").args(args), "")
     }

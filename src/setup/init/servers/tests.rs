@@ -5,8 +5,8 @@ use crate::model::Client;
 /// Returns `config` with the server added. Also checks that a second registration finds the first.
 fn registered(client: Client, config: &str) -> String {
     let source = Source::decode(config.as_bytes()).unwrap();
-    let edited = with_server(client, &source).unwrap().unwrap();
-    assert!(with_server(client, &edited).unwrap().is_none());
+    let edited = with_server(client, &source, None).unwrap().unwrap();
+    assert!(with_server(client, &edited, None).unwrap().is_none());
     String::from_utf8(edited.encode().into()).unwrap()
 }
 
@@ -77,7 +77,9 @@ fn a_persons_own_entry_counts_as_registered() {
         (Client::Codex, "[mcp_servers.memory]\ncommand = 'agi-mcp'\n"),
     ] {
         assert!(
-            with_server(client, &Source::new(config)).unwrap().is_none(),
+            with_server(client, &Source::new(config), None)
+                .unwrap()
+                .is_none(),
             "{config}"
         );
     }
@@ -94,9 +96,68 @@ fn a_config_that_is_not_understood_gives_its_line() {
         (Client::Codex, "a = 1\n[[mcp_servers]]\n"),
     ] {
         assert_eq!(
-            with_server(client, &Source::new(config)).unwrap_err().line,
+            with_server(client, &Source::new(config), None)
+                .unwrap_err()
+                .line,
             2,
             "{config}"
         );
+    }
+}
+
+#[test]
+fn toolsets_change_only_their_own_words() {
+    let toml = |args| format!("[mcp_servers.memory]\ncommand = 'agi-mcp'\nargs = {args} # ours\n");
+    let json =
+        |args| format!(r#"{{"mcpServers": {{"m": {{"command": "agi-mcp", "args": {args}}}}}}}"#);
+    for (client, before, after) in [
+        (Client::Codex, toml("[]"), toml(r#"["--tools", "core"]"#)),
+        (
+            Client::Codex,
+            toml("[ 'serve', ]"),
+            toml(r#"[ 'serve', "--tools", "core", ]"#),
+        ),
+        (
+            Client::Codex,
+            toml("['--tools','all','serve']"),
+            toml(r#"['--tools',"core",'serve']"#),
+        ),
+        (
+            Client::Claude,
+            json(r#"["--tools=all"]"#),
+            json(r#"["--tools=core"]"#),
+        ),
+        (
+            Client::Claude,
+            json(r#"["--read-only"]"#),
+            json(r#"["--read-only", "--tools", "core"]"#),
+        ),
+    ] {
+        let edited = with_server(client, &Source::new(&before), Some("core"))
+            .unwrap()
+            .unwrap();
+        assert_eq!(edited.text, after);
+        assert!(
+            with_server(client, &edited, Some("core"))
+                .unwrap()
+                .is_none()
+        );
+    }
+}
+
+#[test]
+fn toolsets_are_refused_for_a_server_that_is_started_elsewhere() {
+    for (client, config) in [
+        (
+            Client::Claude,
+            r#"{"mcpServers": {"agi-mcp": {"command": "docker", "args": ["run"]}}}"#,
+        ),
+        (
+            Client::Codex,
+            "[mcp_servers.agi-mcp]\nurl = 'http://localhost:1/mcp'\n",
+        ),
+    ] {
+        let problem = with_server(client, &Source::new(config), Some("core")).unwrap_err();
+        assert!(problem.fix.contains("--tools"), "{config}");
     }
 }

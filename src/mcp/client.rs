@@ -1,0 +1,66 @@
+//! Which client is at the other end, and what it is told at the start.
+
+use rmcp::model::Implementation;
+
+use crate::activity::{Channel, Heard, record_heard};
+use crate::model::Client;
+use crate::setup::init::{HookSetup, hook_setup};
+use crate::store::canonical;
+use crate::tools::{self, ServerOptions};
+use crate::workspace::Call;
+
+/// How each client's name starts, in lower case.
+const NAMES: [(&str, Client); 6] = [
+    ("claude-code", Client::Claude),
+    ("codex", Client::Codex),
+    ("gemini-cli", Client::Gemini),
+    ("cursor", Client::Cursor),
+    ("visual studio code", Client::VsCode),
+    ("opencode", Client::OpenCode),
+];
+
+pub fn identify(info: &Implementation) -> Option<Client> {
+    let name = info.name.to_lowercase();
+    let (_, client) = NAMES.iter().find(|(start, _)| name.starts_with(start))?;
+    Some(*client)
+}
+
+/// Returns the instructions for a client that connects, and records that it did.
+pub fn greet(options: &ServerOptions, client: Option<Client>) -> String {
+    let mut is_briefed = false;
+    // A worker's server says nothing of how the user's own client is set up.
+    if let Some(client) = client
+        && options.instance.is_none()
+        && let Ok(call) = options.open_call()
+        && call.workspace().has_memory()
+        && let Some(folder) = call.workspace().private_folder()
+    {
+        // Over HTTP there is no telling where the client was started.
+        is_briefed = !options.is_root_fixed
+            && hook_will_brief(&call, client)
+            && !Heard::read(&folder, client).is_hook_silent();
+        if !options.is_read_only
+            && let Err(cause) = record_heard(&folder, client, Channel::Server)
+        {
+            tracing::warn!("the client's visit could not be recorded: {cause}");
+        }
+    }
+    match client {
+        // It shows only their first line, and copies all of them into every tool's description.
+        Some(Client::Codex) => tools::SHORT_INSTRUCTIONS.trim_end().into(),
+        _ if is_briefed => tools::advice(options),
+        _ => tools::instructions(options),
+    }
+}
+
+/// Returns whether the hook gives the Priority Context at the start, after compaction and to
+/// subagents. In Gemini CLI only the instructions reach the last two.
+fn hook_will_brief(call: &Call, client: Client) -> bool {
+    let runs_hooks_here = match client {
+        // It reads the hooks of the folder that it was started in, and starts its servers there.
+        Client::Claude => canonical(".".as_ref()).is_ok_and(|folder| folder == call.root()),
+        Client::OpenCode => true,
+        _ => false,
+    };
+    runs_hooks_here && hook_setup(call.root(), client).is_ok_and(|setup| setup == HookSetup::Whole)
+}

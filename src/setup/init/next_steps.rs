@@ -1,0 +1,63 @@
+//! What is left to the user after `init`: the approvals that each client asks for.
+
+use super::allow;
+use super::context::InitContext;
+use super::report::NextSteps;
+use crate::model::Client;
+
+pub fn list(init: &mut InitContext) {
+    for client in init.requested_clients() {
+        let mut steps: Vec<String> = approvals(client).iter().map(ToString::to_string).collect();
+        // `remember` stands for all, which `--allow` adds together.
+        let is_allowed = !init.options.allowed_tools.is_empty()
+            || allow::has_rules(init.root(), client, &["remember"]).unwrap_or(false);
+        if !allow::takes_rules(client) {
+            steps.push("When it asks about a memory tool, allow it for good.".into());
+        } else if !is_allowed && let Some(effect) = without_rules(client) {
+            steps.push(format!(
+                "{effect} To allow them, run `agi-mcp init --client {client} --allow`."
+            ));
+        }
+        init.report.next_steps.push(NextSteps { client, steps });
+    }
+}
+
+/// Returns what a person must do before the client runs the server and the hook.
+pub fn approvals(client: Client) -> &'static [&'static str] {
+    match client {
+        Client::Claude => &[
+            "Start `claude` in the project's top folder: below it, the hook does not run.",
+            "Trust the folder, and choose to use the agi-mcp server. Both default to no.",
+        ],
+        Client::Codex => &[
+            "Start `codex`, and trust the project.",
+            "At \"Hooks need review\", trust the hooks. Until then they are skipped with no warning.",
+        ],
+        Client::Gemini => &[
+            "Start `gemini` in the project's top folder: below it, no server or hook runs.",
+            "Trust the folder.",
+        ],
+        Client::Cursor => &["Open the project, and switch agi-mcp on in Cursor's MCP settings."],
+        Client::VsCode => &[
+            "Open the project, and trust it.",
+            "Run \"MCP: List Servers\", and start agi-mcp.",
+        ],
+        Client::OpenCode => &["Start `opencode` anew, so that it loads the plugin."],
+    }
+}
+
+/// Returns what the client does with memory tools that no rule allows, if it holds them back.
+pub fn without_rules(client: Client) -> Option<&'static str> {
+    match client {
+        Client::Claude => {
+            Some("It asks before using the memory tools, and `claude -p` refuses them.")
+        }
+        Client::Codex => {
+            Some("It asks before tools that replace or forget, and `codex exec` cancels them.")
+        }
+        Client::Gemini => {
+            Some("It asks before using the memory tools, and `gemini -p` hides them.")
+        }
+        Client::Cursor | Client::VsCode | Client::OpenCode => None,
+    }
+}
