@@ -51,6 +51,8 @@ pub struct ClientEvent {
     pub cwd: Option<PathBuf>,
     /// Whether the client passes context on to the model at this event.
     pub takes_context: bool,
+    /// Whether the client may look for the keys of `hookSpecificOutput` beside it.
+    pub may_read_top_level: bool,
     /// It is the same for two hooks that get this one event.
     pub digest: String,
 }

@@ -62,6 +62,10 @@ pub trait Adapter {
         self.cwd(payload).into_iter().collect()
     }
 
+    fn may_read_top_level(&self, _payload: &Payload) -> bool {
+        false
+    }
+
     /// Gemini CLI takes only this form, and lets a call with a `permissionDecision` run.
     fn refusal(&self, _event_name: &str, reason: &str) -> Value {
         json!({"decision": "block", "reason": reason})

@@ -120,6 +120,7 @@ pub fn output_of(response: &Value) -> String {
                 "message",
                 "error",
                 "textResultForLlm",
+                "text_result_for_llm",
             ];
             keys.iter()
                 .filter_map(|key| response.get(key))

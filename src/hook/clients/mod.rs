@@ -46,6 +46,7 @@ pub fn event_of(payload: &Payload) -> Option<ClientEvent> {
         subagent: payload.text(&["agent_id"]).map(String::from),
         folders: adapter.folders(payload),
         cwd: adapter.cwd(payload),
+        may_read_top_level: adapter.may_read_top_level(payload),
         digest: payload.digest(),
     })
 }
@@ -63,6 +64,7 @@ fn of_script(payload: &Payload) -> ClientEvent {
         folders: cursor::Cursor.folders(payload),
         cwd: None,
         takes_context: true,
+        may_read_top_level: false,
         digest: String::new(),
     }
 }
@@ -72,13 +74,19 @@ pub fn render(event: &ClientEvent, reply: &HookReply) -> String {
     let found = ADAPTERS
         .into_iter()
         .find(|(client, _)| Some(*client) == event.client);
-    match (found, reply) {
-        (Some((_, adapter)), HookReply::Context(text)) => {
-            adapter.context(&event.name, text).to_string()
+    let mut answer = match (found, reply) {
+        (Some((_, adapter)), HookReply::Context(text)) => adapter.context(&event.name, text),
+        (Some((_, adapter)), HookReply::Refusal(text)) => adapter.refusal(&event.name, text),
+        (None, HookReply::Context(text) | HookReply::Refusal(text)) => {
+            return text.trim_end().into();
         }
-        (Some((_, adapter)), HookReply::Refusal(text)) => {
-            adapter.refusal(&event.name, text).to_string()
+    };
+    if event.may_read_top_level
+        && let Some(nested) = answer["hookSpecificOutput"].as_object().cloned()
+    {
+        for (key, value) in nested.into_iter().filter(|(key, _)| key != "hookEventName") {
+            answer[key] = value;
         }
-        (None, HookReply::Context(text) | HookReply::Refusal(text)) => text.trim_end().into(),
     }
+    answer.to_string()
 }

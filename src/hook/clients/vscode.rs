@@ -1,5 +1,5 @@
 //! VS Code, by its docs. Its own harness has Claude Code's events with other tools. Its Copilot
-//! harness may send them in camel case with no name, and reads context at the top level.
+//! harness may send them in camel case with no name, and reads an answer at the top level.
 
 use serde_json::{Value, json};
 
@@ -51,7 +51,11 @@ impl Adapter for VsCode {
             .and_then(|text| serde_json::from_str(text).ok());
         let arguments = ToolArguments(parsed.as_ref().unwrap_or(given));
         match payload.text(&["tool_name", "toolName"]).unwrap_or_default() {
-            "read_file" | "view" | "Read" => arguments.read(),
+            "read_file" | "view" | "Read" | "grep" | "Grep" => arguments.read(),
+            // Under Claude Code's names, Copilot calls a patch an edit too.
+            "Edit" if arguments.text(&["path", "file_path", "filePath"]).is_none() => {
+                arguments.patch()
+            }
             "replace_string_in_file" | "edit" | "Edit" => arguments.edit(),
             "multi_replace_string_in_file" => each_replacement(arguments),
             "insert_edit_into_file" => arguments.insert("code"),
@@ -72,20 +76,25 @@ impl Adapter for VsCode {
             "run_in_terminal" | "runTerminalCommand" | "bash" | "powershell" | "Bash" => {
                 arguments.shell()
             }
-            "runSubagent" | "task" => arguments.subagent(),
+            "runSubagent" | "task" | "Agent" => arguments.subagent(),
             _ => ToolCall::Other,
         }
     }
 
     fn tool_result(&self, payload: &Payload) -> ToolResult {
-        let responses =
-            ["tool_response", "toolResult", "error"].map(|key| output_of(payload.get(key)));
+        let responses = ["tool_response", "tool_result", "toolResult", "error"]
+            .map(|key| output_of(payload.get(key)));
         let has_failed =
             payload.has("error") || payload.get("toolResult")["resultType"] == "failure";
         ToolResult {
             output: responses.concat(),
             has_failed: has_failed.then_some(true),
         }
+    }
+
+    /// Both harnesses send a time, and nothing tells them apart for sure.
+    fn may_read_top_level(&self, payload: &Payload) -> bool {
+        payload.has("timestamp")
     }
 
     fn refusal(&self, event_name: &str, reason: &str) -> Value {

@@ -141,3 +141,18 @@ fn a_typed_memory_a_note_and_a_directive_fire_at_once() {
         assert!(told.contains(text), "{told}");
     }
 }
+
+#[test]
+fn copilot_gets_its_answer_at_the_top_level_too() {
+    let project = project();
+    remember(&project, LESSON, json!({"errors": ["too many clients"]}));
+    let event = json!({
+        "tool_name": "Bash",
+        "tool_input": {"command": "make"},
+        "tool_result": {"result_type": "success", "text_result_for_llm": "too many clients"},
+    });
+    let agent = Agent::new(&project, Program::VsCode);
+    let answer = agent.send("PostToolUse", event);
+    assert!(agent.context_in(&answer).contains(LESSON), "{answer}");
+    assert_eq!(answer["additionalContext"], agent.context_in(&answer));
+}
