@@ -11,8 +11,8 @@ use super::globals::Globals;
 #[cfg(feature = "semantic")]
 use super::model;
 use super::{
-    brief, call, check, completions, diff, export, forget, guards, history, hook, import, index,
-    init, list, merge, output, remember, search, serve, trust, why,
+    brief, call, check, completions, diff, doctor, export, forget, guards, history, hook, import,
+    index, init, list, merge, output, remember, search, serve, trust, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -38,6 +38,8 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Create the store, detect the stack, and register the server with clients
     Init(init::InitArgs),
+    /// Check the set-up of each client, and print the fix for what is missing
+    Doctor(doctor::DoctorArgs),
     /// Save a fact for later conversations and for the team
     Remember(remember::RememberArgs),
     /// Find entries by their words, best first
@@ -141,6 +143,7 @@ fn run_command(
             refuse_flags("`--tools`, `--read-only` and `--instance` need `serve` or `call`")
         }
         Command::Init(args) => args.run(&globals),
+        Command::Doctor(args) => args.run(&globals),
         Command::Remember(args) => args.run(&globals),
         Command::Search(args) => args.run(&globals),
         Command::List(args) => args.run(&globals),

@@ -7,6 +7,7 @@ mod check;
 mod command;
 mod completions;
 mod diff;
+mod doctor;
 mod export;
 mod filters;
 mod forget;

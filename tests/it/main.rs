@@ -18,6 +18,7 @@ mod commands;
 mod cursors;
 mod diff;
 mod disputes;
+mod doctor;
 mod dropped_notes;
 mod durability;
 mod examples;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::client_config::{PROGRAM, get_or_insert, wrong_type};
 use super::context::InitContext;
-use super::project_file::{ProjectFile, parse_toml};
+use super::project_file::{ProjectFile, json_in, parse_toml};
 use super::report::SetupChange;
 use super::servers::ServerConfig;
 use super::toml_insert::{item_at, with_table};
@@ -31,9 +31,43 @@ pub fn takes_rules(client: Client) -> bool {
     !matches!(client, Client::Cursor | Client::VsCode)
 }
 
-/// Returns whether the project's settings have a rule for each of the tools.
-pub fn has_rules(root: &Path, client: Client, tools: &[&str]) -> Result<bool> {
-    Ok(plan_edit(root, client, tools)?.is_none())
+/// Returns whether the project's settings have rules. `--allow` adds them together, so one tool of
+/// each of the main toolsets stands for all.
+pub fn has_rules(root: &Path, client: Client) -> bool {
+    if allows_whole_server(root, client).unwrap_or(false) {
+        return true;
+    }
+    [
+        "remember",
+        "notepad_read",
+        "project_memory_read",
+        "state_read",
+    ]
+    .into_iter()
+    .any(|tool| matches!(plan_edit(root, client, &[tool]), Ok(None)))
+}
+
+/// Returns whether a person has a rule of their own for all of the server's tools.
+fn allows_whole_server(root: &Path, client: Client) -> Result<bool> {
+    let ServerConfig { file, name } = ServerConfig::find(root, client)?;
+    let server = name.as_deref().unwrap_or(PROGRAM);
+    let key = client.servers_key();
+    if client == Client::Codex {
+        let document = file.parse(|config| parse_toml(&config.text))?;
+        return Ok(item_at(
+            document.as_item(),
+            &[key, server, "default_tools_approval_mode"],
+        )
+        .is_some());
+    }
+    let settings = json_in(root, client.hooks_path());
+    let whole = [format!("mcp__{server}"), format!("mcp__{server}__*")];
+    let mut rules = settings["permissions"]["allow"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    Ok(settings[key][server]["trust"] == true
+        || rules.any(|rule| whole.iter().any(|own| rule == own)))
 }
 
 fn add_for(init: &InitContext, client: Client) -> Result<Option<SetupChange>> {

@@ -8,7 +8,10 @@ use crate::format::text;
 use crate::git::Git;
 use crate::model::{Error, LinkPolicy, RepoPath, Result};
 use crate::team::repository::StoreRepository;
+use crate::workspace::Call;
 
+const ATTRIBUTE: &str = "merge=agi-mcp";
+const DRIVER_KEY: &str = "merge.agi-mcp.driver";
 const ATTRIBUTE_LINES: &str = "\
 # Merged entry by entry, in each clone where `agi-mcp init` has run.
 *.md merge=agi-mcp
@@ -16,7 +19,7 @@ const ATTRIBUTE_LINES: &str = "\
 ";
 
 pub fn name_in_attributes(init: &mut InitContext) {
-    attributes::add(init, "merge=agi-mcp", ATTRIBUTE_LINES, "merge driver");
+    attributes::add(init, ATTRIBUTE, ATTRIBUTE_LINES, "merge driver");
     let store = init.call.store();
     if let Ok(Some(bytes)) = store.read_bytes(attributes::FILE)
         && attributes::mentions(&text::decode(&bytes).text, "merge=union")
@@ -46,6 +49,14 @@ pub fn configure_git(init: &mut InitContext) {
     }
 }
 
+/// Returns whether the store's attributes name the driver, and this clone has its command.
+pub fn has_merge_driver(call: &Call, git: &Git) -> bool {
+    let bytes = call.store().read_bytes(attributes::FILE).ok().flatten();
+    let is_named =
+        bytes.is_some_and(|bytes| attributes::mentions(&text::decode(&bytes).text, ATTRIBUTE));
+    is_named && git.setting(DRIVER_KEY).is_some()
+}
+
 /// Turns a path that git gave in the store's folder into one from the project's root.
 fn path_from_root(init: &InitContext, path: &str) -> String {
     let abs_path = init.call.store().dir().join(path);
@@ -59,7 +70,7 @@ fn path_from_root(init: &InitContext, path: &str) -> String {
 /// such as a full path to the binary.
 fn add_missing_settings(git: &Git, path: String, dry_run: bool) -> Result<Option<SetupChange>> {
     let mut missing = vec![
-        ("merge.agi-mcp.driver", driver_command("")),
+        (DRIVER_KEY, driver_command("")),
         (
             "merge.agi-mcp-ancestors.driver",
             driver_command(" --ancestors"),

@@ -20,10 +20,15 @@ mod team;
 mod toml_insert;
 
 use crate::workspace::Call;
+pub use client_config::program_on_path;
 use context::InitContext;
 pub use context::Options;
-pub use hooks::{HookSetup, hook_setup};
+pub use hooks::{HookSetup, hook_setup, hooks_switched_off_in};
+pub use merge_driver::has_merge_driver;
+pub use next_steps::{approvals, missing_rules_advice};
+pub use pointer::file_without_pointer;
 pub use report::{InitReport, NextSteps, SetupChange};
+pub use servers::ServerConfig;
 
 pub fn run(call: &Call, options: &Options) -> InitReport {
     let mut init = InitContext {

@@ -1,5 +1,7 @@
 //! What is left to the user after `init`: the approvals that each client asks for.
 
+use std::path::Path;
+
 use super::allow;
 use super::context::InitContext;
 use super::report::NextSteps;
@@ -8,12 +10,11 @@ use crate::model::Client;
 pub fn list(init: &mut InitContext) {
     for client in init.requested_clients() {
         let mut steps: Vec<String> = approvals(client).iter().map(ToString::to_string).collect();
-        // `remember` stands for all, which `--allow` adds together.
-        let is_allowed = !init.options.allowed_tools.is_empty()
-            || allow::has_rules(init.root(), client, &["remember"]).unwrap_or(false);
         if !allow::takes_rules(client) {
             steps.push("When it asks about a memory tool, allow it for good.".into());
-        } else if !is_allowed && let Some(effect) = without_rules(client) {
+        } else if init.options.allowed_tools.is_empty()
+            && let Some(effect) = missing_rules_advice(init.root(), client)
+        {
             steps.push(format!(
                 "{effect} To allow them, run `agi-mcp init --client {client} --allow`."
             ));
@@ -46,8 +47,11 @@ pub fn approvals(client: Client) -> &'static [&'static str] {
     }
 }
 
-/// Returns what the client does with memory tools that no rule allows, if it holds them back.
-pub fn without_rules(client: Client) -> Option<&'static str> {
+/// Returns how the client holds the memory tools back, if it does and the project has no rules.
+pub fn missing_rules_advice(root: &Path, client: Client) -> Option<&'static str> {
+    if allow::has_rules(root, client) {
+        return None;
+    }
     match client {
         Client::Claude => {
             Some("It asks before using the memory tools, and `claude -p` refuses them.")

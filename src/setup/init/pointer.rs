@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::context::InitContext;
 use super::placeholder;
-use super::project_file::{ProjectFile, gap_after};
+use super::project_file::{ProjectFile, gap_after, json_in};
 use super::report::SetupChange;
+use crate::format::Source;
 use crate::format::source::Splice;
-use crate::format::{Source, json};
 use crate::model::{Client, Error, LinkPolicy, RepoPath, Result};
 use crate::store;
 
@@ -41,6 +41,13 @@ pub fn add(init: &mut InitContext) {
     }
 }
 
+/// Returns the file that the client reads, if it lacks the block.
+pub fn file_without_pointer(root: &Path, client: Client) -> Option<String> {
+    let path = file_read_by(root, client);
+    let has_block = source_of(root, &path).is_ok_and(|source| has_marker(&source));
+    (!has_block).then_some(path)
+}
+
 /// Returns the file in which the client would find the block.
 fn file_read_by(root: &Path, client: Client) -> String {
     let own = match client {
@@ -58,9 +65,7 @@ fn file_read_by(root: &Path, client: Client) -> String {
 
 /// Gemini CLI reads GEMINI.md, unless its settings name other files.
 fn gemini_file(root: &Path) -> String {
-    let settings = ProjectFile::read(root, Client::Gemini.hooks_path())
-        .and_then(|file| file.parse(|source| json::parse_object(&source.text)));
-    let settings = Value::Object(settings.unwrap_or_default());
+    let settings = json_in(root, Client::Gemini.hooks_path());
     let setting = &settings["context"]["fileName"];
     let names: Vec<&str> = setting
         .as_array()

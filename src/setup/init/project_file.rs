@@ -4,9 +4,11 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::placeholder;
-use crate::format::Source;
 use crate::format::source::line_at;
+use crate::format::{Source, json};
 use crate::model::limits::FILE_BYTES;
 use crate::model::{Diagnostic, Error, Result};
 use crate::store::sync_file;
@@ -122,6 +124,13 @@ pub fn gap_after(text: &str) -> &'static str {
         Some('\n') => "\n",
         Some(_) => "\n\n",
     }
+}
+
+/// Returns what a JSON file holds, or null if it cannot be read.
+pub fn json_in(root: &Path, path: &str) -> Value {
+    ProjectFile::read(root, path)
+        .and_then(|file| file.parse(|source| json::parse_object(&source.text)))
+        .map_or(Value::Null, Value::Object)
 }
 
 pub fn parse_toml(text: &str) -> Result<toml_edit::Document<String>, Diagnostic> {

@@ -7,7 +7,7 @@ mod plugin;
 use std::path::Path;
 
 use super::context::InitContext;
-use super::project_file::ProjectFile;
+use super::project_file::{ProjectFile, json_in};
 use super::report::SetupChange;
 use crate::format::{Source, json};
 use crate::model::{Client, Result};
@@ -72,4 +72,16 @@ pub fn hook_setup(root: &Path, client: Client) -> Result<HookSetup> {
         return Ok(HookSetup::Absent);
     }
     Ok(HookSetup::Partial { missing })
+}
+
+/// Returns the file of the project whose settings keep the client from running any hook.
+pub fn hooks_switched_off_in(root: &Path, client: Client) -> Option<&'static str> {
+    let mut paths = vec![client.hooks_path()];
+    if client == Client::Claude {
+        paths.push(".claude/settings.local.json");
+    }
+    paths.into_iter().find(|path| {
+        let settings = json_in(root, path);
+        settings["disableAllHooks"] == true || settings["hooksConfig"]["enabled"] == false
+    })
 }
