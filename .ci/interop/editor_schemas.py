@@ -1,4 +1,7 @@
-"""Checks the store's JSON files against their `$schema`, as an editor does. Run in a project: BINARY."""
+"""Checks the store's JSON files against their `$schema`, as an editor does.
+
+Run in a project: BINARY.
+"""
 
 import json
 import subprocess

@@ -1,0 +1,1 @@
+"""Runs real agent clients against a mock model. `.ci/clients/run` starts it."""
