@@ -110,7 +110,8 @@ def workers(client: Client) -> Claims:
     client.converse([client.memory_tool("execute_atlas_task", task)], may_end_early=True)
 
     def has_task() -> bool:
-        return "shed" in client.scratch.run("agi-mcp", "call", "get_atlas_history")
+        command = ("agi-mcp", "call", "get_atlas_history", '{"task_id": "shed"}')
+        return bool(json.loads(client.scratch.run(*command, check=False)).get("count"))
 
     yield "`--allow` leaves out a tool that can start a worker", not has_task()
     client.scratch.run("agi-mcp", "call", "execute_atlas_task", json.dumps(task))
