@@ -7,13 +7,15 @@ use std::fs;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 9] = [
     "Cargo.toml",
+    "src/anchors",
     "src/format",
     "src/index",
     "src/model",
     "src/search",
     "src/shell",
+    "src/syntax",
     "src/triggers",
 ];
 

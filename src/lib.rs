@@ -26,6 +26,7 @@ mod search;
 mod setup;
 mod shell;
 mod store;
+mod syntax;
 mod team;
 mod tools;
 mod triggers;

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::checker::AnchorChecker;
 use super::content::{FileContent, MAX_BYTES};
-use super::hash::AnchorHash;
-use crate::model::Anchor;
+use super::fingerprint::Fingerprint;
+use super::naming::check_symbol;
+use super::sought::Sought;
+use super::state::{AnchorState, Staleness};
 use crate::model::field::{FILES, HASHES};
-use crate::model::{Entry, Error, Result, Scope};
+use crate::model::{Anchor, Entry, Error, Result, Scope};
 use crate::workspace::Call;
 
 /// Returns the entry anchored to `files` as they are now, in place of those that it had.
@@ -18,16 +20,29 @@ pub fn anchored(call: &Call, entry: Entry, files: &[String]) -> Result<Entry> {
         call.refuse_secret(file)?;
         anchors.push(Anchor::resolve(call.root(), file)?);
     }
-    with_anchors(call, &AnchorChecker::new(call.root()), entry, &anchors)
+    with_anchors(call, &AnchorChecker::new(call), entry, &anchors)
 }
 
-/// Returns the entry with its files hashed again. Lines that moved get their new numbers.
+/// Returns the entry with its files hashed again, each at its present place. Fails for lines that
+/// cannot be found, since their old numbers may by now be those of other code.
 pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
-    let checker = AnchorChecker::new(call.root());
+    let checker = AnchorChecker::new(call);
     let mut anchors = Vec::new();
     for file in entry.get(FILES).unwrap_or_default() {
-        let anchor = Anchor::resolve(call.root(), &file)?;
-        anchors.push(checker.locate(&entry, &anchor).unwrap_or(anchor));
+        Anchor::resolve(call.root(), &file)?;
+        let state = checker.state(&entry, &file, &[]);
+        let Some(present) = certain_place(&checker, &entry, &state) else {
+            let guess = match checker.compare(&entry, &state).likely_place {
+                Some(place) => format!(", which may be {place}"),
+                None => String::new(),
+            };
+            let why = format!(
+                "has changed, and its lines cannot be found again. Give files, with the lines as \
+                 they are now{guess}"
+            );
+            return Err(Anchor::invalid(&file, &why));
+        };
+        anchors.push(present);
     }
     if anchors.is_empty() {
         call.warn(format!(
@@ -38,28 +53,93 @@ pub fn verified(call: &Call, entry: Entry) -> Result<Entry> {
     with_anchors(call, &checker, entry, &anchors)
 }
 
+/// Returns where an anchor is now. Lines that changed have a certain place only if nothing else
+/// in their file has.
+fn certain_place(checker: &AnchorChecker, entry: &Entry, state: &AnchorState) -> Option<Anchor> {
+    let present = state.present();
+    let sought = Sought::new(entry, state.anchor.clone());
+    if state.staleness.is_none() || present.lines.is_none() || sought.fingerprints.is_empty() {
+        return Some(present.clone());
+    }
+    let content = checker.follower.files.content(&present.path);
+    let file = content.file()?;
+    let mut fingerprints = sought.fingerprints.clone();
+    let repository = &checker.follower.repository;
+    if sought.is_incomplete() && repository.exists() {
+        let old = sought.old_version(repository);
+        fingerprints.extend(old.and_then(|old| sought.completion(&old)));
+    }
+    let lines = fingerprints
+        .iter()
+        .find_map(|one| one.find_rewritten(file))?;
+    Some(sought.placed(&present.path, Some(lines)))
+}
+
 /// Returns the entry anchored to the files of those that it replaces, as they are now.
 pub fn inherited(call: &Call, entry: Entry, replaced: &[Arc<Entry>]) -> Result<Entry> {
-    let checker = AnchorChecker::new(call.root());
+    let checker = AnchorChecker::new(call);
     let mut anchors = Vec::new();
     for old in replaced {
-        for file in old.get(FILES).unwrap_or_default() {
-            let Ok(anchor) = Anchor::resolve(call.root(), &file) else {
+        for state in checker.states(old) {
+            let present = state.present();
+            let content = checker.follower.files.content(&present.path);
+            if Anchor::resolve(call.root(), &present.to_string()).is_err()
+                || matches!(*content, FileContent::Outside)
+            {
                 continue;
-            };
-            let anchor = checker.locate(old, &anchor).unwrap_or(anchor);
-            let content = checker.content(&anchor);
-            if anchor.lines.is_some() && !content.has_lines(anchor.lines.as_ref()) {
-                call.warn(format!(
-                    "{anchor} is no longer there, so the whole file is the anchor."
-                ));
-                anchors.push(Anchor::whole(&anchor.path));
-            } else if !matches!(*content, FileContent::Outside) {
-                anchors.push(anchor);
             }
+            if !present.is_part() {
+                anchors.push(present.clone());
+                continue;
+            }
+            let is_gone = state.staleness == Some(Staleness::Missing);
+            let place = certain_place(&checker, old, &state)
+                .or_else(|| checker.compare(old, &state).likely_place)
+                .filter(|place| !is_gone && hashes_to_store(call, old, place, &content).is_ok());
+            anchors.push(place.unwrap_or_else(|| {
+                call.warn(format!(
+                    "{} is no longer there, so the whole file is the anchor.",
+                    state.anchor
+                ));
+                Anchor::whole(&present.path)
+            }));
         }
     }
     with_anchors(call, &checker, entry, &anchors)
+}
+
+/// Returns the entry with each anchor that only moved at its present place. The others, and their
+/// hashes, stay as they are.
+pub fn relocated(checker: &AnchorChecker, entry: &Entry) -> Entry {
+    let mut files = Vec::new();
+    let mut hashes = entry.get(HASHES).unwrap_or_default();
+    for file in entry.get(FILES).unwrap_or_default() {
+        let state = checker.state(entry, &file, &[]);
+        let (Some(present), None) = (&state.moved_to, state.staleness) else {
+            files.push((file, None));
+            continue;
+        };
+        let content = checker.follower.files.content(&present.path);
+        let had_hash = !Fingerprint::stored(entry, &state.anchor).is_empty();
+        let source = content.file().filter(|_| had_hash);
+        let sought = Sought::new(entry, state.anchor.clone());
+        let fingerprint = source.and_then(|source| {
+            // Of several symbols with its name, it is the one that was found.
+            Fingerprint::on(present, source, sought.find_in(source))
+        });
+        hashes.retain(|item| {
+            Fingerprint::parse(item).is_none_or(|one| *one.anchor() != state.anchor)
+        });
+        files.push((present.to_string(), fingerprint));
+    }
+    let mut seen = HashSet::new();
+    files.retain(|(file, _)| seen.insert(file.clone()));
+    let moved = files
+        .iter()
+        .filter_map(|(_, fingerprint)| fingerprint.as_ref());
+    hashes.extend(moved.flat_map(Fingerprint::to_items));
+    let files: Vec<String> = files.into_iter().map(|(file, _)| file).collect();
+    entry.clone().with(FILES, files).with(HASHES, hashes)
 }
 
 pub fn user_memory_takes_no_files() -> Error {
@@ -76,6 +156,7 @@ fn with_anchors(
     if entry.location.file.scope == Scope::User && !anchors.is_empty() {
         return Err(user_memory_takes_no_files());
     }
+    let project_files = &checker.follower.files;
     let mut seen = HashSet::new();
     let mut files = Vec::new();
     let mut hashes = Vec::new();
@@ -84,12 +165,16 @@ fn with_anchors(
         if !seen.insert(file.clone()) {
             continue;
         }
+        // A file may have `#` in its name.
+        let by_name =
+            (anchor.symbol.is_some() && project_files.has(&file)).then(|| Anchor::whole(&file));
+        let anchor = by_name.as_ref().unwrap_or(anchor);
         files.push(file);
         if entry.guards_its_files() && !anchor.is_part() {
             continue;
         }
-        for hash in hashes_to_store(call, &entry, anchor, &checker.content(anchor))? {
-            hashes.push(hash.to_string());
+        for hash in hashes_to_store(call, &entry, anchor, &project_files.content(&anchor.path))? {
+            hashes.extend(hash.to_items());
         }
     }
     Ok(entry.with(FILES, files).with(HASHES, hashes))
@@ -101,20 +186,27 @@ fn hashes_to_store(
     entry: &Entry,
     anchor: &Anchor,
     content: &FileContent,
-) -> Result<Vec<AnchorHash>> {
+) -> Result<Vec<Fingerprint>> {
     let path = &anchor.path;
     let invalid = |why: &str| Anchor::invalid(&anchor.to_string(), why);
+    let has_no_text =
+        matches!(content, FileContent::Folder) || content.file().is_some_and(|file| file.is_binary);
+    if has_no_text && anchor.is_part() {
+        return Err(invalid(
+            "is not a text file, so it has no lines or symbols. Give the path alone",
+        ));
+    }
     match content {
         FileContent::Outside => Err(invalid("is a link that leads out of the project")),
-        FileContent::Folder | FileContent::Binary(_) if anchor.lines.is_some() => Err(invalid(
-            "is not a text file, so it has no lines. Give the path alone",
-        )),
-        FileContent::Text(file) | FileContent::Binary(file) => {
-            let Some(hash) = AnchorHash::of(anchor, file) else {
+        FileContent::File(file) => {
+            if let Some(name) = &anchor.symbol {
+                check_symbol(call, anchor, name, file)?;
+            }
+            let Some(hash) = Fingerprint::of(anchor, file) else {
                 return Err(invalid(&format!(
                     "goes past the file's last line, {}. Give files again, with the lines as \
                      they are now",
-                    file.line_count()
+                    file.lines.line_count()
                 )));
             };
             Ok(vec![hash])
@@ -135,7 +227,7 @@ fn hashes_to_store(
                 "{path} does not exist, so this entry shows as stale. Correct files with \
                  update_memory, or pass it verified: true once the file is there."
             ));
-            Ok(AnchorHash::stored(entry, anchor))
+            Ok(Fingerprint::stored(entry, anchor))
         }
     }
 }

@@ -1,13 +1,15 @@
 //! What an anchor's path holds now.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::RangeInclusive;
 use std::path::Path;
 
+use super::code_hash::ParsedCode;
 use super::line_hashes::LineHashes;
 use crate::format::text::decode;
 use crate::model::{LinkPolicy, RepoPath, RepoPathError};
+use crate::syntax::Language;
 
 /// Searches and briefings read anchored files, so a larger one is only checked for being there.
 pub const MAX_BYTES: u64 = 4 << 20;
@@ -19,9 +21,54 @@ pub enum FileContent {
     Folder,
     /// Too large, forbidden, or no regular file.
     Unreadable,
-    /// Its bytes count as one line.
-    Binary(LineHashes),
-    Text(LineHashes),
+    File(SourceFile),
+}
+
+/// One version of a file. It is decoded and parsed only if that is needed.
+pub struct SourceFile {
+    /// The bytes of a binary file count as one line.
+    pub lines: LineHashes,
+    pub is_binary: bool,
+    pub language: Option<Language>,
+    bytes: Vec<u8>,
+    text: OnceCell<String>,
+    code: OnceCell<Option<ParsedCode>>,
+}
+
+impl SourceFile {
+    pub fn new(path: &str, bytes: Vec<u8>) -> Self {
+        let is_binary = bytes.contains(&0);
+        Self {
+            lines: if is_binary {
+                LineHashes::of_binary(&bytes)
+            } else {
+                LineHashes::of_text(&bytes)
+            },
+            is_binary,
+            language: Language::of(path).filter(|_| !is_binary),
+            bytes,
+            text: OnceCell::new(),
+            code: OnceCell::new(),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// It is empty for a binary file.
+    pub fn text(&self) -> &str {
+        if self.is_binary {
+            return "";
+        }
+        self.text.get_or_init(|| plain_text(&self.bytes))
+    }
+
+    /// Returns `None` for a file in none of the languages, or too large to parse.
+    pub fn code(&self) -> Option<&ParsedCode> {
+        let parse = || ParsedCode::parse(self.language?, self.text());
+        self.code.get_or_init(parse).as_ref()
+    }
 }
 
 impl FileContent {
@@ -42,24 +89,20 @@ impl FileContent {
             return Self::Unreadable;
         }
         match read_bounded(&abs_path, metadata.len()) {
-            Ok(bytes) if bytes.contains(&0) => Self::Binary(LineHashes::of_binary(&bytes)),
-            Ok(bytes) => Self::Text(LineHashes::of_text(&bytes)),
+            Ok(bytes) => Self::File(SourceFile::new(path, bytes)),
             Err(_) => Self::Unreadable,
         }
     }
 
-    /// Returns whether something is there and, if it is a text file, whether it has these lines.
-    pub fn has(&self, lines: Option<&RangeInclusive<usize>>) -> bool {
-        match self {
-            Self::Absent | Self::Outside => false,
-            Self::Text(file) => file.hash(lines).is_some(),
-            Self::Folder | Self::Unreadable | Self::Binary(_) => true,
-        }
+    pub fn exists(&self) -> bool {
+        !matches!(self, Self::Absent | Self::Outside)
     }
 
-    /// Returns whether it is a text file that has these lines.
-    pub fn has_lines(&self, lines: Option<&RangeInclusive<usize>>) -> bool {
-        matches!(self, Self::Text(_)) && self.has(lines)
+    pub fn file(&self) -> Option<&SourceFile> {
+        match self {
+            Self::File(file) => Some(file),
+            _ => None,
+        }
     }
 }
 
@@ -73,7 +116,11 @@ pub fn text_of(root: &Path, path: &str) -> Option<String> {
         return None;
     }
     let bytes = read_bounded(&abs_path, metadata.len()).ok()?;
-    Some(decode(&bytes).text.replace("\r\n", "\n"))
+    Some(plain_text(&bytes))
+}
+
+fn plain_text(bytes: &[u8]) -> String {
+    decode(bytes).text.replace("\r\n", "\n")
 }
 
 /// Reads at most [`MAX_BYTES`], even if the file has grown since it was measured.

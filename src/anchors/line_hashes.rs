@@ -4,54 +4,45 @@
 
 use std::ops::RangeInclusive;
 
+use super::rolling_hash::{RollingHash, combined};
+
 const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0000_0100_0000_01b3;
-const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-const HASH_BITS: u32 = 48;
 const UTF8_BOM: &[u8] = "\u{FEFF}".as_bytes();
 
-/// A rolling polynomial hash over a file's lines. Two prefixes give the hash of the lines between
-/// them, so looking for moved lines costs one multiplication a line.
-pub struct LineHashes {
-    /// At index `n`, the hash of the first `n` lines.
-    prefixes: Vec<u64>,
-}
+/// Lines are counted from 1.
+pub struct LineHashes(RollingHash);
 
 impl LineHashes {
     /// Hashes each line. Line ends and a UTF-8 byte order mark do not count.
     pub fn of_text(bytes: &[u8]) -> Self {
         let text = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
         let lines = text.split_inclusive(|byte| *byte == b'\n');
-        Self::of_lines(lines.map(without_line_end))
+        Self(RollingHash::of(lines.map(without_line_end).map(hash_line)))
     }
 
     /// Hashes all the bytes as one line.
     pub fn of_binary(bytes: &[u8]) -> Self {
-        Self::of_lines([bytes])
-    }
-
-    fn of_lines<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let mut prefix = 0_u64;
-        let mut prefixes = vec![prefix];
-        for line in lines {
-            prefix = prefix.wrapping_add(hash_line(line)).wrapping_mul(BASE);
-            prefixes.push(prefix);
-        }
-        Self { prefixes }
+        Self(RollingHash::of([hash_line(bytes)]))
     }
 
     pub fn line_count(&self) -> usize {
-        self.prefixes.len() - 1
+        self.0.count()
     }
 
     /// Returns the hash of `lines`, or of the whole file for `None`. Lines past the end have none.
     pub fn hash(&self, lines: Option<&RangeInclusive<usize>>) -> Option<u64> {
-        let Some(lines) = lines else {
-            return self.window_hashes(self.line_count()).next();
-        };
-        let lines_before = lines.start() - 1;
-        self.window_hashes(lines.end() - lines_before)
-            .nth(lines_before)
+        match lines {
+            Some(lines) => self.0.hash(lines.start().checked_sub(1)?..*lines.end()),
+            None => self.0.hash(0..self.line_count()),
+        }
+    }
+
+    /// Returns one hash for all that is above and below `lines`.
+    pub fn hash_around(&self, lines: &RangeInclusive<usize>) -> Option<u64> {
+        let above = self.0.hash(0..lines.start().checked_sub(1)?)?;
+        let below = self.0.hash(*lines.end()..self.line_count())?;
+        Some(combined([above, below]))
     }
 
     /// Returns each run of as many lines as `lines` that has this hash.
@@ -60,21 +51,9 @@ impl LineHashes {
         lines: &RangeInclusive<usize>,
         hash: u64,
     ) -> impl Iterator<Item = RangeInclusive<usize>> + use<'_> {
-        let length = lines.end() - lines.start() + 1;
-        self.window_hashes(length)
-            .enumerate()
-            .filter(move |(_, window_hash)| *window_hash == hash)
-            .map(move |(lines_before, _)| lines_before + 1..=lines_before + length)
-    }
-
-    /// Returns the hash of every run of `length` lines, from the top of the file down.
-    fn window_hashes(&self, length: usize) -> impl Iterator<Item = u64> {
-        let shift = BASE.wrapping_pow(length as u32);
-        let ends = self.prefixes.get(length..).unwrap_or_default();
-        self.prefixes.iter().zip(ends).map(move |(start, end)| {
-            let hash = end.wrapping_sub(start.wrapping_mul(shift));
-            hash >> (u64::BITS - HASH_BITS)
-        })
+        let runs = self.0.runs(lines.end() - lines.start() + 1);
+        runs.filter(move |(_, run_hash)| *run_hash == hash)
+            .map(|(run, _)| run.start + 1..=run.end)
     }
 }
 

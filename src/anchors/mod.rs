@@ -1,11 +1,27 @@
-//! The files, or lines of files, that an entry is about.
+//! The code that an entry is about: where it is now, and whether it has changed.
 
 mod attach;
 mod checker;
+mod code_hash;
+mod comparison;
 mod content;
-mod hash;
+mod files;
+mod fingerprint;
+mod follow;
 mod line_hashes;
+mod naming;
+mod renames;
+mod repository;
+mod rolling_hash;
+mod sought;
+mod state;
+mod verdicts;
 
-pub use attach::{anchored, inherited, user_memory_takes_no_files, verified};
-pub use checker::{AnchorChecker, StaleAnchor, Staleness};
+pub use attach::{anchored, inherited, relocated, user_memory_takes_no_files, verified};
+pub use checker::{AnchorChecker, Pace};
+pub use comparison::CodeExcerpt;
 pub use content::text_of;
+pub use files::stamp_of;
+pub use naming::suggested_anchors;
+pub use repository::head_stamp;
+pub use state::{AnchorState, StaleAnchor, Staleness};

@@ -5,6 +5,7 @@
 
 mod filter;
 mod liveness;
+mod moves;
 mod order;
 mod queries;
 mod relevant;

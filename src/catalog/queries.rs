@@ -1,5 +1,6 @@
 //! The questions that the catalog answers.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,17 +8,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::filter::{Filter, Query};
+use super::moves::Surveyor;
 use super::order::file_order;
 use super::relevant::{Work, above_floor};
 use super::selection::Selection;
 use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
-use crate::anchors::AnchorChecker;
+use crate::anchors::{AnchorChecker, Pace};
 use crate::format::Document;
 use crate::index::{Area, Attribute, BrokenFile, Index, IndexShard, Recency};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope};
 use crate::search::{self, Address, Admission, Shard};
-use crate::triggers::{Action, Cues, Guard, KINDS_WITH_TRIGGERS};
+use crate::triggers::{Action, Cues, Guard, KINDS_WITH_TRIGGERS, Move};
 use crate::workspace::Call;
 
 /// What one call reads. Each answer is of the files as they are then, and sees the call's own
@@ -27,6 +29,7 @@ pub struct Catalog<'a> {
     stand_ins: Option<StandIns>,
     checker: Rc<AnchorChecker>,
     recency: Cell<Recency>,
+    surveyor: Surveyor<'a>,
 }
 
 struct StandIns {
@@ -55,11 +58,17 @@ impl Listing {
 
 impl<'a> Catalog<'a> {
     pub fn of(call: &'a Call) -> Self {
+        Self::at_pace(call, Pace::Thorough, Recency::Since(call.started()))
+    }
+
+    fn at_pace(call: &'a Call, pace: Pace, recency: Recency) -> Self {
+        let checker = Rc::new(AnchorChecker::at_pace(call, pace));
         Self {
             call,
             stand_ins: None,
-            checker: Rc::new(AnchorChecker::new(call.root())),
-            recency: Cell::new(Recency::Since(call.started())),
+            surveyor: Surveyor::new(call, checker.clone(), pace),
+            checker,
+            recency: Cell::new(recency),
         }
     }
 
@@ -67,9 +76,12 @@ impl<'a> Catalog<'a> {
     /// [`Self::triggered`] and [`Self::relevant`] return is as it is on disk, but they may miss
     /// an entry that was edited in place in the last half minute.
     pub fn in_a_hurry(call: &'a Call) -> Self {
-        let catalog = Self::of(call);
-        catalog.recency.set(Recency::AboutSince(call.started()));
-        catalog
+        Self::at_pace(call, Pace::Hurried, Recency::AboutSince(call.started()))
+    }
+
+    /// Returns the checker that its views share.
+    pub fn checker(&self) -> &AnchorChecker {
+        &self.checker
     }
 
     pub fn root(&self) -> &Path {
@@ -125,6 +137,10 @@ impl<'a> Catalog<'a> {
 
     /// Returns the newest `limit` entries that pass the filter, and counts them all.
     pub fn list(&self, filter: &Filter, limit: usize) -> Result<Listing> {
+        let filter = &Filter {
+            paths: self.with_former(&filter.paths)?.into(),
+            ..filter.clone()
+        };
         self.ask(&filter.kinds, |snapshot| {
             let shards = snapshot.listed_shards()?;
             let mut selection = Selection::new(filter, snapshot, &shards)?;
@@ -138,6 +154,7 @@ impl<'a> Catalog<'a> {
 
     /// Returns the best hits first. Each file that could not be read costs one warning.
     pub fn search(&self, query: &Query) -> Result<Vec<Hit>> {
+        let paths = self.with_former(&query.filter.paths)?;
         self.ask(&query.filter.kinds, |snapshot| {
             for broken in snapshot.broken_files()? {
                 self.call.warn(broken.message);
@@ -152,6 +169,7 @@ impl<'a> Catalog<'a> {
             };
             let filter = Filter {
                 include_scaffolding: false,
+                paths: paths.to_vec(),
                 ..query.filter.clone()
             };
             let selection = Selection::new(&filter, snapshot, &index_shards)?;
@@ -178,6 +196,8 @@ impl<'a> Catalog<'a> {
     /// Returns the entries whose words bear on the work, the best first. Unlike a search, it
     /// returns nothing when nothing is close.
     pub fn relevant(&self, work: Work, filter: &Filter) -> Result<Vec<EntryView>> {
+        let paths = &self.with_former(work.paths)?;
+        let work = Work { paths, ..work };
         self.ask_for_current(&filter.kinds, |snapshot| {
             let shards = snapshot.searched_shards()?;
             let in_play = Filter {
@@ -205,6 +225,27 @@ impl<'a> Catalog<'a> {
         })?;
         views.retain(|view| view.is_live);
         Ok(views)
+    }
+
+    /// Returns the anchors that have moved to or from one of `paths`.
+    pub fn moves_near(&self, paths: &[String]) -> Result<Vec<Move>> {
+        if let Some(moves) = self.surveyor.known_moves(paths) {
+            return Ok(moves);
+        }
+        self.ask(&KINDS_WITH_TRIGGERS, |snapshot| {
+            self.surveyor.survey(snapshot, paths)
+        })
+    }
+
+    /// Adds the paths that entries still give for code that is now at one of `paths`.
+    fn with_former<'p>(&self, paths: &'p [String]) -> Result<Cow<'p, [String]>> {
+        let mut all = Cow::from(paths);
+        for moved in self.moves_near(paths)? {
+            if !all.contains(&moved.stored.path) && moved.has_come_to(paths) {
+                all.to_mut().push(moved.stored.path);
+            }
+        }
+        Ok(all)
     }
 
     /// Returns the live guards, in file order.

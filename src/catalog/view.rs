@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::anchors::{AnchorChecker, StaleAnchor, Staleness};
+use crate::anchors::{AnchorChecker, AnchorState, StaleAnchor, Staleness};
 use crate::model::{Entry, Id, Status, word_enum};
 
 word_enum!(
@@ -37,6 +37,13 @@ impl EntryView {
     /// Returns the anchors that no longer hold.
     pub fn stale_anchors(&self) -> Vec<StaleAnchor> {
         self.checker.stale_anchors(&self.entry)
+    }
+
+    /// Returns the anchors whose code is now elsewhere.
+    pub fn moved_anchors(&self) -> Vec<AnchorState> {
+        let mut states = self.checker.states(&self.entry);
+        states.retain(|state| state.moved_to.is_some());
+        states
     }
 
     /// Returns one word for all its anchors, or `None` if they all hold.

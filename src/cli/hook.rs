@@ -84,7 +84,8 @@ fn answer(globals: &Globals, project: &OnceLock<Arc<Workspace>>) -> Result<Answe
     let Some(workspace) = find_project(&event.folders, globals) else {
         return Ok(None);
     };
-    let call = Call::open(project.get_or_init(|| workspace).clone())?;
+    let mut call = Call::open(project.get_or_init(|| workspace).clone())?;
+    call.soft_deadline = call.started().checked_add(deadline() / 3);
     let response = hook::respond(&call, &event)?;
     Ok(Some((event, response)))
 }

@@ -22,7 +22,7 @@ pub struct RememberArgs {
     /// Tags, as in db,ops
     #[arg(short, long = "tag", value_name = "TAG", value_delimiter = ',')]
     tags: Vec<String>,
-    /// A file that it is about, as path, path:10-24 or a glob; may be repeated
+    /// A file that it is about, as path, path#symbol, path:10-24 or a glob; may be repeated
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<String>,
     /// A command at which it matters, such as "npm install"; may be repeated
@@ -59,6 +59,8 @@ struct RememberReply {
     file: String,
     replaced: Vec<Id>,
     similar: Vec<SimilarEntry>,
+    #[serde(default, rename = "suggestedAnchors")]
+    suggested_anchors: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -111,6 +113,12 @@ fn print_reply(reply: RememberReply) -> Result<ExitCode> {
     }
     for similar in &reply.similar {
         lines.push(similar_line(similar));
+    }
+    if !reply.suggested_anchors.is_empty() {
+        let anchors = paint(PLAIN, reply.suggested_anchors.join(", "));
+        lines.push(format!(
+            "A symbol goes stale less often than a whole file. It names {anchors}"
+        ));
     }
     output::print_painted(&lines.join("\n"))
 }

@@ -55,6 +55,10 @@ fn triggers(entry: &ListedEntry) -> Vec<String> {
             lines.push(paint(FAINT, format!("{key}: {items}")));
         }
     }
+    if !entry.moved_to.is_empty() {
+        let places = excerpt(&entry.moved_to.join(", "), EXCERPT_CHARS);
+        lines.push(paint(FAINT, format!("moved to: {places}")));
+    }
     lines
 }
 

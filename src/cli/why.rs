@@ -70,6 +70,8 @@ struct WhyResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     stale: Option<Staleness>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    moved_to: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     disputed_with: Vec<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     guard: Option<GuardState>,
@@ -196,6 +198,7 @@ impl Explanation {
                 file,
                 source,
                 stale,
+                moved_to,
                 disputed_with,
                 ..
             } = listed(shown);
@@ -208,6 +211,7 @@ impl Explanation {
                 why,
                 source,
                 stale,
+                moved_to,
                 disputed_with,
                 guard: self.guards.get(&id).copied(),
             });

@@ -8,6 +8,7 @@ mod index_entries;
 mod index_file;
 mod log;
 mod merging;
+mod moves;
 mod objects;
 mod patches;
 mod path_rules;
@@ -29,6 +30,7 @@ pub use patches::{PatchDetail, PatchedFile};
 pub use path_rules::{IgnoreRule, IgnoredPath};
 pub use repo_paths::{Membership, RepoPaths};
 pub use skipped::SkippedPaths;
+pub use worktree::Uncommitted;
 
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {

@@ -1,10 +1,42 @@
 //! What is being changed in the working tree.
 
+use std::collections::BTreeSet;
+
 use super::Git;
+
+/// How the working tree differs from `HEAD`, staged or not.
+#[derive(Default)]
+pub struct Uncommitted {
+    /// Tracked or not, unless git ignores them.
+    pub added: Vec<String>,
+    pub modified: Vec<String>,
+    pub deleted: BTreeSet<String>,
+}
 
 impl Git<'_> {
     /// Returns the tracked files that differ from `HEAD`, staged or not, but for those in `except`.
     pub fn modified(&self, except: &str) -> Option<Vec<String>> {
+        let records = self.status(except, "--untracked-files=no")?;
+        Some(records.into_iter().map(|(_, path)| path).collect())
+    }
+
+    /// Returns all changes but for those in `except`. A rename shows as two.
+    pub fn uncommitted(&self, except: &str) -> Option<Uncommitted> {
+        let mut changes = Uncommitted::default();
+        for (letters, path) in self.status(except, "--untracked-files=all")? {
+            if letters.contains('D') {
+                changes.deleted.insert(path);
+            } else if letters.contains(['A', '?']) {
+                changes.added.push(path);
+            } else {
+                changes.modified.push(path);
+            }
+        }
+        Some(changes)
+    }
+
+    /// Returns the two letters of each changed file's status, and its path.
+    fn status(&self, except: &str, untracked: &str) -> Option<Vec<(String, String)>> {
         let from_top = self.folder.strip_prefix(self.checkout()?).ok()?;
         let depth = from_top.iter().count();
         let options = self.options_disabling_filters()?;
@@ -17,17 +49,16 @@ impl Git<'_> {
             "--porcelain",
             "-z",
             "--no-renames",
-            "--untracked-files=no",
+            untracked,
             "--ignore-submodules=all",
             "--",
             ".",
             &exclusion,
         ]);
         let listed = self.bounded_text(&args)?;
-        let paths = listed
-            .split('\0')
-            .filter_map(|record| status_path(record, depth));
-        Some(paths.map(String::from).collect())
+        let parse =
+            |record: &str| Some((record.get(..2)?.into(), status_path(record, depth)?.into()));
+        Some(listed.split('\0').filter_map(parse).collect())
     }
 
     /// Returns options that empty each filter by name, or `None` if one cannot be named.

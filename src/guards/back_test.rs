@@ -61,7 +61,7 @@ pub fn edit_of(file: PatchedFile) -> FileEdit {
     FileEdit {
         added: AddedLine::except(lines, file.removed.iter().map(String::as_str)),
         path: file.path,
-        is_removed: false,
+        ..FileEdit::default()
     }
 }
 

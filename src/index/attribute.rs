@@ -193,6 +193,17 @@ pub(super) fn values_of(db: &Connection, name: &str) -> IndexResult<Vec<String>>
         .collect::<Result<_, _>>()?)
 }
 
+/// Returns each anchored path, with the sum of its entries' keys.
+pub(super) fn anchored_paths(db: &Connection) -> IndexResult<Vec<(String, u64)>> {
+    let mut select = db.prepare_cached(
+        "SELECT value, sum(entry) FROM attribute WHERE name = 'at' GROUP BY value",
+    )?;
+    let rows = select.query_map([], |row| {
+        Ok((row.get(0)?, row.get::<_, i64>(1)?.cast_unsigned()))
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
 /// Returns the last `limit` of the keys in `range` that have an attribute.
 pub(super) fn last_keys_with(
     db: &Connection,
@@ -227,6 +238,8 @@ pub(super) fn triggers_matching(db: &Connection, cues: &Cues) -> IndexResult<Vec
             .collect();
         fired.extend(at_or_above.into_iter().map(Attribute::anchored_at));
         fired.extend(globs_matching(db, &paths)?);
+        let former = cues.moves.iter().map(|moved| Path::new(&moved.stored.path));
+        fired.extend(former.map(Attribute::anchored_at));
     }
     let programs = cues
         .commands

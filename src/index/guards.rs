@@ -22,6 +22,9 @@ pub(super) fn keys_near(db: &Connection, action: &Action) -> IndexResult<Vec<i64
             }
         }
     }
+    for moved in action.changes.iter().flat_map(|edit| &edit.moves) {
+        near.push(Attribute::new(GUARD_FILE, &moved.stored.path));
+    }
     let added = action.added_text();
     if !added.is_empty() {
         for literal in values_of(db, GUARD_ADDS)? {

@@ -38,13 +38,13 @@ impl Memo {
         Some(answer)
     }
 
-    pub(super) fn set(&self, answer: &impl Serialize) {
+    pub fn set(&self, answer: &impl Serialize) {
         if let Err(cause) = self.write(answer) {
             tracing::debug!("{} could not be cached: {cause}", self.name);
         }
     }
 
-    pub(super) fn get<T: DeserializeOwned>(&self) -> Option<T> {
+    pub fn get<T: DeserializeOwned>(&self) -> Option<T> {
         let bytes = fs::read(self.folder.as_ref()?.file(self.name)).ok()?;
         let (checksum, json) = bytes.split_first_chunk()?;
         if *checksum != self.checksum(json) {

@@ -29,6 +29,7 @@ pub use cache_folder::remove_orphans;
 pub use files::BrokenFile;
 pub use freshness::Recency;
 pub use handle::Index;
+pub use memo::Memo;
 pub use reader::Reader;
 pub use refresh::IndexProgress;
 pub use shard::IndexShard;

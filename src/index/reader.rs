@@ -109,6 +109,14 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Returns each path that an entry is anchored at, with a number that changes with its entries.
+    pub fn anchored_paths(&self) -> Result<Vec<(String, u64)>> {
+        match &self.state.database {
+            Some(database) => Ok(attribute::anchored_paths(&database.connection)?),
+            None => Ok(Vec::new()),
+        }
+    }
+
     /// Returns the guards that `action` may run into, among them all that it does.
     pub fn guards_near(&self, action: &Action) -> Result<Vec<Arc<Entry>>> {
         self.entries(|db| guards::keys_near(db, action))

@@ -145,5 +145,12 @@ fn doubts(view: &EntryView) -> Vec<String> {
         let anchor = excerpt(&stale.anchor.to_string(), MAX_LABEL_CHARS);
         doubts.push(format!("stale: {anchor} {}", stale.why));
     }
+    // Lines that only shifted within their file are not worth the room.
+    let mut moved = view.moved_anchors();
+    moved.retain(|state| state.present().path != state.anchor.path);
+    for state in moved.iter().take(MAX_STALE_NAMED) {
+        let place = excerpt(&state.present().to_string(), MAX_LABEL_CHARS);
+        doubts.push(format!("moved to {place}"));
+    }
     doubts
 }

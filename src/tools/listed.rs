@@ -46,6 +46,9 @@ pub struct ListedEntry {
     pub outcome: Option<Verdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stale: Option<Staleness>,
+    /// The present place of each of `files` whose code has moved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved_to: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disputed_with: Vec<Id>,
     /// Set where `disputed_with` does not name them all.
@@ -64,6 +67,7 @@ impl ListedEntry {
             None if entry.is_live => None,
             None => Some("expired"),
         };
+        let moved = entry.moved_anchors();
         Self {
             id: entry.id,
             kind: entry.kind,
@@ -86,6 +90,10 @@ impl ListedEntry {
             status: status.map(String::from),
             outcome: entry.verdict,
             stale: entry.staleness(),
+            moved_to: moved
+                .iter()
+                .map(|state| state.present().to_string())
+                .collect(),
             disputed_with: entry.disputed_with.clone(),
             disputed_with_count: Some(entry.rival_count)
                 .filter(|count| *count > entry.disputed_with.len()),

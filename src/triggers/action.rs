@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::moved::{Move, places_of};
 use crate::model::Anchor;
 use crate::shell::SimpleCommand;
 
@@ -19,6 +20,8 @@ pub struct FileEdit {
     /// It is removed or moved away, with all that it holds if it is a folder.
     pub is_removed: bool,
     pub added: Vec<AddedLine>,
+    /// Of the anchors that have moved to or from it.
+    pub moves: Vec<Move>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -45,7 +48,18 @@ impl Action {
 }
 
 impl FileEdit {
+    /// Returns whether it is of a file that a stored anchor covers now.
+    pub fn is_within(&self, anchor: &Anchor) -> bool {
+        let places = places_of(anchor, &self.moves);
+        places.iter().any(|place| place.covers(&self.path))
+    }
+
     pub fn changes(&self, anchor: &Anchor) -> bool {
+        let places = places_of(anchor, &self.moves);
+        places.iter().any(|place| self.changes_place(place))
+    }
+
+    fn changes_place(&self, anchor: &Anchor) -> bool {
         let folder = anchor
             .glob()
             .map_or(anchor.path.as_str(), |glob| glob.folder());

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::command::CommandTrigger;
 use super::error::{ErrorTrigger, Output};
+use super::moved::{Move, places_of};
 use super::reason::Reason;
 use crate::model::field::{ADDS, COMMANDS, ERRORS, FILES};
 use crate::model::{Anchor, Entry, Kind};
@@ -25,6 +26,8 @@ pub struct Cues {
     pub files: Vec<FileInView>,
     pub commands: Vec<SimpleCommand>,
     pub output: Option<Output>,
+    /// Of the anchors that have moved to or from the files.
+    pub moves: Vec<Move>,
 }
 
 pub struct FileInView {
@@ -77,12 +80,18 @@ impl Cues {
         }
         for text in entry.get(FILES).unwrap_or_default() {
             let anchor = Anchor::parse(&text);
-            let best = self
-                .files
-                .iter()
-                .filter_map(|file| file.match_anchor(&anchor))
-                .min();
-            matches.extend(best.map(|fit| (fit, Reason::File(text))));
+            for place in places_of(&anchor, &self.moves) {
+                let fits = self
+                    .files
+                    .iter()
+                    .filter_map(|file| file.match_anchor(place));
+                let shown = if *place == anchor {
+                    text.clone()
+                } else {
+                    place.to_string()
+                };
+                matches.extend(fits.min().map(|fit| (fit, Reason::File(shown))));
+            }
         }
         matches.into_iter().min_by_key(|(fit, _)| *fit)
     }

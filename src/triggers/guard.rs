@@ -103,7 +103,7 @@ impl Guard {
     ) -> impl Iterator<Item = (&'a AddedLine, &'a str)> {
         let is_within = !self.adds.is_empty()
             && !edit.path.starts_with(STORE_PREFIX)
-            && (self.files.is_empty() || self.files.iter().any(|file| file.covers(&edit.path)));
+            && (self.files.is_empty() || self.files.iter().any(|file| edit.is_within(file)));
         let lines = if is_within {
             edit.added.as_slice()
         } else {

@@ -7,6 +7,7 @@ mod cues;
 mod error;
 mod flaws;
 mod guard;
+mod moved;
 mod pattern;
 mod reason;
 
@@ -16,5 +17,6 @@ pub use cues::{Cues, FileInView, KINDS_WITH_TRIGGERS, PartInView, has_triggers};
 pub use error::{ErrorTrigger, Output, without_colours};
 pub use flaws::{Flaw, flaws_of};
 pub use guard::Guard;
+pub use moved::Move;
 pub use pattern::required_literals;
 pub use reason::Reason;

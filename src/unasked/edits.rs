@@ -26,6 +26,7 @@ pub fn edit_of(file: &TouchedFile, root: &Path) -> Option<FileEdit> {
         path: file.path.clone(),
         is_removed: file.access == Access::Remove,
         added,
+        moves: Vec::new(),
     })
 }
 

@@ -29,6 +29,7 @@ impl Findings {
         let step = Step::of(tool_call, catalog.root(), folder)?;
         let outcome = result.map(|result| CallOutcome::of(&step.commands, result));
         let mut cues = step.cues(catalog.root());
+        cues.moves = catalog.moves_near(&cues.paths())?;
         let own_output = outcome.as_ref().map(|outcome| outcome.own_output.trim());
         cues.output = own_output
             .filter(|output| !output.is_empty())

@@ -23,7 +23,16 @@ pub struct GuardHit {
 
 /// Returns the strongest first.
 pub fn guards_at(call: &Call, catalog: &Catalog, step: &Step) -> Result<Vec<GuardHit>> {
-    let action = step.action(call.root());
+    let mut action = step.action(call.root());
+    let changed: Vec<String> = action
+        .changes
+        .iter()
+        .map(|edit| edit.path.clone())
+        .collect();
+    let moves = catalog.moves_near(&changed)?;
+    for edit in &mut action.changes {
+        edit.moves.clone_from(&moves);
+    }
     let mut hits = Vec::new();
     for view in catalog.guards_against(&action)? {
         if let Some(why) = Guard::of(&view).and_then(|guard| guard.stops(&action))

@@ -47,7 +47,7 @@ impl Step {
         Cues {
             files: self.files.iter().map(|file| file.in_view(root)).collect(),
             commands: self.commands.clone(),
-            output: None,
+            ..Cues::default()
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Call {
     pub control: Arc<dyn CallControl>,
     /// Set for a command such as `forget`, and never for a tool that an agent or a script calls.
     pub is_by_person: bool,
+    /// Set for a hook. From then on, work that only refines the answer is left to a later call.
+    pub soft_deadline: Option<Instant>,
 }
 
 impl Call {
@@ -51,6 +53,7 @@ impl Call {
             has_written: AtomicBool::new(false),
             control: Arc::new(NoControl),
             is_by_person: false,
+            soft_deadline: None,
         })
     }
 

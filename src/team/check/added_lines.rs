@@ -8,7 +8,7 @@ use crate::guards::{doubt_about, edit_of};
 use crate::model::{Diagnostic, Error, GuardMode, Result, Scope, excerpt};
 use crate::team::diff::DiffRange;
 use crate::team::leaks;
-use crate::triggers::{AddedLine, FileEdit, Guard};
+use crate::triggers::{AddedLine, FileEdit, Guard, Move};
 use crate::workspace::Call;
 
 const MAX_TEXT_CHARS: usize = 200;
@@ -18,19 +18,26 @@ pub fn added_lines(call: &Call, revisions: &str) -> Result<Vec<Finding>> {
     let git = Git::at(call.root());
     let range = DiffRange::parse(&git, revisions)?;
     let mut guards = Vec::new();
+    let mut moves = Vec::new();
     for view in Catalog::of(call).guards()? {
         if let Some(guard) = Guard::of(&view).filter(|guard| !guard.adds.is_empty())
             && view.location.file.scope == Scope::Project
         {
             guards.push(CheckedGuard::new(call, &view, guard));
+            for state in view.moved_anchors() {
+                let (present, stored) = (state.present().clone(), state.anchor);
+                moves.push(Move { stored, present });
+            }
         }
     }
     let mut findings = Vec::new();
     if guards.is_empty() {
         return Ok(findings);
     }
-    let mut check =
-        |edit: FileEdit| findings.extend(guards.iter().flat_map(|guard| guard.findings_in(&edit)));
+    let mut check = |mut edit: FileEdit| {
+        edit.moves.clone_from(&moves);
+        findings.extend(guards.iter().flat_map(|guard| guard.findings_in(&edit)));
+    };
     let unanswered = |failure: GitFailure| {
         Error::invalid(format!("The guards could not be checked, as {failure}."))
     };
@@ -42,8 +49,8 @@ pub fn added_lines(call: &Call, revisions: &str) -> Result<Vec<Finding>> {
             if let Some(text) = text_of(call.root(), &path).filter(|text| !text.contains('\0')) {
                 check(FileEdit {
                     path,
-                    is_removed: false,
                     added: AddedLine::between("", &text),
+                    ..FileEdit::default()
                 });
             }
         }

@@ -43,7 +43,7 @@ pub fn check(call: &Call, files: &CheckedFiles) -> Vec<Finding> {
 
 /// Reports the live entries whose files have changed or are missing.
 fn stale_anchors(call: &Call, entries: &[Arc<Entry>], liveness: &Liveness) -> Vec<Finding> {
-    let checker = AnchorChecker::new(call.root());
+    let checker = AnchorChecker::new(call);
     let allowed = &call.policy().config_or_defaults().allowed_secrets;
     let mut findings = Vec::new();
     for entry in entries {

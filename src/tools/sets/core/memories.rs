@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::anchors::suggested_anchors;
 use crate::catalog::{self, Catalog, EntryView};
 use crate::memory::memories::{self, NewMemory};
 use crate::memory::revise::{self, Priority, Revision};
@@ -49,7 +50,7 @@ pub struct Remember {
     #[serde(default)]
     replaces: Vec<Id>,
     tags: Option<Vec<String>>,
-    /// Path, folder, glob or path:10-24; marks it stale when they change
+    /// Path, folder, glob, path#symbol or path:10-24; marks it stale when they change
     files: Option<Vec<String>>,
     /// Such as "npm install"
     commands: Option<Vec<String>>,
@@ -105,7 +106,11 @@ impl Tool for Remember {
         });
         let similar: Vec<JsonObject> = similar.iter().map(describe_similar).collect();
         let replaced = memory.get(REPLACES).unwrap_or_default();
-        let fields = json!({"id": memory.id, "replaced": replaced, "similar": similar});
+        let mut fields = json!({"id": memory.id, "replaced": replaced, "similar": similar});
+        let suggested = suggested_anchors(call, &memory);
+        if !suggested.is_empty() {
+            fields["suggestedAnchors"] = suggested.into();
+        }
         Ok(Reply::written(call, memory.file(), fields))
     }
 }

@@ -1,3 +1,9 @@
+//! Whether anchored code has changed, and where it has gone.
+
+mod moves;
+mod symbols;
+mod triggers;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -16,9 +22,21 @@ fn remember(scratch: &Scratch, fact: &str, file: &str) -> Value {
 
 #[track_caller]
 fn stale(scratch: &Scratch, query: &str) -> Value {
+    hit(scratch, query)["stale"].take()
+}
+
+/// Returns `stale` and `movedTo`.
+#[track_caller]
+fn state(scratch: &Scratch, query: &str) -> Value {
+    let hit = hit(scratch, query);
+    json!([hit["stale"], hit["movedTo"]])
+}
+
+#[track_caller]
+fn hit(scratch: &Scratch, query: &str) -> Value {
     let mut reply = scratch.call("search_memory", json!({"query": query}));
     assert!(reply["results"][0].is_object(), "{reply}");
-    reply["results"][0]["stale"].take()
+    reply["results"][0].take()
 }
 
 fn file_of(scratch: &Scratch, reply: &Value) -> String {
@@ -42,7 +60,7 @@ fn lines_stay_fresh_when_they_move_and_go_stale_when_they_change() {
     );
 
     put(&scratch, "src/db.rs", format!("// One\n// Two\n{CODE}"));
-    assert_eq!(all(), json!([null, "changed", null]));
+    assert_eq!(all(), json!([null, null, null]));
     scratch.call(
         "update_memory",
         json!({"id": ranged["id"], "verified": true}),
@@ -74,10 +92,25 @@ fn lines_stay_fresh_when_they_move_and_go_stale_when_they_change() {
         json!({"id": ranged["id"], "text": "Ranged, reworded"}),
     );
     assert_eq!(stale(&scratch, "Ranged"), "changed");
+    // Its old numbers are now those of other lines.
+    let verify = json!({"id": ranged["id"], "verified": true});
+    let error = scratch
+        .serve()
+        .fails("INVALID_PARAMS", "update_memory", verify.clone());
+    assert!(error.to_string().contains("Give files"), "{error}");
     scratch.call(
         "update_memory",
-        json!({"id": ranged["id"], "verified": true}),
+        json!({"id": ranged["id"], "files": ["src/db.rs:3-5"]}),
     );
+    assert_eq!(stale(&scratch, "Ranged"), Value::Null);
+    // With all else as it was, it is plain which lines have taken their place.
+    put(
+        &scratch,
+        "src/db.rs",
+        CODE.replace("size(8)", "open();\n    size(7)"),
+    );
+    scratch.call("update_memory", verify);
+    assert_eq!(hit(&scratch, "Ranged")["files"], json!(["src/db.rs:3-6"]));
     assert_eq!(stale(&scratch, "Ranged"), Value::Null);
 
     fs::remove_dir_all(scratch.root.join("src")).unwrap();
