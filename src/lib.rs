@@ -21,6 +21,7 @@ mod memory;
 mod model;
 mod reasoning;
 mod rendering;
+mod review;
 mod runs;
 mod search;
 mod setup;

@@ -62,7 +62,7 @@ impl<'a> GitHistory<'a> {
         (store.exists() && git.index_file().is_some()).then_some(Self { store, git })
     }
 
-    fn parse(&self, path: &str, bytes: &[u8]) -> Option<Document> {
+    pub fn parse(&self, path: &str, bytes: &[u8]) -> Option<Document> {
         Document::parse(self.store.file_ref(within_store(path)?), bytes).ok()
     }
 

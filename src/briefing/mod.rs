@@ -10,6 +10,7 @@ mod request;
 mod sections;
 
 pub use budget::Briefing;
+pub use committed::GitHistory;
 pub use request::BriefingRequest;
 
 use crate::model::Result;

@@ -19,5 +19,5 @@ pub use liveness::{Liveness, ScopedId};
 pub use order::{file_order, in_order};
 pub use queries::{Catalog, Hit, Listing};
 pub use relevant::{Floor, Work};
-pub use similar::similar;
+pub use similar::{dice_coefficient, similar, words};
 pub use view::{EntryView, Verdict};

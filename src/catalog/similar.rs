@@ -35,12 +35,12 @@ pub fn similar(catalog: &Catalog, memory: &Entry) -> Result<Vec<EntryView>> {
         .collect())
 }
 
-fn words(entry: &Entry) -> HashSet<String> {
+pub fn words(entry: &Entry) -> HashSet<String> {
     terms(&entry.text).into_iter().collect()
 }
 
 /// Returns 1 for equal sets of words, and 0 for sets with no word in common.
-fn dice_coefficient(one: &HashSet<String>, other: &HashSet<String>) -> f64 {
+pub fn dice_coefficient(one: &HashSet<String>, other: &HashSet<String>) -> f64 {
     let shared = one.intersection(other).count();
     2.0 * shared as f64 / (one.len() + other.len()).max(1) as f64
 }

@@ -12,7 +12,7 @@ use super::globals::Globals;
 use super::model;
 use super::{
     brief, call, check, completions, diff, doctor, export, forget, guards, history, hook, import,
-    index, init, list, merge, output, remember, search, serve, trust, why,
+    index, init, list, merge, output, remember, review, search, serve, trust, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -63,6 +63,8 @@ enum Command {
     History(history::HistoryArgs),
     /// Bring an entry back from history
     Restore(history::RestoreArgs),
+    /// List what needs a look: stale entries, disputes, duplicates and more
+    Review(review::ReviewArgs),
     /// Report every problem in the store, with its fix; for CI
     Check(check::CheckArgs),
     /// Print what changed in memory, as Markdown for a pull request
@@ -153,6 +155,7 @@ fn run_command(
         Command::Why(args) => args.run(&globals),
         Command::History(args) => args.run(&globals),
         Command::Restore(args) => args.run(&globals),
+        Command::Review(args) => args.run(&globals),
         Command::Check(args) => args.run(&globals),
         Command::Diff(args) => args.run(&globals),
         Command::Resolve(args) => args.run(&globals),

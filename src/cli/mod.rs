@@ -26,6 +26,7 @@ mod merge;
 mod model;
 mod output;
 mod remember;
+mod review;
 mod row;
 mod search;
 mod serve;

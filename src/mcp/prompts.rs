@@ -1,4 +1,4 @@
-//! Each subagent that may run, as a prompt. Nothing is read or watched until a client asks.
+//! `review-memory`, and each subagent that may run, as prompts. Nothing is read or watched until a client asks.
 
 use std::sync::{Arc, Mutex};
 
@@ -8,10 +8,13 @@ use rmcp::model::{
 };
 
 use crate::model::{excerpt, locked};
+use crate::review;
 use crate::runs::subagents::{self, all_runnable, runnable_anywhere};
 use crate::store::Store;
 use crate::tools::ServerOptions;
 
+const REVIEW: &str = "review-memory";
+const REVIEW_DESCRIPTION: &str = "Work through what is stale, disputed or repeated in memory";
 const TASK_ARGUMENT: &str = "task";
 const MAX_DESCRIPTION_CHARS: usize = 300;
 
@@ -39,14 +42,33 @@ impl Prompts {
 
     /// Returns the prompts as the files have them now. With no project, those that need none.
     pub fn current(&self) -> Vec<Prompt> {
-        let definitions = match self.options.open_call() {
-            Ok(call) => all_runnable(&call),
+        let call = self.options.open_call();
+        let definitions = match &call {
+            Ok(call) => all_runnable(call),
             Err(_) => runnable_anywhere(self.user_store()),
         };
-        definitions
+        let mut prompts: Vec<Prompt> = definitions
             .iter()
             .map(|definition| prompt_for(&definition.name, &definition.description))
-            .collect()
+            .collect();
+        // A subagent of that name keeps it.
+        if call.is_ok() && self.offers_review() && prompts.iter().all(|one| one.name != REVIEW) {
+            prompts.push(Prompt::new(REVIEW, Some(REVIEW_DESCRIPTION), None));
+        }
+        prompts
+    }
+
+    /// It shows memory, and asks for changes, so it goes with the tool that makes them.
+    fn offers_review(&self) -> bool {
+        self.options
+            .tools()
+            .any(|tool| tool.info.name == "update_memory")
+    }
+
+    fn review(&self) -> crate::model::Result<GetPromptResult> {
+        let text = review::instructions(&review::review(&self.options.open_call()?)?);
+        let result = GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]);
+        Ok(result.with_description(REVIEW_DESCRIPTION))
     }
 
     /// Returns the current prompts, and records that the client has them.
@@ -63,7 +85,7 @@ impl Prompts {
         listed.unwrap_or_else(|| self.list())
     }
 
-    /// Returns a subagent's prompt, followed by the task if the request has one.
+    /// Returns the review, or a subagent's prompt followed by the task if the request has one.
     pub fn get(&self, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
         let found = match self.options.open_call() {
             Ok(call) => subagents::runnable(&call, &request.name),
@@ -72,6 +94,11 @@ impl Prompts {
                 .find(|definition| definition.name == request.name)
                 .ok_or(no_project),
         };
+        if found.is_err() && request.name == REVIEW && self.offers_review() {
+            return self
+                .review()
+                .map_err(|error| ErrorData::invalid_params(error.message, None));
+        }
         let definition = found.map_err(|error| ErrorData::invalid_params(error.message, None))?;
         let text = match task_of(request) {
             Some(task) => format!("{}\n\n## Your task\n{task}", definition.prompt),

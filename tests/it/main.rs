@@ -59,6 +59,7 @@ mod recalled_text;
 mod relevance;
 mod reload;
 mod reports;
+mod review;
 mod safety;
 mod search;
 #[cfg(feature = "semantic")]

@@ -243,7 +243,7 @@ fn definitions_are_prompts_and_changes_are_told() {
             server.greeting["capabilities"]["prompts"]["listChanged"],
             true
         );
-        assert_eq!(prompts(&mut server).len(), 4);
+        assert_eq!(prompts(&mut server)[4..], ["review-memory"]);
         assert!(server.request("prompts/get", json!({"name": "loose"}))["error"].is_object());
         if era == Era::Modern {
             server.send(
