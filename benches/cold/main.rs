@@ -11,6 +11,7 @@
 )]
 
 mod measures;
+mod review;
 mod stores;
 #[path = "../support/mod.rs"]
 mod support;
@@ -64,6 +65,8 @@ enum Rows {
     Events,
     /// A tool event among 200 guards
     Guards,
+    /// `review` of 1,000 anchors among 10,000 files, after a rename
+    Review,
     /// The first build of the index
     Build,
 }
@@ -90,6 +93,7 @@ fn main() {
                 }
             }
             Rows::Guards => tool_events::among_guards(corpus),
+            Rows::Review => review::after_rename(corpus, size(1_000), size(10_000)),
             Rows::Build => first_builds(corpus, &options),
         }
     }

@@ -13,7 +13,7 @@ use crate::support::project::{FIRST_TIME, Project};
 const JOURNAL_FILE_BYTES: usize = 64 << 10;
 const SLUG_WORDS: usize = 5;
 /// Longer than a tick of the file system's clock. A file younger than that is read again each time.
-const SETTLING_TIME: Duration = Duration::from_millis(200);
+pub const SETTLING_TIME: Duration = Duration::from_millis(200);
 
 /// When a store's entries were written.
 #[derive(Clone, Copy)]
