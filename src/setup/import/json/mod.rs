@@ -22,6 +22,7 @@ use super::source_file::SourceFile;
 use crate::format::text::decode;
 use crate::model::{Error, Result};
 use foreign::RecordFile;
+use records::InputRecord;
 
 pub fn read_file(file: &SourceFile, root: &Path, batch: &mut ImportBatch) -> Result<()> {
     let name = file.path.display().to_string();
@@ -53,7 +54,8 @@ pub fn read_bytes(bytes: &[u8]) -> Result<ImportBatch> {
     Ok(batch)
 }
 
-/// Reads the input called `name`. Fails only past a limit, or if no line of it is JSON.
+/// Reads the input called `name`. Fails only past a limit, or if it is no JSON and no line of it
+/// is a record.
 fn read(
     name: &str,
     bytes: &[u8],
@@ -62,14 +64,19 @@ fn read(
 ) -> Result<()> {
     let input = decode(bytes);
     let records = records::split(name, &input)?;
+    let is_object = |record: &InputRecord| record.parse().is_ok_and(|value| value.is_object());
     if let Some(first) = records.first()
         && let Err(reason) = first.parse()
-        && records.iter().all(|record| record.parse().is_err())
+        && !records.iter().any(is_object)
     {
+        // In an indented document every line is wrong alone, and only one is the slip.
+        let problem = match records::first_syntax_error(&input.text) {
+            Some((line, reason)) => format!("{name}:{line}: {reason}"),
+            None => format!("{}: {reason}", first.origin),
+        };
         return Err(Error::invalid(format!(
-            "{}: {reason}. `import` reads JSON Lines (one object a line), a JSON array, \
-             Markdown notes or another program's folder.",
-            first.origin
+            "{problem}. `import` reads JSON Lines (one object a line), a JSON array, \
+             Markdown notes or another program's folder."
         )));
     }
     for record in records {
@@ -141,6 +148,16 @@ mod tests {
         let damaged = b"{\"text\": \"\xE9\"}\n{\"text\": \"b\"}";
         assert_eq!(imported_texts(damaged), ["b"]);
         assert!(read_bytes(b"[\n{\"text\": \"\xE9\"}\n]").is_err());
+    }
+
+    #[test]
+    fn a_slip_in_an_indented_document_is_named_by_its_own_line() {
+        let input = "[\n {\n  \"tags\": [\n   \"db\"\n  ]\n  \"text\": \"a\"\n }\n]";
+        let message = read_bytes(input.as_bytes()).err().unwrap().message;
+        assert!(
+            message.starts_with("stdin:6: invalid JSON at column 3: expected `,`"),
+            "{message}"
+        );
     }
 
     #[test]

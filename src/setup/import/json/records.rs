@@ -37,21 +37,32 @@ impl InputRecord<'_> {
         if self.text.len() > RECORD_BYTES {
             return Err(format!("a record may have {} MiB", RECORD_BYTES >> 20));
         }
-        let invalid =
-            |column: usize, reason: &str| format!("invalid JSON at column {column}: {reason}");
-        let value = serde_json::from_str(self.text).map_err(|cause| {
-            // The parser counts lines from the record's start, so its line number is cut off.
-            let message = cause.to_string();
-            let reason = message.split(" at line ").next().unwrap_or_default();
-            invalid(cause.column(), reason)
-        })?;
+        let value = serde_json::from_str(self.text).map_err(|cause| describe(&cause))?;
         if self.may_be_damaged
             && let Some(offset) = self.text.find(char::REPLACEMENT_CHARACTER)
         {
-            return Err(invalid(offset + 1, "invalid unicode code point"));
+            return Err(invalid_json(offset + 1, "invalid unicode code point"));
         }
         Ok(value)
     }
+}
+
+/// Returns the line and the description of the first slip in a text of JSON values.
+pub fn first_syntax_error(text: &str) -> Option<(usize, String)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let cause = values.find_map(Result::err)?;
+    Some((cause.line(), describe(&cause)))
+}
+
+/// Leaves out the line, which the parser counts from the start of what it was given.
+fn describe(cause: &serde_json::Error) -> String {
+    let message = cause.to_string();
+    let reason = message.split(" at line ").next().unwrap_or_default();
+    invalid_json(cause.column(), reason)
+}
+
+fn invalid_json(column: usize, reason: &str) -> String {
+    format!("invalid JSON at column {column}: {reason}")
 }
 
 /// Returns the records of the input called `name`. Fails only if there are too many.
