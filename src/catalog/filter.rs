@@ -29,7 +29,7 @@ pub struct Filter {
     pub goals: Option<Vec<Id>>,
     /// Only entries about one of these hypotheses.
     pub hypotheses: Option<Vec<Id>>,
-    /// Only memories that say `alwaysApply: true`.
+    /// Only memories that are meant as directives, as with `alwaysApply: true`.
     pub applies_always: bool,
     /// Also superseded and retracted memories, and expired Working Memory.
     pub include_inactive: bool,

@@ -142,6 +142,20 @@ fn a_rule_that_always_applies_is_briefed_for_any_task() {
 }
 
 #[test]
+fn each_tools_mark_for_always_is_read_and_our_own_files_are_none() {
+    for (keys, is_always) in [
+        ("trigger: always_on", true),
+        ("applyTo: \"**\"", true),
+        ("globs: \"**\"\nalwaysApply: false", false),
+        ("files: [\"**\"]", false),
+    ] {
+        let scratch = store_with(&[("a.md", &format!("---\n{keys}\n---\nUse pnpm"))]);
+        let shown = briefing(&scratch, json!({"task": "fix the typo"}));
+        assert_eq!(shown.contains("Use pnpm"), is_always, "{keys}");
+    }
+}
+
+#[test]
 fn new_files_take_the_place_of_another_tools_scope() {
     let scratch = store_with(&[("a.mdc", "---\nid: 7\nglobs: *.ts\n---\nPrefer hooks\n")]);
     scratch.call("update_memory", json!({"id": 7, "files": ["web/*.tsx"]}));

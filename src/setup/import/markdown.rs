@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::batch::{ImportBatch, ImportedEntry};
 use super::fingerprint::content_id;
 use super::foreign_fields::{set_aside_unusable, turn_topic_into_tag};
@@ -11,11 +9,10 @@ use super::notes::{ImportedNote, address_of};
 use super::position::SourcePosition;
 use super::source_file::{SourceFile, parse_as};
 use super::tool_folder::is_loaded_by_default;
-use crate::model::field::{FILES, FieldType, SOURCE};
+use crate::model::field::SOURCE;
 use crate::model::{Entry, Kind};
 
 const NAME: &str = "name";
-const PATTERNS_FOR_ALL_FILES: [&str; 2] = ["**", "**/*"];
 const GENERATED_ID_DIGITS: usize = 12;
 
 pub fn read(file: &SourceFile, root: &Path, batch: &mut ImportBatch) {
@@ -82,21 +79,8 @@ fn to_note(
 
 /// Returns whether the program that owns the rule gives it to every conversation.
 fn always_applies(rule: &Entry, real_path: &Path) -> bool {
-    if let Some(trigger) = rule.fields.raw("trigger").and_then(Value::as_str)
-        && trigger == "always_on"
-    {
-        return true;
-    }
-    if let Some(is_always) = rule.fields.find("alwaysapply").and_then(bool::read) {
-        return is_always;
-    }
-    let patterns = rule.get(FILES).unwrap_or_default();
-    if patterns.is_empty() {
-        return is_loaded_by_default(real_path);
-    }
-    patterns
-        .iter()
-        .any(|pattern| PATTERNS_FOR_ALL_FILES.contains(&pattern.as_str()))
+    rule.stated_always()
+        .unwrap_or_else(|| is_loaded_by_default(real_path))
 }
 
 /// A file's name is often all that says what a note is about. A memory is called after its
