@@ -30,6 +30,7 @@ pub struct Catalog<'a> {
     checker: Rc<AnchorChecker>,
     recency: Cell<Recency>,
     surveyor: Surveyor<'a>,
+    has_personal_memories: bool,
 }
 
 struct StandIns {
@@ -69,6 +70,16 @@ impl<'a> Catalog<'a> {
             surveyor: Surveyor::new(call, checker.clone(), pace),
             checker,
             recency: Cell::new(recency),
+            has_personal_memories: true,
+        }
+    }
+
+    /// Answers as if there were no private or user memories. It is for answers that may be
+    /// committed, or that must be the same for the whole team.
+    pub fn without_personal(call: &'a Call) -> Self {
+        Self {
+            has_personal_memories: false,
+            ..Self::of(call)
         }
     }
 
@@ -345,7 +356,7 @@ impl<'a> Catalog<'a> {
 
     /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
     /// it is then asked again of a rebuilt cache, and at last of an index in memory.
-    fn ask<T>(
+    pub(super) fn ask<T>(
         &self,
         kinds: &[Kind],
         question: impl Fn(&CatalogSnapshot) -> Result<T>,
@@ -364,7 +375,11 @@ impl<'a> Catalog<'a> {
         let recency = self.recency.get();
         let mut readers = Vec::new();
         for index in self.call.stores().indexes() {
-            let areas = Area::holding(kinds, index.store().scope());
+            let scope = index.store().scope();
+            let mut areas = Area::holding(kinds, scope);
+            if scope.is_personal() && !self.has_personal_memories {
+                areas.retain(|area| *area != Area::Memories);
+            }
             if !areas.is_empty() {
                 readers.push(index.read(&areas, recency)?);
             }

@@ -1,7 +1,7 @@
 //! An entry as `search` and `list` show it.
 
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
-use crate::model::{Status, Time, excerpt, without_hidden};
+use crate::model::{Scope, Status, Time, excerpt, without_hidden};
 use crate::tools::ListedEntry;
 
 const EXCERPT_CHARS: usize = 100;
@@ -73,6 +73,9 @@ fn text_with_subject(entry: &ListedEntry) -> String {
 /// Returns a label such as `[superseded]` for each reason not to take the text at its word.
 fn caveats(entry: &ListedEntry) -> Vec<String> {
     let mut caveats = Vec::new();
+    if entry.scope == Some(Scope::Private) {
+        caveats.push(Scope::Private.to_string());
+    }
     if let Some(status) = &entry.status
         && status != Status::Active.name()
     {

@@ -12,7 +12,7 @@ use super::{input, output, row};
 use crate::anchors::Staleness;
 use crate::catalog::{Catalog, Floor};
 use crate::guards::{self, GuardState};
-use crate::model::{Anchor, Error, Id, Kind, Result};
+use crate::model::{Anchor, Error, Id, Kind, Result, Scope};
 use crate::search::best_passage;
 use crate::shell::{Access, NamedFile};
 use crate::tools::{ListedEntry, ToolOutcome};
@@ -65,6 +65,8 @@ struct WhyResult {
     text: String,
     file: String,
     why: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scope: Option<Scope>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -209,6 +211,7 @@ impl Explanation {
                 text,
                 file,
                 why,
+                scope: shown.candidate.view.personal_scope(),
                 source,
                 stale,
                 moved_to,

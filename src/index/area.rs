@@ -76,12 +76,12 @@ impl Area {
         }
     }
 
-    /// The private store has only a notepad, the user's only memories, and an instance's only its
-    /// own work.
+    /// The private store has only a notepad and memories, the user's only memories, and an
+    /// instance's only its own work.
     fn is_read_in(self, scope: Scope) -> bool {
         match scope {
             Scope::Project => true,
-            Scope::Private => self == Self::LocalNotepad,
+            Scope::Private => matches!(self, Self::LocalNotepad | Self::Memories),
             Scope::User => self == Self::Memories,
             Scope::Instance => matches!(self, Self::Goals | Self::Journal | Self::Tasks),
         }

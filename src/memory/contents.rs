@@ -40,11 +40,14 @@ impl Contents {
         contents
     }
 
-    /// Does the same for the project's store together with the clone's private one.
+    /// Does the same for the project's store, together with the local notepad that linked
+    /// worktrees keep in the private folder. Private memories are no part of it.
     pub fn of_project(call: &Call, kinds: &[Kind]) -> Self {
         let mut contents = Self::of(call.store(), kinds);
         if let Some(private) = call.stores().private() {
-            let private = Self::of(private, kinds);
+            let mut of_notepad = kinds.to_vec();
+            of_notepad.retain(|kind| Area::LocalNotepad.holds(*kind));
+            let private = Self::of(private, &of_notepad);
             contents.documents.extend(private.documents);
             contents.problems.extend(private.problems);
         }

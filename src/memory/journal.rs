@@ -64,9 +64,12 @@ pub fn record(call: &Call, entry: Entry) -> Result<Arc<Entry>> {
 /// Stores a goal with a first observation, thought and hypothesis.
 ///
 /// `related` is what memory holds about the goal. The observation cites those entries only by id,
-/// so that their text does not outlive a purge.
+/// so that their text does not outlive a purge. The journal is committed, so it cites no private or
+/// user memory.
 pub fn scaffold(call: &Call, goal: &Entry, related: &[EntryView]) -> Result<Arc<Entry>> {
-    let observation = first_observation(related);
+    let mut related = related.to_vec();
+    related.retain(|entry| entry.personal_scope().is_none());
+    let observation = first_observation(&related);
     let thought = if related.is_empty() {
         "Start by observing the present state"
     } else {

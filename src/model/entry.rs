@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::field::{ADDS, COMMANDS, Field, FieldType, GUARD, REPLACES, SCAFFOLDING, TOPIC};
-use super::{Diagnostic, Fields, GuardMode, Id, Kind, Time, clean_text};
+use super::{Diagnostic, Fields, GuardMode, Id, Kind, Time, clean_text, word_enum};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -41,18 +41,25 @@ pub struct FileRef {
     pub scope: Scope,
 }
 
-/// Whose store a file is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Scope {
-    #[default]
-    Project,
-    /// This user's, for this clone and all its worktrees.
-    Private,
-    User,
-    Instance,
-}
+word_enum!(
+    /// Whose store a file is in.
+    #[derive(Default)]
+    Scope {
+        #[default]
+        Project = "project",
+        /// This user's, for this clone and all its worktrees.
+        Private = "private",
+        User = "user",
+        Instance = "instance",
+    }
+);
 
 impl Scope {
+    /// Returns whether the store is in the user's folder, where the team cannot see it.
+    pub fn is_personal(self) -> bool {
+        matches!(self, Self::Private | Self::User)
+    }
+
     /// Turns the id that a typed entry has in the project into the one that it has in this store.
     pub fn own_id(self, derived: Id) -> Id {
         let store = match self {
@@ -94,6 +101,15 @@ impl Entry {
 
     pub fn get<T: FieldType>(&self, field: Field<T>) -> Option<T> {
         self.fields.get(field)
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.location.file.scope
+    }
+
+    /// Returns the scope of a private or user memory, and `None` for any other entry.
+    pub fn personal_scope(&self) -> Option<Scope> {
+        Some(self.scope()).filter(|scope| self.kind == Kind::Memory && scope.is_personal())
     }
 
     /// Returns whether it was written from a template. Search and the briefing leave those out.
@@ -153,6 +169,11 @@ impl Entry {
         fields.sort_by_key(|(key, _)| *key);
         let content = serde_json::json!([self.kind, self.time, self.text, fields]);
         xxhash_rust::xxh3::xxh3_64(content.to_string().as_bytes())
+    }
+
+    /// Returns a token that changes with its content, by which a writer notices another's change.
+    pub fn version(&self) -> String {
+        format!("{:016x}", self.content_digest())
     }
 
     /// Returns the path of its file, as replies and messages show it.

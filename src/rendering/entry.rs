@@ -110,6 +110,7 @@ fn own_labels(entry: &Entry) -> Vec<String> {
         }
         Kind::Memory => vec![
             (entry.location.file.scope == Scope::User).then(|| "the user's own".into()),
+            (entry.location.file.scope == Scope::Private).then(|| "private".into()),
             age,
         ],
         Kind::Note => vec![

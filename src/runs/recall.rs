@@ -11,7 +11,8 @@ const LENGTH: Length = Length {
 };
 
 /// Returns a Markdown list of the entries that bear on `prose`, leaving out the run's own.
-/// It is empty if none does.
+/// It is empty if none does. A worker's answer is stored in tracked files and may quote these, so
+/// private and user memories are left out too.
 pub fn recall_lines(call: &Call, prose: &str, limit: usize, run_id: Id) -> Result<String> {
     let work = Work {
         words: prose,
@@ -23,7 +24,7 @@ pub fn recall_lines(call: &Call, prose: &str, limit: usize, run_id: Id) -> Resul
         ..Filter::default()
     };
     let mut list = String::new();
-    for view in Catalog::of(call)
+    for view in Catalog::without_personal(call)
         .relevant(work, &filter)?
         .iter()
         .take(limit)

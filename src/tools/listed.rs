@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::anchors::Staleness;
 use crate::catalog::{EntryView, Verdict};
 use crate::model::field::{ADDS, COMMANDS, ERRORS, FILES, SOURCE, TAGS, TOPIC};
-use crate::model::{GuardMode, Id, Kind, Time, excerpt};
+use crate::model::{GuardMode, Id, Kind, Scope, Time, excerpt};
 
 const MAX_SUBJECT_CHARS: usize = 400;
 
@@ -22,6 +22,9 @@ pub struct ListedEntry {
     pub time: Option<Time>,
     pub file: String,
     pub line: usize,
+    /// Set for a private or user memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Scope>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +81,7 @@ impl ListedEntry {
             time: entry.time,
             file: entry.file().into(),
             line: entry.location.line,
+            scope: entry.personal_scope(),
             score: None,
             source: entry.get(SOURCE),
             topic: entry.get(TOPIC),

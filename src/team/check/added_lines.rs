@@ -5,7 +5,7 @@ use crate::anchors::text_of;
 use crate::catalog::{Catalog, EntryView};
 use crate::git::{Git, GitFailure};
 use crate::guards::{doubt_about, edit_of};
-use crate::model::{Diagnostic, Error, GuardMode, Result, Scope, excerpt};
+use crate::model::{Diagnostic, Error, GuardMode, Result, excerpt};
 use crate::team::diff::DiffRange;
 use crate::team::leaks;
 use crate::triggers::{AddedLine, FileEdit, Guard, Move};
@@ -19,10 +19,8 @@ pub fn added_lines(call: &Call, revisions: &str) -> Result<Vec<Finding>> {
     let range = DiffRange::parse(&git, revisions)?;
     let mut guards = Vec::new();
     let mut moves = Vec::new();
-    for view in Catalog::of(call).guards()? {
-        if let Some(guard) = Guard::of(&view).filter(|guard| !guard.adds.is_empty())
-            && view.location.file.scope == Scope::Project
-        {
+    for view in Catalog::without_personal(call).guards()? {
+        if let Some(guard) = Guard::of(&view).filter(|guard| !guard.adds.is_empty()) {
             guards.push(CheckedGuard::new(call, &view, guard));
             for state in view.moved_anchors() {
                 let (present, stored) = (state.present().clone(), state.anchor);

@@ -229,6 +229,7 @@ fn describe_related(entry: &EntryView) -> JsonObject {
         "kind": entry.kind,
         "text": excerpt(&entry.text, 500),
         "outcome": entry.verdict,
+        "scope": entry.personal_scope(),
     }))
 }
 
