@@ -4,6 +4,7 @@
 //! folder decides for itself whether a memory still holds.
 
 mod filter;
+mod links;
 mod liveness;
 mod moves;
 mod order;
@@ -16,6 +17,7 @@ mod view;
 
 pub use filter::{Filter, Query};
 pub use liveness::{Liveness, ScopedId};
+pub use links::{DeadLink, Link, LinkFault};
 pub use order::{file_order, in_order};
 pub use queries::{Catalog, Hit, Listing};
 pub use relevant::{Floor, Work};

@@ -89,7 +89,7 @@ impl CatalogSnapshot<'_> {
         Ok(successors.iter().any(counts) || self.replaced_by_broken_files()?.contains(&own))
     }
 
-    fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
+    pub fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
         self.gather(|reader| reader.with_attribute(attribute))
     }
 

@@ -17,6 +17,7 @@ mod json_lists;
 mod json_parse;
 mod json_print;
 mod layout;
+pub mod links;
 pub mod merge;
 pub mod salvage;
 

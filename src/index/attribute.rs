@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::error::IndexResult;
+use crate::format::links::{link_names, links_in};
 use crate::model::field::{COMMANDS, ERRORS, FILES, GOAL, HYPOTHESIS};
 use crate::model::{Anchor, Entry, Glob, Id, Kind};
 use crate::triggers::{CommandTrigger, Cues, ErrorTrigger, Guard, required_literals};
@@ -48,6 +49,21 @@ impl Attribute {
 
     pub fn replaces(id: Id) -> Self {
         Self::new("replaces", id)
+    }
+
+    /// Every entry with a link has it.
+    pub fn has_links() -> Self {
+        Self::new("links", "")
+    }
+
+    /// An entry has it if one of its links may mean this id, name or topic.
+    pub fn links_to(key: &str) -> Self {
+        Self::new("link", key)
+    }
+
+    /// `key` is one of an entry's [`link_names`].
+    pub fn named(key: &str) -> Self {
+        Self::new("name", key)
     }
 
     /// Every guard has it.
@@ -139,6 +155,12 @@ impl Attribute {
             if let Ok(trigger) = ErrorTrigger::parse(&text) {
                 all.push(Self::under_head("error", trigger.head(), &text));
             }
+        }
+        all.extend(link_names(entry).iter().map(|name| Self::named(name)));
+        for link in links_in(&entry.text) {
+            all.push(Self::has_links());
+            all.extend(link.id.map(|id| Self::links_to(&id.to_string())));
+            all.extend(link.keys.iter().map(|key| Self::links_to(key)));
         }
         if let Some(goal) = entry.get(GOAL) {
             all.push(Self::goal(goal));
