@@ -16,8 +16,8 @@ mod snapshot;
 mod view;
 
 pub use filter::{Filter, Query};
-pub use liveness::{Liveness, ScopedId};
 pub use links::{DeadLink, Link, LinkFault};
+pub use liveness::{Liveness, ScopedId};
 pub use order::{file_order, in_order};
 pub use queries::{Catalog, Hit, Listing};
 pub use relevant::{Floor, Work};

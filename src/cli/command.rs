@@ -11,8 +11,9 @@ use super::globals::Globals;
 #[cfg(feature = "semantic")]
 use super::model;
 use super::{
-    brief, call, check, completions, diff, doctor, export, forget, guards, history, hook, import,
-    index, init, list, merge, output, remember, review, search, serve, trust, why,
+    brief, call, check, completions, diff, doctor, edit, export, forget, guards, history, hook,
+    import, index, init, list, merge, move_memory, output, remember, review, search, serve, show,
+    tag, trust, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -46,6 +47,14 @@ enum Command {
     Search(search::SearchArgs),
     /// List entries, oldest first
     List(list::ListArgs),
+    /// Show one entry whole, with its state, links and versions
+    Show(show::ShowArgs),
+    /// Change an entry in $VISUAL or $EDITOR
+    Edit(edit::EditArgs),
+    /// Add or remove an entry's tags, or count the tags in use
+    Tag(tag::TagArgs),
+    /// Make a memory the project's, private, or yours in every project
+    Move(move_memory::MoveArgs),
     /// Retract a memory, or move any other entry to history
     Forget(forget::ForgetArgs),
     /// Print what an agent is told at the start of a conversation
@@ -76,7 +85,7 @@ enum Command {
     /// Bring in JSON Lines, Markdown notes, a memory.jsonl, an .omc folder or .claude/agents
     Import(import::ImportArgs),
     /// Print every entry as JSON Lines, which `import` reads
-    Export,
+    Export(export::ExportArgs),
     /// Review and approve the guards, hooks and permissions that the project's files ask for
     Trust(trust::TrustArgs),
     /// Build the search index ahead of its use, and remove those of deleted projects
@@ -149,6 +158,10 @@ fn run_command(
         Command::Remember(args) => args.run(&globals),
         Command::Search(args) => args.run(&globals),
         Command::List(args) => args.run(&globals),
+        Command::Show(args) => args.run(&globals),
+        Command::Edit(args) => args.run(&globals),
+        Command::Tag(args) => args.run(&globals),
+        Command::Move(args) => args.run(&globals),
         Command::Forget(args) => args.run(&globals),
         Command::Brief(args) => args.run(&globals),
         Command::Guards(args) => args.run(&globals),
@@ -161,7 +174,7 @@ fn run_command(
         Command::Resolve(args) => args.run(&globals),
         Command::MergeDriver(args) => args.run(&globals),
         Command::Import(args) => args.run(&globals),
-        Command::Export => export::run(&globals),
+        Command::Export(args) => args.run(&globals),
         Command::Trust(args) => args.run(&globals),
         Command::Index(args) => args.run(&globals),
         #[cfg(feature = "semantic")]

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output;
-use crate::model::Result;
+use crate::catalog::Catalog;
+use crate::model::{Id, Kind, Result};
 use crate::workspace::{Call, Workspaces, find_root, user_folder};
 
 #[derive(Clone)]
@@ -32,6 +33,18 @@ impl Globals {
             globals.root = Some(folder);
         }
         globals
+    }
+
+    /// Returns the globals for work on one entry. One of the user's own memories is within reach
+    /// even where there is no project.
+    pub fn for_entry(&self, id: Id) -> Result<Self> {
+        let for_user = self.for_user_memories();
+        let has_no_project = for_user.root != self.root;
+        let find = |call: &Call| Catalog::of(call).with_id(id, &[Kind::Memory]);
+        if has_no_project && !for_user.in_project(find)?.is_empty() {
+            return Ok(for_user);
+        }
+        Ok(self.clone())
     }
 
     pub fn open_call(&self) -> Result<Call> {

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::globals::Globals;
 
 use crate::format::text::decode;
-use crate::model::{Anchor, Error, LinkPolicy, RepoPath, Result};
+use crate::model::{Anchor, Error, LinkPolicy, RepoPath, Result, Scope};
 
 /// Enough for several arguments of the largest size.
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;
@@ -46,6 +46,15 @@ pub fn text(words: &[String]) -> Result<String> {
 pub fn optional_text(words: &[String]) -> Result<Option<String>> {
     let text = text(words)?;
     Ok(if text.is_empty() { None } else { Some(text) })
+}
+
+/// Returns the scope that `--private` or `--user` names.
+pub fn scope(is_private: bool, is_user: bool) -> Option<Scope> {
+    if is_private {
+        Some(Scope::Private)
+    } else {
+        is_user.then_some(Scope::User)
+    }
 }
 
 /// Rewrites paths to start at the project's root, as tools take them. A shell completes them from

@@ -1,5 +1,6 @@
 //! `agi-mcp list`
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -7,10 +8,11 @@ use serde_json::json;
 
 use super::filters::FilterArgs;
 use super::globals::Globals;
-use super::{output, row};
-use crate::catalog::{Catalog, Filter, Listing};
-use crate::model::{Result, Scope, topic_key};
-use crate::tools::{ListedEntry, ToolOutcome};
+use super::tool::report_failure;
+use super::{input, output, row};
+use crate::catalog::{Catalog, DeadLink, Filter, Listing};
+use crate::model::{Id, Kind, Result, topic_key};
+use crate::tools::ListedEntry;
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -26,6 +28,18 @@ pub struct ListArgs {
     /// Only your own memories, which all your projects share
     #[arg(long)]
     user: bool,
+    /// Only your private memories of this clone
+    #[arg(long, conflicts_with = "user")]
+    private: bool,
+    /// Only entries whose code has changed or gone
+    #[arg(long)]
+    stale: bool,
+    /// Only memories that another one disputes
+    #[arg(long)]
+    disputed: bool,
+    /// Only entries with a link that leads to nothing live; a warning names each
+    #[arg(long)]
+    dead_links: bool,
     /// Show each text whole, with its file and line
     #[arg(short, long)]
     long: bool,
@@ -45,24 +59,34 @@ impl ListArgs {
             globals.in_project(|call| self.listing(call, self.filters.to_filter(globals)?));
         match listed {
             Ok(listing) => self.print(&listing),
-            Err(error) if self.json => {
-                output::print_json(&ToolOutcome::failure(&error).body)?;
-                Ok(ExitCode::FAILURE)
-            }
-            Err(error) => Err(error),
+            Err(error) => report_failure(error, self.json),
         }
     }
 
     fn listing(&self, call: &Call, filter: Filter) -> Result<Listing> {
-        let filter = Filter {
+        let mut filter = Filter {
             paths: Filter::paths_of(call, &filter.paths),
             topic: self.topic.as_deref().map(topic_key),
-            scope: self.user.then_some(Scope::User),
+            scope: input::scope(self.private, self.user),
             include_scaffolding: filter.include_inactive,
             ..filter
         };
+        if self.private && filter.kinds.is_empty() {
+            filter.kinds = vec![Kind::Memory];
+        }
         let catalog = Catalog::of(call);
         catalog.warn_of_broken_files(&filter.kinds)?;
+        if self.disputed {
+            filter.ids = Some(catalog.disputed()?.iter().map(|view| view.id).collect());
+        }
+        if self.dead_links {
+            filter.ids = Some(with_dead_links(call, &catalog, &filter)?);
+        }
+        if self.stale {
+            let mut entries = catalog.all(&filter)?;
+            entries.retain(|view| view.staleness().is_some());
+            filter.ids = Some(entries.iter().map(|view| view.id).collect());
+        }
         catalog.list(&filter, self.limit.map_or(usize::MAX, NonZeroUsize::get))
     }
 
@@ -82,4 +106,21 @@ impl ListArgs {
         };
         output::print_or_note(&text, "Nothing to list.")
     }
+}
+
+/// Returns the entries that pass the filter and have dead links, and warns of those links.
+fn with_dead_links(call: &Call, catalog: &Catalog, filter: &Filter) -> Result<Vec<Id>> {
+    let wanted: HashSet<Id> = catalog.all(filter)?.iter().map(|view| view.id).collect();
+    let mut ids = Vec::new();
+    for DeadLink { from, name, fault } in catalog.dead_links()? {
+        if wanted.contains(&from.id) {
+            call.warn(format!(
+                "[[{name}]] in {} {}.",
+                from.id,
+                fault.explanation()
+            ));
+            ids.push(from.id);
+        }
+    }
+    Ok(ids)
 }

@@ -49,6 +49,9 @@ pub struct RememberArgs {
     /// Keep it in your own folder, for all your projects
     #[arg(long)]
     user: bool,
+    /// Keep it in your own folder, for this clone and its worktrees
+    #[arg(long, conflicts_with = "user")]
+    private: bool,
     #[command(flatten)]
     format: FormatArgs,
 }
@@ -94,7 +97,7 @@ impl RememberArgs {
             "adds": unless_empty(self.adds.clone()),
             "examples": {"stops": self.stops, "allows": self.allows},
             "replaces": self.replaces,
-            "scope": self.user.then_some("user"),
+            "scope": input::scope(self.private, self.user),
         }))
     }
 }

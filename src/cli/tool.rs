@@ -15,7 +15,7 @@ use crate::tools::{Caller, ServerOptions, ToolOutcome, dispatch};
 pub struct FormatArgs {
     /// Print the tool's reply as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl FormatArgs {
@@ -28,10 +28,18 @@ impl FormatArgs {
         arguments: Result<Value>,
         print_reply: impl FnOnce(Reply) -> Result<ExitCode>,
     ) -> Result<ExitCode> {
-        let ToolOutcome { body, is_error } = match arguments {
+        let outcome = match arguments {
             Ok(arguments) => call_for_all_pages(globals, tool, &arguments),
             Err(error) => ToolOutcome::failure(&error),
         };
+        self.print(outcome, print_reply)
+    }
+
+    pub fn print<Reply: DeserializeOwned>(
+        &self,
+        ToolOutcome { body, is_error }: ToolOutcome,
+        print_reply: impl FnOnce(Reply) -> Result<ExitCode>,
+    ) -> Result<ExitCode> {
         if self.json {
             output::print_json(&body)?;
             return Ok(output::exit_code(!is_error));
@@ -51,7 +59,7 @@ impl FormatArgs {
 
 /// Follows the reply's cursor, and returns the last page with the `results` of all pages.
 /// The cap on a reply saves a model's context, and a shell has no such need.
-fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolOutcome {
+pub fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolOutcome {
     let options = ServerOptions {
         zone: Zone::Local,
         is_by_person: true,
@@ -73,4 +81,13 @@ fn call_for_all_pages(globals: &Globals, tool: &str, arguments: &Value) -> ToolO
         };
         arguments.insert("cursor".into(), cursor);
     }
+}
+
+/// Prints the failure of a command that calls no tool: as a tool's would be, if JSON is wanted.
+pub fn report_failure(error: Error, as_json: bool) -> Result<ExitCode> {
+    if !as_json {
+        return Err(error);
+    }
+    output::print_json(&ToolOutcome::failure(&error).body)?;
+    Ok(ExitCode::FAILURE)
 }

@@ -33,6 +33,7 @@ pub use document::Document;
 pub use json_lists::kind_of_key;
 pub use layout::{Layout, is_markdown};
 pub use sections::may_open_priority;
+pub use single::{parse_draft, render_draft};
 pub use source::Source;
 
 #[cfg(test)]

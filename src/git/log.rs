@@ -132,7 +132,7 @@ impl Git<'_> {
         Person::parse(&self.bounded_text(&["var", "GIT_AUTHOR_IDENT"])?)
     }
 
-    fn is_shallow(&self) -> Option<bool> {
+    pub(super) fn is_shallow(&self) -> Option<bool> {
         let answer = self.bounded_text(&["rev-parse", "--is-shallow-repository"])?;
         Some(answer != "false\n")
     }

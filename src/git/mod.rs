@@ -4,6 +4,7 @@ mod bounded;
 mod config_file;
 mod environment;
 mod failure;
+mod file_log;
 mod index_entries;
 mod index_file;
 mod log;
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use failure::GitFailure;
+pub use file_log::Commit;
 pub use index_entries::{TrackedAs, TrackedFile};
 pub use log::{FileChange, Person, Tips};
 pub use merging::Stages;

@@ -52,3 +52,16 @@ pub fn approve(call: &Call, entry: &Entry) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Carries an approval over a change that a person has made. It approves no guard that lacked one.
+pub fn keep_approval(call: &Call, old: &Entry, stored: &Entry) {
+    // The entry is stored by now, so a failure here must not fail the call.
+    if call.is_by_person
+        && is_approved(call, old)
+        && let Err(problem) = approve(call, stored)
+    {
+        call.warn(format!(
+            "The guard could not be approved again, and acts as `once`. {problem}"
+        ));
+    }
+}

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
+use super::link_warnings::warn_of_personal_links;
 use super::trigger_fields::{TriggerFields, follow_up_on_guard};
 use crate::anchors;
 use crate::catalog::{Catalog, Filter, file_order};
@@ -58,6 +59,7 @@ pub fn remember(call: &Call, new: NewMemory) -> Result<Arc<Entry>> {
         txn.add(memory)
     })?;
     follow_up_on_guard(call, &stored);
+    warn_of_personal_links(call, &stored);
     Ok(stored)
 }
 
@@ -80,7 +82,7 @@ fn to_be_replaced(call: &Call, memory: &Entry, new: &NewMemory) -> Result<Vec<Ar
     Ok(replaced)
 }
 
-fn replaceable(call: &Call, id: Id, scope: Scope) -> Result<Arc<Entry>> {
+pub(super) fn replaceable(call: &Call, id: Id, scope: Scope) -> Result<Arc<Entry>> {
     let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
     if old.kind != Kind::Memory {
         return Err(Error::invalid(format!(

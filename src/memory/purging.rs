@@ -6,7 +6,7 @@ use super::contents::Contents;
 use super::forgetting::with_scaffolding;
 use crate::catalog::Catalog;
 use crate::guards;
-use crate::model::field::{REPLACES, SOURCE, STATUS};
+use crate::model::field::{MOVED_FROM, REPLACES, SOURCE, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
 use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, RecordBody, Store};
 use crate::workspace::Call;
@@ -23,14 +23,8 @@ struct Version {
 
 /// Removes every version of an entry. Returns the display path of the file that held it.
 pub fn purge(call: &Call, id: Id) -> Result<String> {
-    let mut versions = Vec::new();
-    for store in call.stores().visible() {
-        // History that cannot be read fails the purge further on, if it is one that matters.
-        if let Err(problem) = add_recorded_versions(store, id, &mut versions) {
-            call.warn(problem);
-        }
-    }
-    let (purged, entries) = match Catalog::of(call).get(id, Kind::ALL) {
+    let mut versions = recorded_versions(call, id);
+    let (purged, mut entries) = match Catalog::of(call).get(id, Kind::ALL) {
         Ok(view) => (Version::in_file(&view), remove_from_files(call, &view)?),
         Err(error) if error.code == Code::NotFound => {
             let oldest = versions.first().ok_or(error)?;
@@ -40,14 +34,24 @@ pub fn purge(call: &Call, id: Id) -> Result<String> {
         Err(error) => return Err(error),
     };
     versions.push(purged.clone());
-    erase_from_cache(call, purged.scope, versions);
+    // A memory that was moved has a past in another store, and there perhaps under another id.
+    if let Some(former_id) = purged.entry.get(MOVED_FROM) {
+        let former = recorded_versions(call, former_id);
+        entries.extend(former.last().map(|version| version.entry.clone()));
+        versions.extend(former);
+        remove_graphs_citing(call, call.stores().journal(), former_id)?;
+    }
+    let scopes: BTreeSet<Scope> = versions.iter().map(|version| version.scope).collect();
+    erase_from_cache(call, &scopes, versions);
     remove_graphs_citing(call, call.stores().journal(), id)?;
 
     let mut other_ids = BTreeSet::new();
-    if matches!(purged.scope, Scope::Project | Scope::Private) {
+    if scopes.contains(&Scope::Project) || scopes.contains(&Scope::Private) {
         other_ids.extend(purge_other_checkouts(call, id, &entries));
     }
-    other_ids.extend(purge_histories(call, purged.scope, &entries)?);
+    for scope in scopes {
+        other_ids.extend(purge_histories(call, scope, &entries)?);
+    }
     warn_of_other_history(call, &other_ids);
     warn_of_copies(call, &purged.entry);
     warn_of_instance_record(call, &purged.entry);
@@ -63,6 +67,17 @@ impl Version {
             display_path: entry.file().into(),
         }
     }
+}
+
+fn recorded_versions(call: &Call, id: Id) -> Vec<Version> {
+    let mut versions = Vec::new();
+    for store in call.stores().visible() {
+        // History that cannot be read fails the purge further on, if it is one that matters.
+        if let Err(problem) = add_recorded_versions(store, id, &mut versions) {
+            call.warn(problem);
+        }
+    }
+    versions
 }
 
 /// Adds the versions that the history in `store` holds, oldest first.
@@ -163,9 +178,11 @@ fn purge_other_checkouts(call: &Call, id: Id, entries: &[Entry]) -> BTreeSet<Id>
 
 /// A database keeps traces of deleted rows, so the store's whole index goes. So do the entry's
 /// vectors: much of a short text can be guessed from one.
-fn erase_from_cache(call: &Call, scope: Scope, versions: Vec<Version>) {
-    if let Err(problem) = call.stores().index(scope).and_then(|index| index.discard()) {
-        call.warn(problem);
+fn erase_from_cache(call: &Call, scopes: &BTreeSet<Scope>, versions: Vec<Version>) {
+    for &scope in scopes {
+        if let Err(problem) = call.stores().index(scope).and_then(|index| index.discard()) {
+            call.warn(problem);
+        }
     }
     let entries: Vec<Entry> = versions.into_iter().map(|version| version.entry).collect();
     if let Some(reranker) = call.workspace().reranker()

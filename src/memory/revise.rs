@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::input::{clean_tags, required_text};
+use super::link_warnings::warn_of_personal_links;
 use super::trigger_fields::{TriggerFields, follow_up_on_guard};
 use super::{journal, memories, notepad};
 use crate::anchors;
@@ -33,29 +34,48 @@ pub struct Revision {
     pub triggers: TriggerFields,
     /// The entry was checked against its files as they are now.
     pub is_verified: bool,
+    /// The [`Entry::version`] that the changes were made to. Any other is left as it is.
+    pub base_version: Option<String>,
 }
 
 /// Applies the revision, and returns the entry as it is stored now.
 pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
     let scope = Catalog::of(call).get(id, Kind::ALL)?.location.file.scope;
-    let stored = call.write_to(call.stores().get(scope)?, |txn| {
+    let (old, stored) = call.write_to(call.stores().get(scope)?, |txn| {
         let old = Catalog::of(call).get(id, Kind::ALL)?.entry;
+        if let Some(base) = &revision.base_version
+            && *base != old.version()
+        {
+            return Err(Error::changed_meanwhile(id));
+        }
         let new = revised(call, &old, revision)?;
         if new.same_content(&old) {
-            return Ok(old);
+            return Ok((old.clone(), old));
         }
         revision.triggers.check(&new, revision.files.is_some())?;
         guards::protect(call, &old, Some(&new))?;
         if new.topic_key() != old.topic_key() || new.is_retired() != old.is_retired() {
             guards::protect_from_rival(call, &new)?;
         }
-        txn.update(&old, &new, true)
+        let stored = txn.update(&old, &new, true)?;
+        Ok((old, stored))
     })?;
+    guards::keep_approval(call, &old, &stored);
     if revision.triggers.guard.is_some() || revision.triggers.adds.is_some() {
         follow_up_on_guard(call, &stored);
     }
+    if revision.text.is_some() {
+        warn_of_personal_links(call, &stored);
+    }
+    warn_of_rivals(call, &stored)?;
+    Ok(stored)
+}
+
+/// Warns of the other live memories that have the topic of `stored`.
+pub(super) fn warn_of_rivals(call: &Call, stored: &Entry) -> Result<()> {
+    let id = stored.id;
     if stored.kind == Kind::Memory {
-        let holders = memories::holders_of_topic(call, &stored, scope)?;
+        let holders = memories::holders_of_topic(call, stored, stored.scope())?;
         // Only a live memory has rivals.
         if holders.iter().any(|holder| holder.id == id) {
             let others = holders
@@ -69,7 +89,7 @@ pub fn update(call: &Call, id: Id, revision: &Revision) -> Result<Arc<Entry>> {
             }
         }
     }
-    Ok(stored)
+    Ok(())
 }
 
 /// Returns a copy of `old` with the revision applied.
@@ -151,7 +171,7 @@ fn urgency_for(Rank(rank): Rank) -> Urgency {
 }
 
 /// Fails if a caller may not give the entry this status.
-fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
+pub(super) fn check_status(call: &Call, entry: &Entry, status: Status) -> Result<()> {
     let allowed: &[Status] = match entry.kind {
         Kind::Goal => &[Status::Active, Status::Completed, Status::Abandoned],
         Kind::Memory => &[Status::Active, Status::Retracted],

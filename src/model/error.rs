@@ -30,6 +30,8 @@ pub enum Cause {
     EditWouldNotReadBack,
     /// An entry's `time` is not one certain date, so the entry counts as undated.
     UnclearTime,
+    /// An entry is no longer the version that a change was made to.
+    ChangedMeanwhile,
     /// A file or folder went away while it was being used.
     Vanished,
     /// The disk, or the user's share of it, is full.
@@ -74,6 +76,18 @@ impl Error {
 
     pub fn limit(message: impl Into<String>) -> Self {
         Self::new(Code::LimitExceeded, message)
+    }
+
+    /// Returns the refusal of a change that was made to an earlier version of the entry `id`.
+    pub fn changed_meanwhile(id: impl fmt::Display) -> Self {
+        let message = format!(
+            "{id} was changed meanwhile, so nothing was written. `agi-mcp show {id}` has it as it \
+             is now."
+        );
+        Self {
+            cause: Cause::ChangedMeanwhile,
+            ..Self::invalid(message)
+        }
     }
 
     /// Returns the error for a failure that only a bug can explain.

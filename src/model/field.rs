@@ -42,6 +42,8 @@ pub const HASHES: Field<Vec<String>> = Field::new("hashes").read_with(items_of);
 pub const HYPOTHESIS: Field<Id> = Field::new("hypothesis_id");
 pub const LEARNINGS: Field<String> = Field::new("learnings");
 pub const METADATA: Field<Value> = Field::new("metadata");
+/// The id that a private or user memory had while it was the project's.
+pub const MOVED_FROM: Field<Id> = Field::new("moved_from");
 pub const PARAMETERS: Field<Value> = Field::new("parameters");
 pub const PLAN: Field<String> = Field::new("plan");
 pub const PREDICTION: Field<String> = Field::new("prediction");

@@ -6,18 +6,21 @@ use serde_json::Value;
 
 use crate::catalog::in_order;
 use crate::memory::Contents;
-use crate::model::{Code, Entry, Error, JsonObject, Kind, Result};
+use crate::model::{Code, Entry, Error, JsonObject, Kind, Result, Scope};
 use crate::workspace::Call;
 
 /// The key under which a line nests those fields whose names it uses for something else.
 pub const NESTED_FIELDS: &str = "fields";
 const RESERVED_KEYS: [&str; 5] = ["kind", "text", "time", "id", NESTED_FIELDS];
 
-/// Returns the project's entries, oldest first.
+/// Returns the project's entries, or else the memories of the `personal` scope, oldest first.
 ///
 /// Fails on a broken file, since a backup with a hole in it looks like a whole one.
-pub fn entries(call: &Call) -> Result<Vec<Arc<Entry>>> {
-    let contents = Contents::of_project(call, Kind::ALL);
+pub fn entries(call: &Call, personal: Option<Scope>) -> Result<Vec<Arc<Entry>>> {
+    let contents = match personal {
+        Some(scope) => Contents::of(call.stores().get(scope)?, &[Kind::Memory]),
+        None => Contents::of_project(call, Kind::ALL),
+    };
     refuse_broken_files(&contents, "exported")?;
     Ok(in_order(contents.entries().cloned()))
 }

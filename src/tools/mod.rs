@@ -6,6 +6,7 @@
 mod arguments;
 mod availability;
 mod context;
+mod detailed;
 mod dispatch;
 mod info;
 mod instructions;
@@ -24,6 +25,7 @@ mod toolset;
 pub use arguments::check_value_count;
 pub use availability::memory_tool_names;
 pub use context::Caller;
+pub use detailed::DetailedEntry;
 pub use dispatch::dispatch;
 pub use info::Effect;
 pub use instructions::{SHORT_INSTRUCTIONS, advice, instructions};

@@ -12,6 +12,7 @@ mod atlas;
 mod batches;
 mod briefing;
 mod cancellation;
+mod care;
 mod check;
 mod check_entries;
 mod commands;

@@ -1,6 +1,7 @@
 //! The codec for a file that is one entry: optional front matter, then its text.
 
 mod body;
+mod draft;
 mod header;
 mod notices;
 mod read;
@@ -10,6 +11,7 @@ mod write;
 use super::codec::{Codec, Edit, ParsedFile};
 use super::source::Splice;
 use crate::model::{Diagnostic, Kind};
+pub use draft::{parse_draft, render_draft};
 use write::TimeKey;
 
 pub struct Single(pub Kind);

@@ -109,7 +109,9 @@ impl HistoryListing<'_> {
         let Some(listing) = self.by_scope.get_mut(&record.scope_in(history.scope)) else {
             return Ok(None);
         };
-        let is_missing = !listing.is_passed_over(&record) && listing.files.lacks(&record);
+        let is_missing = record.event != HistoryEvent::Moved
+            && !listing.is_passed_over(&record)
+            && listing.files.lacks(&record);
         for problem in listing.files.problems.drain(..) {
             self.call.warn(problem);
         }

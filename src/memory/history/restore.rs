@@ -1,8 +1,10 @@
 //! Bringing a record of history back into the files.
 
 use super::listing::{Restorable, list};
+use crate::catalog::Catalog;
 use crate::memory::contents::Contents;
-use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Storage};
+use crate::model::field::MOVED_FROM;
+use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Scope, Storage};
 use crate::store::{HistoryEvent, PROJECT_MEMORY, RecordBody, Store, Txn};
 use crate::workspace::Call;
 
@@ -27,6 +29,9 @@ pub fn restore(call: &Call, id: Id) -> Result<String> {
 
 /// Puts the entry in place of a later version of it. With none, it goes back to `path` if it can.
 fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Result<String> {
+    if entry.kind == Kind::Memory {
+        refuse_if_moved(call, entry.id, store.scope())?;
+    }
     let expiry = call.policy().config_or_defaults().working_memory_expiry();
     if entry.has_expired(expiry) {
         entry.kind = Kind::Manual;
@@ -52,6 +57,25 @@ fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Re
         }
     })?;
     Ok(stored.file().into())
+}
+
+/// A version of a memory that has since left `scope` would be a second copy, and might publish
+/// what was made private.
+fn refuse_if_moved(call: &Call, id: Id, scope: Scope) -> Result<()> {
+    let catalog = Catalog::of(call);
+    let mut found = catalog.with_id(id, &[Kind::Memory])?;
+    if found.is_empty() {
+        found = catalog.successors(id)?;
+        found.retain(|memory| memory.get(MOVED_FROM) == Some(id));
+    }
+    match found.first() {
+        Some(moved) if moved.scope() != scope => Err(Error::invalid(format!(
+            "This memory has moved to {}. Run `agi-mcp move {} {scope}` first.",
+            moved.file(),
+            moved.id
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// Restores a state whole, or some sections of the project memory, whose others stay as they are.

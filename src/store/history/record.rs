@@ -11,6 +11,8 @@ word_enum!(HistoryEvent {
     Pruned = "pruned",
     Forgotten = "forgotten",
     Cleared = "cleared",
+    /// A memory went to another scope's store, where it lives on.
+    Moved = "moved",
 });
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -247,7 +247,7 @@ impl<'a> Txn<'a> {
     }
 
     /// Returns the entry that was just staged, as its file gives it.
-    fn read_back(&mut self, path: &str, id: Id) -> Result<Arc<Entry>> {
+    pub(super) fn read_back(&mut self, path: &str, id: Id) -> Result<Arc<Entry>> {
         let document = self.read(path)?;
         entries_of(document.as_deref())
             .iter()

@@ -1,5 +1,6 @@
 //! The changes within a transaction that are about a whole file, and not one entry.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -72,6 +73,29 @@ impl Txn<'_> {
         let new = Document::from_source(self.dir.file_ref(path), Source::new(text))?;
         *self.edit(path)? = new;
         Ok(())
+    }
+
+    /// Gives the file of `old`, which holds nothing else, the text that a person typed. `new` is the
+    /// entry that it is to hold; where that differs from `typed`, it is spliced in.
+    pub fn rewrite(&mut self, old: &Entry, mut typed: Document, new: &Entry) -> Result<Arc<Entry>> {
+        let path = &old.location.file.path;
+        self.check.entry(Some(old), new)?;
+        // A comment is in the file, and in no field.
+        let before = self.read(path)?;
+        let known: HashSet<&str> = before.iter().flat_map(|file| file.text().lines()).collect();
+        for line in typed.text().lines().filter(|line| !known.contains(line)) {
+            self.check.text(line)?;
+        }
+        if let Some(as_typed) = typed.entries().first().cloned() {
+            typed.update(&as_typed, new)?;
+        }
+        *self.edit(path)? = typed;
+        let stored = self.read_back(path, new.id)?;
+        if !old.same_content(new) {
+            self.record(HistoryEvent::Replaced, path, RecordBody::Entry(old.clone()));
+            self.record_addition(path, RecordBody::Entry(Entry::clone(&stored)));
+        }
+        Ok(stored)
     }
 
     /// Returns a file's bytes as they were read, whether or not they can be understood.

@@ -23,7 +23,7 @@ const TOOLSETS: &[Toolset] = &[Toolset::Core];
 /// Limits the text of a similar memory in a reply, and its reason.
 const MAX_SIMILAR_CHARS: usize = 2_000;
 
-word_enum!(ScopeArgument { Project = "project", User = "user" });
+word_enum!(ScopeArgument { Project = "project", Private = "private", User = "user" });
 word_enum!(StatusArgument {
     Active = "active",
     Completed = "completed",
@@ -62,7 +62,7 @@ pub struct Remember {
     adds: Option<Vec<String>>,
     /// Tests of the guard
     examples: Option<Examples>,
-    /// user: yours, in every project
+    /// Never committed: private (this clone), user (every project)
     scope: Option<ScopeArgument>,
 }
 
@@ -79,6 +79,7 @@ impl Tool for Remember {
     fn run(self, context: &ToolContext) -> Result<Reply> {
         let call = context.call()?;
         let scope = match self.scope {
+            Some(ScopeArgument::Private) => Scope::Private,
             Some(ScopeArgument::User) => Scope::User,
             Some(ScopeArgument::Project) | None => Scope::Project,
         };
@@ -121,6 +122,7 @@ fn describe_similar(memory: &EntryView) -> JsonObject {
         "id": memory.id,
         "text": shorten(&memory.text),
         "status": memory.status,
+        "scope": memory.personal_scope(),
         "reason": memory.get(REASON).as_deref().map(shorten),
     }))
 }
@@ -177,6 +179,7 @@ impl Tool for UpdateMemory {
                 examples: self.examples,
             },
             is_verified: self.verified == Some(true),
+            base_version: None,
         };
         let call = context.call()?;
         let entry = revise::update(call, self.id, &revision)?;

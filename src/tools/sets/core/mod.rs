@@ -3,6 +3,7 @@
 mod briefing;
 mod memories;
 mod search;
+mod whole_texts;
 
 pub use briefing::GetBriefing;
 pub use memories::{ForgetMemory, Remember, UpdateMemory};

@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::whole_texts::whole_texts;
 use crate::catalog::{Catalog, Filter, Hit, Query};
 use crate::model::limits::ENTRY_CHARS;
-use crate::model::{Error, Kind, Result, Time};
+use crate::model::{Error, Id, Kind, Result, Time};
 
 use crate::search::best_passage;
 use crate::tools::context::ToolContext;
@@ -24,7 +25,9 @@ const EXCERPT_CHARS: usize = 2_000;
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchMemory {
     /// Words or "a phrase". Empty lists the newest.
-    query: String,
+    query: Option<String>,
+    /// Get these whole; needs no query
+    ids: Option<Vec<Id>>,
     /// Default 10
     limit: Option<usize>,
     kinds: Option<Vec<Kind>>,
@@ -52,6 +55,9 @@ impl Tool for SearchMemory {
         let call = context.call()?;
         query.filter.paths = Filter::paths_of(call, &query.filter.paths);
         query.filter.zone = context.caller.options.zone;
+        if query.filter.ids.is_some() {
+            return whole_texts(call, query);
+        }
         let hits = Catalog::of(call).search(&query)?;
 
         let words = query.text;
@@ -82,7 +88,16 @@ impl SearchMemory {
         if self.limit == Some(0) {
             return Err(Error::invalid("limit must be at least 1."));
         }
-        if self.query.chars().count() > ENTRY_CHARS {
+        // Some models fill in every argument, a list with an empty one.
+        let ids = self.ids.filter(|ids| !ids.is_empty());
+        if self.query.is_none() && ids.is_none() {
+            return Err(Error::invalid(
+                "Give a query, or ids. An empty query lists the newest.",
+            ));
+        }
+        let text = self.query.unwrap_or_default();
+        let default_limit = ids.as_ref().map_or(DEFAULT_LIMIT, Vec::len);
+        if text.chars().count() > ENTRY_CHARS {
             let message = format!("A query may have {ENTRY_CHARS} characters. Send its key words.");
             return Err(Error::limit(message));
         }
@@ -97,14 +112,15 @@ impl SearchMemory {
             kinds: self.kinds.unwrap_or_default(),
             tags: self.tags.unwrap_or_default(),
             paths: self.files.unwrap_or_default(),
+            ids,
             since,
             until,
             include_inactive: self.include_inactive.unwrap_or_default(),
             ..Filter::default()
         };
         Ok(Query {
-            text: self.query,
-            limit: self.limit.unwrap_or(DEFAULT_LIMIT),
+            text,
+            limit: self.limit.unwrap_or(default_limit),
             filter,
             by_meaning: true,
         })
