@@ -103,7 +103,8 @@ impl Catalog<'_> {
         })
     }
 
-    /// Returns the memories that name `id` in their `replaces`, whether or not it still exists.
+    /// Returns the memories of any scope that name `id` in their `replaces`, or were moved from it,
+    /// whether or not it still exists.
     pub fn successors(&self, id: Id) -> Result<Vec<EntryView>> {
         self.ask(&[Kind::Memory], |snapshot| {
             snapshot.views(successors(snapshot, id)?)
@@ -182,7 +183,11 @@ fn follow_replacements(
             continue;
         }
         let mut newer = successors(snapshot, entry.id)?;
-        newer.retain(|memory| entry.kind == Kind::Memory && reach.contains(&memory.scope()));
+        newer.retain(|memory| {
+            entry.kind == Kind::Memory
+                && memory.supersedes(&entry)
+                && reach.contains(&memory.scope())
+        });
         if newer.is_empty() {
             latest.push(entry);
         }
@@ -214,7 +219,7 @@ fn keys_leading_to(snapshot: &CatalogSnapshot, entry: &Arc<Entry>) -> Result<BTr
     while let Some(entry) = pending.pop() {
         keys.extend(link_names(&entry));
         keys.extend(entry.topic_key());
-        for older in entry.replaced_ids() {
+        for older in entry.replaced_ids().into_iter().chain(entry.moved_from()) {
             if ids.insert(older) {
                 pending.extend(snapshot.gather(|reader| reader.with_id(older))?);
             }

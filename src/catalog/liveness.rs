@@ -26,6 +26,15 @@ impl ScopedId {
         }
     }
 
+    /// Returns what a memory was before its user moved it out of the project.
+    pub fn before_move(memory: &Entry) -> Option<Self> {
+        let id = memory.moved_from()?;
+        Some(Self {
+            scope: Scope::Project,
+            id,
+        })
+    }
+
     pub fn all_in(scope: Scope, ids: impl IntoIterator<Item = Id>) -> Vec<Self> {
         ids.into_iter().map(|id| Self { scope, id }).collect()
     }
@@ -81,6 +90,9 @@ impl Liveness {
         };
         let mut replaces = HashMap::new();
         for memory in &memories {
+            if let Some(original) = ScopedId::before_move(memory) {
+                liveness.replaced_by.insert(original, Some(memory.id));
+            }
             let mut older = memory.replaced_ids();
             if older.is_empty() {
                 continue;

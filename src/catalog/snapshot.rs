@@ -56,6 +56,12 @@ impl CatalogSnapshot<'_> {
         let mut replaced =
             self.gather(|reader| Ok(ScopedId::all_in(reader.scope(), reader.replaced_ids()?)))?;
         replaced.extend(self.replaced_by_broken_files()?);
+        let moved = self.with_attribute(&Attribute::moved())?;
+        replaced.extend(
+            moved
+                .iter()
+                .filter_map(|memory| ScopedId::before_move(memory)),
+        );
         Ok(replaced)
     }
 
@@ -83,9 +89,7 @@ impl CatalogSnapshot<'_> {
     pub fn is_replaced(&self, memory: &Entry) -> Result<bool> {
         let successors = self.with_attribute(&Attribute::replaces(memory.id))?;
         let own = ScopedId::of(memory);
-        let counts = |successor: &Arc<Entry>| {
-            successor.id != own.id && successor.location.file.scope == own.scope
-        };
+        let counts = |successor: &Arc<Entry>| successor.supersedes(memory);
         Ok(successors.iter().any(counts) || self.replaced_by_broken_files()?.contains(&own))
     }
 

@@ -51,6 +51,11 @@ impl Attribute {
         Self::new("replaces", id)
     }
 
+    /// Every memory that was moved out of the project has it.
+    pub fn moved() -> Self {
+        Self::new("moved", "")
+    }
+
     /// Every entry with a link has it.
     pub fn has_links() -> Self {
         Self::new("links", "")
@@ -176,6 +181,9 @@ impl Attribute {
                 all.push(Self::topic(&key));
             }
             all.extend(entry.replaced_ids().into_iter().map(Self::replaces));
+            if let Some(former_id) = entry.moved_from() {
+                all.extend([Self::moved(), Self::replaces(former_id)]);
+            }
         }
         all
     }

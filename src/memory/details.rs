@@ -60,8 +60,11 @@ pub fn details(call: &Call, id: Id) -> Result<EntryDetails> {
     };
     let replaced = Filter {
         ids: Some(view.replaced_ids()),
+        scope: Some(view.scope()),
         ..Filter::stored(&[Kind::Memory])
     };
+    let mut replaced_by = catalog.successors(id)?;
+    replaced_by.retain(|newer| view.kind == Kind::Memory && newer.supersedes(&view));
     let findings = findings_on(call, &view);
     let state = findings.iter().map(|(state, _)| *state).min();
     Ok(EntryDetails {
@@ -71,7 +74,7 @@ pub fn details(call: &Call, id: Id) -> Result<EntryDetails> {
         links: catalog.links_of(&view)?,
         backlinks: catalog.backlinks(&view.entry)?,
         replaces: catalog.all(&replaced)?,
-        replaced_by: catalog.successors(id)?,
+        replaced_by,
         versions: versions::versions(call, &view),
         view,
     })

@@ -54,7 +54,7 @@ fn find(call: &Call, id: Id, scope: Scope) -> Result<(EntryView, Option<Arc<Entr
         }
         _ => {
             copies = catalog.successors(id)?;
-            copies.retain(|view| view.scope() == scope && view.get(MOVED_FROM) == Some(id));
+            copies.retain(|view| view.scope() == scope && view.moved_from() == Some(id));
             catalog.get(id, Kind::ALL)?
         }
     };
@@ -77,8 +77,11 @@ fn check(call: &Call, old: &EntryView, scope: Scope) -> Result<()> {
         )));
     }
     let successors = Catalog::of(call).successors(id)?;
-    let is_copy = |view: &EntryView| view.scope() == scope && view.get(MOVED_FROM) == Some(id);
-    if let Some(successor) = successors.iter().find(|view| !is_copy(view)) {
+    let is_copy = |view: &EntryView| view.scope() == scope && view.moved_from() == Some(id);
+    if let Some(successor) = successors
+        .iter()
+        .find(|view| view.supersedes(old) && !is_copy(view))
+    {
         let message = format!("Memory {} replaces {id}. Move that one.", successor.id);
         return Err(Error::invalid(message));
     }
@@ -91,10 +94,10 @@ fn check(call: &Call, old: &EntryView, scope: Scope) -> Result<()> {
 /// Returns the memory with the id and the `replaces` that it is to have in `scope`.
 ///
 /// Other branches and worktrees keep the file of a memory that leaves the project. So it takes a
-/// new id and replaces the old one, which it gets back when it returns.
+/// new id and names the old one, which it gets back when it returns.
 fn as_moved(call: &Call, old: &Entry, scope: Scope) -> Result<Entry> {
     let mut new = old.clone();
-    let mut former_id = old.get(MOVED_FROM);
+    let mut former_id = old.moved_from();
     if old.scope() == Scope::Project {
         new.id = call.stores().get(scope)?.unused_id();
         former_id = Some(old.id);
@@ -106,9 +109,12 @@ fn as_moved(call: &Call, old: &Entry, scope: Scope) -> Result<Entry> {
         new.id = id;
         former_id = None;
     }
-    let replaces: Vec<Id> = former_id.into_iter().collect();
-    let new = new.with(REPLACES, replaces);
-    Ok(new.with(MOVED_FROM, former_id.filter(|_| scope != Scope::Project)))
+    let (replaced, moved_from) = match scope {
+        Scope::Project => (former_id, None),
+        _ => (None, former_id),
+    };
+    let replaces: Vec<Id> = replaced.into_iter().collect();
+    Ok(new.with(REPLACES, replaces).with(MOVED_FROM, moved_from))
 }
 
 /// Copies the file with its name and its comments, and changes only the keys that must differ.

@@ -6,7 +6,7 @@ use super::contents::Contents;
 use super::forgetting::with_scaffolding;
 use crate::catalog::Catalog;
 use crate::guards;
-use crate::model::field::{MOVED_FROM, REPLACES, SOURCE, STATUS};
+use crate::model::field::{REPLACES, SOURCE, STATUS};
 use crate::model::{Code, Entry, Id, Kind, Result, Scope, Status};
 use crate::store::{GRAPH_KEY, GRAPHS, HISTORY, INSTANCES, RecordBody, Store};
 use crate::workspace::Call;
@@ -35,7 +35,7 @@ pub fn purge(call: &Call, id: Id) -> Result<String> {
     };
     versions.push(purged.clone());
     // A memory that was moved has a past in another store, and there perhaps under another id.
-    if let Some(former_id) = purged.entry.get(MOVED_FROM) {
+    if let Some(former_id) = purged.entry.moved_from() {
         let former = recorded_versions(call, former_id);
         entries.extend(former.last().map(|version| version.entry.clone()));
         versions.extend(former);

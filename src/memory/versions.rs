@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use crate::format::{Document, Layout};
 use crate::git::{Commit, Git, Objects};
-use crate::model::field::MOVED_FROM;
 use crate::model::limits::FILE_BYTES;
 use crate::model::{Entry, Id, Result, Scope, Time};
 use crate::store::{HistoryEvent, RecordBody, Store};
@@ -44,7 +43,7 @@ impl VersionOrigin {
 /// newest first. What cannot be read costs a warning.
 pub fn versions(call: &Call, entry: &Entry) -> Vec<EntryVersion> {
     let mut ids = vec![entry.id];
-    ids.extend(entry.get(MOVED_FROM));
+    ids.extend(entry.moved_from());
     let mut versions = committed(call, entry);
     for recorded in recorded(call, &ids) {
         let says_the_same = |other: &Entry| other.same_content(&recorded.entry);

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{ADDS, COMMANDS, Field, FieldType, GUARD, REPLACES, SCAFFOLDING, TOPIC};
+use super::field::{
+    ADDS, COMMANDS, Field, FieldType, GUARD, MOVED_FROM, REPLACES, SCAFFOLDING, TOPIC,
+};
 use super::{Diagnostic, Fields, GuardMode, Id, Kind, Time, clean_text, word_enum};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -127,6 +129,21 @@ impl Entry {
             ids.extend(scoped);
         }
         ids
+    }
+
+    /// Returns the id that a private or user memory had in the project. Other branches and
+    /// worktrees may still hold that file, and this memory stands in its place there.
+    pub fn moved_from(&self) -> Option<Id> {
+        self.personal_scope().and_then(|_| self.get(MOVED_FROM))
+    }
+
+    /// Returns whether it replaces `older` within their scope, or is what `older` was moved to.
+    pub fn supersedes(&self, older: &Self) -> bool {
+        if self.scope() == older.scope() {
+            self.id != older.id && self.replaced_ids().contains(&older.id)
+        } else {
+            older.scope() == Scope::Project && self.moved_from() == Some(older.id)
+        }
     }
 
     /// Returns `once` or `always` if it is a guard.

@@ -3,7 +3,6 @@
 use super::listing::{Restorable, list};
 use crate::catalog::Catalog;
 use crate::memory::contents::Contents;
-use crate::model::field::MOVED_FROM;
 use crate::model::{Entry, Error, Id, JsonObject, Kind, Result, Scope, Storage};
 use crate::store::{HistoryEvent, PROJECT_MEMORY, RecordBody, Store, Txn};
 use crate::workspace::Call;
@@ -66,7 +65,7 @@ fn refuse_if_moved(call: &Call, id: Id, scope: Scope) -> Result<()> {
     let mut found = catalog.with_id(id, &[Kind::Memory])?;
     if found.is_empty() {
         found = catalog.successors(id)?;
-        found.retain(|memory| memory.get(MOVED_FROM) == Some(id));
+        found.retain(|memory| memory.moved_from() == Some(id));
     }
     match found.first() {
         Some(moved) if moved.scope() != scope => Err(Error::invalid(format!(

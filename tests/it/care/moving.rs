@@ -42,6 +42,10 @@ fn it_is_shown_once_where_the_old_file_still_stands() {
     project.git(&["checkout", "--", "."]).ok();
     assert_eq!(listed(&project, &[]), [private.as_str()]);
 
+    let found = project.call("search_memory", json!({"query": "port"}));
+    assert_eq!(ids(&found["results"]), [private.as_str()]);
+    assert_eq!(show(&project, &id)["state"], "superseded");
+
     // A crash between the two writes leaves the same.
     assert_eq!(move_to(&project, &id, "private"), private);
     assert_eq!(listed(&project, &["--all"]), [private]);

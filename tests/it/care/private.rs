@@ -110,6 +110,6 @@ fn a_typed_private_memory_does_not_change_what_check_finds() {
 
     let file = project.call("remember", json!({"text": "Mine", "scope": "private"}))["file"].take();
     let place = project.home.join(&file.as_str().unwrap()["~/".len()..]);
-    write_file(&place, format!("---\nreplaces: [{guard}]\n---\nMine\n"));
+    write_file(&place, format!("---\nmoved_from: {guard}\n---\nMine\n"));
     assert_eq!(project.run(&["check", "--guards", "HEAD"]), before);
 }
