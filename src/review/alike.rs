@@ -76,10 +76,11 @@ pub fn contradictions_and_duplicates(
     (contradictions, duplicates)
 }
 
-/// A topic is the question that a memory answers, so two topics keep two memories apart.
+/// A topic is the question that a memory answers, so two topics keep two memories apart. So do
+/// two scopes: to merge those would put a user's own words into the team's files.
 fn may_be_rivals(one: &Entry, other: &Entry) -> bool {
     let topics = one.topic_key().zip(other.topic_key());
-    topics.is_none_or(|(one, other)| one == other)
+    one.scope() == other.scope() && topics.is_none_or(|(one, other)| one == other)
 }
 
 /// A part of a file that a memory is about.

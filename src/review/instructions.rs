@@ -49,8 +49,8 @@ pub fn instructions(items: &[ReviewItem]) -> String {
 }
 
 fn entry_line(entry: &ReviewedEntry) -> String {
-    bullet(
-        &entry.text,
-        &[entry.kind.to_string(), format!("id {}", entry.id)],
-    )
+    let mut labels = vec![entry.kind.to_string()];
+    labels.extend(entry.scope.map(|scope| scope.to_string()));
+    labels.push(format!("id {}", entry.id));
+    bullet(&entry.text, &labels)
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use crate::anchors::{CodeExcerpt, Staleness};
+use crate::catalog::LinkFault;
 use crate::model::field::TOPIC;
-use crate::model::{Entry, Id, Kind, cut_short};
+use crate::model::{Entry, Id, Kind, Scope, cut_short};
 
 const MAX_TEXT_CHARS: usize = 2_000;
 
@@ -46,6 +47,11 @@ pub enum Problem {
         anchors: Vec<StaleCode>,
     },
     Duplicate,
+    DeadLink {
+        /// What stands between the brackets.
+        link: String,
+        dead: LinkFault,
+    },
     UnapprovedGuard {
         /// What it would always stop.
         targets: Vec<String>,
@@ -64,6 +70,9 @@ pub struct ReviewedEntry {
     pub topic: Option<String>,
     pub file: String,
     pub line: usize,
+    /// Set for a private or user memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Scope>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +119,7 @@ impl ReviewedEntry {
             topic: entry.get(TOPIC),
             file: entry.file().into(),
             line: entry.location.line,
+            scope: entry.personal_scope(),
         }
     }
 }
@@ -123,6 +133,7 @@ impl Problem {
             Self::Returned { .. } => "Live again",
             Self::Stale { .. } => "Stale",
             Self::Duplicate => "Near duplicates",
+            Self::DeadLink { .. } => "Dead link",
             Self::UnapprovedGuard { .. } => "Guard that awaits approval",
             Self::Moved { .. } => "Moved",
         }
@@ -135,6 +146,7 @@ impl Problem {
             Self::Dispute | Self::Duplicate => Vec::new(),
             Self::BrokenFile { message, .. } => vec![message.clone()],
             Self::Contradiction { anchor } => vec![format!("They are about {anchor}")],
+            Self::DeadLink { link, dead } => vec![format!("[[{link}]] {}", dead.explanation())],
             Self::Returned { deleted } => vec![format!(
                 "{} replaced it, and {} was deleted. That said: {}",
                 deleted.id, deleted.file, deleted.text

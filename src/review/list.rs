@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::item::{Problem, ReviewItem};
 use super::{alike, anchored, returned};
-use crate::catalog::{Catalog, EntryView, Filter};
+use crate::catalog::{Catalog, DeadLink, EntryView, Filter};
 use crate::guards::{GuardState, is_approved, state_of};
 use crate::model::{Id, Kind, Result};
 use crate::triggers::{Guard, KINDS_WITH_TRIGGERS};
@@ -29,6 +29,7 @@ pub fn review(call: &Call) -> Result<Vec<ReviewItem>> {
     items.extend(returned::returned(call, &catalog, &memories)?);
     items.extend(stale);
     items.extend(duplicates);
+    items.extend(catalog.dead_links()?.into_iter().map(dead_link));
     items.extend(
         claims
             .iter()
@@ -87,6 +88,16 @@ fn disputes(memories: &[&EntryView]) -> Vec<ReviewItem> {
         ));
     }
     items
+}
+
+fn dead_link(DeadLink { from, name, fault }: DeadLink) -> ReviewItem {
+    let problem = Problem::DeadLink {
+        link: name,
+        dead: fault,
+    };
+    let fix = "Call update_memory with a text that links to the right entry, or to none. If it \
+               was not meant as a link, put it in backticks.";
+    ReviewItem::new(problem, [&*from.entry], fix)
 }
 
 fn unapproved_guard(call: &Call, view: &EntryView) -> Option<ReviewItem> {

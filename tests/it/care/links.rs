@@ -72,3 +72,19 @@ fn a_topic_means_the_nearest_scope_that_every_reader_has() {
         assert_eq!(ids(&show(&project, &target)["backlinks"]), [source]);
     }
 }
+
+#[test]
+fn review_lists_a_dead_link_until_it_is_mended() {
+    let project = Scratch::new();
+    let id = remember(&project, "The ports are in [[ports]]", &[]);
+    remember(&project, "The ports are in [[ports]]", &["--private"]);
+    let review = || project.run(&["review", "--json"]).json()["items"].take();
+    let items = review();
+    assert_eq!(column(&items, "kind"), ["deadLink"; 2]);
+    assert_eq!([&items[0]["link"], &items[0]["dead"]], ["ports", "missing"]);
+    assert_eq!(ids(&items[0]["entries"]), [id]);
+    assert_eq!(items[1]["entries"][0]["scope"], "private");
+
+    project.write("memories/ports.md", "Staging listens on 5544");
+    assert_eq!(review(), json!([]));
+}
