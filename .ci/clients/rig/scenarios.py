@@ -82,6 +82,8 @@ def memory(client: Client) -> Claims:
     listed = client.scratch.run("agi-mcp", "list")
     yield "`remember` is saved", saved in listed
     yield "a tool that replaces is allowed", urgent in listed
+    changed = client.scratch.run("git", "status", "--short", "--", ":!.agi-mcp")
+    yield "the client has changed none of its files", changed == ""
     yield "`doctor` has heard from both", doctor(client) == {"server": "ok", "hook": "ok"}
 
 

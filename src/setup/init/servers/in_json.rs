@@ -23,6 +23,10 @@ pub fn with_server(
 ) -> Result<Option<Source>, Diagnostic> {
     let before = json::parse_object(&config.text)?;
     let mut document = before.clone();
+    // OpenCode would add this at its first start, and so change a file that was just committed.
+    if client == Client::OpenCode && before.is_empty() {
+        document.insert("$schema".into(), "https://opencode.ai/config.json".into());
+    }
     let servers = servers_in(&mut document, client, config)?;
     let name = our_name(servers).unwrap_or_else(|| PROGRAM.into());
     let entry = servers.entry(&name).or_insert_with(|| new_entry(client));
