@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 use super::budget::{BriefingItem, Need};
+use crate::memory::project_memory::GUESSED_KEY;
 use crate::rendering;
+
+const GUESS_LABEL: &str = "a guess from a manifest: what the repo's docs say comes first";
 
 pub fn bullet(kind: &'static str, text: &str) -> BriefingItem {
     BriefingItem {
@@ -16,17 +19,36 @@ pub fn bullet(kind: &'static str, text: &str) -> BriefingItem {
 
 /// Returns a section of the project memory as lines: one for each key of an object, or one in all.
 pub fn section_items(name: &'static str, section: &Value) -> Vec<BriefingItem> {
+    let guessed = section.get(GUESSED_KEY).filter(|_| name == "build");
+    let guessed = guessed.and_then(Value::as_array);
     let labelled: Vec<(String, &Value)> = match section {
         Value::Object(keys) => keys
             .iter()
+            .filter(|(key, _)| guessed.is_none() || *key != GUESSED_KEY)
             .map(|(key, value)| (format!("{name}.{key}"), value))
             .collect(),
         other => vec![(name.into(), other)],
     };
-    let lines = labelled
-        .iter()
-        .filter_map(|(label, value)| key_and_value(label, value));
-    lines.map(|line| bullet(name, &line)).collect()
+    let mut items = Vec::new();
+    for (key, value) in labelled {
+        let Some(line) = key_and_value(&key, value) else {
+            continue;
+        };
+        let mut item = bullet(name, &line);
+        if guessed.is_some_and(|guessed| is_among(guessed, value)) {
+            item.text = rendering::bullet(&line, &[GUESS_LABEL.into()]);
+        }
+        items.push(item);
+    }
+    items
+}
+
+/// A command that someone has changed is no longer the guess.
+fn is_among(guessed: &[Value], value: &Value) -> bool {
+    match value {
+        Value::Array(commands) => commands.iter().all(|command| guessed.contains(command)),
+        command => guessed.contains(command),
+    }
 }
 
 /// Returns `key: value`, or `None` if the value says nothing.

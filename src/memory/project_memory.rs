@@ -13,6 +13,8 @@ use crate::model::{Entry, JsonObject, Kind, Result, Storage, Time, Urgency};
 use crate::store::{PROJECT_MEMORY, Txn};
 use crate::workspace::Call;
 
+/// In `build`, it lists the commands that `init` guessed from a manifest and never ran.
+pub const GUESSED_KEY: &str = "guessed";
 /// Tells an editor where the schema is. It is no part of the memory.
 const SCHEMA_KEY: &str = "$schema";
 

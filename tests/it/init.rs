@@ -100,7 +100,8 @@ fn a_new_store_holds_only_what_was_detected() {
         read["memory"],
         json!({
             "techStack": {"languages": ["Rust"], "tools": ["Cargo"]},
-            "build": {"buildCommand": "cargo build", "testCommand": "cargo test"},
+            "build": {"buildCommand": "cargo build", "testCommand": "cargo test",
+                "guessed": ["cargo build", "cargo test"]},
             "conventions": {}, "structure": {}, "notes": [], "directives": [],
         })
     );
@@ -342,4 +343,16 @@ fn file_modes_are_kept() {
         (0o600, mode("plain"))
     );
     assert_eq!(content(&scratch, "opencode.json"), "{}");
+}
+
+#[test]
+fn a_guessed_command_is_labelled_until_someone_changes_it() {
+    let scratch = with_files(&[("Cargo.toml", "[package]\n")]);
+    scratch.run(&["init"]).ok();
+    let change = json!({"memory": {"build": {"testCommand": "just test"}}, "merge": true});
+    scratch.call("project_memory_write", change);
+    let briefing = scratch.run(&["brief"]).ok();
+    assert!(briefing.contains("cargo build [a guess"), "{briefing}");
+    assert!(briefing.contains("just test\n"), "{briefing}");
+    assert!(!briefing.contains("cargo test"), "{briefing}");
 }

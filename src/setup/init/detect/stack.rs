@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::manifest_folder::ManifestFolder;
+use crate::memory::project_memory::GUESSED_KEY;
 use crate::model::{JsonObject, word_enum};
 
 word_enum!(BuildTask { Build = "build", Test = "test", Lint = "lint", Dev = "dev" });
@@ -53,6 +54,10 @@ impl Stack {
                 several => several.into(),
             };
             values.insert(format!("{task}Command"), value);
+        }
+        if !values.is_empty() {
+            let commands: Vec<String> = self.commands.values().flatten().cloned().collect();
+            values.insert(GUESSED_KEY.into(), commands.into());
         }
         let key = "build";
         DetectedSection { key, values }

@@ -15,7 +15,7 @@ fn stack_of(files: &[(&str, &str)]) -> Stack {
     detect(root.path())
 }
 
-/// Returns the keys of both sections, in one object.
+/// Returns the keys of both sections in one object, without the list that repeats the commands.
 fn found(files: &[(&str, &str)]) -> Value {
     let stack = stack_of(files);
     assert_eq!(stack.warnings, [""; 0]);
@@ -23,6 +23,7 @@ fn found(files: &[(&str, &str)]) -> Value {
         .sections()
         .into_iter()
         .flat_map(|section| section.values)
+        .filter(|(key, _)| key != "guessed")
         .collect()
 }
 
