@@ -7,9 +7,10 @@ use std::fs;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     "Cargo.toml",
     "src/anchors",
+    "src/docs",
     "src/format",
     "src/index",
     "src/model",

@@ -9,6 +9,7 @@ mod briefing;
 mod catalog;
 mod cli;
 mod config;
+mod docs;
 mod format;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;

@@ -35,6 +35,8 @@ pub struct Filter {
     pub include_inactive: bool,
     /// Also entries that were written from a template. A search never finds them.
     pub include_scaffolding: bool,
+    /// Also the sections of the project's documents. No list of kinds brings them by itself.
+    pub include_docs: bool,
 }
 
 impl Filter {

@@ -160,7 +160,7 @@ impl Liveness {
 
     /// Returns false for a memory that is superseded or retracted.
     pub fn is_live(&self, entry: &Entry) -> bool {
-        entry.kind != Kind::Memory || !(entry.is_retired() || self.is_replaced(entry))
+        !(entry.is_retired() || (entry.kind == Kind::Memory && self.is_replaced(entry)))
     }
 
     fn is_replaced(&self, memory: &Entry) -> bool {

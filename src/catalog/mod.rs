@@ -3,12 +3,15 @@
 //! Every entry comes back as an [`EntryView`], with its state worked out. No reader outside this
 //! folder decides for itself whether a memory still holds.
 
+mod documents;
 mod filter;
 mod links;
 mod liveness;
+mod mixing;
 mod moves;
 mod order;
 mod queries;
+mod ranking;
 mod relevant;
 mod selection;
 mod similar;
@@ -18,6 +21,7 @@ mod view;
 pub use filter::{Filter, Query};
 pub use links::{DeadLink, Link, LinkFault};
 pub use liveness::{Liveness, ScopedId};
+pub use mixing::is_import_of;
 pub use order::{file_order, in_order};
 pub use queries::{Catalog, Hit, Listing};
 pub use relevant::{Floor, Work};

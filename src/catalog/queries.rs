@@ -7,9 +7,11 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::documents::ProjectDocs;
 use super::filter::{Filter, Query};
 use super::moves::Surveyor;
 use super::order::file_order;
+use super::ranking::{as_shards, best_matches};
 use super::relevant::{Work, above_floor};
 use super::selection::Selection;
 use super::snapshot::CatalogSnapshot;
@@ -27,6 +29,7 @@ use crate::workspace::Call;
 pub struct Catalog<'a> {
     call: &'a Call,
     stand_ins: Option<StandIns>,
+    docs: ProjectDocs<'a>,
     checker: Rc<AnchorChecker>,
     recency: Cell<Recency>,
     surveyor: Surveyor<'a>,
@@ -67,6 +70,7 @@ impl<'a> Catalog<'a> {
         Self {
             call,
             stand_ins: None,
+            docs: ProjectDocs::new(call, checker.clone()),
             surveyor: Surveyor::new(call, checker.clone(), pace),
             checker,
             recency: Cell::new(recency),
@@ -99,6 +103,10 @@ impl<'a> Catalog<'a> {
         self.call.root()
     }
 
+    pub fn docs(&self) -> &ProjectDocs<'a> {
+        &self.docs
+    }
+
     /// Adds earlier versions of the project's broken files, as if they were on disk.
     pub fn with_stand_ins(self, documents: Vec<Arc<Document>>) -> Result<Self> {
         if documents.is_empty() {
@@ -118,6 +126,13 @@ impl<'a> Catalog<'a> {
             (Some(only), None) => Ok(only),
             (Some(first), Some(second)) => Err(second.repeats_id_of(&first).into()),
             (None, _) => {
+                if let Some(doc) = self.docs.with_id(id)? {
+                    return Err(Error::invalid(format!(
+                        "{id} is a part of a document, which agi-mcp only reads. To change it, \
+                         edit {}.",
+                        doc.path_and_line()
+                    )));
+                }
                 self.warn_of_broken_files(kinds)?;
                 let what = if let [kind] = kinds {
                     kind.name()
@@ -152,7 +167,7 @@ impl<'a> Catalog<'a> {
             paths: self.with_former(&filter.paths)?.into(),
             ..filter.clone()
         };
-        self.ask(&filter.kinds, |snapshot| {
+        self.ask_among(&filter.kinds, filter.include_docs, |snapshot| {
             let shards = snapshot.listed_shards()?;
             let mut selection = Selection::new(filter, snapshot, &shards)?;
             selection.exclude_superseded(&shards)?;
@@ -165,32 +180,13 @@ impl<'a> Catalog<'a> {
 
     /// Returns the best hits first. Each file that could not be read costs one warning.
     pub fn search(&self, query: &Query) -> Result<Vec<Hit>> {
-        let paths = self.with_former(&query.filter.paths)?;
-        self.ask(&query.filter.kinds, |snapshot| {
+        let mut query = query.clone();
+        query.filter.paths = self.with_former(&query.filter.paths)?.into();
+        self.ask_among(&query.filter.kinds, query.filter.include_docs, |snapshot| {
             for broken in snapshot.broken_files()? {
                 self.call.warn(broken.message);
             }
-            let index_shards = snapshot.searched_shards()?;
-            let shards = as_shards(&index_shards);
-            let similarities = match self.call.workspace().reranker() {
-                Some(reranker) if query.by_meaning && !search::asks_for_newest(&query.text) => {
-                    reranker.similarities(&query.text, &shards, self.call.warnings())?
-                }
-                _ => None,
-            };
-            let filter = Filter {
-                include_scaffolding: false,
-                paths: paths.to_vec(),
-                ..query.filter.clone()
-            };
-            let selection = Selection::new(&filter, snapshot, &index_shards)?;
-            let matches = search::find(
-                &shards,
-                &query.text,
-                query.limit,
-                &selection,
-                similarities.as_ref(),
-            )?;
+            let matches = best_matches(self.call, snapshot, &query)?;
             let views =
                 snapshot.views(matches.iter().map(|found| found.entry.clone()).collect())?;
             Ok(views
@@ -354,24 +350,34 @@ impl<'a> Catalog<'a> {
         self.ask(kinds, question)
     }
 
-    /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
-    /// it is then asked again of a rebuilt cache, and at last of an index in memory.
     pub(super) fn ask<T>(
         &self,
         kinds: &[Kind],
         question: impl Fn(&CatalogSnapshot) -> Result<T>,
     ) -> Result<T> {
+        self.ask_among(kinds, false, question)
+    }
+
+    /// Runs `question` on the fresh indexes. It can fail only through damage to one of them, so
+    /// it is then asked again of a rebuilt cache, and at last of an index in memory.
+    fn ask_among<T>(
+        &self,
+        kinds: &[Kind],
+        has_docs: bool,
+        question: impl Fn(&CatalogSnapshot) -> Result<T>,
+    ) -> Result<T> {
         for is_first_failure in [true, false] {
-            let answer = question(&self.snapshot(kinds)?);
+            let answer = question(&self.snapshot(kinds, has_docs)?);
             let Err(cause) = &answer else { return answer };
-            for index in self.call.stores().indexes() {
+            let of_docs = has_docs.then(|| self.docs.index());
+            for index in self.call.stores().indexes().chain(of_docs) {
                 index.recover(cause, is_first_failure);
             }
         }
-        question(&self.snapshot(kinds)?)
+        question(&self.snapshot(kinds, has_docs)?)
     }
 
-    fn snapshot(&self, kinds: &[Kind]) -> Result<CatalogSnapshot<'_>> {
+    fn snapshot(&self, kinds: &[Kind], has_docs: bool) -> Result<CatalogSnapshot<'_>> {
         let recency = self.recency.get();
         let mut readers = Vec::new();
         for index in self.call.stores().indexes() {
@@ -400,14 +406,11 @@ impl<'a> Catalog<'a> {
         Ok(CatalogSnapshot {
             readers,
             stand_ins,
+            docs: if has_docs { self.docs.read()? } else { None },
             expiry,
             checker: self.checker.clone(),
         })
     }
-}
-
-fn as_shards<'a>(shards: &'a [IndexShard]) -> Vec<&'a dyn Shard> {
-    shards.iter().map(|shard| shard as &dyn Shard).collect()
 }
 
 fn count_by_kind(shards: &[IndexShard], selection: &Selection) -> BTreeMap<Kind, usize> {

@@ -66,6 +66,14 @@ impl<'a> Selection<'a> {
         Ok(selection)
     }
 
+    /// Rules out all the kinds but those that `keeps`.
+    pub fn narrowed(mut self, keeps: impl Fn(Kind) -> bool) -> Self {
+        for &kind in Kind::ALL.iter().filter(|kind| !keeps(**kind)) {
+            self.kinds &= !(1 << kind as u16);
+        }
+        self
+    }
+
     /// Rules out the slots of superseded memories, for a caller that counts slots. A search
     /// need not: it asks [`Admission::admits_entry`] of its few hits.
     pub fn exclude_superseded(&mut self, shards: &[IndexShard]) -> Result<()> {

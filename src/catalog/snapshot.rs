@@ -16,6 +16,8 @@ pub struct CatalogSnapshot<'a> {
     pub readers: Vec<Reader<'a>>,
     /// Committed versions of broken files. They are listed, but not searched.
     pub stand_ins: Option<Reader<'a>>,
+    /// The documents, where they were asked for. They are searched and listed, and no more.
+    pub docs: Option<Reader<'a>>,
     /// Working Memory from this time or earlier has expired.
     pub expiry: Time,
     pub checker: Rc<AnchorChecker>,
@@ -33,7 +35,7 @@ impl CatalogSnapshot<'_> {
 
     pub fn searched_shards(&self) -> Result<Vec<IndexShard<'_>>> {
         let mut shards = Vec::new();
-        for reader in &self.readers {
+        for reader in self.readers.iter().chain(&self.docs) {
             shards.extend(reader.shards()?);
         }
         Ok(shards)

@@ -9,7 +9,7 @@ use super::style::{ALERT, HEADING, ID, PLAIN, paint};
 use crate::model::{Diagnostic, Result, Scope};
 use crate::runs::{atlas, subagents};
 use crate::store::FOLDER;
-use crate::team::check::{CheckReport, Finding, Severity, added_lines, check, newer_format};
+use crate::team::check::{CheckReport, Finding, Severity, added_lines, check, docs, newer_format};
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ pub struct CheckArgs {
     /// Also hold the lines added since REF, such as origin/main, against the guards on `adds`
     #[arg(long, value_name = "REF")]
     guards: Option<String>,
+    /// Also report paths in agents' rule files that no longer exist, and skipped documents
+    #[arg(long)]
+    docs: bool,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -37,6 +40,9 @@ impl CheckArgs {
                 if let Some(revisions) = &self.guards {
                     findings.extend(added_lines(&call, revisions)?);
                 }
+                if self.docs {
+                    findings.extend(docs(&call));
+                }
                 findings
             }
         };
@@ -47,16 +53,17 @@ impl CheckArgs {
             for finding in &report.findings {
                 output::print_painted(&finding_line(finding))?;
             }
-            output::note(summary(&report, &root, workspace.store().exists()));
+            let has_checked = self.docs || workspace.store().exists();
+            output::note(summary(&report, &root, has_checked));
         }
         Ok(output::exit_code(report.success))
     }
 }
 
-fn summary(report: &CheckReport, root: &Path, has_store: bool) -> String {
+fn summary(report: &CheckReport, root: &Path, has_checked: bool) -> String {
     if report.errors > 0 || report.warnings > 0 {
         format!("Errors: {}. Warnings: {}.", report.errors, report.warnings)
-    } else if has_store {
+    } else if has_checked {
         "No problems.".into()
     } else {
         let root = root.display();

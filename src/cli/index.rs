@@ -25,25 +25,30 @@ impl IndexArgs {
         if removed > 0 {
             output::note(format!("Removed indexes whose store is gone: {removed}."));
         }
-        let entries = globals.in_project(|call| self.build(call))?;
+        let (entries, docs) = globals.in_project(|call| self.build(call))?;
         let noun = if entries == 1 { "entry" } else { "entries" };
-        output::print(format!("Indexed {entries} {noun}."))
+        let of_docs = match docs {
+            0 => String::new(),
+            1 => " and 1 document".into(),
+            _ => format!(" and {docs} documents"),
+        };
+        output::print(format!("Indexed {entries} {noun}{of_docs}."))
     }
 
-    /// Returns how many entries the project's and the user's indexes hold.
-    fn build(&self, call: &Call) -> Result<usize> {
-        output::with_bar("Indexing {wide_bar} {pos}/{len} files {eta}", |bar| {
+    /// Returns how many entries the project's and the user's indexes hold, and how many documents.
+    fn build(&self, call: &Call) -> Result<(usize, usize)> {
+        let catalog = Catalog::of(call);
+        let docs = output::with_bar("Indexing {wide_bar} {pos}/{len} files {eta}", |bar| {
             for index in call.stores().indexes() {
                 if self.rebuild {
                     index.discard()?;
                 }
                 index.build(bar)?;
             }
-            Ok(())
+            catalog.docs().build(self.rebuild, bar)
         })?;
-        let catalog = Catalog::of(call);
         catalog.warn_of_broken_files(Kind::ALL)?;
-        Ok(catalog.list(&Filter::stored(Kind::ALL), 0)?.total())
+        Ok((catalog.list(&Filter::stored(Kind::ALL), 0)?.total(), docs))
     }
 }
 

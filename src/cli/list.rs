@@ -68,6 +68,7 @@ impl ListArgs {
             paths: Filter::paths_of(call, &filter.paths),
             topic: self.topic.as_deref().map(topic_key),
             scope: input::scope(self.private, self.user),
+            include_docs: filter.kinds.contains(&Kind::Doc),
             include_scaffolding: filter.include_inactive,
             ..filter
         };

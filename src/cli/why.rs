@@ -141,7 +141,7 @@ impl WhyArgs {
         }
         for Anchor { path, lines, .. } in anchors {
             let read = ToolCall::Files(vec![NamedFile::new(path, Access::Read(lines))]);
-            events.push(Findings::of(catalog, &read, None, call.root())?.candidates);
+            events.push(Findings::of(catalog, &read, None, call.root(), None)?.candidates);
         }
         let current = std::env::current_dir()
             .map_err(|cause| Error::io("find", "the current folder", &cause))?;
@@ -151,7 +151,8 @@ impl WhyArgs {
             call.root()
         };
         for line in &self.commands {
-            let findings = Findings::of(catalog, &ToolCall::Shell(line.clone()), None, folder)?;
+            let findings =
+                Findings::of(catalog, &ToolCall::Shell(line.clone()), None, folder, None)?;
             let guards = unasked::guards_at(call, catalog, &findings.step)?;
             events.push(
                 guards
@@ -166,8 +167,8 @@ impl WhyArgs {
                 output: input::text(std::slice::from_ref(error))?,
                 has_failed: Some(true),
             };
-            events
-                .push(Findings::of(catalog, &ToolCall::Other, Some(&failure), folder)?.candidates);
+            let findings = Findings::of(catalog, &ToolCall::Other, Some(&failure), folder, None)?;
+            events.push(findings.candidates);
         }
         Ok(events)
     }

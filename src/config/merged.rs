@@ -25,6 +25,8 @@ pub struct Config {
     pub briefing_chars: usize,
     /// Whether the hook asks an agent to save a lesson.
     pub nudges: bool,
+    /// Which files are documents. `None` for the default.
+    pub docs: Option<Vec<String>>,
     pub modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
     /// `None` leaves the work to the host.
@@ -54,6 +56,7 @@ impl Config {
             working_memory: working_memory.unwrap_or(Sharing::Shared),
             briefing_chars: briefing_chars.unwrap_or(DEFAULT_BRIEFING_CHARS),
             nudges: project.nudges.or(user.nudges).unwrap_or(true),
+            docs: project.docs.or(user.docs),
             modes,
             allowed_secrets: [user.allowed_secrets, project.allowed_secrets].concat(),
             agent: user.worker.and_then(WorkerSetting::into_agent),

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::worker::WorkerSetting;
 use crate::format::Document;
-use crate::model::{Diagnostic, JsonObject, Scope, word_enum};
+use crate::model::{Diagnostic, Glob, JsonObject, Scope, word_enum};
 
 pub const FILE: &str = "config.json";
 /// The version of the store's format that this release reads and writes.
@@ -13,12 +13,13 @@ const FORMAT: u64 = 1;
 
 /// Allowed for the sake of editors, but no setting.
 const SCHEMA_KEY: &str = "$schema";
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
     "format",
     "workingMemoryDays",
     "workingMemory",
     "briefingChars",
     "nudges",
+    "docs",
     "modes",
     "allowedSecrets",
     "worker",
@@ -38,6 +39,7 @@ pub struct Settings {
     pub(super) working_memory: Option<Sharing>,
     pub(super) briefing_chars: Option<usize>,
     pub(super) nudges: Option<bool>,
+    pub(super) docs: Option<Vec<String>>,
     pub(super) modes: Vec<String>,
     pub allowed_secrets: Vec<String>,
     pub(super) worker: Option<WorkerSetting>,
@@ -94,12 +96,28 @@ impl Settings {
             let why = "a name has up to 64 letters, digits, `-` and `_`";
             return Err(wrong_value(document, "modes", why));
         }
+        for pattern in self.docs.iter().flatten() {
+            if let Err(why) = check_docs_pattern(pattern) {
+                return Err(wrong_value(document, "docs", &why));
+            }
+        }
         if let Some(worker) = &self.worker
             && let Err(why) = worker.validate()
         {
             return Err(wrong_value(document, "worker", why));
         }
         Ok(())
+    }
+}
+
+fn check_docs_pattern(pattern: &str) -> Result<(), String> {
+    let path = pattern.trim().trim_start_matches('!');
+    if path.is_empty() || path.split('/').any(|step| step == "..") {
+        return Err("each item is a path or a glob within the project".into());
+    }
+    match Glob::new(path).as_ref().and_then(Glob::problem) {
+        Some(problem) => Err(format!("an item is no valid glob: {problem}")),
+        None => Ok(()),
     }
 }
 

@@ -58,6 +58,17 @@ impl Document {
         })
     }
 
+    /// Returns a file from outside any store, with entries that were found in it. It takes no edit.
+    pub fn read_only(file: Arc<FileRef>, text: String, entries: Vec<Arc<Entry>>) -> Self {
+        Self {
+            file,
+            layout: Layout::Plain,
+            source: Source::new(text),
+            entries,
+            notices: Vec::new(),
+        }
+    }
+
     pub fn source(&self) -> &Source {
         &self.source
     }

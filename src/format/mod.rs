@@ -7,6 +7,7 @@
 mod codec;
 pub mod conflict_markers;
 mod derived_ids;
+pub mod doc;
 mod document;
 mod escape;
 pub mod front_matter;

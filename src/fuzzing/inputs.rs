@@ -101,6 +101,7 @@ fn stored(entry: &Entry) -> Option<Document> {
         Storage::List { .. } => "project-memory.json".into(),
         Storage::Folder(folder) => format!("{folder}/a.md"),
         Storage::Journal => "journal/a.md".into(),
+        Storage::Outside => return None,
     };
     let mut document = Document::parse(file(&path), b"").ok()?;
     document
@@ -128,8 +129,9 @@ pub fn query(input: &[u8]) {
         .expect("an index in memory opens");
     let shards = reader.shards().expect("it has a shard");
     let find = |text: &str| {
-        search::find(&[&shards[0] as &dyn Shard], text, 1, &AdmitAll, None)
-            .expect("any query is ranked")
+        let [matches] = search::find(&[&shards[0] as &dyn Shard], text, 1, [&AdmitAll], None)
+            .expect("any query is ranked");
+        matches
     };
 
     for found in find(&query) {

@@ -16,6 +16,7 @@ mod path_rules;
 mod repo_paths;
 mod settings;
 mod skipped;
+mod tracked;
 mod trees;
 mod worktree;
 

@@ -76,7 +76,7 @@ impl RepoPaths {
     }
 
     /// A split index keeps most of its entries in another file.
-    fn has_split_index(&self) -> bool {
+    pub(super) fn has_split_index(&self) -> bool {
         let Ok(listing) = fs::read_dir(&self.git_dir) else {
             return false;
         };

@@ -30,9 +30,11 @@ pub fn respond(call: &Call, event: &ClientEvent) -> Result<HookResponse> {
         .root()
         .join(event.cwd.as_deref().unwrap_or(call.root()));
     let findings = match &event.moment {
-        Moment::BeforeTool(tool_call) => Findings::of(&catalog, tool_call, None, &folder)?,
+        Moment::BeforeTool(tool_call) => {
+            Findings::of(&catalog, tool_call, None, &folder, event.client)?
+        }
         Moment::AfterTool(tool_call, result) => {
-            Findings::of(&catalog, tool_call, Some(result), &folder)?
+            Findings::of(&catalog, tool_call, Some(result), &folder, event.client)?
         }
         _ => Findings::default(),
     };

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::docs::DocUse;
 use crate::model::{Kind, Scope, Storage};
 use crate::store::{JOURNAL, LOCAL_NOTEPAD, NOTEPAD, PROJECT_MEMORY};
 
@@ -15,9 +16,15 @@ pub enum Area {
     Goals,
     Journal,
     Tasks,
+    /// The sections of the project's documents.
+    Docs,
+    /// Other clients' path-scoped rule files.
+    Rules,
 }
 
 impl Area {
+    pub(super) const COUNT: usize = Self::Rules as usize + 1;
+    /// Those of a store.
     pub const ALL: [Self; 7] = [
         Self::Notepad,
         Self::LocalNotepad,
@@ -57,6 +64,8 @@ impl Area {
             Self::Goals => "goals",
             Self::Journal => JOURNAL,
             Self::Tasks => "tasks",
+            Self::Docs => DocUse::Search.prefix(),
+            Self::Rules => DocUse::Rule.prefix(),
         }
     }
 
@@ -73,6 +82,7 @@ impl Area {
             Storage::List { .. } => self == Self::ProjectMemory,
             Storage::Folder(folder) => self.path() == folder,
             Storage::Journal => self == Self::Journal,
+            Storage::Outside => matches!(self, Self::Docs | Self::Rules),
         }
     }
 
@@ -113,8 +123,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_is_indexed() {
-        for &kind in Kind::ALL {
+    fn every_stored_kind_is_indexed() {
+        for &kind in Kind::ALL.iter().filter(|kind| kind.is_stored()) {
             assert!(!Area::holding(&[kind], Scope::Project).is_empty(), "{kind}");
         }
     }

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::attribute;
 use super::error::{IndexError, IndexResult};
+use crate::docs;
 use crate::model::{Entry, Fields, Id, Location, Time};
 use crate::store::Store;
 
@@ -139,8 +140,9 @@ pub fn read(db: &Connection, store: &Store, key: i64) -> IndexResult<Arc<Entry>>
         .next()?
         .ok_or_else(|| IndexError::damaged("a slot has no entry"))?;
     let number = |column| row.get::<_, i64>(column).map(i64::cast_unsigned);
+    let path: String = row.get(0)?;
     let location = Location {
-        file: store.file_ref(&row.get::<_, String>(0)?),
+        file: docs::file_ref(&path).unwrap_or_else(|| store.file_ref(&path)),
         line: number(1)? as usize,
         range: number(2)? as usize..number(3)? as usize,
         has_written_id: row.get(5)?,

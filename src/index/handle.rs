@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::area::Area;
 use super::cache_folder::IndexFolder;
 use super::database::Database;
+use super::doc_files::DocFiles;
 use super::error::{IndexError, IndexResult};
 use super::files::{self, Stamp};
 use super::freshness::{Due, Recency};
@@ -39,6 +40,17 @@ impl Index {
         Self {
             store: Arc::new(store),
             folder,
+            follows_store: true,
+            state: Mutex::default(),
+        }
+    }
+
+    /// Returns the index of the documents of the project at `root`. It has a database of its own,
+    /// so that building it keeps nobody from the store's.
+    pub fn of_docs(store: Arc<Store>, root: &Path, cache: Option<&Path>) -> Self {
+        Self {
+            store,
+            folder: cache.map(|cache| IndexFolder::new(cache, root)),
             follows_store: true,
             state: Mutex::default(),
         }
@@ -86,10 +98,22 @@ impl Index {
     /// Brings `areas` up to date and opens them for reading. The reader sees the changes that
     /// `recency` asks for, and every write of this program's that was acknowledged since.
     pub fn read(&self, areas: &[Area], recency: Recency) -> Result<Reader<'_>> {
+        self.read_after(|state| self.begin_read(state, areas, recency, None))
+    }
+
+    /// Does the same for documents.
+    pub fn read_docs(&self, docs: DocFiles) -> Result<Reader<'_>> {
+        self.read_after(|state| self.begin_read_of_docs(state, docs, None))
+    }
+
+    fn read_after(
+        &self,
+        begin: impl Fn(&mut IndexState) -> IndexResult<Readable>,
+    ) -> Result<Reader<'_>> {
         let mut state = self.lock_state();
         let mut has_rebuilt = false;
         loop {
-            match self.begin_read(&mut state, areas, recency, None) {
+            match begin(&mut state) {
                 Ok(Readable { areas, unreadable }) => {
                     return Ok(Reader::new(state, &self.store, areas, unreadable));
                 }
@@ -109,14 +133,18 @@ impl Index {
     /// Brings all of the cache up to date. Unlike a read, it fails if the cache cannot be written.
     pub fn build(&self, progress: &dyn IndexProgress) -> Result<()> {
         let areas = Area::holding(&[], self.store.scope());
+        let recency = Recency::Since(Instant::now());
+        self.build_by(|state| self.begin_read(state, &areas, recency, Some(progress)))
+    }
+
+    pub fn build_docs(&self, docs: DocFiles, progress: &dyn IndexProgress) -> Result<()> {
+        self.build_by(|state| self.begin_read_of_docs(state, docs, Some(progress)))
+    }
+
+    fn build_by(&self, begin: impl Fn(&mut IndexState) -> IndexResult<Readable>) -> Result<()> {
         let mut state = self.lock_state();
         let build = |state: &mut IndexState| {
-            self.begin_read(
-                state,
-                &areas,
-                Recency::Since(Instant::now()),
-                Some(progress),
-            )?;
+            begin(state)?;
             let Some(database) = &mut state.database else {
                 return Ok(());
             };
@@ -198,10 +226,7 @@ impl Index {
         recency: Recency,
         progress: Option<&dyn IndexProgress>,
     ) -> IndexResult<Readable> {
-        let mut readable = Readable {
-            areas: Vec::new(),
-            unreadable: Vec::new(),
-        };
+        let mut readable = Readable::default();
         if self.follows_store {
             close_if_outdated(state);
             // This comes first, so that nothing can change unseen between it and a sweep.
@@ -216,18 +241,24 @@ impl Index {
         } else {
             readable.areas.extend(areas);
         }
-        let Some(database) = &state.database else {
-            return Ok(readable);
-        };
-        database.run("BEGIN")?;
-        for &area in &readable.areas {
-            let arrays = &mut state.arrays[area as usize];
-            if let Some(known) = arrays.get()
-                && !known.is_current(&database.connection, area)?
-            {
-                arrays.take();
-            }
+        state.begin_transaction(&readable.areas)?;
+        Ok(readable)
+    }
+
+    fn begin_read_of_docs(
+        &self,
+        state: &mut IndexState,
+        docs: DocFiles,
+        progress: Option<&dyn IndexProgress>,
+    ) -> IndexResult<Readable> {
+        close_if_outdated(state);
+        let mut readable = Readable::default();
+        let has_cache = |folder: &IndexFolder| folder.file("db").exists();
+        if !docs.paths.is_empty() || self.folder.as_ref().is_some_and(has_cache) {
+            docs.refresh(self.database(state)?, progress)?;
+            readable.areas.push(docs.area());
         }
+        state.begin_transaction(&readable.areas)?;
         Ok(readable)
     }
 
@@ -242,7 +273,7 @@ impl Index {
             && let Some(database) = &mut state.database
             && let Some(stale) = refresh::stale_among(&database.connection, &self.store, paths)?
         {
-            refresh::update(database, &self.store, area, stale, progress)?;
+            refresh::update(database, &*self.store, area, stale, progress)?;
             return Ok(AreaState::Fresh);
         }
         state.freshness.forget(area);
@@ -272,7 +303,7 @@ impl Index {
         let database = self.database(state)?;
         let stale = refresh::stale_in_listing(&database.connection, area, &listing)?;
         drop(listing);
-        refresh::update(database, &self.store, area, stale, progress)?;
+        refresh::update(database, &*self.store, area, stale, progress)?;
         if let Some(folders) = folders {
             let epoch = ShardHeader::read(&database.connection, area)?.epoch;
             sweep_memo.set(&folders.indexed_in(epoch));
@@ -324,6 +355,7 @@ enum AreaState {
 }
 
 /// The areas that a reader may use, and why the others cannot be read.
+#[derive(Default)]
 struct Readable {
     areas: Vec<Area>,
     unreadable: Vec<Diagnostic>,

@@ -28,9 +28,28 @@ pub struct IndexState {
     pub database: Option<Database>,
     pub freshness: Freshness,
     /// By area.
-    pub arrays: [OnceCell<ShardArrays>; Area::ALL.len()],
+    pub arrays: [OnceCell<ShardArrays>; Area::COUNT],
     /// Set when the cache has failed: until then, an index in memory stands in.
     pub in_memory_until: Option<Instant>,
+}
+
+impl IndexState {
+    /// Opens a read transaction, and drops what is known of `areas` if another process changed them.
+    pub fn begin_transaction(&mut self, areas: &[Area]) -> IndexResult<()> {
+        let Some(database) = &self.database else {
+            return Ok(());
+        };
+        database.run("BEGIN")?;
+        for &area in areas {
+            let arrays = &mut self.arrays[area as usize];
+            if let Some(known) = arrays.get()
+                && !known.is_current(&database.connection, area)?
+            {
+                arrays.take();
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A read transaction on some areas of one store. Other threads wait until it is dropped.

@@ -30,11 +30,19 @@ pub trait IndexProgress {
     fn files_indexed(&self, count: usize);
 }
 
+/// Where the files of an area are read from.
+pub trait AreaFiles: Sync {
+    fn list_again(&self, area: Area) -> Option<Vec<StatEntry>>;
+
+    /// Returns `None` for what a sweep would not list now.
+    fn load_stale(&self, area: Area, file: &StaleFile) -> Option<LoadedFile>;
+}
+
 /// A file whose row may be wrong.
 pub struct StaleFile {
-    path: String,
+    pub path: String,
     /// Whether a sweep has just seen it, so that the folders on the way to it need no check.
-    is_listed: bool,
+    pub is_listed: bool,
 }
 
 /// Returns the `stat` of each file in an area. Fails if the area as a whole cannot be read.
@@ -129,7 +137,7 @@ pub fn stale_among(
 /// Reads the stale files, and indexes them in one transaction.
 pub fn update(
     database: &mut Database,
-    store: &Store,
+    source: &dyn AreaFiles,
     area: Area,
     stale: Vec<StaleFile>,
     progress: Option<&dyn IndexProgress>,
@@ -139,13 +147,13 @@ pub fn update(
     }
     database.begin_write()?;
     let db = &database.connection;
-    if index_files(db, store, area, stale, progress)? == Fragmentation::MostlyDead
-        && let Ok(listing) = list(store, area)
+    if index_files(db, source, area, stale, progress)? == Fragmentation::MostlyDead
+        && let Some(listing) = source.list_again(area)
     {
         writer::clear(db, area)?;
         index_files(
             db,
-            store,
+            source,
             area,
             stale_in_listing(db, area, &listing)?,
             progress,
@@ -156,7 +164,7 @@ pub fn update(
 
 fn index_files(
     db: &Connection,
-    store: &Store,
+    source: &dyn AreaFiles,
     area: Area,
     mut files: Vec<StaleFile>,
     progress: Option<&dyn IndexProgress>,
@@ -176,7 +184,7 @@ fn index_files(
     }
     let mut writer = ShardWriter::open(db, area)?;
     for batch in files.chunks(batch_size) {
-        let load = |file| load(store, area, file);
+        let load = |file| source.load_stale(area, file);
         // A few files are not worth starting threads for.
         let loaded: Vec<_> = if is_bulk {
             batch.par_iter().map(load).collect()
@@ -200,13 +208,18 @@ fn index_files(
     Ok(fragmentation)
 }
 
-/// Returns `None` for what a sweep would not list now.
-fn load(store: &Store, area: Area, file: &StaleFile) -> Option<LoadedFile> {
-    if file.is_listed {
-        return store.load_listed(&file.path);
+impl AreaFiles for Store {
+    fn list_again(&self, area: Area) -> Option<Vec<StatEntry>> {
+        list(self, area).ok()
     }
-    if area.is_folder() {
-        store.stat(&file.path).ok()??;
+
+    fn load_stale(&self, area: Area, file: &StaleFile) -> Option<LoadedFile> {
+        if file.is_listed {
+            return self.load_listed(&file.path);
+        }
+        if area.is_folder() {
+            self.stat(&file.path).ok()??;
+        }
+        self.load(&file.path)
     }
-    store.load(&file.path)
 }

@@ -1,4 +1,4 @@
-//! The thirteen kinds of entry: where each is stored, and which fields it has.
+//! The fourteen kinds of entry: where each is stored, and which fields it has.
 
 use super::field::{
     ADDS, CATEGORY, COMMANDS, CONFIDENCE, CONTEXT, ERRORS, EXAMPLES, FILES, FieldSpec, GOAL, GUARD,
@@ -22,6 +22,7 @@ word_enum!(Kind {
     Hypothesis = "hypothesis",
     Assessment = "assessment",
     Task = "task",
+    Doc = "doc",
 });
 
 /// Where entries of a kind are stored.
@@ -38,6 +39,8 @@ pub enum Storage {
     /// A file each, in this folder.
     Folder(&'static str),
     Journal,
+    /// In a document of the project, which is read and never written.
+    Outside,
 }
 
 /// Expands to the [`FieldSpec`]s of these fields, in this order.
@@ -55,6 +58,11 @@ macro_rules! journal_specs {
 }
 
 impl Kind {
+    /// Returns whether a store can hold it.
+    pub fn is_stored(self) -> bool {
+        self.storage() != Storage::Outside
+    }
+
     /// Returns the kinds that are stored in the journal.
     pub fn of_journal() -> Vec<Self> {
         Self::ALL
@@ -69,6 +77,7 @@ impl Kind {
             Self::Memory => Storage::Folder("memories"),
             Self::Goal => Storage::Folder("goals"),
             Self::Task => Storage::Folder("tasks"),
+            Self::Doc => Storage::Outside,
             Self::Priority => Storage::Notepad("Priority Context"),
             Self::Working => Storage::Notepad("Working Memory"),
             Self::Manual => Storage::Notepad("MANUAL"),
@@ -113,6 +122,7 @@ impl Kind {
                 URGENCY, CONTEXT, TAGS, FILES, HASHES, COMMANDS, ERRORS, GUARD, ADDS, EXAMPLES,
                 SOURCE
             ],
+            Self::Doc => specs![STATUS, TITLE, TAGS],
             Self::Observation => journal_specs![HYPOTHESIS, STANCE],
             Self::Thought => journal_specs![REASONING],
             Self::Command => journal_specs![PARAMETERS],

@@ -42,7 +42,10 @@ impl EntryLine<'_> {
         labels.extend(self.remarks.iter().cloned());
         if text.chars().nth(self.length.whole).is_some() {
             text = self.excerpt_of(&text);
-            labels.push(format!("excerpt of {}", view.file()));
+            labels.push(match view.kind {
+                Kind::Doc => "an excerpt".into(),
+                _ => format!("excerpt of {}", view.file()),
+            });
         }
         let mut labels: Vec<String> = labels.iter().map(|text| label(text)).collect();
         if view.kind == Kind::Priority {
@@ -119,6 +122,7 @@ fn own_labels(entry: &Entry) -> Vec<String> {
                 .map(|category| format!("{} note", named(category))),
             age,
         ],
+        Kind::Doc => vec![Some(format!("rule in {}", named(entry.file().into())))],
         kind => vec![Some(kind.to_string()), date],
     };
     labels.into_iter().flatten().collect()

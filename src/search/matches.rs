@@ -23,24 +23,29 @@ pub trait Admission {
     }
 }
 
-/// Returns the `limit` best entries for `text`. Those that hold its phrases come first, and then
-/// those that hold any of its other words.
-pub fn find(
+/// Returns for each group its `limit` best entries for `text`, with scores on one scale. Those that
+/// hold its phrases come first, and then those that hold any of its other words.
+pub fn find<const GROUPS: usize>(
     shards: &[&dyn Shard],
     text: &str,
     limit: usize,
-    admission: &impl Admission,
+    groups: [&impl Admission; GROUPS],
     similarities: Option<&Similarities>,
-) -> Result<Vec<Match>> {
+) -> Result<[Vec<Match>; GROUPS]> {
+    let mut found = [const { Vec::new() }; GROUPS];
     if asks_for_newest(text) {
-        return newest_entries(shards, limit, admission);
+        for (matches, admission) in found.iter_mut().zip(groups) {
+            *matches = newest_entries(shards, limit, admission)?;
+        }
+        return Ok(found);
     }
     let query = ParsedQuery::parse(text.trim());
-    let mut scores = rank::scores(shards, &query, admission.zone())?;
+    let zone = groups.first().map_or(Zone::Utc, |group| group.zone());
+    let mut scores = rank::scores(shards, &query, zone)?;
     if let Some(cosines) = similarities {
         let scale = Scale {
-            top_score: top_value(shards, admission, |address| doc_at(&scores, address).score)?,
-            top_cosine: top_value(shards, admission, |address| {
+            top_score: top_value(shards, &groups, |address| doc_at(&scores, address).score)?,
+            top_cosine: top_value(shards, &groups, |address| {
                 cosines[address.shard][address.slot as usize].unwrap_or_default()
             })?,
         };
@@ -49,22 +54,28 @@ pub fn find(
         blend(&mut scores, cosines, &scale, may_find);
     }
 
-    let mut matches = phrase_matches(shards, &query, &scores, limit, admission)?;
-    let taken: HashSet<Address> = matches.iter().map(|found| found.address).collect();
-    let score_of = |address| {
-        let doc = doc_at(&scores, address);
-        (doc.is_found && admission.admits_slot(address)).then_some(doc.score)
-    };
-    let others = best(shards, score_of, limit - matches.len(), |address, entry| {
-        Ok(!taken.contains(&address) && admission.admits_entry(entry)?)
-    })?;
-    // Scores fall all the way down the list.
-    let lead = others.first().map_or(0.0, |found| found.score);
-    for found in &mut matches {
-        found.score += lead;
+    let mut others = [const { Vec::new() }; GROUPS];
+    for (index, admission) in groups.into_iter().enumerate() {
+        found[index] = phrase_matches(shards, &query, &scores, limit, admission)?;
+        let taken: HashSet<Address> = found[index].iter().map(|found| found.address).collect();
+        let score_of = |address| {
+            let doc = doc_at(&scores, address);
+            (doc.is_found && admission.admits_slot(address)).then_some(doc.score)
+        };
+        others[index] = best(shards, score_of, limit - taken.len(), |address, entry| {
+            Ok(!taken.contains(&address) && admission.admits_entry(entry)?)
+        })?;
     }
-    matches.extend(others);
-    Ok(matches)
+    // Scores fall all the way down the list.
+    let scores_of_others = others.iter().flatten().map(|found| found.score);
+    let lead = scores_of_others.fold(0.0, f32::max);
+    for (matches, others) in found.iter_mut().zip(others) {
+        for found in matches.iter_mut() {
+            found.score += lead;
+        }
+        matches.extend(others);
+    }
+    Ok(found)
 }
 
 #[inline]
@@ -118,15 +129,19 @@ fn phrase_matches(
 /// Returns the highest value of an entry that is admitted, or 0 if none has a positive one.
 fn top_value(
     shards: &[&dyn Shard],
-    admission: &impl Admission,
+    groups: &[&impl Admission],
     value_of: impl Fn(Address) -> f32,
 ) -> Result<f32> {
-    let positive = |address| {
-        let value = value_of(address);
-        (value > 0.0 && admission.admits_slot(address)).then_some(value)
-    };
-    let top = best(shards, positive, 1, |_, entry| {
-        admission.admits_entry(entry)
-    })?;
-    Ok(top.first().map_or(0.0, |found| found.score))
+    let mut highest = 0.0;
+    for admission in groups {
+        let positive = |address| {
+            let value = value_of(address);
+            (value > highest && admission.admits_slot(address)).then_some(value)
+        };
+        let top = best(shards, positive, 1, |_, entry| {
+            admission.admits_entry(entry)
+        })?;
+        highest = top.first().map_or(highest, |found| found.score);
+    }
+    Ok(highest)
 }

@@ -23,7 +23,7 @@ pub use meaning::Reranker;
 pub use passages::{each_indexed_word, ends_in_question};
 pub use query::{QUOTES, asks_for_newest};
 pub use relevance::{COMMON_WORDS, Rated, rate};
-pub use select::{Address, newest};
+pub use select::{Address, Match, newest};
 pub use shard::{DocStats, Posting, Shard, Totals};
 pub use spelling::Spelling;
 pub use terms::{is_stemmed, term_of, terms};

@@ -22,7 +22,8 @@ pub use changes::{ChangeReport, Changed, Listener, WatchEvent, Watching};
 pub use facade::Store;
 pub use fs::platform::sync_file;
 pub use fs::{
-    FileStat, StatEntry, cache_folder, canonical, create_private_dir, open_options, path_from,
+    FileStat, MIN_PARALLEL_FILES, StatEntry, cache_folder, canonical, create_private_dir,
+    open_options, path_from,
 };
 pub use history::{HistoryEvent, HistoryReader, Record, RecordBody, RecordPlace};
 pub use layout::{

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use super::conversation::Mention;
+use super::rules::rules_at;
 
 use crate::catalog::{Catalog, EntryView, Filter, Floor, Work};
 use crate::memory::project_memory::urgency_of;
-use crate::model::{Anchor, Kind, Result, Urgency, cut_short};
+use crate::model::{Anchor, Client, Kind, Result, Urgency, cut_short};
 use crate::triggers::{Cues, Reason};
 
 /// A prompt can hold a pasted log, and its start says what the task is.
@@ -29,10 +30,12 @@ impl Candidate {
     }
 }
 
-/// Returns the entries whose triggers fire, the most specific first.
-pub fn at_cues(catalog: &Catalog, cues: &Cues) -> Result<Vec<Candidate>> {
+/// Returns the entries and rules whose triggers fire, the most specific first.
+pub fn at_cues(catalog: &Catalog, cues: &Cues, client: Option<Client>) -> Result<Vec<Candidate>> {
+    let mut views = catalog.triggered(cues)?;
+    views.extend(rules_at(catalog, cues, client, &views)?);
     let mut fired = Vec::new();
-    for view in catalog.triggered(cues)? {
+    for view in views {
         if let Some((specificity, why)) = cues.best_match(&view) {
             let is_urgent = view.kind == Kind::Directive && urgency_of(&view) == Urgency::High;
             let rank = (specificity, !is_urgent, Reverse(view.time), view.id);
@@ -84,10 +87,11 @@ pub fn for_task(
 pub fn recalled(catalog: &Catalog, mentions: Vec<Mention>) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for Mention { id, why } in mentions {
-        let live = catalog
-            .with_id(id, Kind::ALL)?
-            .into_iter()
-            .find(|view| view.is_live);
+        let mut views = catalog.with_id(id, Kind::ALL)?;
+        if views.is_empty() {
+            views.extend(catalog.docs().rule_with_id(id)?);
+        }
+        let live = views.into_iter().find(|view| view.is_live);
         candidates.extend(live.map(|view| Candidate { view, why }));
     }
     Ok(candidates)

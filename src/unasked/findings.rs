@@ -6,7 +6,7 @@ use super::candidates::{Candidate, at_cues, for_task};
 use super::outcome::{CallOutcome, ToolResult};
 use super::tool_call::{Step, ToolCall};
 use crate::catalog::{Catalog, Floor};
-use crate::model::Result;
+use crate::model::{Client, Result};
 use crate::triggers::Output;
 
 #[derive(Default)]
@@ -19,12 +19,14 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// `result` is `None` before the call. Its relative paths start at `folder`.
+    /// `result` is `None` before the call. Its relative paths start at `folder`. The rule files
+    /// that `client` loads itself are left out.
     pub fn of(
         catalog: &Catalog,
         tool_call: &ToolCall,
         result: Option<&ToolResult>,
         folder: &Path,
+        client: Option<Client>,
     ) -> Result<Self> {
         let step = Step::of(tool_call, catalog.root(), folder)?;
         let outcome = result.map(|result| CallOutcome::of(&step.commands, result));
@@ -34,7 +36,7 @@ impl Findings {
         cues.output = own_output
             .filter(|output| !output.is_empty())
             .map(Output::new);
-        let mut candidates = at_cues(catalog, &cues)?;
+        let mut candidates = at_cues(catalog, &cues, client)?;
         if let Some(failure) = outcome.as_ref().filter(|outcome| outcome.has_failed) {
             candidates.extend(for_task(catalog, &failure.summary(), &[], Floor::Later)?);
         }

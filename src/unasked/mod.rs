@@ -9,6 +9,7 @@ mod findings;
 mod nudge;
 mod outcome;
 mod refusal;
+mod rules;
 mod select;
 mod tool_call;
 mod touched;

@@ -41,6 +41,7 @@ pub struct Workspace {
     root: PathBuf,
     clone: ProjectClone,
     project: Arc<Index>,
+    docs: Index,
     /// `None` where the user has no folder apart from the project.
     private: Option<Arc<Index>>,
     process: Arc<ProcessState>,
@@ -62,10 +63,12 @@ impl Workspace {
             store = store.with_history_in(folder);
         }
         let index_of = |store| Arc::new(Index::new(store, process.cache.as_deref()));
+        let project = index_of(store);
         Self {
             root: root.into(),
             clone,
-            project: index_of(store),
+            docs: Index::of_docs(project.store().clone(), root, process.cache.as_deref()),
+            project,
             private: private_folder.map(|folder| index_of(Store::of_private(&folder))),
             process,
             instances: Mutex::default(),
@@ -80,6 +83,11 @@ impl Workspace {
     /// Returns the project's own store.
     pub fn store(&self) -> &Arc<Store> {
         self.project.store()
+    }
+
+    /// Returns the index of the project's documents. It is locked after those of the stores.
+    pub fn docs_index(&self) -> &Index {
+        &self.docs
     }
 
     /// Returns the clone that the project is in, whose key all its worktrees share.

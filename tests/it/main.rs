@@ -20,6 +20,7 @@ mod cursors;
 mod diff;
 mod disputes;
 mod doctor;
+mod documents;
 mod dropped_notes;
 mod durability;
 mod examples;

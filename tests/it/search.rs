@@ -491,15 +491,15 @@ fn projects_in_one_process_stay_apart() {
 
 #[test]
 fn long_results_come_in_pages() {
-    let memories = ["x", "y", "z"].map(|end| format!("{} {end}", "long ".repeat(3_000)));
+    let memories: [String; 25] = std::array::from_fn(|end| format!("{}{end}", "long ".repeat(390)));
     let (_scratch, mut server) = with_memories(&memories.each_ref().map(String::as_str));
-    let first = server.ok("search_memory", json!({"query": "long"}));
-    assert_eq!(column(&first["results"], "id").len(), 2);
-    let rest = texts(
-        &mut server,
-        json!({"query": "long", "cursor": first["nextCursor"]}),
-    );
-    assert_eq!(rest, memories[..1]);
+    let first = server.ok("search_memory", json!({"query": "long", "limit": 25}));
+    let rest = json!({"query": "long", "limit": 25, "cursor": first["nextCursor"]});
+    let mut found = column(&first["results"], "text");
+    assert!(found.len() < memories.len());
+    found.extend(texts(&mut server, rest).into_iter().map(Value::from));
+    assert_eq!(found.len(), memories.len());
+    assert!(memories.iter().all(|text| found.contains(&json!(text))));
 }
 
 #[test]

@@ -8,13 +8,27 @@ mod read;
 mod values;
 mod write;
 
-use super::codec::{Codec, Edit, ParsedFile};
+use std::ops::Range;
+
+use super::codec::{Codec, Edit, ParsedFile, RawEntry};
 use super::source::Splice;
 use crate::model::{Diagnostic, Kind};
 pub use draft::{parse_draft, render_draft};
+use header::NoteParts;
 use write::TimeKey;
 
 pub struct Single(pub Kind);
+
+/// Reads any Markdown as a memory, and returns where its front matter is too.
+pub fn note_and_front_matter(text: &str) -> Option<(RawEntry, Range<usize>)> {
+    let note = read::parse(Kind::Memory, text).ok()?.entries.pop()?;
+    let parts = NoteParts::of(Kind::Memory, text).ok()?;
+    let start = parts
+        .blocks
+        .first()
+        .map_or(0, |first| first.block.range.start);
+    Some((note, start..parts.body_start))
+}
 
 impl Codec for Single {
     fn parse(&self, text: &str) -> Result<ParsedFile, Diagnostic> {

@@ -56,12 +56,17 @@ fn json_value() -> impl Strategy<Value = Value> {
     })
 }
 
+fn stored_kind() -> impl Strategy<Value = Kind> {
+    let kinds = Kind::ALL.iter().copied().filter(|kind| kind.is_stored());
+    prop::sample::select(kinds.collect::<Vec<_>>())
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
     fn any_text_round_trips_and_other_bytes_stay(
-        kind in prop::sample::select(Kind::ALL),
+        kind in stored_kind(),
         texts in [awkward_text(), awkward_text(), awkward_text()],
         (crlf, bom) in any::<(bool, bool)>(),
     ) {
@@ -99,7 +104,7 @@ proptest! {
 
     #[test]
     fn no_input_panics_and_what_is_read_prints_back(
-        kind in prop::sample::select(Kind::ALL),
+        kind in stored_kind(),
         bytes in prop_oneof![awkward_text().prop_map(String::into_bytes), any::<Vec<u8>>()],
     ) {
         if let Ok(document) = Document::parse(file(hand_edited_file(kind).path), &bytes) {

@@ -44,17 +44,21 @@ const BLANKS: [&str; 10] = [
 ];
 
 impl Entry {
-    /// Returns whether it is a memory whose own file says that it no longer holds.
+    /// Returns whether it is a memory or a document whose own file says that it no longer holds.
     pub fn is_retired(&self) -> bool {
         self.retirement().is_some()
     }
 
     /// Returns the status with which a memory's own file ends it, if it does.
     pub fn retirement(&self) -> Option<Status> {
-        if self.kind != Kind::Memory {
+        if !matches!(self.kind, Kind::Memory | Kind::Doc) {
             return None;
         }
         let retired = |status: Option<Status>| status.filter(|status| status.is_retired());
+        if self.kind == Kind::Doc {
+            // A section has the status of its whole document.
+            return retired(self.get(STATUS));
+        }
         let by_keys = retired(self.get(STATUS)).or_else(|| {
             self.fields
                 .iter()

@@ -281,7 +281,7 @@ fn storage_path(entry: &Entry) -> Option<String> {
         Storage::Notepad(_) => Some(NOTEPAD.into()),
         Storage::List { .. } => Some(PROJECT_MEMORY.into()),
         Storage::Folder(folder) => Some(entry_path(folder, entry)),
-        Storage::Journal => None,
+        Storage::Journal | Storage::Outside => None,
     }
 }
 

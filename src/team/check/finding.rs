@@ -27,6 +27,7 @@ word_enum!(
         Stale = "stale",
         Trigger = "trigger",
         Guard = "guard",
+        Docs = "docs",
         Subagent = "subagent",
     }
 );

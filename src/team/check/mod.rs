@@ -9,11 +9,13 @@ mod files;
 mod finding;
 mod lengths;
 mod replacements;
+mod rule_paths;
 mod tracking;
 mod triggers;
 
 pub use added_lines::added_lines;
 pub use finding::{CheckReport, Finding, Lint, Severity};
+pub use rule_paths::docs;
 use tracking::Tracking;
 
 use super::repository::StoreRepository;

@@ -59,12 +59,15 @@ pub fn to_entry(
 /// Returns whether the record's `kind` is one of ours.
 pub fn names_a_kind(record: &JsonObject) -> bool {
     let kind = find(record, "kind").and_then(Value::as_str);
-    kind.is_some_and(|word| word.parse::<Kind>().is_ok())
+    kind.is_some_and(|word| word.parse().is_ok_and(Kind::is_stored))
 }
 
 fn take_kind(line: &mut JsonObject) -> Result<Kind, String> {
     match take_unless_blank(line, "kind") {
-        Some(Value::String(word)) => word.parse().map_err(|reason| format!("the kind {reason}")),
+        Some(Value::String(word)) => match word.parse() {
+            Ok(Kind::Doc) => Err("a `doc` is read from its own file, and is not stored".into()),
+            parsed => parsed.map_err(|reason| format!("the kind {reason}")),
+        },
         Some(_) => Err("`kind` must be a string".into()),
         None => Ok(Kind::Memory),
     }

@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, Filter, Hit, Query};
 use crate::model::limits::ENTRY_CHARS;
 use crate::model::{Error, Id, Kind, Result, Time};
 
-use crate::search::best_passage;
+use crate::search::{asks_for_newest, best_passage};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::listed::ListedEntry;
@@ -19,8 +19,9 @@ use crate::tools::tool::Tool;
 use crate::tools::toolset::Toolset;
 
 const DEFAULT_LIMIT: usize = 10;
-/// How much is returned of a typed file that is longer than any entry that a tool writes.
-const EXCERPT_CHARS: usize = 2_000;
+/// A longer memory comes as an excerpt.
+const WHOLE_MEMORY_CHARS: usize = 2_000;
+const EXCERPT_CHARS: usize = 600;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchMemory {
@@ -45,8 +46,8 @@ impl Tool for SearchMemory {
         "search_memory",
         &[Toolset::Core],
         Effect::Reads,
-        "Search all memories, notes, goals and the journal, best first. Use it before working \
-         out what may be known.",
+        "Search all memories, notes, goals, the journal and the repo's docs, best first. Use it \
+         before working out what may be known.",
     )
     .paged();
 
@@ -67,7 +68,7 @@ impl Tool for SearchMemory {
                 ..ListedEntry::of(&hit.view)
             };
             let chars = listed.text.chars().count();
-            if chars > ENTRY_CHARS {
+            if chars > most_whole_chars(listed.kind) {
                 listed.text = best_passage(&listed.text, &words, EXCERPT_CHARS);
                 listed.whole_chars = Some(chars);
             }
@@ -108,8 +109,11 @@ impl SearchMemory {
         {
             return Err(Error::invalid("since is later than until. Swap them."));
         }
+        let kinds = self.kinds.unwrap_or_default();
+        let has_words = !asks_for_newest(&self.query);
         let filter = Filter {
-            kinds: self.kinds.unwrap_or_default(),
+            include_docs: kinds.contains(&Kind::Doc) || (kinds.is_empty() && has_words),
+            kinds,
             tags: self.tags.unwrap_or_default(),
             paths: self.files.unwrap_or_default(),
             ids,
@@ -124,6 +128,15 @@ impl SearchMemory {
             filter,
             by_meaning: true,
         })
+    }
+}
+
+/// Returns the length up to which a hit's text is returned whole.
+fn most_whole_chars(kind: Kind) -> usize {
+    match kind {
+        Kind::Doc => EXCERPT_CHARS,
+        Kind::Memory => WHOLE_MEMORY_CHARS,
+        _ => ENTRY_CHARS,
     }
 }
 
