@@ -10,6 +10,7 @@
     reason = "a measurement that fails should stop the run"
 )]
 
+mod documents;
 mod measures;
 mod review;
 mod stores;
@@ -55,6 +56,8 @@ enum Rows {
     Files,
     /// Search of 100,000 journal entries
     Journal,
+    /// Search of 2,000 documents
+    Docs,
     /// The start hook on 100,000 journal entries
     Hook,
     /// Search and peak memory with 1,000,000 journal entries
@@ -67,6 +70,8 @@ enum Rows {
     Guards,
     /// `review` of 1,000 anchors among 10,000 files, after a rename
     Review,
+    /// A tool event among 30 rule files, in a repository of 100,000 files
+    Rules,
     /// The first build of the index
     Build,
 }
@@ -84,6 +89,7 @@ fn main() {
         match rows {
             Rows::Files => search_of_files(corpus, size(10_000)),
             Rows::Journal => search_of_journal(corpus, size(100_000)),
+            Rows::Docs => documents::search(corpus, size(2_000)),
             Rows::Hook => start_hook(corpus, size(100_000)),
             Rows::Million => largest_journal(corpus, size(1_000_000)),
             Rows::Remember => remember(corpus, size(100_000)),
@@ -94,6 +100,7 @@ fn main() {
             }
             Rows::Guards => tool_events::among_guards(corpus),
             Rows::Review => review::after_rename(corpus, size(1_000), size(10_000)),
+            Rows::Rules => tool_events::among_rules(corpus, size(100_000)),
             Rows::Build => first_builds(corpus, &options),
         }
     }

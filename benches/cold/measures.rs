@@ -31,6 +31,16 @@ pub fn search_time(project: &Project, query: &str) -> f64 {
 
 /// Compares a search with listing the files that hold any of the same words.
 pub fn against_ripgrep(project: &Project, corpus: &mut Corpus, measure: String, target: &str) {
+    against_ripgrep_in(".agi-mcp", project, corpus, measure, target);
+}
+
+pub fn against_ripgrep_in(
+    folder: &str,
+    project: &Project,
+    corpus: &mut Corpus,
+    measure: String,
+    target: &str,
+) {
     if !succeeds(Command::new("rg").arg("--version")) {
         table::skipped(&measure, "`rg` is not on the PATH");
         return;
@@ -42,7 +52,7 @@ pub fn against_ripgrep(project: &Project, corpus: &mut Corpus, measure: String, 
         for word in query.split(' ') {
             ripgrep.args(["-e", word]);
         }
-        ripgrep.arg(".agi-mcp");
+        ripgrep.arg(folder);
         let run_ripgrep = || {
             let status = output_of(&mut ripgrep, "").status;
             // It exits with 1 if nothing matches.

@@ -12,6 +12,7 @@ use crate::{stores, table};
 
 const SOURCE: &str = "src/db.rs";
 const GUARDS: usize = 200;
+const RULES: usize = 30;
 
 /// Each event is of a new conversation, so that a lesson is told each time.
 pub fn among_memory_files(corpus: &mut Corpus, count: usize) {
@@ -95,6 +96,35 @@ pub fn among_guards(corpus: &mut Corpus) {
             ("PreToolUse", &call),
             expected,
         );
+    }
+}
+
+pub fn among_rules(corpus: &mut Corpus, tracked_files: usize) {
+    let project = with_source(corpus, 300);
+    for number in 0..tracked_files {
+        let path = format!("lib{}/m{number}.rs", number % 500);
+        stores::write_file(&project.root.join(path), "");
+    }
+    for number in 0..RULES {
+        let rule = format!(
+            "---\nglobs: lib{number}/**/*.rs\n---\nMind {}\n",
+            corpus.text()
+        );
+        let path = format!(".cursor/rules/r{number}.mdc");
+        stores::write_file(&project.root.join(path), &rule);
+    }
+    project.commit();
+    build_index(&project);
+    let cases = [
+        ("a read that brings nothing", SOURCE, ""),
+        ("a read that brings a rule", "lib7/m7.rs", "Mind"),
+    ];
+    for (what, path, expected) in cases {
+        let input = json!({"file_path": project.root.join(path)});
+        let call = json!({"tool_name": "Read", "tool_input": input});
+        let measure = format!("A tool event, {what}, {RULES} rules, {tracked_files} tracked files");
+        let event = ("PostToolUse", &call);
+        measure_event(&project, measure, "at most 4", event, expected);
     }
 }
 
