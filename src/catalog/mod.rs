@@ -6,6 +6,7 @@
 mod documents;
 mod filter;
 mod links;
+mod listing;
 mod liveness;
 mod mixing;
 mod moves;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::documents::ProjectDocs;
 use super::filter::{Filter, Query};
+use super::listing::{count_by_kind, newest};
 use super::moves::Surveyor;
 use super::order::file_order;
 use super::ranking::{as_shards, best_matches};
@@ -18,9 +19,9 @@ use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
 use crate::anchors::{AnchorChecker, Pace};
 use crate::format::Document;
-use crate::index::{Area, Attribute, BrokenFile, Index, IndexShard, Recency};
+use crate::index::{Area, Attribute, BrokenFile, Index, Recency};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope};
-use crate::search::{self, Address, Admission, Shard};
+use crate::search::{self, Admission};
 use crate::triggers::{Action, Cues, Guard, KINDS_WITH_TRIGGERS, Move};
 use crate::workspace::Call;
 
@@ -411,44 +412,4 @@ impl<'a> Catalog<'a> {
             checker: self.checker.clone(),
         })
     }
-}
-
-fn count_by_kind(shards: &[IndexShard], selection: &Selection) -> BTreeMap<Kind, usize> {
-    let mut counts = [0; Kind::ALL.len()];
-    for (shard, slots) in shards.iter().enumerate() {
-        for slot in 0..slots.stats().len() as u32 {
-            if let Some(kind) = selection.kind_at(Address { shard, slot }) {
-                counts[kind as usize] += 1;
-            }
-        }
-    }
-    Kind::ALL
-        .iter()
-        .copied()
-        .zip(counts)
-        .filter(|(_, count)| *count > 0)
-        .collect()
-}
-
-/// Returns the newest `limit` entries of a selection, oldest first.
-fn newest(shards: &[IndexShard], selection: &Selection, limit: usize) -> Result<Vec<Arc<Entry>>> {
-    if limit == 0 {
-        return Ok(Vec::new());
-    }
-    let times = shards
-        .iter()
-        .map(Shard::sort_times)
-        .collect::<Result<Vec<_>>>()?;
-    let time_of = |address: Address| {
-        selection
-            .admits_slot(address)
-            .then(|| times[address.shard][address.slot as usize])
-    };
-    let newest_first =
-        search::newest(&as_shards(shards), time_of, limit, file_order, |_| Ok(true))?;
-    Ok(newest_first
-        .into_iter()
-        .rev()
-        .map(|found| found.entry)
-        .collect())
 }

@@ -56,7 +56,8 @@ pub fn details(call: &Call, id: Id) -> Result<EntryDetails> {
         Err(error) if error.code == Code::NotFound => {
             return Err(why_gone(call, id)?.unwrap_or(error));
         }
-        found => found?,
+        Err(refusal) => catalog.docs().with_id(id)?.ok_or(refusal)?,
+        Ok(view) => view,
     };
     let replaced = Filter {
         ids: Some(view.replaced_ids()),

@@ -42,6 +42,9 @@ impl VersionOrigin {
 /// Returns each commit that added or changed the entry, and each other version that history has,
 /// newest first. What cannot be read costs a warning.
 pub fn versions(call: &Call, entry: &Entry) -> Vec<EntryVersion> {
+    if !entry.kind.is_stored() {
+        return Vec::new();
+    }
     let mut ids = vec![entry.id];
     ids.extend(entry.moved_from());
     let mut versions = committed(call, entry);

@@ -122,3 +122,16 @@ fn a_copy_for_another_client_or_in_the_store_is_not_told_as_well() {
     let reply = project.run(&["why", "--json", "-f", "src/db.py"]).json();
     assert_eq!(column(&reply["results"], "kind"), ["memory"]);
 }
+
+#[test]
+fn a_long_rule_comes_in_short_and_whole_by_its_id() {
+    let body = format!("Type it.\n\n{}", "And more. ".repeat(300).trim());
+    let project = tracking(&[(
+        "web/.cursor/rules/a.mdc",
+        &format!("---\nglobs: *.ts\n---\n{body}"),
+    )]);
+    let told = &project.run(&["why", "--json", "-f", "web/a.ts"]).json()["results"][0];
+    assert_eq!(told["text"], "Type it. …");
+    let whole = project.call("search_memory", json!({"ids": [told["id"]]}));
+    assert_eq!(column(&whole["results"], "text"), [body]);
+}

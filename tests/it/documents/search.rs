@@ -148,7 +148,13 @@ fn a_long_section_or_memory_comes_as_an_excerpt_around_the_match() {
         let excerpt = text(&hit["text"]);
         assert!(excerpt.starts_with("… The exporter drops"), "{excerpt}");
         assert!(excerpt.chars().count() <= 600);
-        assert!(hit["wholeChars"].as_u64().unwrap() > 5_000);
+        let whole = project.call("search_memory", json!({"ids": [hit["id"]]}));
+        let whole_text = text(&whole["results"][0]["text"]);
+        assert_eq!(whole_text.replace("cells", "rows"), long.trim());
+        assert_eq!(hit["wholeChars"], whole_text.len());
+        assert!(whole["warnings"].is_null(), "{whole}");
+        let shown = project.run(&["show", &hit["id"].to_string()]).ok();
+        assert!(shown.contains("# Log") && shown.contains("The exporter"));
     }
 }
 
@@ -195,6 +201,8 @@ fn a_document_is_never_written_exported_or_listed_unasked() {
     let replace = json!({"replaces": id, "text": "New"}).to_string();
     for args in [
         &["forget", &number][..],
+        &["edit", &number],
+        &["tag", &number, "birds"],
         &["call", "update_memory", &update],
         &["call", "remember", &replace],
     ] {

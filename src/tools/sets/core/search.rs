@@ -110,7 +110,7 @@ impl SearchMemory {
             return Err(Error::invalid("since is later than until. Swap them."));
         }
         let kinds = self.kinds.unwrap_or_default();
-        let has_words = !asks_for_newest(&self.query);
+        let has_words = !asks_for_newest(&text);
         let filter = Filter {
             include_docs: kinds.contains(&Kind::Doc) || (kinds.is_empty() && has_words),
             kinds,

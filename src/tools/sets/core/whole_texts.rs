@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::{Catalog, EntryView, Filter, Query};
 use crate::model::limits::ENTRY_CHARS;
-use crate::model::{Error, Id, Result};
+use crate::model::{Error, Id, Kind, Result};
 use crate::search::asks_for_newest;
 use crate::tools::listed::ListedEntry;
 use crate::tools::paging::Pages;
@@ -31,12 +31,11 @@ pub fn whole_texts(call: &Call, mut query: Query) -> Result<Reply> {
     }
     query.filter.include_inactive = true;
     query.filter.include_scaffolding = true;
+    query.filter.include_docs = false;
     let catalog = Catalog::of(call);
     let mut views = if asks_for_newest(&query.text) {
         catalog.warn_of_broken_files(&query.filter.kinds)?;
-        let mut views = catalog.all(&query.filter)?;
-        views.sort_by_key(|view| ids.iter().position(|id| *id == view.id));
-        views
+        catalog.all(&query.filter)?
     } else {
         catalog
             .search(&query)?
@@ -44,7 +43,13 @@ pub fn whole_texts(call: &Call, mut query: Query) -> Result<Reply> {
             .map(|hit| hit.view)
             .collect()
     };
-    warn_of_unknown(call, &catalog, &ids, &views)?;
+    let docs = docs_among(call, &catalog, not_stored(&catalog, &ids, &views)?)?;
+    if query.filter.kinds.is_empty() || query.filter.kinds.contains(&Kind::Doc) {
+        views.extend(docs);
+    }
+    if asks_for_newest(&query.text) {
+        views.sort_by_key(|view| ids.iter().position(|id| *id == view.id));
+    }
     views.truncate(query.limit);
 
     let mut parts = Vec::new();
@@ -62,11 +67,11 @@ pub fn whole_texts(call: &Call, mut query: Query) -> Result<Reply> {
     )))
 }
 
-fn warn_of_unknown(call: &Call, catalog: &Catalog, ids: &[Id], found: &[EntryView]) -> Result<()> {
+fn not_stored(catalog: &Catalog, ids: &[Id], found: &[EntryView]) -> Result<Vec<Id>> {
     let mut unknown = ids.to_vec();
     unknown.retain(|id| !found.iter().any(|view| view.id == *id));
     if unknown.is_empty() {
-        return Ok(());
+        return Ok(unknown);
     }
     // The other arguments may have ruled some out.
     let existing = catalog.all(&Filter {
@@ -74,11 +79,24 @@ fn warn_of_unknown(call: &Call, catalog: &Catalog, ids: &[Id], found: &[EntryVie
         ..Filter::stored(&[])
     })?;
     unknown.retain(|id| !existing.iter().any(|view| view.id == *id));
-    if !unknown.is_empty() {
-        let ids: Vec<String> = unknown.iter().map(Id::to_string).collect();
-        call.warn(format!("No entry has the id {}.", ids.join(", ")));
+    Ok(unknown)
+}
+
+/// Returns the sections and rules that have these ids, and warns of the other ids.
+fn docs_among(call: &Call, catalog: &Catalog, ids: Vec<Id>) -> Result<Vec<EntryView>> {
+    let mut docs: Vec<EntryView> = Vec::new();
+    let mut unknown = Vec::new();
+    for id in ids {
+        match catalog.docs().with_id(id)? {
+            Some(_) if docs.iter().any(|known| known.id == id) => {}
+            Some(doc) => docs.push(doc),
+            None => unknown.push(id.to_string()),
+        }
     }
-    Ok(())
+    if !unknown.is_empty() {
+        call.warn(format!("No entry has the id {}.", unknown.join(", ")));
+    }
+    Ok(docs)
 }
 
 fn described(catalog: &Catalog, view: &EntryView) -> Result<Value> {
