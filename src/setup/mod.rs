@@ -4,3 +4,4 @@ pub mod doctor;
 pub mod export;
 pub mod import;
 pub mod init;
+mod program;

@@ -44,6 +44,7 @@ mod import_records;
 mod index;
 mod init;
 mod init_clients;
+mod installation;
 mod instances;
 mod left_out;
 #[cfg(unix)]

@@ -4,7 +4,8 @@ use super::report::Checkup;
 use crate::catalog::{Catalog, Filter};
 use crate::index::IndexProgress;
 use crate::model::{Kind, Result};
-use crate::setup::init::{has_merge_driver, program_on_path};
+use crate::setup::init::has_merge_driver;
+use crate::setup::program::{Installation, Runner, is_node_launcher, native_npm_package};
 use crate::store::{FOLDER, canonical};
 use crate::team::repository::StoreRepository;
 use crate::workspace::Call;
@@ -14,15 +15,39 @@ const RUN_INIT: &str = "Run `agi-mcp init`.";
 pub fn program() -> Checkup {
     let name = "PATH";
     let running = std::env::current_exe().and_then(|file| canonical(&file));
-    let Some(found) = program_on_path() else {
-        let fix = match running.as_ref().ok().and_then(|file| file.parent()) {
-            Some(folder) => format!("Add {} to PATH, and restart the client.", folder.display()),
-            None => "Add its folder to PATH, and restart the client.".into(),
-        };
-        return Checkup::problem(name, "Clients will not find agi-mcp.", fix);
+    let found = match Installation::find() {
+        Installation::OnPath(found) => found,
+        Installation::Temporary(runner) => {
+            return Checkup::problem(name, runner.problem(), runner.fix());
+        }
+        Installation::Missing => {
+            let fix = match running.as_ref().ok().and_then(|file| file.parent()) {
+                Some(folder) => {
+                    format!("Add {} to PATH, and restart the client.", folder.display())
+                }
+                None => "Add its folder to PATH, and restart the client.".into(),
+            };
+            return Checkup::problem(name, "Clients will not find agi-mcp.", fix);
+        }
     };
+    if is_node_launcher(&found) {
+        let message = format!(
+            "{} is npm's Node launcher, not the native program. Each hook waits for Node to start.",
+            found.display()
+        );
+        let fix = format!(
+            "Run `npm uninstall -g agi-mcp`, then `npm install -g {}` or `uv tool install agi-mcp`.",
+            native_npm_package()
+        );
+        return Checkup::warning(name, message, fix);
+    }
+    // A shim is never the running file, and a runner's copy is not one to keep.
+    let is_shim = found.extension().is_some_and(|end| end != "exe");
+    let running = running
+        .ok()
+        .filter(|file| !is_shim && Runner::of(file).is_none());
     match (running, canonical(&found)) {
-        (Ok(running), Ok(real)) if running != real => Checkup::warning(
+        (Some(running), Ok(real)) if running != real => Checkup::warning(
             name,
             format!(
                 "Clients will run {}, which is another file.",

@@ -1,7 +1,6 @@
 //! Helpers for adding the server or the hook to a client's config file.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -21,15 +20,6 @@ pub fn is_our_program(command: &str) -> bool {
 /// Returns whether a server has our name or runs our program.
 pub fn is_our_server(name: &str, program: Option<&str>) -> bool {
     name == PROGRAM || program.is_some_and(is_our_program)
-}
-
-/// Returns the file that a client would run as `agi-mcp`.
-pub fn program_on_path() -> Option<PathBuf> {
-    let program = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
-    let path = env::var_os("PATH")?;
-    env::split_paths(&path)
-        .map(|folder| folder.join(&program))
-        .find(|file| file.is_file())
 }
 
 /// Returns the diagnostic for a server's entry to which no flag can be added.

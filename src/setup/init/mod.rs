@@ -20,7 +20,6 @@ mod team;
 mod toml_insert;
 
 use crate::workspace::Call;
-pub use client_config::program_on_path;
 use context::InitContext;
 pub use context::Options;
 pub use hooks::{HookSetup, hook_setup, hooks_switched_off_in};
@@ -49,6 +48,7 @@ pub fn run(call: &Call, options: &Options) -> InitReport {
     hooks::install(&mut init);
     allow::add_rules(&mut init);
     pointer::add(&mut init);
+    next_steps::warn_if_not_installed(&mut init);
     next_steps::list(&mut init);
 
     let mut report = init.report;

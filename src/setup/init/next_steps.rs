@@ -1,11 +1,28 @@
-//! What is left to the user after `init`: the approvals that each client asks for.
+//! What is left to the user after `init`: installing the program, and the approvals that each client asks for.
 
 use std::path::Path;
 
 use super::allow;
+use super::client_config::PROGRAM;
 use super::context::InitContext;
 use super::report::NextSteps;
 use crate::model::Client;
+use crate::setup::program::Installation;
+
+pub fn warn_if_not_installed(init: &mut InitContext) {
+    match Installation::find() {
+        Installation::Temporary(runner) => {
+            init.report
+                .warn(format!("{} {}", runner.problem(), runner.fix()));
+        }
+        Installation::Missing if !init.options.clients.is_empty() => {
+            init.report.warn(format!(
+                "{PROGRAM} is not on your PATH, where clients will look for it. Add its folder to PATH."
+            ));
+        }
+        _ => {}
+    }
+}
 
 pub fn list(init: &mut InitContext) {
     for client in init.requested_clients() {

@@ -8,7 +8,6 @@ mod in_toml;
 
 use std::path::Path;
 
-use super::client_config::{PROGRAM, program_on_path};
 use super::context::InitContext;
 use super::project_file::ProjectFile;
 use super::report::SetupChange;
@@ -47,11 +46,6 @@ pub fn register(init: &mut InitContext) {
     for client in init.requested_clients() {
         let outcome = register_with(init, client);
         init.report.record(outcome);
-    }
-    if !init.options.clients.is_empty() && program_on_path().is_none() {
-        init.report.warn(format!(
-            "{PROGRAM} is not on your PATH, where clients will look for it. Add its folder to PATH."
-        ));
     }
 }
 
