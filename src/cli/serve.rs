@@ -33,7 +33,11 @@ impl ServeArgs {
     }
 
     pub fn run(self, globals: Globals) -> Result<ExitCode> {
-        let options = self.limits.into_options(globals);
+        let mut options = self.limits.into_options(globals);
+        // It is no flag, since Claude Code would then run this server beside the one from `init`.
+        if std::env::var_os("AGI_MCP_PLUGIN").is_some_and(|value| value == "1") {
+            options = options.for_plugin();
+        }
         match self.http {
             Some(address) => serve_http(options, address)?,
             None => serve_stdio(options)?,

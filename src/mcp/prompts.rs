@@ -15,6 +15,11 @@ use crate::tools::ServerOptions;
 
 const REVIEW: &str = "review-memory";
 const REVIEW_DESCRIPTION: &str = "Work through what is stale, disputed or repeated in memory";
+/// All that an idle server offers. Gemini CLI reports a server with nothing at all as broken.
+const START: &str = "start-memory";
+const START_DESCRIPTION: &str = "Give this project a memory";
+const START_TEXT: &str = "Run `agi-mcp init` in this project. Then tell me what it wrote, and that \
+                          the memory tools will be there once I restart this client.";
 const TASK_ARGUMENT: &str = "task";
 const MAX_DESCRIPTION_CHARS: usize = 300;
 
@@ -42,6 +47,9 @@ impl Prompts {
 
     /// Returns the prompts as the files have them now. With no project, those that need none.
     pub fn current(&self) -> Vec<Prompt> {
+        if self.options.is_idle() {
+            return vec![Prompt::new(START, Some(START_DESCRIPTION), None)];
+        }
         let call = self.options.open_call();
         let definitions = match &call {
             Ok(call) => all_runnable(call),
@@ -87,6 +95,10 @@ impl Prompts {
 
     /// Returns the review, or a subagent's prompt followed by the task if the request has one.
     pub fn get(&self, request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
+        if self.options.is_idle() && request.name == START {
+            let message = PromptMessage::new_text(Role::User, START_TEXT);
+            return Ok(GetPromptResult::new(vec![message]));
+        }
         let found = match self.options.open_call() {
             Ok(call) => subagents::runnable(&call, &request.name),
             Err(no_project) => runnable_anywhere(self.user_store())

@@ -76,6 +76,12 @@ impl ServerOptions {
 
     fn switched_off_error(&self, tool: &RegisteredTool) -> Error {
         let name = tool.info.name;
+        if self.is_idle() {
+            return Error::denied(format!(
+                "`{name}` is switched off, as this project has no store. The user can start one \
+                 with `agi-mcp init`, and then restart the client."
+            ));
+        }
         for toolset in tool.info.toolsets {
             if !self.toolsets.contains(toolset)
                 && let Some(variable) = toolset.enabling_variable()

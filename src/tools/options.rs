@@ -22,6 +22,8 @@ pub struct ServerOptions {
     pub zone: Zone,
     /// See [`Call::is_by_person`].
     pub is_by_person: bool,
+    /// The plugin starts a server in every project, and brings the hook along.
+    pub is_from_plugin: bool,
 }
 
 impl ServerOptions {
@@ -36,6 +38,7 @@ impl ServerOptions {
             instance: None,
             zone: Zone::Utc,
             is_by_person: false,
+            is_from_plugin: false,
         }
     }
 
@@ -47,6 +50,22 @@ impl ServerOptions {
             is_root_fixed: true,
             ..self
         })
+    }
+
+    /// Switches all tools off unless the project has memory.
+    pub fn for_plugin(mut self) -> Self {
+        self.is_from_plugin = true;
+        let has_memory = find_root(None, self.root.as_deref())
+            .is_ok_and(|root| self.workspaces.open(&root).has_memory());
+        if !has_memory {
+            self.toolsets.clear();
+        }
+        self
+    }
+
+    /// Returns whether this is the plugin's server in a project with no memory.
+    pub fn is_idle(&self) -> bool {
+        self.is_from_plugin && self.toolsets.is_empty()
     }
 
     /// Returns the flags of `serve` that give another process these tools and no more.

@@ -166,7 +166,7 @@ fn no_visit_is_recorded_without_memory_or_by_a_read_only_server() {
     assert_check(
         client(&doctor(&scratch), "opencode"),
         "server",
-        "warning",
+        "ok",
         "outside the project",
     );
 }
@@ -197,4 +197,20 @@ fn a_persons_rule_for_the_whole_server_counts() {
         let printed = scratch.run(args).ok();
         assert!(!printed.contains("--allow"), "{printed}");
     }
+}
+
+#[test]
+fn a_client_whose_hook_comes_from_the_plugin_is_not_missing() {
+    let scratch = Scratch::repository();
+    scratch.run(&["init"]).ok();
+    let event = json!({"hook_event_name": "SessionStart", "turn_id": "1", "cwd": scratch.root});
+    Ran::of(&mut scratch.command(&["hook"]), &event.to_string()).ok();
+    let report = doctor(&scratch);
+    assert_eq!(report["success"], true);
+    assert_check(client(&report, "codex"), "hook", "ok", "plugin");
+    assert_check(client(&report, "codex"), "server", "warning", "Never heard");
+
+    scratch.serve_as("codex-mcp-client", &scratch.root, &["serve"]);
+    let printed = scratch.run(&["doctor"]).ok();
+    assert!(!printed.contains("Fix:"), "{printed}");
 }

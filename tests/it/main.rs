@@ -52,6 +52,7 @@ mod local_days;
 mod memories;
 mod merging;
 mod notepad;
+mod plugin;
 mod private_folder;
 mod project_memory;
 mod protocol;

@@ -7,11 +7,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from rig import plugin, scenarios
 from rig.clients import CLIENTS
 from rig.clients.base import Client
 from rig.network import start_loopback
-from rig.scenarios import SCENARIOS, Claims
+from rig.scenarios import Claims
 from rig.scratch import Scratch
+
+SCENARIOS = scenarios.SCENARIOS | plugin.SCENARIOS
 
 
 def passes(scenario: Callable[[Client], Claims], client: Client) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from rig.clients.base import Client
 from rig.clients.codex import Codex
 from rig.model import MockModel, Reply
-from rig.scratch import write
+from rig.scratch import Scratch, write
 
 Claims = Iterator[tuple[str, bool]]
 
@@ -23,15 +23,19 @@ POINTER = "This project keeps its memory in"
 STORED = (FACT, PRIORITY, LESSON, FIX)
 
 
-def set_up(client: Client) -> None:
-    """Makes a small project with memories, as a user would."""
-    scratch = client.scratch
+def write_code(scratch: Scratch) -> None:
     write(scratch.project / "src/db.py", "PORT = 5432\n")
     write(scratch.project / "src/colors.py", "SKY = 'blue'\n")
     write(scratch.project / "migrate.sh", "echo connect ECONNREFUSED 127.0.0.1:5432 >&2\nexit 1\n")
     # With this file, Claude Code does not read AGENTS.md.
     write(scratch.project / "CLAUDE.md", "Be brief.\n")
-    scratch.run("agi-mcp", "init", "--client", client.name, "--allow")
+
+
+def set_up(client: Client, with_client: bool = True) -> None:
+    """Makes a small project with memories, as a user would."""
+    scratch = client.scratch
+    write_code(scratch)
+    scratch.run("agi-mcp", "init", *(["--client", client.name, "--allow"] if with_client else []))
     scratch.run("agi-mcp", "remember", FACT)
     scratch.run("agi-mcp", "remember", "--file", "src/db.py", LESSON)
     scratch.run("agi-mcp", "remember", "--error", "ECONNREFUSED 127.0.0.1:5432", FIX)

@@ -16,6 +16,8 @@ class Scratch:
         self.folder = folder
         self.home = folder / "home"
         self.project = folder / "project"
+        # Where commands and clients start.
+        self.cwd = self.project
         programs = folder / "bin"
         for made in (self.home, self.project, programs, folder / "tmp"):
             made.mkdir(parents=True)
@@ -36,11 +38,11 @@ class Scratch:
         self.run("git", "init", "--quiet", "--initial-branch", "main")
 
     def run(self, *command: str | Path, check: bool = True) -> str:
-        """Runs a command in the project, logs it, and returns its stdout."""
+        """Runs a command in `cwd`, logs it, and returns its stdout."""
         # `timeout` ends the command's children too.
         done = subprocess.run(
             ["timeout", "--kill-after", "5", str(TIMEOUT_SECONDS), *command],
-            cwd=self.project,
+            cwd=self.cwd,
             env=self.env,
             stdin=subprocess.DEVNULL,
             capture_output=True,

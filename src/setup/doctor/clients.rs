@@ -14,6 +14,8 @@ use crate::setup::init::{
 };
 use crate::workspace::Call;
 
+const ELSEWHERE: &str = "Set up outside the project, as by the plugin.";
+
 pub fn examine(call: &Call, client: Client) -> ClientReport {
     let folder = call.workspace().private_folder();
     let heard = folder.map_or_else(Heard::default, |folder| Heard::read(&folder, client));
@@ -41,9 +43,8 @@ impl ClientExaminer<'_> {
         let server = ServerConfig::find(self.root, self.client);
         let hook = hook_setup(self.root, self.client);
         let has_no_entry = server.as_ref().is_ok_and(|config| config.name.is_none());
-        let was_heard = self.heard.hook.or(self.heard.server).is_some();
-        if has_no_entry && matches!(hook, Ok(HookSetup::Absent)) && !was_heard {
-            return Vec::new();
+        if has_no_entry && matches!(hook, Ok(HookSetup::Absent)) {
+            return self.checks_without_config();
         }
         let has_entry = server.as_ref().is_ok_and(|config| config.name.is_some());
         let mut checks = vec![
@@ -66,6 +67,37 @@ impl ClientExaminer<'_> {
         checks
     }
 
+    /// The project has nothing for this client, so all that is heard comes from outside it.
+    fn checks_without_config(&self) -> Vec<Checkup> {
+        if self.heard.hook.or(self.heard.server).is_none() {
+            return Vec::new();
+        }
+        let fix = format!(
+            "If you have the plugin, approve its server and hooks in the client. If not: {}",
+            self.run_init("")
+        );
+        let heard_at = |time| format!("{ELSEWHERE} {}", last_heard(time));
+        let server = match self.heard.server {
+            Some(time) => Checkup::ok("server", heard_at(time)),
+            None => Checkup::warning("server", "Never heard from.", &fix),
+        };
+        let hook = match self.heard.hook {
+            None => Checkup::problem("hook", "It has never run, though the client has.", &fix),
+            Some(time) if self.heard.is_hook_silent() => {
+                let message = format!("{} The client has started since.", heard_at(time));
+                Checkup::warning("hook", message, &fix)
+            }
+            Some(time) => Checkup::ok("hook", heard_at(time)),
+        };
+        vec![server, self.switched_off().unwrap_or(hook)]
+    }
+
+    fn switched_off(&self) -> Option<Checkup> {
+        let file = hooks_switched_off_in(self.root, self.client)?;
+        let message = format!("{file} switches all hooks off.");
+        Some(Checkup::problem("hook", message, "Remove that setting."))
+    }
+
     fn server(&self, config: &ServerConfig) -> Checkup {
         let (name, path) = ("server", &config.file.path);
         match (&config.name, self.heard.server) {
@@ -78,9 +110,8 @@ impl ClientExaminer<'_> {
 
     fn hook(&self, setup: &HookSetup) -> Checkup {
         let (name, path) = ("hook", self.client.hooks_path());
-        if let Some(file) = hooks_switched_off_in(self.root, self.client) {
-            let message = format!("{file} switches all hooks off.");
-            return Checkup::problem(name, message, "Remove that setting.");
+        if let Some(problem) = self.switched_off() {
+            return problem;
         }
         match (setup, self.heard.hook) {
             (HookSetup::Absent, Some(time)) => self.set_up_elsewhere(name, path, time),

@@ -37,6 +37,10 @@ class Client(ABC):
         """Gives the approvals that `init` leaves to the user, allows the shell, and prompts."""
 
     @abstractmethod
+    def install_plugin(self, folder: Path) -> None:
+        """Installs it for the user, with the commands that docs/clients.md gives."""
+
+    @abstractmethod
     def read(self, path: str) -> Call: ...
 
     @abstractmethod

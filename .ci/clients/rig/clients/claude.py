@@ -1,5 +1,7 @@
 """Claude Code, with `claude -p`."""
 
+from pathlib import Path
+
 from rig.clients.base import Client
 from rig.model import PROMPT, SUBAGENT_TASK, Call, Json, Reply
 from rig.scratch import write
@@ -7,6 +9,8 @@ from rig.scratch import write
 
 class Claude(Client):
     name = "claude"
+    server = "agi-mcp"
+    allowed = "Bash,Write,Agent"
 
     def launch(self, url: str) -> None:
         trusted = {str(self.scratch.project): {"hasTrustDialogAccepted": True}}
@@ -16,7 +20,15 @@ class Claude(Client):
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
-        self.scratch.run(self.program, "-p", PROMPT, "--allowedTools", "Bash,Write,Agent")
+        self.scratch.run(self.program, "-p", PROMPT, "--allowedTools", self.allowed)
+
+    def install_plugin(self, folder: Path) -> None:
+        self.scratch.run(self.program, "plugin", "marketplace", "add", folder)
+        self.scratch.run(self.program, "plugin", "install", "agi-mcp@agi-mcp")
+        # It names a plugin's server after the plugin, unless the project has the same one.
+        if not (self.scratch.project / ".mcp.json").exists():
+            self.server = "plugin_agi-mcp_agi-mcp"
+            self.allowed += f",mcp__{self.server}__remember"
 
     def read(self, path: str) -> Call:
         return Call("Read", {"file_path": str(self.scratch.project / path)})
@@ -28,7 +40,7 @@ class Claude(Client):
         return Call("Write", {"file_path": str(self.scratch.project / path), "content": line})
 
     def memory_tool(self, name: str, arguments: Json) -> Call:
-        return Call(f"mcp__agi-mcp__{name}", arguments)
+        return Call(f"mcp__{self.server}__{name}", arguments)
 
     def subagent(self) -> list[Reply]:
         task = {"description": "Look", "prompt": SUBAGENT_TASK, "subagent_type": "general-purpose"}

@@ -1,6 +1,7 @@
 """Codex, with `codex exec`. Its default model calls every tool from JavaScript."""
 
 import json
+from pathlib import Path
 
 from rig.clients.base import Client
 from rig.model import PROMPT, SUBAGENT_TASK, Call, Json, Reply
@@ -28,13 +29,19 @@ class Codex(Client):
     are_hooks_approved = True
 
     def launch(self, url: str) -> None:
-        write(self.scratch.home / ".codex/config.toml", CONFIG.format(url=url))
+        config = self.scratch.home / ".codex/config.toml"
+        plugins = config.read_text() if config.exists() else ""
+        write(config, CONFIG.format(url=url) + plugins)
         self.scratch.env["MOCK_KEY"] = "dummy"
         flags = ["--trust", "--sandbox", "workspace-write"]
         if self.are_hooks_approved:
             # It stands for the approval that only the terminal interface asks for.
             flags.append("--dangerously-bypass-hook-trust")
         self.scratch.run(self.program, "exec", *flags, PROMPT)
+
+    def install_plugin(self, folder: Path) -> None:
+        self.scratch.run(self.program, "plugin", "marketplace", "add", folder)
+        self.scratch.run(self.program, "plugin", "add", "agi-mcp@agi-mcp")
 
     def read(self, path: str) -> Call:
         return self.shell(f"cat {path}")

@@ -2,7 +2,7 @@
 
 use crate::format::Source;
 
-const PLUGIN: &str = include_str!("../../../../templates/opencode/agi-mcp.ts");
+const PLUGIN: &str = include_str!("../../../../plugin/opencode/hooks.ts");
 /// A file that does not start so is a person's own.
 const MARKER: &str = "// Written by `agi-mcp init`";
 
