@@ -25,6 +25,7 @@ mod rendering;
 mod review;
 mod runs;
 mod search;
+mod serving;
 mod setup;
 mod shell;
 mod store;

@@ -1,6 +1,6 @@
 //! Where to listen.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 /// What `--http` alone means.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8000";
@@ -21,10 +21,6 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
          (127.0.0.1:8000, [::1]:8000)"
             .into()
     })
-}
-
-pub fn is_loopback(address: IpAddr) -> bool {
-    address.to_canonical().is_loopback()
 }
 
 #[cfg(test)]

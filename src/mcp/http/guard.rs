@@ -4,14 +4,13 @@ use std::ffi::OsString;
 use std::net::IpAddr;
 
 use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::http::{HeaderMap, StatusCode};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::address::is_loopback;
 use super::response::HttpRejection;
 use crate::model::{Error, Result, TOKEN_VARIABLE};
+use crate::serving::{is_loopback, is_loopback_host, is_same_origin, single_header};
 
 pub struct RequestAuth {
     /// Elsewhere the server's names are unknown, and the token does the Host check's work.
@@ -74,36 +73,6 @@ fn digest_of_valid(token: &[u8]) -> Result<[u8; 32]> {
     Ok(Sha256::digest(token).into())
 }
 
-/// Returns the header's value, if the header is there exactly once.
-fn single_header(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
-    let mut values = headers.get_all(name).iter();
-    let first = values.next()?;
-    if values.next().is_some() {
-        return None;
-    }
-    first.to_str().ok()
-}
-
-/// Returns whether a Host header names this machine. Any port will do, since a tunnel changes it.
-fn is_loopback_host(host: &str) -> bool {
-    if host.contains('@') {
-        return false;
-    }
-    let Ok(authority) = host.parse::<Authority>() else {
-        return false;
-    };
-    let name = authority.host().trim_matches(['[', ']']);
-    name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_loopback)
-}
-
-fn is_same_origin(headers: &HeaderMap, host: &str) -> bool {
-    let origin = single_header(headers, ORIGIN).unwrap_or_default();
-    let Some((scheme, origin_host)) = origin.split_once("://") else {
-        return false;
-    };
-    matches!(scheme, "http" | "https") && origin_host.eq_ignore_ascii_case(host)
-}
-
 /// Returns whether the request bears the token with this digest. Compares in constant time.
 fn has_bearer_token(headers: &HeaderMap, digest: &[u8]) -> bool {
     let authorization = single_header(headers, AUTHORIZATION).unwrap_or_default();
@@ -115,6 +84,8 @@ fn has_bearer_token(headers: &HeaderMap, digest: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use axum::http::HeaderName;
+
     use super::*;
 
     fn guard(address: &str, token: Option<&str>) -> Result<RequestAuth> {

@@ -9,9 +9,9 @@ use tokio::net::TcpListener;
 
 use super::endpoint::HttpEndpoint;
 use super::guard::RequestAuth;
-use crate::mcp::runtime;
 use crate::mcp::shutdown::Shutdown;
 use crate::model::{Error, Result, TOKEN_VARIABLE};
+use crate::serving::{self, stop_signal};
 use crate::tools::ServerOptions;
 
 /// How long requests get to finish after a signal. A legacy client's stream never finishes.
@@ -30,7 +30,7 @@ pub fn serve_http(
              Give --http another address, or 0 for a free port."
         ))
     };
-    runtime::run(async {
+    serving::run(async {
         let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
         let stop = stop_signal().map_err(Error::internal)?;
         let bound_address = listener.local_addr().map_err(cannot_listen)?;
@@ -64,25 +64,4 @@ async fn serve_until(
     stop.await;
     shutdown.begin();
     let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, server).await;
-}
-
-/// Installs the signal handlers at once, and returns a future that waits for a signal.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async {
-        let _ = tokio::signal::ctrl_c().await;
-    })
 }

@@ -21,15 +21,15 @@ use super::waiting::WaitingRequests;
 use crate::mcp::batch::{self, BatchMember};
 use crate::mcp::handler::Handler;
 use crate::mcp::incoming::{Incoming, request_id};
-use crate::mcp::runtime;
 use crate::mcp::shutdown::Shutdown;
 use crate::mcp::turn::{RequestTurn, TurnQueue, needs_turn};
 use crate::model::{Error, Result};
+use crate::serving;
 use crate::tools::ServerOptions;
 
 /// Serves one client on stdin and stdout, until stdin ends and every call is answered.
 pub fn serve_stdio(options: ServerOptions) -> Result<()> {
-    runtime::run(async {
+    serving::run(async {
         let shutdown = Shutdown::default();
         let handler = Handler::new(Arc::new(options), shutdown.clone());
         match handler.serve(StdioTransport::new(shutdown)).await {
