@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,26 @@ pub struct ActivityRecord {
     pub repeats: Vec<Mention>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nudge: Option<Nudge>,
+}
+
+/// Returns the log's two files, the older first. Neither need exist.
+pub fn log_files(private_folder: &Path) -> [PathBuf; 2] {
+    [OLDER_FILE, FILE].map(|name| private_folder.join(FOLDER).join(name))
+}
+
+/// Returns all that the log holds, oldest first. A line that a crash cut short is left out.
+pub(super) fn read(private_folder: &Path) -> io::Result<Vec<ActivityRecord>> {
+    let mut records = Vec::new();
+    for path in log_files(private_folder) {
+        let bytes = match fs::read(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
+            read => read?,
+        };
+        for line in bytes.split(|byte| *byte == b'\n') {
+            records.extend(serde_json::from_slice::<ActivityRecord>(line).ok());
+        }
+    }
+    Ok(records)
 }
 
 impl ActivityRecord {

@@ -6,9 +6,11 @@ mod files;
 mod heard;
 mod index_build;
 mod log;
+mod recent;
 mod session;
 
 pub use heard::{Channel, Heard, record_heard};
 pub use index_build::claim_index_build;
-pub use log::ActivityRecord;
+pub use log::{ActivityRecord, log_files};
+pub use recent::{LoggedConversation, RecentActivity, Tally};
 pub use session::{Session, SessionFile};

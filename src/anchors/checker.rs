@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::comparison::Comparison;
+use super::comparison::{CodeExcerpt, Comparison};
 use super::files::{ProjectFiles, stamp_of};
 use super::fingerprint::Fingerprint;
 use super::follow::{Follower, Outcome, can_move_between};
@@ -120,6 +120,14 @@ impl AnchorChecker {
 
     pub fn has_file(&self, path: &str) -> bool {
         self.follower.files.content(path).exists()
+    }
+
+    /// Returns the code of an anchor that holds, which has only one side.
+    pub fn fresh_code(&self, state: &AnchorState) -> Comparison {
+        Comparison {
+            now: CodeExcerpt::at(&self.follower, state.present()),
+            ..Comparison::default()
+        }
     }
 
     pub fn is_out_of_time(&self) -> bool {

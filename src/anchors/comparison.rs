@@ -77,6 +77,18 @@ impl Comparison {
 }
 
 impl CodeExcerpt {
+    /// Returns `None` for anything but a text file in the project.
+    pub(super) fn at(follower: &Follower, anchor: &Anchor) -> Option<Self> {
+        let content = follower.files.content(&anchor.path);
+        let file = content.file()?;
+        let lines = match (&anchor.symbol, &anchor.lines) {
+            (Some(name), _) => lines_of_symbol(file, name)?,
+            (None, Some(lines)) => lines.clone(),
+            (None, None) => 1..=file.lines.line_count(),
+        };
+        Self::of(&anchor.path, *lines.start(), &text_on(file, &lines), 0)
+    }
+
     /// Long code is shown from its first change on, which comes after `unchanged` lines.
     fn of(path: &str, first_line: usize, text: &str, unchanged: usize) -> Option<Self> {
         let count = text.lines().count();

@@ -19,7 +19,7 @@ mod verdicts;
 
 pub use attach::{anchored, inherited, relocated, user_memory_takes_no_files, verified};
 pub use checker::{AnchorChecker, Pace};
-pub use comparison::CodeExcerpt;
+pub use comparison::{CodeExcerpt, Comparison};
 pub use content::text_of;
 pub use files::stamp_of;
 pub use naming::suggested_anchors;

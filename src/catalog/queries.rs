@@ -164,6 +164,11 @@ impl<'a> Catalog<'a> {
 
     /// Returns the newest `limit` entries that pass the filter, and counts them all.
     pub fn list(&self, filter: &Filter, limit: usize) -> Result<Listing> {
+        self.page(filter, 0, limit)
+    }
+
+    /// Does the same past the `skip` newest, which it need not read.
+    pub fn page(&self, filter: &Filter, skip: usize, limit: usize) -> Result<Listing> {
         let filter = &Filter {
             paths: self.with_former(&filter.paths)?.into(),
             ..filter.clone()
@@ -173,8 +178,8 @@ impl<'a> Catalog<'a> {
             let mut selection = Selection::new(filter, snapshot, &shards)?;
             selection.exclude_superseded(&shards)?;
             let counts = count_by_kind(&shards, &selection);
-            let limit = limit.min(counts.values().sum());
-            let entries = snapshot.views(newest(&shards, &selection, limit)?)?;
+            let limit = limit.min(counts.values().sum::<usize>().saturating_sub(skip));
+            let entries = snapshot.views(newest(&shards, &selection, skip, limit)?)?;
             Ok(Listing { entries, counts })
         })
     }
@@ -309,6 +314,13 @@ impl<'a> Catalog<'a> {
             views.retain(|view| view.is_live && !view.disputed_with.is_empty());
             Ok(views)
         })
+    }
+
+    /// Returns the entries that pass the filter and whose code has changed or gone, oldest first.
+    pub fn stale(&self, filter: &Filter) -> Result<Vec<EntryView>> {
+        let mut views = self.all(filter)?;
+        views.retain(|view| view.staleness().is_some());
+        Ok(views)
     }
 
     /// Returns the files that could hold entries of `kinds`, and cannot be read.

@@ -84,9 +84,7 @@ impl ListArgs {
             filter.ids = Some(with_dead_links(call, &catalog, &filter)?);
         }
         if self.stale {
-            let mut entries = catalog.all(&filter)?;
-            entries.retain(|view| view.staleness().is_some());
-            filter.ids = Some(entries.iter().map(|view| view.id).collect());
+            filter.ids = Some(catalog.stale(&filter)?.iter().map(|view| view.id).collect());
         }
         catalog.list(&filter, self.limit.map_or(usize::MAX, NonZeroUsize::get))
     }

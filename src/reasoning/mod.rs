@@ -16,12 +16,14 @@ mod keywords;
 mod merge;
 mod page;
 mod question;
+mod saved;
 mod session;
 mod stages;
 mod text;
 mod vocabulary;
 mod worker;
 
-pub use graph::Graph;
+pub use graph::{EdgeType, Graph, NodeType};
 pub use inquiry::{Consultation, GivenEvidence, GivenHypothesis, Inquiry};
+pub use saved::{SavedGraph, SavedNode, saved_graphs};
 pub use stages::reason;

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
+use super::code::has_secret;
 use super::item::{MovedCode, Problem, ReviewItem, StaleCode};
 use crate::anchors::{AnchorChecker, AnchorState, CodeExcerpt, Staleness};
 use crate::catalog::EntryView;
-use crate::format::secrets;
 use crate::model::{Anchor, Entry};
 use crate::workspace::Call;
 
@@ -46,9 +46,7 @@ fn stale_item(
     entry: &Entry,
     states: &[AnchorState],
 ) -> ReviewItem {
-    let allowed = &call.policy().config_or_defaults().allowed_secrets;
-    let has_no_secret =
-        |excerpt: &CodeExcerpt| secrets::find(&excerpt.code, allowed).next().is_none();
+    let has_no_secret = |excerpt: &CodeExcerpt| !has_secret(call, excerpt);
     let mut anchors = Vec::new();
     // What `files` would be, were the entry found to hold.
     let mut files: Vec<Anchor> = Vec::new();
@@ -86,5 +84,6 @@ fn stale_item(
         "If it still holds, call update_memory with {arguments}{check}. If not, correct its text \
          in the same call, or call forget_memory."
     );
-    ReviewItem::new(Problem::Stale { anchors }, [entry], fix)
+    let files = (!can_verify).then_some(files);
+    ReviewItem::new(Problem::Stale { anchors, files }, [entry], fix)
 }

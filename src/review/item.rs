@@ -45,6 +45,9 @@ pub enum Problem {
     },
     Stale {
         anchors: Vec<StaleCode>,
+        /// What its `files` would be if it still holds, where they cannot just be hashed again.
+        #[serde(skip)]
+        files: Option<Vec<String>>,
     },
     Duplicate,
     DeadLink {
@@ -158,7 +161,7 @@ impl Problem {
                 let line = |code: &MovedCode| format!("{} is now {}", code.anchor, code.moved_to);
                 anchors.iter().map(line).collect()
             }
-            Self::Stale { anchors } => {
+            Self::Stale { anchors, .. } => {
                 return anchors.iter().flat_map(StaleCode::details).collect();
             }
         };

@@ -20,8 +20,21 @@ pub use range::DiffRange;
 use snapshot::StoreSnapshot;
 
 use crate::git::Git;
-use crate::model::{Error, Result};
+use crate::model::{Error, Id, Result};
 use crate::workspace::Call;
+
+/// Returns the entries that differ from `HEAD`'s. Where there is nothing to compare with, as outside
+/// a repository or for a store that git ignores, there are none.
+pub fn uncommitted(call: &Call) -> Vec<Id> {
+    match diff(call, "HEAD") {
+        Ok(changes) => changes
+            .entries
+            .iter()
+            .map(|change| change.entry().id)
+            .collect(),
+        Err(_) => Vec::new(),
+    }
+}
 
 /// Compares the two states that `revisions` names: `A`, `A..B` or `A...B`.
 pub fn diff(call: &Call, revisions: &str) -> Result<Changes> {
