@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::config::approvals::Request;
 use crate::model::field::HASHES;
-use crate::model::{Entry, GuardMode, Result, Scope, digest};
+use crate::model::{Entry, Error, GuardMode, Result, Scope, digest};
 use crate::triggers::Guard;
 use crate::workspace::Call;
 
@@ -39,6 +39,18 @@ pub fn approval_request(call: &Call, entry: &Entry) -> Option<Request> {
 
 pub fn is_approved(call: &Call, entry: &Entry) -> bool {
     approval_request(call, entry).is_some_and(|request| call.policy().has_approved(&request))
+}
+
+/// Approves a guard for the person who was shown the request with the digest `shown`. Fails if the
+/// entry now asks for anything else.
+pub fn approve_as_shown(call: &Call, entry: &Entry, shown: &str) -> Result<()> {
+    match approval_request(call, entry) {
+        _ if !call.is_by_person => Err(Error::denied("Only a person can approve a guard.")),
+        Some(request) if request.digest() == shown => call.approve(&[request]),
+        _ => Err(Error::denied(
+            "This guard has changed since it was shown, so it was not approved. Read it again.",
+        )),
+    }
 }
 
 /// Approves a stored entry as it is, if it is an `always` guard and a person makes the call.

@@ -13,6 +13,7 @@ pub mod moving;
 pub mod notepad;
 pub mod project_memory;
 pub mod purging;
+pub mod reverting;
 pub mod revise;
 pub mod state;
 pub mod tagging;

@@ -8,7 +8,7 @@ use crate::config::{Config, Sharing};
 use crate::format::text::decode;
 use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
-use crate::model::{Entry, Error, Kind, Result, Time, clean_text};
+use crate::model::{Entry, Error, Kind, Result, Time, clean_text, digest};
 use crate::store::{HistoryEvent, LOCAL_NOTEPAD, NOTEPAD, Store, Txn};
 use crate::workspace::Call;
 
@@ -155,10 +155,32 @@ fn skim_for_priority(store: &Store) -> Option<NotepadHead> {
 
 /// Replaces the Priority Context. Blank text clears it.
 pub fn write_priority(call: &Call, text: &str) -> Result<Option<Arc<Entry>>> {
+    replace_priority(call, text, None)
+}
+
+/// Returns the whole Priority Context, as [`replace_priority`] would take it away.
+pub fn whole_priority(call: &Call) -> Result<String> {
+    let document = call.read(NOTEPAD)?;
+    Ok(document.map_or_else(String::new, |document| priority_among(document.entries())))
+}
+
+fn priority_among(entries: &[Arc<Entry>]) -> String {
+    let priority = entries.iter().filter(|entry| entry.kind == Kind::Priority);
+    let texts: Vec<&str> = priority.map(|entry| entry.text.as_str()).collect();
+    texts.join("\n\n")
+}
+
+/// With `seen`, the [`digest`] of what [`whole_priority`] gave, it fails if that has changed.
+pub fn replace_priority(call: &Call, text: &str, seen: Option<&str>) -> Result<Option<Arc<Entry>>> {
     let text = clean_text(text);
     check_priority_length(&text)?;
     let stored = write_and_expire(call, NOTEPAD, |txn| {
         let old = entries_where(txn, NOTEPAD, |entry| entry.kind == Kind::Priority)?;
+        if seen.is_some_and(|seen| seen != digest(priority_among(&old))) {
+            return Err(Error::invalid(
+                "The Priority Context has changed since it was read, so nothing was written.",
+            ));
+        }
         if text.is_empty() {
             txn.remove(&old, HistoryEvent::Replaced, None)?;
             return Ok(None);

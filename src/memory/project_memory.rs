@@ -9,7 +9,7 @@ use super::input::required_text;
 use crate::format::{Document, kind_of_key};
 use crate::guards;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
-use crate::model::{Entry, JsonObject, Kind, Result, Storage, Time, Urgency};
+use crate::model::{Entry, Error, JsonObject, Kind, Result, Storage, Time, Urgency, digest};
 use crate::store::{PROJECT_MEMORY, Txn};
 use crate::workspace::Call;
 
@@ -116,6 +116,47 @@ pub fn write(call: &Call, new: &JsonObject, is_merge: bool) -> Result<Written> {
         }
         written.removed_entries = count_removed(entries_of(&before), entries_of(&after));
         Ok(written)
+    })
+}
+
+/// Returns the sections, which are all but the lists of entries.
+pub fn sections(call: &Call) -> Result<JsonObject> {
+    let mut memory = read(call)?;
+    memory.retain(|key, _| ListKeys::of(key).is_none());
+    Ok(memory)
+}
+
+/// Returns what tells one value of a section from another, and from its absence.
+pub fn section_digest(value: Option<&Value>) -> String {
+    digest(value.map(Value::to_string).unwrap_or_default())
+}
+
+/// Sets one section, or removes it for `None`, and returns what it held. Fails unless that still
+/// has the [`section_digest`] `seen`.
+pub fn replace_section(
+    call: &Call,
+    key: &str,
+    value: Option<&Value>,
+    seen: &str,
+) -> Result<Option<Value>> {
+    if key == SCHEMA_KEY || ListKeys::of(key).is_some() {
+        return Err(Error::invalid(format!(
+            "A section's `name` cannot be {key}, which has a meaning of its own."
+        )));
+    }
+    call.write(|txn| {
+        let mut memory = txn.json(PROJECT_MEMORY)?.unwrap_or_default();
+        if section_digest(memory.get(key)) != seen {
+            return Err(Error::invalid(format!(
+                "The section {key} has changed since it was read, so nothing was written."
+            )));
+        }
+        let old = match value {
+            Some(value) => memory.insert(key.into(), value.clone()),
+            None => memory.shift_remove(key),
+        };
+        txn.set_json(PROJECT_MEMORY, &memory)?;
+        Ok(old)
     })
 }
 
