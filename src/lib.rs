@@ -33,6 +33,7 @@ mod syntax;
 mod team;
 mod tools;
 mod triggers;
+mod ui;
 mod unasked;
 mod workspace;
 

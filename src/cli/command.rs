@@ -13,7 +13,7 @@ use super::model;
 use super::{
     brief, call, check, completions, diff, doctor, edit, export, forget, guards, history, hook,
     import, index, init, list, merge, move_memory, output, remember, review, search, serve, show,
-    tag, trust, why,
+    tag, trust, ui, why,
 };
 use crate::model::{Result, without_hidden};
 use crate::workspace::Workspaces;
@@ -63,6 +63,8 @@ enum Command {
     Why(why::WhyArgs),
     /// List the guards, with their state and how often each would have fired
     Guards(guards::GuardsArgs),
+    /// Open the review page: what agents know, what they were told, and what needs you
+    Ui(ui::UiArgs),
     /// Answer a client's hook: its event on stdin, what memory has to say on stdout
     #[command(mut_args = |flag| flag.hide(true))]
     Hook(serve::ServeArgs),
@@ -134,7 +136,7 @@ fn run_command(
     }: Cli,
 ) -> Result<ExitCode> {
     let workspaces = match command {
-        None | Some(Command::Serve(_)) => Workspaces::for_server(),
+        None | Some(Command::Serve(_) | Command::Ui(_)) => Workspaces::for_server(),
         Some(_) => Workspaces::for_command(),
     };
     let globals = Globals {
@@ -150,6 +152,10 @@ fn run_command(
         Command::Hook(_) => Ok(hook::run(&globals)),
         _ if serve.http.is_some() => refuse_flags("`--http` needs `serve`"),
         Command::Call(args) => args.run(globals, serve.limits),
+        Command::Ui(args) if !serve.limits.limits_tools() => {
+            args.run(&globals, serve.limits.read_only)
+        }
+        Command::Ui(_) => refuse_flags("`--tools` and `--instance` need `serve` or `call`"),
         _ if serve.limits.has_any_flag() => {
             refuse_flags("`--tools`, `--read-only` and `--instance` need `serve` or `call`")
         }

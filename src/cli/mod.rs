@@ -39,6 +39,7 @@ mod tag;
 mod tool;
 mod tool_limits;
 mod trust;
+mod ui;
 mod why;
 
 pub use command::run;

@@ -11,7 +11,7 @@ pub struct ToolLimitArgs {
     tools: Option<Toolsets>,
     /// Leave out every tool that writes
     #[arg(long)]
-    read_only: bool,
+    pub read_only: bool,
     /// Make every call within this subagent instance
     #[arg(long, value_name = "ID")]
     instance: Option<Id>,
@@ -45,7 +45,11 @@ impl ToolLimitArgs {
     }
 
     pub fn has_any_flag(&self) -> bool {
-        self.tools.is_some() || self.read_only || self.instance.is_some()
+        self.read_only || self.limits_tools()
+    }
+
+    pub fn limits_tools(&self) -> bool {
+        self.tools.is_some() || self.instance.is_some()
     }
 
     pub fn into_options(self, globals: Globals) -> ServerOptions {

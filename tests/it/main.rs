@@ -74,4 +74,5 @@ mod state;
 mod subagents;
 mod support;
 mod trust;
+mod ui;
 mod unasked;
