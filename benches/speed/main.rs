@@ -9,12 +9,14 @@
 )]
 
 mod peer;
+mod review_page;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::time::Duration;
 
 use peer::Peer;
+use review_page::ReviewPage;
 use serde_json::json;
 use support::client::Client;
 use support::corpus::Corpus;
@@ -359,6 +361,7 @@ fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
         "peer",
         peer.start,
     );
+    browsing(corpus, &mut large);
     let notepad = Project::new();
     import(&notepad, corpus, "manual", 10 * ENTRIES);
     row(
@@ -368,6 +371,29 @@ fn ten_times(corpus: &mut Corpus, small: &mut Journal, peer: &Peer) {
         "peer",
         peer.start,
     );
+}
+
+/// The review page and `search_memory` take turns, with the same queries.
+fn browsing(corpus: &mut Corpus, large: &mut Journal) {
+    let page = ReviewPage::start(&large.project);
+    page.browse("q", &corpus.query());
+    let [tool, search, first, middle] = medians(CALLS, || {
+        let query = corpus.query();
+        [
+            call_time(&mut large.server, "search_memory", json!({"query": query})),
+            timed(|| page.browse("q", &query)),
+            timed(|| page.browse("page", "1")),
+            timed(|| page.browse("page", "2500")),
+        ]
+    });
+    for (name, time) in [
+        ("a search", search),
+        ("the first page", first),
+        ("a middle page", middle),
+    ] {
+        let measure = format!("Browse, {name}, 100,000 entries");
+        row(&measure, time, "ms", "`search_memory`", Some(tool));
+    }
 }
 
 /// Input past each stated limit, sent to a server that the system holds to 128 MiB of data.
