@@ -5,6 +5,7 @@ import { ask, putAway, send } from "./forms.js";
 import { followChanges, refresh } from "./live.js";
 
 const TYPING_PAUSE_MILLIS = 120;
+const SELECTABLE = "input[form=selected]:enabled";
 
 let typingTimer = 0;
 
@@ -35,7 +36,7 @@ document.addEventListener("reset", ({ target: form }) => {
 document.addEventListener("input", ({ target }) => {
   showCounts();
   if (target instanceof HTMLInputElement && target.hasAttribute("data-select-all")) {
-    for (const box of document.querySelectorAll("input[form=selected]")) {
+    for (const box of document.querySelectorAll(SELECTABLE)) {
       if (box instanceof HTMLInputElement) {
         box.checked = target.checked;
       }
@@ -79,10 +80,10 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("refreshed", () => {
   showCounts();
-  const boxes = [...document.querySelectorAll("input[form=selected]")];
+  const boxes = [...document.querySelectorAll(SELECTABLE)];
   const all = document.querySelector("[data-select-all]");
   if (all instanceof HTMLInputElement) {
-    all.checked = boxes.every((box) => box.matches(":checked"));
+    all.checked = boxes.length > 0 && boxes.every((box) => box.matches(":checked"));
   }
 });
 

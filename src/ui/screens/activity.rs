@@ -84,9 +84,15 @@ fn entries_named(
         }
     }
     let filter = Filter {
-        ids: Some(ids.into_iter().collect()),
+        ids: Some(ids.iter().copied().collect()),
         ..Filter::stored(&[])
     };
-    let views = Catalog::of(call).all(&filter)?;
-    Ok(views.into_iter().map(|view| (view.id, view)).collect())
+    let catalog = Catalog::of(call);
+    let views = catalog.all(&filter)?.into_iter();
+    let mut entries: HashMap<Id, EntryView> = views.map(|view| (view.id, view)).collect();
+    ids.retain(|id| !entries.contains_key(id));
+    for id in ids {
+        entries.extend(catalog.docs().with_id(id)?.map(|view| (id, view)));
+    }
+    Ok(entries)
 }

@@ -116,7 +116,7 @@ fn row(view: &EntryView, words: &str, can_write: bool) -> Markup {
     html! {
         li id={"row-" (view.id)} .retired[!view.is_live] {
             @if can_write {
-                input type="checkbox" form="selected" name="id" value=(view.id) aria-label={"Select: " (excerpt(&text, 60))};
+                input type="checkbox" form="selected" name="id" value=(view.id) disabled[!view.kind.is_stored()] aria-label={"Select: " (excerpt(&text, 60))};
             }
             div {
                 a.summary href=(parts::entry_address(view.id)) dir="auto" {
@@ -124,7 +124,11 @@ fn row(view: &EntryView, words: &str, can_write: bool) -> Markup {
                     @else if passage.is_empty() { (parts::title_of(view)) }
                     (parts::sentence(&passage))
                 }
-                div.meta { (parts::badges(view)) (parts::date(view.time)) (parts::tags(view)) (parts::triggers(view)) }
+                div.meta {
+                    (parts::badges(view))
+                    @if !view.kind.is_stored() { span { (view.path_and_line()) } }
+                    (parts::date(view.time)) (parts::tags(view)) (parts::triggers(view))
+                }
             }
         }
     }

@@ -67,12 +67,16 @@ pub fn screen(page: &EntryPage, can_write: bool) -> Screen {
             div #about .stack {
                 div #text .card.stack {
                     (markdown::with_links(&view.text_or_properties(), resolve))
-                    @if can_write { (buttons(page)) }
+                    @if !view.kind.is_stored() {
+                        p.muted { "This is part of a document. To change it, edit " code { (view.path_and_line()) } "." }
+                    } @else if can_write {
+                        (buttons(page))
+                    }
                 }
                 (triggers(details))
                 (anchors(&page.anchors))
                 (relations(details))
-                (versions(details, can_write))
+                @if view.kind.is_stored() { (versions(details, can_write)) }
             }
             (facts(page))
         }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::client::ReviewPage;
-use crate::support::eventually;
+use crate::support::{eventually, write_file};
 use crate::unasked::agent::{Agent, Program, project, remember};
 
 #[test]
@@ -156,4 +156,27 @@ fn the_stamp_changes_with_each_store_and_with_the_log() {
         change();
         eventually("the stamp changes", || page.get("changes").body != before);
     }
+}
+
+#[test]
+fn documents_and_rules_are_found_and_only_read() {
+    let project = project();
+    write_file(
+        &project.root.join("README.md"),
+        "# Deploying\n\nRun the canary first.\n",
+    );
+    let rule = "---\nglobs: src/db.py\n---\nClose each cursor.\n";
+    write_file(&project.root.join(".cursor/rules/db.mdc"), rule);
+    project.commit("Documents");
+    Agent::new(&project, Program::Claude).reads("src/db.py");
+    let page = ReviewPage::start(&project);
+    page.get("browse").lacks(&["canary"]);
+    page.get("browse?q=canary")
+        .has(&["Run the canary", "README.md:1", "disabled"]);
+    let id = project.call("search_memory", json!({"query": "canary"}))["results"][0]["id"].take();
+    let entry = page.get(&format!("entry?id={id}")).ok();
+    entry.has(&["Run the canary"]).lacks(&["<form"]);
+    page.get("activity")
+        .has(&["1 told"])
+        .lacks(&["no longer stored"]);
 }
