@@ -45,10 +45,15 @@ impl AnchorChecker {
 
     pub fn at_pace(call: &Call, pace: Pace) -> Self {
         let memo = call.stores().project_index().memo("anchors", "");
+        // A search that began in time gets as long again. If git is slower still, the code counts
+        // as lost, so that the next hook does not wait for it too.
+        let git_deadline = call
+            .soft_deadline
+            .and_then(|soft| soft.checked_add(soft - call.started()));
         Self {
             follower: Follower {
                 files: ProjectFiles::new(call.root()),
-                repository: Repository::new(call.root()),
+                repository: Repository::new(call.root(), git_deadline),
                 renames: KnownRenames::default(),
             },
             pace,

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Instant;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -19,6 +20,7 @@ const MAX_COMMITS: usize = 100;
 
 pub struct Repository {
     root: PathBuf,
+    deadline: Option<Instant>,
     uncommitted: OnceCell<Option<Uncommitted>>,
     head_stamp: OnceCell<u64>,
     changes_stamp: OnceCell<Option<u64>>,
@@ -28,8 +30,9 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub fn new(root: &Path) -> Self {
+    pub fn new(root: &Path, deadline: Option<Instant>) -> Self {
         Self {
+            deadline,
             root: root.into(),
             uncommitted: OnceCell::new(),
             head_stamp: OnceCell::new(),
@@ -41,7 +44,18 @@ impl Repository {
     }
 
     pub fn git(&self) -> Git<'_> {
-        Git::at(&self.root)
+        Git::at(&self.root).until(self.deadline())
+    }
+
+    /// A hook puts no more questions to a git that has left one unanswered.
+    fn deadline(&self) -> Option<Instant> {
+        let has_failed = matches!(self.uncommitted.get(), Some(None));
+        self.deadline
+            .map(|end| if has_failed { Instant::now() } else { end })
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline().is_some_and(|end| Instant::now() >= end)
     }
 
     pub fn exists(&self) -> bool {
@@ -72,6 +86,9 @@ impl Repository {
 
     /// Returns a file as it is in a commit, or in git's index for a blank `revision`.
     pub fn file_at(&self, revision: &str, path: &str) -> Option<SourceFile> {
+        if self.is_late() {
+            return None;
+        }
         let start = || self.git().objects().ok().map(RefCell::new);
         let mut objects = self.objects.get_or_init(start).as_ref()?.borrow_mut();
         let bytes = objects.read(&format!("{revision}:./{path}"), MAX_BYTES + 1)?;
@@ -103,8 +120,13 @@ impl Repository {
         let changed = by_base.entry(base.map(String::from)).or_insert_with(|| {
             let committed = match base {
                 Some(HEAD) => None,
+                _ if self.is_late() => None,
                 Some(base) => self.git().changed_since(base),
-                None => self.git().unignored_files("."),
+                None => self
+                    .git()
+                    .tracked_paths(|_| true)
+                    .ok()
+                    .map(|paths| paths.into_iter().collect()),
             };
             let mut paths = committed.unwrap_or_default();
             if let Some(uncommitted) = self.uncommitted() {

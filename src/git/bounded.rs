@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Git;
 
@@ -28,6 +28,12 @@ impl Git<'_> {
     /// Returns what a command printed, or the start of it if that is too much. Returns `None` if
     /// it fails or is slow.
     fn bounded_output(&self, args: &[&str], input: String) -> Option<Vec<u8>> {
+        let timeout = match self.deadline {
+            Some(end) => end
+                .checked_duration_since(Instant::now())?
+                .min(OUTPUT_TIMEOUT),
+            None => OUTPUT_TIMEOUT,
+        };
         let mut command = self.command(args);
         command
             .env("GIT_FLUSH", "0")
@@ -36,7 +42,7 @@ impl Git<'_> {
             .stderr(Stdio::null());
         let mut child = command.spawn().ok()?;
         write_in_background(&mut child, input);
-        match read_until_timeout(&mut child) {
+        match read_until_timeout(&mut child, timeout) {
             Some(bytes) if (bytes.len() as u64) < MAX_OUTPUT_BYTES => {
                 child.wait().ok()?.success().then_some(bytes)
             }
@@ -58,14 +64,14 @@ fn write_in_background(child: &mut Child, input: String) {
     }
 }
 
-fn read_until_timeout(child: &mut Child) -> Option<Vec<u8>> {
+fn read_until_timeout(child: &mut Child, timeout: Duration) -> Option<Vec<u8>> {
     let stdout = child.stdout.take()?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         // Nobody receives it after the timeout.
         let _ = sender.send(read_start(stdout));
     });
-    receiver.recv_timeout(OUTPUT_TIMEOUT).ok()?.ok()
+    receiver.recv_timeout(timeout).ok()?.ok()
 }
 
 fn read_start(output: impl Read) -> io::Result<Vec<u8>> {

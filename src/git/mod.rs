@@ -22,6 +22,7 @@ mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 pub use failure::GitFailure;
 pub use file_log::Commit;
@@ -38,11 +39,20 @@ pub use worktree::Uncommitted;
 /// Git as seen from one folder. Paths in questions and answers are relative to that folder.
 pub struct Git<'a> {
     folder: &'a Path,
+    /// When the commands that are bounded in time must end at the latest.
+    deadline: Option<Instant>,
 }
 
 impl<'a> Git<'a> {
     pub fn at(folder: &'a Path) -> Self {
-        Self { folder }
+        Self {
+            folder,
+            deadline: None,
+        }
+    }
+
+    pub fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
     }
 
     /// Returns the top of the checkout that holds this folder.

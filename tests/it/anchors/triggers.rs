@@ -87,8 +87,6 @@ fn a_guard_follows_its_folder_but_not_a_rename_that_is_older_than_itself() {
 #[cfg(unix)]
 #[test]
 fn tool_calls_run_no_git_once_the_anchors_are_placed() {
-    use std::os::unix::fs::PermissionsExt;
-
     let scratch = Scratch::repository();
     put(&scratch, "src/db.rs", CODE);
     put(&scratch, "gone.rs", RETRY);
@@ -99,24 +97,63 @@ fn tool_calls_run_no_git_once_the_anchors_are_placed() {
     std::fs::remove_file(scratch.root.join("gone.rs")).unwrap();
     assert!(told_at(&scratch, "lib/db.rs").contains("Keep the pool small"));
 
-    let (git, log) = (scratch.home.join("git"), scratch.home.join("git.log"));
-    std::fs::write(
-        &git,
-        format!("#!/bin/sh\necho \"$@\" >> '{}'\n", log.display()),
-    )
-    .unwrap();
-    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let log = replace_git(&scratch, "");
     for (session, comment) in ["// One", "// Two", "// Three"].into_iter().enumerate() {
         put(&scratch, "lib/db.rs", format!("{comment}\n{CODE}"));
-        let agent = Agent::new(&scratch, Program::Claude).in_session(&session.to_string());
-        let (tool, input) = agent.read("lib/db.rs");
-        let event = agent.event(
-            "PreToolUse",
-            json!({"tool_name": tool, "tool_input": input}),
-        );
-        let mut hook = scratch.command(&["hook"]);
-        let ran = crate::support::Ran::of(hook.env("PATH", &scratch.home), &event.to_string());
-        assert!(ran.ok().contains("Keep the pool small"));
+        let told = told_by_replaced_git(&scratch, "lib/db.rs", session, "60000");
+        assert!(told.contains("Keep the pool small"));
     }
     assert!(!log.exists(), "{:?}", std::fs::read_to_string(log));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_git_that_hangs_does_not_silence_the_hook() {
+    let scratch = Scratch::repository();
+    put(&scratch, "db.rs", CODE);
+    put(&scratch, "gone.rs", RETRY);
+    remember(&scratch, "Keep the pool small", "db.rs");
+    remember(&scratch, "Back off", "gone.rs#retry");
+    std::fs::remove_file(scratch.root.join("gone.rs")).unwrap();
+    let log = replace_git(&scratch, "exec /bin/sleep 60");
+    let told = |session| told_by_replaced_git(&scratch, "db.rs", session, "9000");
+    assert!(told(1).contains("Keep the pool small"));
+    std::fs::remove_file(&log).unwrap();
+    put(&scratch, "db.rs", format!("// New\n{CODE}"));
+    assert!(told(2).contains("Keep the pool small"));
+    assert!(!log.exists());
+}
+
+/// Puts a script into the home folder that logs each call of git, and returns the log's path.
+#[cfg(unix)]
+fn replace_git(scratch: &Scratch, last_line: &str) -> std::path::PathBuf {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (git, log) = (scratch.home.join("git"), scratch.home.join("git.log"));
+    let script = format!(
+        "#!/bin/sh\necho \"$@\" >> '{}'\n{last_line}\n",
+        log.display()
+    );
+    std::fs::write(&git, script).unwrap();
+    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    log
+}
+
+#[cfg(unix)]
+fn told_by_replaced_git(
+    scratch: &Scratch,
+    path: &str,
+    session: usize,
+    deadline_ms: &str,
+) -> String {
+    let agent = Agent::new(scratch, Program::Claude).in_session(&session.to_string());
+    let (tool, input) = agent.read(path);
+    let event = agent.event(
+        "PreToolUse",
+        json!({"tool_name": tool, "tool_input": input}),
+    );
+    let mut hook = scratch.command(&["hook"]);
+    hook.env("PATH", &scratch.home)
+        .env("AGI_MCP_HOOK_MS", deadline_ms);
+    crate::support::Ran::of(&mut hook, &event.to_string()).ok()
 }
