@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::slice;
 use std::sync::Arc;
 
-use super::codec::{Edit, refused_edit};
+use super::codec::{Codec, Edit, refused_edit};
 use super::derived_ids::assign_ids;
 use super::invalid_fields::report_invalid_fields;
 use super::layout::Layout;
+use super::sections::Sections;
 use super::source::{Source, count_line_ends};
 use super::{json_edit, json_parse};
 use crate::model::{Code, Diagnostic, Entry, FileRef, Id, JsonObject};
@@ -80,6 +81,13 @@ impl Document {
     /// Returns the entries in the order of the file.
     pub fn entries(&self) -> &[Arc<Entry>] {
         &self.entries
+    }
+
+    /// Returns the entries of a notepad that another tool wrote, in which a dated entry keeps all
+    /// the headings below it.
+    pub fn imported_notepad_entries(&self) -> Result<Vec<Arc<Entry>>, Diagnostic> {
+        let parsed = Sections::ImportedNotepad.parse(self.text())?;
+        Ok(assign_ids(&self.file, parsed.entries))
     }
 
     /// Returns the warnings, which do not stop the file from being used.

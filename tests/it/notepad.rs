@@ -236,3 +236,30 @@ fn instructions_say_when_a_notepad_was_too_long_to_look_through() {
         "First"
     );
 }
+
+#[test]
+fn own_sections_and_subheadings_outlive_expiry_and_replacement() {
+    let scratch = Scratch::new();
+    let release = "## Release steps\n\nTag, then publish.\n";
+    let manual = "## MANUAL\n\n### Triage\nHow we sort bugs.\n\n#### Priority\nCrashes first.\n";
+    scratch.write(
+        "notepad.md",
+        format!(
+            "## Priority Context\n\nUse npm\n\n## Working Memory\n\n\
+             ### 2020-01-01 10:00\nOld scratch\n\n{release}\n{manual}"
+        ),
+    );
+    let mut server = scratch.serve();
+    assert!(text(&server.greeting["instructions"]).ends_with("Use npm"));
+    let read = server.ok("notepad_read", json!({}));
+    assert!(text(&read["content"]).contains(release));
+
+    let id = server.ok("notepad_write_priority", json!({"content": "Use pnpm"}))["id"].take();
+    assert_eq!(
+        scratch.read("notepad.md"),
+        format!(
+            "## Priority Context\n\nUse pnpm\n<!-- id: {id} -->\n\n\
+             ## Working Memory\n\n{release}\n{manual}"
+        )
+    );
+}

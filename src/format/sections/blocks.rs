@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dialect::Sections;
-use super::line::{LineRole, heading_text, role_of};
+use super::line::{END_MARK, LineRole, heading_level, heading_text, role_of};
 use super::parse::parse_outline;
 use crate::format::source::{Line, lines};
 use crate::model::{Entry, Kind};
@@ -44,18 +44,28 @@ impl Sections {
             } else {
                 end_of_comment(text, &line).unwrap_or(line.end)
             };
+            let gap = &text[previous_end..line.start];
+            let entry_above = blocks.last().and_then(|block: &Block| block.entry);
+            // Only a heading parts two hand-typed entries that have no end mark between them.
+            let ends_entry_above = is_typed(entry_above) && !gap.contains(END_MARK);
+            let is_own_section = is_typed(entry)
+                && (ends_entry_above || heading_level(line.text, "").is_some_and(|n| n <= 2));
             blocks.push(Block {
-                gap: &text[previous_end..line.start],
+                gap,
                 body: &text[line.start..end],
                 entry,
                 opens: section.map(|section| section.kind),
-                has_heading: matches!(role, LineRole::Heading(_)),
+                has_heading: matches!(role, LineRole::Heading(_)) || is_own_section,
                 is_first: blocks.is_empty(),
             });
             previous_end = end;
         }
         blocks
     }
+}
+
+fn is_typed(entry: Option<&Entry>) -> bool {
+    entry.is_some_and(|entry| !entry.location.has_written_id)
 }
 
 /// Returns the end of the line that closes the comment that `line` starts, if there are both.

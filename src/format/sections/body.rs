@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::dialect::Sections;
 use super::line::{LineRole, opens_comment, role_of};
 use crate::format::escape::{IsStructure, escape, unescape};
-use crate::format::source::{Line, lines};
+use crate::format::source::lines;
 use crate::model::field::{FieldSpec, TITLE};
 use crate::model::{Entry, Fields, Kind};
 
@@ -28,12 +28,11 @@ pub fn read_body(dialect: Sections, kind: Kind, body: &str) -> EntryBody {
     let is_structure = |line: &str, next: &str| is_structure(dialect, kind, line, next);
     let mut text = body;
     let mut fields = Fields::default();
-    if dialect == Sections::Journal {
-        let lines: Vec<Line> = lines(body).collect();
-        if let Some(first) = first_field_line(kind, &lines) {
-            text = &body[..lines[first].start];
-            fields = read_fields(kind, &lines[first..], &is_structure);
-        }
+    if dialect == Sections::Journal
+        && let Some(start) = start_of_fields(kind, body)
+    {
+        text = &body[..start];
+        fields = read_fields(kind, &body[start..], &is_structure);
     }
     EntryBody {
         text: unescape(text, &is_structure),
@@ -95,29 +94,32 @@ impl<'a> FieldLine<'a> {
     }
 }
 
-/// Returns the index of the line that starts the list of fields.
+/// Returns the offset of the line that starts the list of fields.
 ///
 /// That list is the body's tail: known keys, their indented continuations and blank lines. The
 /// first line is always text, and a key that comes twice shows its earlier line to be text too.
-fn first_field_line(kind: Kind, lines: &[Line]) -> Option<usize> {
+fn start_of_fields(kind: Kind, body: &str) -> Option<usize> {
     let mut first = None;
     let mut seen_keys = Vec::new();
-    for (index, line) in lines.iter().enumerate().skip(1).rev() {
-        match FieldLine::parse(kind, line.text) {
+    let mut start = body.len();
+    let (_, below_first_line) = body.split_once('\n')?;
+    for line in below_first_line.split_inclusive('\n').rev() {
+        start -= line.len();
+        match FieldLine::parse(kind, line) {
             Some(FieldLine { field, .. }) if !seen_keys.contains(&field.key) => {
                 seen_keys.push(field.key);
-                first = Some(index);
+                first = Some(start);
             }
-            None if line.is_blank() || line.text.starts_with(CONTINUATION_INDENT) => {}
+            None if line.trim().is_empty() || line.starts_with(CONTINUATION_INDENT) => {}
             _ => break,
         }
     }
     first
 }
 
-fn read_fields(kind: Kind, lines: &[Line], is_structure: IsStructure) -> Fields {
+fn read_fields(kind: Kind, list: &str, is_structure: IsStructure) -> Fields {
     let mut fields = Fields::default();
-    let mut lines = lines.iter().map(|line| line.text).peekable();
+    let mut lines = lines(list).map(|line| line.text).peekable();
     while let Some(line) = lines.next()
         && let Some(FieldLine { field, value }) = FieldLine::parse(kind, line)
     {

@@ -7,7 +7,7 @@ use super::parse::parse_outline;
 use super::render::render_entry;
 use crate::format::codec::{Appended, Codec, Edit, ParsedFile};
 use crate::format::source::{Splice, lines};
-use crate::model::{Diagnostic, Entry};
+use crate::model::{Diagnostic, Entry, Kind};
 
 impl Codec for Sections {
     fn parse(&self, text: &str) -> Result<ParsedFile, Diagnostic> {
@@ -22,7 +22,21 @@ impl Codec for Sections {
         };
         // A hand-typed entry runs on until something ends it, so an edit next to one may need to
         // leave an end mark. That is the second choice, since it is clutter.
-        Ok(vec![splices(false), splices(true)])
+        let mut candidates = vec![splices(false), splices(true)];
+        match edit {
+            // A heading that is text may turn into a section with a written entry below it.
+            Edit::Add(new) => {
+                if let Some(splice) = edit::add_in_new_section(*self, text, new) {
+                    candidates.push(vec![splice]);
+                }
+            }
+            // With an id, a person's own section below the Priority Context would be part of it.
+            Edit::Update { old, new } if new.kind == Kind::Manual => {
+                candidates.push(edit::move_to_section(*self, text, old, new));
+            }
+            Edit::Update { .. } | Edit::Remove(_) => {}
+        }
+        Ok(candidates)
     }
 
     fn append(

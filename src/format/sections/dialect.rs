@@ -1,4 +1,4 @@
-//! The two forms of sectioned Markdown.
+//! The forms of sectioned Markdown.
 
 use crate::model::Kind;
 
@@ -6,6 +6,8 @@ use crate::model::Kind;
 pub enum Sections {
     /// Sections give the kind, and dated headings start entries.
     Notepad,
+    /// A notepad that another tool wrote, in which each heading below a date is that entry's.
+    ImportedNotepad,
     /// Each heading gives its entry's date and kind.
     Journal,
 }
@@ -14,7 +16,7 @@ impl Sections {
     /// Returns the kind of an entry that stands under no section and names none.
     pub(super) fn default_kind(self) -> Kind {
         match self {
-            Self::Notepad => Kind::Manual,
+            Self::Notepad | Self::ImportedNotepad => Kind::Manual,
             Self::Journal => Kind::Observation,
         }
     }
@@ -22,7 +24,7 @@ impl Sections {
     /// Returns the word by which the file's title is known, in lower case.
     pub(super) fn title_word(self) -> &'static str {
         match self {
-            Self::Notepad => "notepad",
+            Self::Notepad | Self::ImportedNotepad => "notepad",
             Self::Journal => "journal",
         }
     }

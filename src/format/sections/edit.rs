@@ -1,5 +1,6 @@
 //! Edits as splices. With `with_end_mark`, each also ends a hand-typed entry above it.
 
+use std::slice;
 use std::sync::Arc;
 
 use super::dialect::Sections;
@@ -14,19 +15,13 @@ use crate::model::{Entry, Kind, Storage};
 /// made, before the first one of a later kind.
 pub fn add(dialect: Sections, text: &str, new: &[Entry], with_end_mark: bool) -> Splice {
     let mark = end_mark_paragraph(with_end_mark);
-    let rendered: Vec<String> = new
-        .iter()
-        .map(|entry| render_entry(dialect, entry))
-        .collect();
-    let entries = rendered.join("\n");
-
-    let kind = new.first().map(|entry| entry.kind);
-    let Some((kind, Storage::Notepad(section_name))) = kind.map(|kind| (kind, kind.storage()))
-    else {
+    let entries = render_entries(dialect, new);
+    let Some((kind, section_name)) = section_of(new) else {
         return insert_block(text, text.len(), &format!("{mark}{entries}"));
     };
     let sections = parse_outline(dialect, text, Kind::Manual).sections;
-    if let Some(section) = sections.iter().rfind(|section| section.kind == kind) {
+    let last_first = sections.iter().rev().filter(|section| section.kind == kind);
+    if let Some(section) = last_first.min_by_key(|section| section.level) {
         return insert_block(text, section.range.end, &format!("{mark}{entries}"));
     }
     let later_section = sections.iter().find(|section| section.kind > kind);
@@ -36,6 +31,43 @@ pub fn add(dialect: Sections, text: &str, new: &[Entry], with_end_mark: bool) ->
         offset,
         &format!("{mark}## {section_name}\n\n{entries}"),
     )
+}
+
+/// Adds entries to the end of a notepad, under a section heading of their own.
+pub fn add_in_new_section(dialect: Sections, text: &str, new: &[Entry]) -> Option<Splice> {
+    let (kind, section_name) = section_of(new)?;
+    // At a lower level, it would make a subheading of the section that is there already.
+    let sections = parse_outline(dialect, text, Kind::Manual).sections;
+    let existing = sections.iter().filter(|section| section.kind == kind);
+    let level = existing.map(|section| section.level).fold(2, u8::max);
+    let marks = "#".repeat(level.into());
+    let entries = render_entries(dialect, new);
+    let section = format!("{marks} {section_name}\n\n{entries}");
+    Some(insert_block(text, text.len(), &section))
+}
+
+/// Replaces an entry by one at the end of its kind's section.
+pub fn move_to_section(dialect: Sections, text: &str, old: &Entry, new: &Entry) -> Vec<Splice> {
+    let mut splices = remove(text, &[Arc::new(old.clone())], false);
+    splices.push(add(dialect, text, slice::from_ref(new), false));
+    splices
+}
+
+/// Returns the kind of these entries and the name of its section, if they are a notepad's.
+fn section_of(entries: &[Entry]) -> Option<(Kind, &'static str)> {
+    let kind = entries.first()?.kind;
+    match kind.storage() {
+        Storage::Notepad(name) => Some((kind, name)),
+        _ => None,
+    }
+}
+
+fn render_entries(dialect: Sections, entries: &[Entry]) -> String {
+    let rendered: Vec<String> = entries
+        .iter()
+        .map(|entry| render_entry(dialect, entry))
+        .collect();
+    rendered.join("\n")
 }
 
 /// Replaces an entry. Its heading stays as it was typed, unless what that says has changed.

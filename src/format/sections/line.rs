@@ -1,14 +1,12 @@
 //! What a single line means.
 
 use super::dialect::Sections;
+use super::names::{numbered_section_kind, section_kind};
 use crate::format::source::{line_start, lines};
 use crate::model::{Id, Kind, ParsedDate, Storage, leading_date};
 
 /// Ends a hand-typed entry without giving it an id.
 pub const END_MARK: &str = "<!-- end -->";
-
-/// No longer text is the name of a section.
-const MAX_SECTION_NAME_BYTES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LineRole<'a> {
@@ -39,7 +37,7 @@ pub fn role_of<'a>(dialect: Sections, line: &'a str, next: &str) -> LineRole<'a>
         return comment_role(comment);
     }
     let heading = heading_text(line);
-    if dialect == Sections::Notepad
+    if dialect != Sections::Journal
         && let Some(name) = heading.or_else(|| underlined_text(line, next))
         && let Some(kind) = section_kind(name)
     {
@@ -65,7 +63,8 @@ pub fn may_open_priority(text: &str) -> bool {
             let from_line = &text[line_start(text, offset)..];
             let line = lines(from_line).next().map_or("", |line| line.text);
             // The line below may lie outside `text`, so it is taken for an underline.
-            if role_of(Sections::Notepad, line, "---") == LineRole::Section(Kind::Priority) {
+            let name = heading_text(line).unwrap_or(line);
+            if section_kind(name).or_else(|| numbered_section_kind(name)) == Some(Kind::Priority) {
                 return true;
             }
         }
@@ -86,6 +85,16 @@ pub fn heading_text(line: &str) -> Option<&str> {
         _ => false,
     };
     (indent < 4 && is_marked).then(|| text.trim())
+}
+
+/// Returns the level of a heading that is marked with `#`, or that `next` underlines.
+pub fn heading_level(line: &str, next: &str) -> Option<u8> {
+    if heading_text(line).is_some() {
+        let marks = line.trim_start().bytes().take_while(|byte| *byte == b'#');
+        return marks.count().try_into().ok();
+    }
+    underlined_text(line, next)?;
+    Some(if next.starts_with('=') { 1 } else { 2 })
 }
 
 /// Returns whether a line starts a comment that it does not close.
@@ -117,28 +126,6 @@ fn underlined_text<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let is_row_of = |mark: char| underline.chars().all(|c| c == mark);
     let is_underlined = underline.len() >= 3 && (is_row_of('=') || is_row_of('-'));
     (is_underlined && !line.starts_with('\\')).then_some(line)
-}
-
-/// Returns the kind of the section that a heading names, however it is spelled or decorated.
-fn section_kind(heading: &str) -> Option<Kind> {
-    let (name, has_remark) = match heading.split_once('(') {
-        Some((name, remark)) if remark.trim_end().ends_with(')') => (name, true),
-        _ => (heading, false),
-    };
-    let name = name.trim_matches(|c: char| !c.is_alphanumeric());
-    if name.len() > MAX_SECTION_NAME_BYTES || name.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let name = name.to_lowercase().replace(['-', '_'], " ");
-    let words: Vec<&str> = name.split_whitespace().collect();
-    match words[..] {
-        // "Priority (high)" is a heading within someone's note.
-        ["priority" | "working"] if has_remark => None,
-        ["priority"] | ["priority", "context"] => Some(Kind::Priority),
-        ["working"] | ["working", "memory"] => Some(Kind::Working),
-        ["manual"] | ["manual", "section" | "notes" | "entries"] => Some(Kind::Manual),
-        _ => None,
-    }
 }
 
 /// Reads the text of a heading. Returns `None` if it does not start an entry.

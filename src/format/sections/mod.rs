@@ -8,11 +8,14 @@ mod body;
 mod codec;
 mod dialect;
 mod edit;
+mod extent;
 mod line;
+mod names;
 mod notices;
 mod parse;
 mod render;
 mod roles;
+mod subheadings;
 
 pub use blocks::Block;
 pub use dialect::Sections;

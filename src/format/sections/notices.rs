@@ -2,7 +2,9 @@
 //!
 //! To read such an entry as meant would change its derived id, to which other entries may link.
 
-use super::line::EntryHeading;
+use super::line::{EntryHeading, LineRole, heading_text};
+use super::names::resembled_section_kind;
+use super::roles::ContentLine;
 use crate::model::{Diagnostic, Id, Kind, Storage, excerpt};
 
 pub fn unclear_date(heading_line: &str, line_number: usize) -> Diagnostic {
@@ -15,6 +17,36 @@ pub fn unread_clock(heading_line: &str, line_number: usize) -> Diagnostic {
     let heading = excerpt(heading_line, 40);
     let message = format!("the time or zone in `{heading}` is not certain, and is read as a title");
     Diagnostic::new(line_number, message, "Write it as 14:30 or 14:30 +05:30")
+}
+
+/// Reports a heading such as `## Priorities`, in a notepad that lacks the section that it resembles.
+pub fn missed_sections(lines: &[ContentLine]) -> Vec<Diagnostic> {
+    let mut settled = Vec::new();
+    for line in lines {
+        if let LineRole::Section(kind) = line.role
+            && !settled.contains(&kind)
+        {
+            settled.push(kind);
+        }
+    }
+    let mut notices = Vec::new();
+    for typed in lines.iter().filter(|line| !line.is_written) {
+        let name = heading_text(typed.line.text).unwrap_or(typed.line.text);
+        if typed.level.is_some_and(|level| level <= 2)
+            && let Some(kind) = resembled_section_kind(name)
+            && let Storage::Notepad(section) = kind.storage()
+            && !settled.contains(&kind)
+        {
+            settled.push(kind);
+            let name = excerpt(name, 40);
+            notices.push(Diagnostic::new(
+                typed.number,
+                format!("`{name}` is read as a section of your own, and not as {section}"),
+                format!("Rename it `## {section}`, or add that section"),
+            ));
+        }
+    }
+    notices
 }
 
 /// Reports a heading such as `### 2026-03-01 (thought)`, whose entry was read as a `kind`.

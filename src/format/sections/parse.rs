@@ -4,11 +4,15 @@ use std::ops::Range;
 
 use super::body::read_body;
 use super::dialect::Sections;
-use super::line::{EntryHeading, LineRole, from_date, heading_text, role_of};
-use super::notices::{camel_case_link, kind_in_brackets, unclear_date, unread_clock};
-use super::roles::roles_of;
+use super::extent::{OpenSection, entry_length};
+use super::line::{EntryHeading, LineRole, from_date, heading_text};
+use super::notices::{
+    camel_case_link, kind_in_brackets, missed_sections, unclear_date, unread_clock,
+};
+use super::roles::{ContentLine, content_lines};
+use super::subheadings::settle_section_names;
 use crate::format::codec::{IdBasis, ParsedFile, RawEntry};
-use crate::format::source::{Line, lines};
+use crate::format::source::Line;
 use crate::model::field::TITLE;
 use crate::model::{Diagnostic, Id, Kind, ParsedDate, has_unread_clock, id_time_of_heading};
 
@@ -23,64 +27,71 @@ pub struct Outline {
 
 pub struct SectionSpan {
     pub kind: Kind,
-    /// From its heading to the end of its last line that is not blank.
+    /// That of its heading.
+    pub level: u8,
+    /// From its heading to the end of its last line that is not blank, but without the sections of
+    /// a person's own that trail it.
     pub range: Range<usize>,
 }
 
 /// Returns the sections and entries of `text`. Entries above the first section get `first_kind`.
 pub fn parse_outline(dialect: Sections, text: &str, first_kind: Kind) -> Outline {
-    let lines: Vec<Line> = lines(text).collect();
-    let roles = roles_of(dialect, &lines);
+    let mut lines = content_lines(dialect, text);
     let mut outline = Outline::default();
-    let mut section_kind = first_kind;
-    let mut index = title_length(dialect, &lines);
-    while index < lines.len() {
-        let line = lines[index];
-        if line.is_blank() {
-            index += 1;
-            continue;
-        }
-        match roles[index] {
+    if dialect != Sections::Journal {
+        settle_section_names(&mut lines);
+        outline.parsed.notices = missed_sections(&lines);
+    }
+    let mut section = OpenSection::new(first_kind, 0);
+    let has_title = lines
+        .first()
+        .is_some_and(|first| is_file_title(dialect, first));
+    let mut index = usize::from(has_title);
+    while let Some(first) = lines.get(index) {
+        let mut is_in_span = !section.has_own_section;
+        match first.role {
             LineRole::Section(kind) => {
-                section_kind = kind;
-                let range = line.start..line.end;
-                outline.sections.push(SectionSpan { kind, range });
+                let level = first.level.unwrap_or_default();
+                let range = first.line.start..first.line.end;
+                outline.sections.push(SectionSpan { kind, level, range });
+                section = OpenSection::new(kind, level);
+                is_in_span = true;
                 index += 1;
             }
             LineRole::Heading(_) | LineRole::Text => {
-                let entry_lines = EntryLines::starting_at(index, &lines, &roles);
-                let entry = entry_lines.read(dialect, text, section_kind);
+                let is_own = section.enter(first, lines[..index].last());
+                let length = entry_length(dialect, &lines[index..], &section, is_own);
+                let entry_lines = EntryLines::new(&lines[index..index + length]);
+                let entry = entry_lines.read(dialect, text, section.kind_of(first));
                 entry_lines.add_notices(dialect, entry.kind, &mut outline.parsed.notices);
+                let expires = entry.kind == Kind::Working && entry.time.is_some();
+                is_in_span = !section.has_own_section || first.is_written || expires;
                 outline.parsed.entries.push(entry);
-                index += entry_lines.lines.len();
+                index += length;
             }
             LineRole::Underline | LineRole::End(_) | LineRole::Comment => index += 1,
         }
-        if let Some(section) = outline.sections.last_mut() {
-            section.range.end = lines[index - 1].end;
+        if is_in_span && let Some(span) = outline.sections.last_mut() {
+            span.range.end = lines[index - 1].line.end;
         }
     }
     outline
 }
 
-/// Returns the number of lines up to and including a first heading that only names the file.
-fn title_length(dialect: Sections, lines: &[Line]) -> usize {
-    match lines.iter().position(|line| !line.is_blank()) {
-        Some(index) if is_file_title(dialect, lines[index].text) => index + 1,
-        _ => 0,
-    }
-}
-
-fn is_file_title(dialect: Sections, line: &str) -> bool {
+/// Returns whether the first line is a heading that only names the file.
+fn is_file_title(dialect: Sections, first: &ContentLine) -> bool {
+    let line = first.line.text;
     line.starts_with("# ")
         && line.len() < LONG_TITLE_BYTES
-        && role_of(dialect, line, "") == LineRole::Text
+        && first.role == LineRole::Text
         && heading_text(line).is_some_and(|text| text.to_lowercase().contains(dialect.title_word()))
 }
 
 /// The lines of one entry, with its heading and id comment if it has them.
 struct EntryLines<'a> {
-    lines: &'a [Line<'a>],
+    lines: &'a [ContentLine<'a>],
+    first: Line<'a>,
+    last: Line<'a>,
     /// The 1-based number of the first of them.
     first_line: usize,
     heading: Option<EntryHeading<'a>>,
@@ -88,30 +99,22 @@ struct EntryLines<'a> {
 }
 
 impl<'a> EntryLines<'a> {
-    /// Finds where the entry that starts at `lines[start]` ends. Comments that trail a hand-typed
-    /// entry are not part of it, so they outlive it.
-    fn starting_at(start: usize, lines: &'a [Line<'a>], roles: &[LineRole<'a>]) -> Self {
-        let mut last = start;
-        let mut written_id = None;
-        for index in start + 1..lines.len() {
-            match roles[index] {
-                LineRole::End(Some(id)) => {
-                    last = index;
-                    written_id = Some(id);
-                    break;
-                }
-                LineRole::Text if !lines[index].is_blank() => last = index,
-                LineRole::Text | LineRole::Comment => {}
-                _ => break,
-            }
-        }
-        let heading = match roles[start] {
+    /// `lines` is not empty.
+    fn new(lines: &'a [ContentLine<'a>]) -> Self {
+        let (first, last) = (lines[0], lines[lines.len() - 1]);
+        let heading = match first.role {
             LineRole::Heading(heading) => Some(heading),
             _ => None,
         };
+        let written_id = match last.role {
+            LineRole::End(id) => id,
+            _ => None,
+        };
         Self {
-            lines: &lines[start..=last],
-            first_line: start + 1,
+            lines,
+            first: first.line,
+            last: last.line,
+            first_line: first.number,
             heading,
             written_id,
         }
@@ -124,7 +127,7 @@ impl<'a> EntryLines<'a> {
             Some(ParsedDate::At(time)) => Some(time),
             Some(ParsedDate::Unclear) | None => None,
         };
-        let mut body = read_body(dialect, kind, &file_text[byte_range(self.body_lines())]);
+        let mut body = read_body(dialect, kind, &file_text[self.body_range()]);
         let title = self.heading.map(|heading| heading.title.to_owned());
         body.fields.set(TITLE, title);
         RawEntry {
@@ -138,15 +141,15 @@ impl<'a> EntryLines<'a> {
             text: body.text,
             fields: body.fields,
             line: self.first_line,
-            range: byte_range(self.lines),
+            range: self.first.start..self.last.end,
         }
     }
 
     fn add_notices(&self, dialect: Sections, kind: Kind, notices: &mut Vec<Diagnostic>) {
         if self.date() == Some(ParsedDate::Unclear) {
-            notices.push(unclear_date(self.lines[0].text, self.first_line));
+            notices.push(unclear_date(self.first.text, self.first_line));
         } else if self.typed_date().is_some_and(has_unread_clock) {
-            notices.push(unread_clock(self.lines[0].text, self.first_line));
+            notices.push(unread_clock(self.first.text, self.first_line));
         }
         let is_typed_journal_entry = dialect == Sections::Journal && self.written_id.is_none();
         if !is_typed_journal_entry {
@@ -157,8 +160,8 @@ impl<'a> EntryLines<'a> {
         {
             notices.push(notice);
         }
-        for (line_number, line) in (self.first_line..).zip(self.lines) {
-            if let Some(notice) = camel_case_link(line.text, kind, line_number) {
+        for ContentLine { line, number, .. } in self.lines {
+            if let Some(notice) = camel_case_link(line.text, kind, *number) {
                 notices.push(notice);
             }
         }
@@ -173,25 +176,18 @@ impl<'a> EntryLines<'a> {
         if self.written_id.is_some() || self.date().is_none() {
             return None;
         }
-        heading_text(self.lines[0].text).map(from_date)
+        heading_text(self.first.text).map(from_date)
     }
 
-    /// Returns the lines between the heading and the id comment.
-    fn body_lines(&self) -> &[Line<'a>] {
-        let mut body = self.lines;
+    /// Returns the bytes between the heading and the id comment.
+    fn body_range(&self) -> Range<usize> {
+        let mut body = self.first.start..self.last.end;
         if self.heading.is_some() {
-            body = &body[1..];
+            body.start = self.first.end;
         }
         if self.written_id.is_some() {
-            body = &body[..body.len() - 1];
+            body.end = self.last.start;
         }
         body
-    }
-}
-
-fn byte_range(lines: &[Line]) -> Range<usize> {
-    match (lines.first(), lines.last()) {
-        (Some(first), Some(last)) => first.start..last.end,
-        _ => 0..0,
     }
 }

@@ -1,43 +1,95 @@
 //! What each line of a file means, given the code fences and comments that span several lines.
 
 use super::dialect::Sections;
-use super::line::{LineRole, heading_text, opens_comment, role_of};
-use crate::format::source::Line;
+use super::line::{LineRole, heading_level, opens_comment, role_of};
+use crate::format::source::{Line, lines};
 
-/// Returns the role of each line. Within a closed code fence all is text, and within a closed
-/// comment all is comment.
-pub fn roles_of<'a>(dialect: Sections, lines: &[Line<'a>]) -> Vec<LineRole<'a>> {
-    let mut roles = Vec::with_capacity(lines.len());
-    for (index, line) in lines.iter().enumerate() {
-        let next = lines.get(index + 1).map_or("", |next| next.text);
-        roles.push(role_of(dialect, line.text, next));
-    }
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+pub struct ContentLine<'a> {
+    pub line: Line<'a>,
+    /// Counts from 1.
+    pub number: usize,
+    pub role: LineRole<'a>,
+    /// From 1 to 6, if it is a heading of any kind.
+    pub level: Option<u8>,
+    pub follows_blank: bool,
+    /// Whether an id comment closes the entry that it is in, which a tool has therefore written.
+    pub is_written: bool,
+}
 
+/// Returns the lines that are not blank, with their roles. Within a closed code fence all is text,
+/// and within a closed comment all is comment.
+pub fn content_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
+    let mut content = read_lines(dialect, text);
     let mut index = 0;
-    while index < lines.len() {
-        if let Some(length) = code_block_length(&lines[index..], &roles[index..]) {
-            roles[index..index + length].fill(LineRole::Text);
-            index += length;
-        } else if let Some(length) = comment_length(&lines[index..]) {
-            roles[index..index + length].fill(LineRole::Comment);
-            index += length;
+    while index < content.len() {
+        let rest = &mut content[index..];
+        let (length, role) = if let Some(length) = code_block_length(rest) {
+            (length, LineRole::Text)
+        } else if let Some(length) = comment_length(rest) {
+            (length, LineRole::Comment)
         } else {
-            // A section's name that is not marked with `#` is underlined.
-            let is_section = matches!(roles[index], LineRole::Section(_));
-            if is_section && heading_text(lines[index].text).is_none() {
-                roles[index + 1] = LineRole::Underline;
-            }
             index += 1;
+            continue;
+        };
+        for enclosed in &mut rest[..length] {
+            enclosed.role = role;
+            enclosed.level = None;
+        }
+        index += length;
+    }
+    mark_written(&mut content);
+    content
+}
+
+fn read_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
+    let mut content = Vec::new();
+    let mut follows_blank = true;
+    let mut numbered = (1..).zip(lines(text)).peekable();
+    while let Some((number, line)) = numbered.next() {
+        if line.is_blank() {
+            follows_blank = true;
+            continue;
+        }
+        let next = numbered.peek().map_or("", |(_, next)| next.text);
+        let role = role_of(dialect, line.text, next);
+        // Dashes below the last line of a paragraph are more often a rule than an underline.
+        let may_be_underlined =
+            matches!(role, LineRole::Section(_)) || (follows_blank && role == LineRole::Text);
+        content.push(ContentLine {
+            line,
+            number,
+            role,
+            level: heading_level(line.text, if may_be_underlined { next } else { "" }),
+            follows_blank,
+            is_written: false,
+        });
+        follows_blank = false;
+    }
+    content
+}
+
+fn mark_written(content: &mut [ContentLine]) {
+    let mut is_above_id = false;
+    for line in content.iter_mut().rev() {
+        match line.role {
+            LineRole::End(id) => is_above_id = id.is_some(),
+            LineRole::Section(_) => is_above_id = false,
+            _ => {}
+        }
+        line.is_written = is_above_id;
+        if matches!(line.role, LineRole::Heading(_)) {
+            is_above_id = false;
         }
     }
-    roles
 }
 
 /// Returns the number of lines in the code block that the first of `lines` opens, if it is closed.
 /// An id comment, or a second opening fence, shows that it was left open.
-fn code_block_length(lines: &[Line], roles: &[LineRole]) -> Option<usize> {
-    let opening = CodeFence::parse(lines.first()?.text)?;
-    for (index, (line, role)) in lines.iter().zip(roles).enumerate().skip(1) {
+fn code_block_length(lines: &[ContentLine]) -> Option<usize> {
+    let opening = CodeFence::parse(lines.first()?.line.text)?;
+    for (index, ContentLine { line, role, .. }) in lines.iter().enumerate().skip(1) {
         if let Some(fence) = CodeFence::parse(line.text)
             && fence.marks.starts_with(opening.marks)
         {
@@ -52,11 +104,11 @@ fn code_block_length(lines: &[Line], roles: &[LineRole]) -> Option<usize> {
 
 /// Returns the number of lines in the comment that the first of `lines` opens, if it is closed.
 /// Another comment shows that it was left open, and words after its end make it part of their text.
-fn comment_length(lines: &[Line]) -> Option<usize> {
-    if !opens_comment(lines.first()?.text) {
+fn comment_length(lines: &[ContentLine]) -> Option<usize> {
+    if !opens_comment(lines.first()?.line.text) {
         return None;
     }
-    for (index, line) in lines.iter().enumerate().skip(1) {
+    for (index, ContentLine { line, .. }) in lines.iter().enumerate().skip(1) {
         if let Some((inside, after)) = line.text.split_once("-->") {
             let is_closed = !inside.contains("<!--") && after.trim().is_empty();
             return is_closed.then_some(index + 1);

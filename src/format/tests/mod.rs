@@ -3,6 +3,7 @@
 mod examples;
 mod front_matter;
 mod notes;
+mod own_sections;
 mod properties;
 mod support;
 

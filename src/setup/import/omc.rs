@@ -107,7 +107,11 @@ impl OmcReader {
         let mut originals: HashMap<_, Vec<&Entry>> = HashMap::new();
         let mut section_with_copies = None;
         let file = SourcePosition::of_document(notepad);
-        for entry in notepad.entries() {
+        let entries = match notepad.imported_notepad_entries() {
+            Ok(entries) => entries,
+            Err(problem) => return self.batch.report.skip_file(problem),
+        };
+        for entry in &entries {
             let written = &notepad.text()[entry.location.range.start..];
             if entry.time.is_some() && written.starts_with("## ") {
                 section_with_copies = Some(entry.kind);
