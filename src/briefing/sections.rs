@@ -213,7 +213,7 @@ impl SectionBuilder<'_> {
 
     fn problems(&mut self, broken: &[BrokenFile]) -> Result<Section> {
         let mut items = Vec::new();
-        if let Some(problem) = self.call.policy().problem() {
+        for problem in self.call.policy().problems() {
             items.push(bullet("problem", &problem.diagnostic.to_string()));
         }
         if let Some(problem) = self.call.store().left_out_problem() {

@@ -74,10 +74,10 @@ fn summary(report: &CheckReport, root: &Path, has_checked: bool) -> String {
 /// Returns the findings of `team::check`, and those of the layers above it.
 fn findings_in(call: &Call) -> Vec<Finding> {
     // The user's settings are no finding, but without them allowed secrets are reported.
-    if let Some(problem) = call.policy().problem()
-        && problem.scope == Scope::User
-    {
-        output::warn(&problem.diagnostic.to_string());
+    for problem in call.policy().problems() {
+        if problem.scope == Scope::User {
+            output::warn(&problem.diagnostic.to_string());
+        }
     }
     let mut findings = check(call);
     findings.extend(subagents::findings(call, &findings));

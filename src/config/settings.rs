@@ -1,8 +1,9 @@
 //! Reading and checking one config.json.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::keys::SettingKey;
 use super::worker::WorkerSetting;
 use crate::format::Document;
 use crate::model::{Diagnostic, Glob, JsonObject, Scope, word_enum};
@@ -13,18 +14,6 @@ const FORMAT: u64 = 1;
 
 /// Allowed for the sake of editors, but no setting.
 const SCHEMA_KEY: &str = "$schema";
-const KEYS: [&str; 9] = [
-    "format",
-    "workingMemoryDays",
-    "workingMemory",
-    "briefingChars",
-    "nudges",
-    "docs",
-    "modes",
-    "allowedSecrets",
-    "worker",
-];
-const NUMBER_KEYS: [&str; 2] = ["workingMemoryDays", "briefingChars"];
 
 word_enum!(
     /// Where new Working Memory goes.
@@ -46,67 +35,64 @@ pub struct Settings {
     /// One for each key that was ignored.
     #[serde(skip)]
     pub notices: Vec<Diagnostic>,
+    /// One for each setting that was left at its default because its value is wrong.
+    #[serde(skip)]
+    pub errors: Vec<(SettingKey, Diagnostic)>,
 }
 
 impl Settings {
-    /// Fails on the first wrong value. An unknown key only adds a notice.
+    /// Fails only if the file is no JSON object. A wrong value costs no other setting.
     pub fn read(document: &Document) -> Result<Self, Diagnostic> {
-        let mut object = document.json()?;
-        object.retain(|_, value| !value.is_null());
-        unquote_numbers(&mut object);
-
-        let mut notices = unknown_key_notices(document, &object);
-        // A cloned repo may not choose a program to run.
-        if document.file.scope != Scope::User && object.contains_key("worker") {
-            object.shift_remove("worker");
-            let message = "`worker` is ignored in a project's config";
-            let fix = "Move it to ~/.agi-mcp/config.json";
-            notices.push(diagnostic_at_key(document, "worker", message, fix));
+        let mut valid = JsonObject::new();
+        let mut notices = Vec::new();
+        let mut errors = Vec::new();
+        for (name, value) in document.json()? {
+            if value.is_null() || name == SCHEMA_KEY {
+                continue;
+            }
+            let Some(key) = SettingKey::named(&name) else {
+                notices.push(unknown_key(document, &name));
+                continue;
+            };
+            // A cloned repo may not choose a program to run.
+            if key == SettingKey::Worker && document.file.scope != Scope::User {
+                let message = "`worker` is ignored in a project's config";
+                let fix = "Move it to ~/.agi-mcp/config.json";
+                notices.push(diagnostic_at_key(document, &name, message, fix));
+                continue;
+            }
+            let value = key.normalised(value);
+            match Self::check_value(key, &value) {
+                Ok(()) => {
+                    valid.insert(name, value);
+                }
+                Err(why) => errors.push((key, wrong_value(document, &name, &why))),
+            }
         }
-
-        let settings = Self::from_object(document, object)?;
-        settings.validate(document)?;
+        // Each value has just been read alone.
+        let settings = Self::deserialize(Value::Object(valid)).unwrap_or_default();
         Ok(Self {
             notices,
+            errors,
             ..settings
         })
     }
 
-    fn from_object(document: &Document, object: JsonObject) -> Result<Self, Diagnostic> {
-        serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
-            let top_key = error.path().iter().next().map(ToString::to_string);
-            wrong_value(
-                document,
-                &top_key.unwrap_or_default(),
-                &error.inner().to_string(),
-            )
-        })
-    }
-
-    /// Checks what the types alone do not.
-    fn validate(&self, document: &Document) -> Result<(), Diagnostic> {
-        if self.working_memory_days.is_some_and(|days| days < 1.0) {
-            return Err(wrong_value(
-                document,
-                "workingMemoryDays",
-                "it must be at least 1",
-            ));
+    /// Fails with what is wrong, in words that follow "`key` is wrong:".
+    fn check_value(key: SettingKey, value: &Value) -> Result<(), String> {
+        let unexpected = || format!("it must be {}", key.expected());
+        let alone = Self::deserialize(json!({key.name(): value})).map_err(|_| unexpected())?;
+        let is_too_short = alone.working_memory_days.is_some_and(|days| days < 1.0);
+        if is_too_short || !alone.modes.iter().all(|mode| is_plain_name(mode, 64)) {
+            return Err(unexpected());
         }
-        if !self.modes.iter().all(|mode| is_plain_name(mode, 64)) {
-            let why = "a name has up to 64 letters, digits, `-` and `_`";
-            return Err(wrong_value(document, "modes", why));
+        for pattern in alone.docs.iter().flatten() {
+            check_docs_pattern(pattern)?;
         }
-        for pattern in self.docs.iter().flatten() {
-            if let Err(why) = check_docs_pattern(pattern) {
-                return Err(wrong_value(document, "docs", &why));
-            }
+        match alone.worker {
+            Some(worker) => Ok(worker.validate()?),
+            None => Ok(()),
         }
-        if let Some(worker) = &self.worker
-            && let Err(why) = worker.validate()
-        {
-            return Err(wrong_value(document, "worker", why));
-        }
-        Ok(())
     }
 }
 
@@ -147,28 +133,11 @@ pub fn is_plain_name(name: &str, max_len: usize) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
-/// Turns `"7"` into `7` where a setting takes a number.
-fn unquote_numbers(object: &mut JsonObject) {
-    for key in NUMBER_KEYS {
-        if let Some(value) = object.get_mut(key)
-            && let Some(text) = value.as_str()
-            && let Ok(number) = text.trim().parse()
-        {
-            *value = Value::Number(number);
-        }
-    }
-}
-
-fn unknown_key_notices(document: &Document, object: &JsonObject) -> Vec<Diagnostic> {
-    let mut notices = Vec::new();
-    for key in object.keys() {
-        if key != SCHEMA_KEY && !KEYS.contains(&key.as_str()) {
-            let message = format!("`{key}` is not a setting, and is ignored");
-            let fix = format!("Use one of: {}", KEYS.join(", "));
-            notices.push(diagnostic_at_key(document, key, &message, &fix));
-        }
-    }
-    notices
+fn unknown_key(document: &Document, name: &str) -> Diagnostic {
+    let keys: Vec<&str> = SettingKey::ALL.iter().map(|key| key.name()).collect();
+    let message = format!("`{name}` is not a setting, and is ignored");
+    let fix = format!("Use one of: {}", keys.join(", "));
+    diagnostic_at_key(document, name, &message, &fix)
 }
 
 fn wrong_value(document: &Document, key: &str, why: &str) -> Diagnostic {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::input::required_text;
 use crate::catalog::in_order;
-use crate::config::{Config, Sharing};
+use crate::config::{Config, SettingKey, Sharing};
 use crate::format::text::decode;
 use crate::format::{Document, may_open_priority};
 use crate::model::limits::{PRIORITY_ADVISED_CHARS, PRIORITY_CHARS};
@@ -217,8 +217,12 @@ pub(super) fn check_priority_length(text: &str) -> Result<()> {
 /// Adds an entry to Working Memory or MANUAL.
 pub fn add(call: &Call, kind: Kind, text: &str) -> Result<Arc<Entry>> {
     let text = required_text("content", text)?;
-    let is_local =
-        kind == Kind::Working && call.policy().config()?.working_memory == Sharing::Local;
+    let is_local = kind == Kind::Working
+        && call
+            .policy()
+            .config_for(SettingKey::WorkingMemory)?
+            .working_memory
+            == Sharing::Local;
     let path = if is_local { LOCAL_NOTEPAD } else { NOTEPAD };
     write_and_expire(call, path, |txn| {
         let entry = Entry {
@@ -239,7 +243,7 @@ fn write_and_expire<T>(
     // With a broken config the retention would be a guess, so nothing is taken away.
     let limit = call
         .policy()
-        .config()
+        .config_for(SettingKey::WorkingMemoryDays)
         .ok()
         .map(Config::working_memory_expiry);
     let mut moved = 0;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::config::is_plain_name;
+use crate::config::{SettingKey, is_plain_name};
 use crate::model::{Error, JsonObject, Result, Time, excerpt};
 use crate::store::{HistoryEvent, Store};
 use crate::workspace::Call;
@@ -47,7 +47,7 @@ impl StateKey {
             .find(|known| known.eq_ignore_ascii_case(mode.trim()));
         let Some(known_mode) = known_mode else {
             // A broken config.json may be what hides the mode.
-            call.policy().config()?;
+            call.policy().config_for(SettingKey::Modes)?;
             return Err(Error::invalid(format!(
                 "`{}` is not a mode. Use one of: {}. \
                  Or add it to \"modes\" in .agi-mcp/config.json.",

@@ -45,7 +45,7 @@ fn broken_files(call: &Call, catalog: &Catalog) -> Result<Vec<ReviewItem>> {
     let mut files: Vec<_> = broken
         .map(|file| (file.display_path, file.message))
         .collect();
-    if let Some(problem) = call.policy().problem() {
+    for problem in call.policy().problems() {
         let diagnostic = &problem.diagnostic;
         files.push((diagnostic.path.clone(), diagnostic.to_string()));
     }

@@ -1,7 +1,7 @@
 //! Which worker a run gets, by the user's config.
 
 use super::permission_mode::PermissionMode;
-use crate::config::Agent;
+use crate::config::{Agent, SettingKey};
 use crate::model::{Error, Result, Status, word_enum};
 use crate::workspace::Call;
 
@@ -36,7 +36,7 @@ impl Worker {
 
 /// Returns the user's agent, if there is one. Fails if it may not be started from here.
 pub fn configured_agent(call: &Call) -> Result<Option<&Agent>> {
-    let Some(agent) = &call.policy().config()?.agent else {
+    let Some(agent) = &call.policy().config_for(SettingKey::Worker)?.agent else {
         return Ok(None);
     };
     if spawn_depth() >= MAX_DEPTH {

@@ -132,6 +132,22 @@ impl Store {
         self.cache.read(path)
     }
 
+    /// Does the same, but in the user's own store follows a link at `path`, such as dotfile
+    /// managers make. A project's links come from a cloned repo, and are never followed.
+    pub fn read_following_users_link(
+        &self,
+        path: &str,
+    ) -> Result<Option<Arc<Document>>, Diagnostic> {
+        let link = self.dir.abs_path().join(path);
+        if self.scope() != Scope::User || !link.is_symlink() {
+            return self.read(path);
+        }
+        let snapshot = fs::read_link_target(&link)
+            .map_err(|problem| problem.in_file(self.display_path(path)))?;
+        let document = Document::parse(self.file_ref(path), &snapshot.bytes)?;
+        Ok(Some(Arc::new(document)))
+    }
+
     /// Returns whether the cache of [`Self::read`] holds some version of the file.
     pub fn is_cached(&self, path: &str) -> bool {
         self.cache.contains(path)

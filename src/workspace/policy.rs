@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::stores::Stores;
 use crate::config::approvals::{self, Request};
-use crate::config::{self, Config, Settings};
+use crate::config::{self, Config, SettingKey, Settings};
 use crate::model::{Diagnostic, Result, Scope, Warnings};
 use crate::store::Store;
 
@@ -15,8 +15,8 @@ pub struct Policy {
     /// Holds the record of approvals.
     user: Option<Arc<Store>>,
     config: Config,
-    /// Set when a config file cannot be understood. `config` then lacks what that file says.
-    problem: Option<ConfigProblem>,
+    /// What cannot be understood of the config files, and so is missing from `config`.
+    problems: Vec<ConfigProblem>,
     /// The project's own `allowedSecrets`, approved or not.
     secrets_request: Option<Request>,
     warnings: Arc<Warnings>,
@@ -26,17 +26,19 @@ pub struct ConfigProblem {
     /// Whose file it is.
     pub scope: Scope,
     pub diagnostic: Diagnostic,
+    /// The setting whose value is wrong, or `None` if the whole file is.
+    key: Option<SettingKey>,
 }
 
 impl Policy {
     /// Fails only on a store of a newer format.
     pub(super) fn read(root: &Path, stores: &Stores, warnings: &Arc<Warnings>) -> Result<Self> {
-        let mut problem = None;
+        let mut problems = Vec::new();
         let users = match stores.user() {
-            Some(user) => read_settings(user, warnings, &mut problem)?,
+            Some(user) => read_settings(user, warnings, &mut problems)?,
             None => Settings::default(),
         };
-        let mut projects = read_settings(stores.project(), warnings, &mut problem)?;
+        let mut projects = read_settings(stores.project(), warnings, &mut problems)?;
         // A cloned repo may not loosen the secret filter unasked.
         let asked_secrets = std::mem::take(&mut projects.allowed_secrets);
         let config_path = stores.project().display_path(config::FILE);
@@ -44,7 +46,7 @@ impl Policy {
             root: root.into(),
             user: stores.user().cloned(),
             config: Config::new(users, projects),
-            problem,
+            problems,
             secrets_request: Request::to_allow_secrets(config_path, &asked_secrets),
             warnings: warnings.clone(),
         };
@@ -56,9 +58,18 @@ impl Policy {
         Ok(policy)
     }
 
-    /// Returns the settings, for a call that would do the wrong thing on a guess at them.
+    /// Returns the settings, unless any of them is wrong.
     pub fn config(&self) -> Result<&Config> {
-        match &self.problem {
+        match self.problems.first() {
+            Some(problem) => Err(problem.diagnostic.clone().into()),
+            None => Ok(&self.config),
+        }
+    }
+
+    /// Returns the settings, for a call that would do the wrong thing on a guess at `key`.
+    pub fn config_for(&self, key: SettingKey) -> Result<&Config> {
+        let hides_key = |problem: &&ConfigProblem| problem.key.is_none_or(|wrong| wrong == key);
+        match self.problems.iter().find(hides_key) {
             Some(problem) => Err(problem.diagnostic.clone().into()),
             None => Ok(&self.config),
         }
@@ -69,8 +80,8 @@ impl Policy {
         &self.config
     }
 
-    pub fn problem(&self) -> Option<&ConfigProblem> {
-        self.problem.as_ref()
+    pub fn problems(&self) -> &[ConfigProblem] {
+        &self.problems
     }
 
     /// Returns the project's request to let texts through the secret filter, if it makes one.
@@ -96,13 +107,21 @@ impl Policy {
     }
 }
 
-/// Reads one store's config file. A broken one gives the defaults, and sets `problem`.
+/// Reads one store's config file. What is broken gives the defaults, and adds to `problems`.
 fn read_settings(
     store: &Store,
     warnings: &Warnings,
-    problem: &mut Option<ConfigProblem>,
+    problems: &mut Vec<ConfigProblem>,
 ) -> Result<Settings> {
-    let settings = match store.read(config::FILE) {
+    let mut report = |key, diagnostic: Diagnostic| {
+        warnings.add(&diagnostic);
+        problems.push(ConfigProblem {
+            scope: store.scope(),
+            diagnostic,
+            key,
+        });
+    };
+    let settings = match store.read_following_users_link(config::FILE) {
         Ok(Some(document)) => {
             config::check_format(&document)?;
             Settings::read(&document)
@@ -112,15 +131,16 @@ fn read_settings(
     };
     match settings {
         Ok(settings) => {
+            for (key, diagnostic) in &settings.errors {
+                report(Some(*key), diagnostic.clone());
+            }
             for notice in &settings.notices {
                 warnings.add(notice);
             }
             Ok(settings)
         }
         Err(diagnostic) => {
-            warnings.add(&diagnostic);
-            let scope = store.scope();
-            *problem = Some(ConfigProblem { scope, diagnostic });
+            report(None, diagnostic);
             Ok(Settings::default())
         }
     }

@@ -16,6 +16,7 @@ mod care;
 mod check;
 mod check_entries;
 mod commands;
+mod config;
 mod cursors;
 mod diff;
 mod disputes;

@@ -71,7 +71,7 @@ pub fn store(call: &Call) -> Checkup {
         let message = format!("There is no {FOLDER} here, so the hook says nothing.");
         return Checkup::problem(name, message, RUN_INIT);
     }
-    if let Some(problem) = call.policy().problem() {
+    if let Some(problem) = call.policy().problems().first() {
         return Checkup::problem(name, &problem.diagnostic, "Correct that file.");
     }
     Checkup::ok(name, call.store().dir().display())

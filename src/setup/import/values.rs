@@ -6,6 +6,7 @@ use super::batch::{ImportedState, ImportedValue};
 use super::report::ImportReport;
 use super::writer::{ImportWriter, is_refusal};
 use crate::config;
+use crate::config::SettingKey;
 use crate::memory::state::StateKey;
 use crate::model::{JsonObject, Result};
 use crate::store::{PROJECT_MEMORY, Txn};
@@ -104,7 +105,7 @@ pub fn add_states(
     report: &mut ImportReport,
 ) -> Result<()> {
     for state in states {
-        let configured_modes = &writer.call.policy().config()?.modes;
+        let configured_modes = &writer.call.policy().config_for(SettingKey::Modes)?.modes;
         let known_spelling = configured_modes
             .iter()
             .chain(&report.modes)
@@ -147,8 +148,9 @@ fn stage_state(txn: &mut Txn, key: &StateKey, values: &JsonObject) -> Result<Ins
 
 fn register_mode(txn: &mut Txn, mode: &str) -> Result<()> {
     let mut settings = txn.json(config::FILE)?.unwrap_or_default();
-    let mut modes = match settings.get("modes") {
-        Some(Value::Array(modes)) => modes.clone(),
+    let listed = settings.get("modes").cloned().unwrap_or_default();
+    let mut modes = match SettingKey::Modes.normalised(listed) {
+        Value::Array(modes) => modes,
         _ => Vec::new(),
     };
     modes.push(mode.into());

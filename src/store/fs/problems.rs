@@ -15,6 +15,11 @@ pub fn symbolic_link() -> Diagnostic {
     Diagnostic::new(1, message, "Put the real thing here")
 }
 
+pub fn broken_link() -> Diagnostic {
+    let message = "this is a symbolic link that leads to no file";
+    Diagnostic::new(1, message, "Correct the link, or remove it")
+}
+
 pub fn outside_store() -> Diagnostic {
     Diagnostic::new(1, "this is no path within the store", "Use a plain name")
         .with_code(Code::InvalidParams)

@@ -37,6 +37,12 @@ pub fn read_snapshot(abs_path: &Path) -> Result<Option<FileSnapshot>, Diagnostic
     }
 }
 
+/// Reads the file that a symbolic link leads to.
+pub fn read_link_target(link: &Path) -> Result<FileSnapshot, Diagnostic> {
+    let target = link.canonicalize().map_err(|_| problems::broken_link())?;
+    read_snapshot(&target)?.ok_or_else(problems::broken_link)
+}
+
 /// Reads a file that may have lost its name since it was opened.
 pub fn read_open_file(file: &File) -> Result<FileSnapshot, Diagnostic> {
     let metadata = file.metadata().map_err(|cause| unreadable(&cause))?;

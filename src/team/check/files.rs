@@ -141,18 +141,22 @@ fn check_file(
 
 /// Reports what a parsed file holds that is ignored, or that is no valid setting.
 fn check_document(document: &Document) -> Vec<Finding> {
-    let notices = if document.file.path == config::FILE {
-        match Settings::read(document) {
-            Ok(settings) => settings.notices,
+    let mut findings = Vec::new();
+    let mut notices = document.notices().to_vec();
+    if document.file.path == config::FILE {
+        let settings = match Settings::read(document) {
+            Ok(settings) => settings,
             Err(problem) => return vec![Finding::error(Lint::Syntax, problem)],
+        };
+        for (_, problem) in settings.errors {
+            findings.push(Finding::error(Lint::Syntax, problem));
         }
-    } else {
-        document.notices().to_vec()
-    };
-    notices
-        .into_iter()
-        .map(|notice| Finding::warning(Lint::Ignored, notice))
-        .collect()
+        notices = settings.notices;
+    }
+    for notice in notices {
+        findings.push(Finding::warning(Lint::Ignored, notice));
+    }
+    findings
 }
 
 fn parse_error(bytes: &[u8], problem: Diagnostic) -> Finding {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::config::SettingKey;
 use crate::memory::notepad::{self, Notepad};
 use crate::model::field::TITLE;
 use crate::model::{Entry, Error, Kind, Result, Storage, word_enum};
@@ -221,7 +222,11 @@ impl Tool for NotepadPrune {
         let days = match self.days_old {
             Some(days) if days < 0.0 => return Err(Error::invalid("daysOld cannot be negative.")),
             Some(days) => days,
-            None => call.policy().config()?.working_memory_days,
+            None => {
+                call.policy()
+                    .config_for(SettingKey::WorkingMemoryDays)?
+                    .working_memory_days
+            }
         };
         let pruned = notepad::prune(call, days)?;
         let fields = json!({"removed": pruned.removed, "remaining": pruned.remaining});
