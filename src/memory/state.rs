@@ -147,6 +147,23 @@ impl StateKey {
             txn.delete(&path)
         })
     }
+
+    /// Returns the states of the same mode, with another session or none, that are active.
+    pub fn active_elsewhere(&self, call: &Call) -> Result<Vec<Self>> {
+        let mut active = Vec::new();
+        for path in call.store().paths("state")? {
+            let is_other = |key: &Self| key.mode == self.mode && key.session != self.session;
+            let Some(key) = Self::of_path(&path).filter(is_other) else {
+                continue;
+            };
+            match key.read(call) {
+                Ok(Some(state)) if state.is_active() => active.push(key),
+                Ok(_) => {}
+                Err(problem) => call.warn(problem),
+            }
+        }
+        Ok(active)
+    }
 }
 
 fn modified_time(store: &Store, path: &str) -> Option<Time> {

@@ -101,3 +101,35 @@ fn modes_come_from_the_config_and_names_never_become_paths() {
     server.fails("FILE_INVALID", "state_write", json!({"mode": "../../x"}));
     assert!(server.ok("state_write", json!({"mode": "ralph"}))["warnings"].is_array());
 }
+
+#[test]
+fn clearing_names_where_the_mode_is_still_active() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    for (mode, session, active) in [
+        ("ralph", "one", true),
+        ("ralph", "two", true),
+        ("ralph", "done", false),
+        ("swarm", "three", true),
+    ] {
+        let state = json!({"mode": mode, "session_id": session, "active": active});
+        server.ok("state_write", state);
+    }
+    for session in [json!(null), json!("mistyped")] {
+        let reply = server.ok(
+            "state_clear",
+            json!({"mode": "ralph", "session_id": session}),
+        );
+        let expected = ["one", "two"].map(|session| {
+            format!("ralph is still active in session {session}. Give that session_id to clear it.")
+        });
+        assert_eq!(reply["warnings"], json!(expected));
+    }
+    let reply = server.ok("state_clear", json!({"mode": "ralph", "session_id": "one"}));
+    assert!(reply["warnings"].is_null(), "{reply}");
+
+    server.ok("state_write", json!({"mode": "ralph", "active": true}));
+    let reply = server.ok("state_clear", json!({"mode": "ralph", "session_id": "two"}));
+    let warning = reply["warnings"][0].as_str().unwrap();
+    assert!(warning.contains("still active with no session"));
+}

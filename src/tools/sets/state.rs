@@ -122,8 +122,28 @@ impl Tool for StateClear {
         let call = context.call()?;
         let key = StateKey::new(call, &self.mode, self.session_id.as_deref())?;
         let was_removed = key.clear(call)?;
+        match key.active_elsewhere(call) {
+            Ok(others) => warn_still_active(call, &key, was_removed, &others),
+            Err(problem) => call.warn(problem),
+        }
         let fields = json!({"mode": key.mode, "removed": was_removed});
         Ok(Reply::written(call, &display_path(call, &key), fields))
+    }
+}
+
+/// A session that has cleared its own state is not told of parallel ones, which are not its to end.
+fn warn_still_active(call: &Call, cleared: &StateKey, was_removed: bool, others: &[StateKey]) {
+    let has_ended_own_session = was_removed && cleared.session.is_some();
+    for StateKey { mode, session } in others {
+        match session {
+            None => call.warn(format!(
+                "{mode} is still active with no session. Leave session_id out to clear that state."
+            )),
+            Some(_) if has_ended_own_session => {}
+            Some(session) => call.warn(format!(
+                "{mode} is still active in session {session}. Give that session_id to clear it."
+            )),
+        }
     }
 }
 
