@@ -13,6 +13,7 @@ pub mod moving;
 pub mod notepad;
 pub mod project_memory;
 pub mod purging;
+mod removed_keys;
 pub mod reverting;
 pub mod revise;
 pub mod state;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::input::required_text;
+use super::removed_keys::removed_keys;
 use crate::format::{Document, kind_of_key};
 use crate::guards;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
@@ -99,12 +100,15 @@ pub fn write(call: &Call, new: &JsonObject, is_merge: bool) -> Result<Written> {
             None => JsonObject::new(),
         };
         let new = with_list_keys_of(&memory, new);
+        let mut old_sections = memory.clone();
+        old_sections.retain(|key, _| kind_of_key(key).is_none());
         let mut written = Written::default();
         if is_merge {
             merge_sections(&mut memory, new);
         } else {
-            written = replace_sections(&mut memory, new);
+            written.kept_lists = replace_sections(&mut memory, new);
         }
+        written.removed_keys = removed_keys(&old_sections, &memory);
         txn.set_json(PROJECT_MEMORY, &memory)?;
         let after = txn.read(PROJECT_MEMORY)?;
         for old in entries_of(&before)
@@ -174,22 +178,20 @@ fn with_list_keys_of(old: &JsonObject, new: &JsonObject) -> JsonObject {
 }
 
 /// Replaces all sections by those of `new`, but keeps a list of entries that `new` does not name.
-fn replace_sections(memory: &mut JsonObject, new: JsonObject) -> Written {
-    let mut written = Written::default();
-    for key in memory.keys() {
-        if key == SCHEMA_KEY || new.contains_key(key) {
-            continue;
+/// Returns the names of those lists.
+fn replace_sections(memory: &mut JsonObject, new: JsonObject) -> Vec<String> {
+    let mut kept_lists = Vec::new();
+    memory.retain(|key, _| {
+        if let Some(list) = ListKeys::of(key)
+            && list.used_in(&new).is_none()
+        {
+            kept_lists.push(list.name.into());
+            return true;
         }
-        match ListKeys::of(key) {
-            Some(list) if list.used_in(&new).is_none() => written.kept_lists.push(list.name.into()),
-            _ => written.removed_keys.push(key.clone()),
-        }
-    }
-    for key in &written.removed_keys {
-        memory.shift_remove(key);
-    }
+        key == SCHEMA_KEY || new.contains_key(key)
+    });
     memory.extend(new);
-    written
+    kept_lists
 }
 
 /// Merges `new` in. No note or directive is lost, whatever shape either side's list has.

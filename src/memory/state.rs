@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::removed_keys::removed_keys;
 use crate::config::{SettingKey, is_plain_name};
 use crate::model::{Error, JsonObject, Result, Time, excerpt};
 use crate::store::{HistoryEvent, Store};
@@ -102,8 +103,8 @@ impl StateKey {
         Ok(Some(ModeState { values, updated }))
     }
 
-    /// Merges `new` into the state, or replaces the state by it. Returns the keys that a
-    /// replacement dropped, which history keeps.
+    /// Merges `new` into the state, or replaces the state by it. Returns the keys that this
+    /// dropped, which history keeps.
     pub fn write(&self, call: &Call, new: &JsonObject, is_merge: bool) -> Result<Vec<String>> {
         if let Some(session) = &self.session {
             call.refuse_secret(session)?;
@@ -122,11 +123,7 @@ impl StateKey {
             {
                 *updated_at = Time::now().to_string().into();
             }
-            let dropped_keys: Vec<String> = old
-                .keys()
-                .filter(|key| !values.contains_key(*key))
-                .cloned()
-                .collect();
+            let dropped_keys = removed_keys(&old, &values);
             if !dropped_keys.is_empty() {
                 txn.keep_keys(HistoryEvent::Replaced, &path, old);
             }

@@ -28,7 +28,10 @@ fn merging_recurses_and_replacing_keeps_the_lists() {
         json!({"category": "test", "content": "Needs Docker"}),
     );
     let replaced = server.ok("project_memory_write", json!({"memory": {"build": "make"}}));
-    assert_eq!(replaced["removedKeys"], json!(["techStack", "structure"]));
+    assert_eq!(
+        replaced["removedKeys"],
+        json!(["techStack", "build.test", "build.lint", "structure"])
+    );
     assert!(text(&replaced["message"]).contains("notes"));
     let memory = server.ok("project_memory_read", json!({}))["memory"].take();
     assert_eq!(
@@ -109,4 +112,24 @@ fn a_long_document_comes_in_pages_of_its_own_shape() {
         page = server.ok("project_memory_read", json!({"cursor": cursor}));
     }
     assert_eq!(read, notes);
+}
+
+#[test]
+fn removed_keys_names_nested_ones() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    let old = json!({"build": {"test": "a", "lint": "b", "ci": {"os": "c", "job": "d"}}});
+    let new = json!({"build": {"test": "e", "ci": {"os": "c"}}});
+    let removed = json!(["build.lint", "build.ci.job"]);
+    server.ok("project_memory_write", json!({"memory": old}));
+    let reply = server.ok("project_memory_write", json!({"memory": new}));
+    assert_eq!(reply["removedKeys"], removed);
+
+    let flat = json!({"memory": {"build": {"ci": "none"}}, "merge": true});
+    let reply = server.ok("project_memory_write", flat);
+    assert_eq!(reply["removedKeys"], json!(["build.ci.os"]));
+
+    server.ok("state_write", json!({"mode": "ralph", "state": old}));
+    let reply = server.ok("state_write", json!({"mode": "ralph", "state": new}));
+    assert_eq!(reply["removedKeys"], removed);
 }
