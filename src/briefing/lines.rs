@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::budget::{BriefingItem, Need};
-use crate::memory::project_memory::GUESSED_KEY;
+use crate::format::{Document, is_same_key};
+use crate::memory::project_memory::{GUESSED_KEY, USUAL_SECTIONS};
+use crate::model::Kind;
 use crate::rendering;
 
 const GUESS_LABEL: &str = "a guess from a manifest: what the repo's docs say comes first";
@@ -17,30 +19,46 @@ pub fn bullet(kind: &'static str, text: &str) -> BriefingItem {
     }
 }
 
-/// Returns a section of the project memory as lines: one for each key of an object, or one in all.
-pub fn section_items(name: &'static str, section: &Value) -> Vec<BriefingItem> {
-    let guessed = section.get(GUESSED_KEY).filter(|_| name == "build");
-    let guessed = guessed.and_then(Value::as_array);
-    let labelled: Vec<(String, &Value)> = match section {
-        Value::Object(keys) => keys
-            .iter()
-            .filter(|(key, _)| guessed.is_none() || *key != GUESSED_KEY)
-            .map(|(key, value)| (format!("{name}.{key}"), value))
-            .collect(),
-        other => vec![(name.into(), other)],
-    };
-    let mut items = Vec::new();
-    for (key, value) in labelled {
-        let Some(line) = key_and_value(&key, value) else {
-            continue;
-        };
-        let mut item = bullet(name, &line);
-        if guessed.is_some_and(|guessed| is_among(guessed, value)) {
-            item.text = rendering::bullet(&line, &[GUESS_LABEL.into()]);
-        }
-        items.push(item);
+/// Returns the lines of the project memory's sections, those of the usual sections first.
+pub fn section_items(project_memory: &Document) -> Vec<BriefingItem> {
+    let list_of_guesses = format!("build.{GUESSED_KEY}: ");
+    let is_list_of_guesses = |text: &str| text.starts_with(&list_of_guesses);
+    let lines = project_memory.sections();
+    let mut guesses = None;
+    if lines.iter().any(|line| is_list_of_guesses(&line.text)) {
+        guesses = guessed_labels(project_memory);
     }
-    items
+    let mut ranked = Vec::new();
+    for line in lines {
+        if guesses.is_some() && is_list_of_guesses(&line.text) {
+            continue;
+        }
+        let name = line.text.split(['.', ':']).next().unwrap_or_default();
+        let rank = USUAL_SECTIONS
+            .iter()
+            .position(|usual| is_same_key(usual, name));
+        let kind = rank.map_or(Kind::Section.name(), |rank| USUAL_SECTIONS[rank]);
+        let mut item = bullet(kind, &line.text);
+        if guesses
+            .iter()
+            .flatten()
+            .any(|label| line.text.starts_with(label))
+        {
+            item.text = rendering::bullet(&line.text, &[GUESS_LABEL.into()]);
+        }
+        ranked.push((rank.unwrap_or(usize::MAX), item));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, item)| item).collect()
+}
+
+/// Returns how the lines of the guessed commands start, or `None` if `build` has no list of them.
+fn guessed_labels(project_memory: &Document) -> Option<Vec<String>> {
+    let memory = project_memory.json().ok()?;
+    let build = memory.get("build")?.as_object()?;
+    let guessed = build.get(GUESSED_KEY)?.as_array()?;
+    let commands = build.iter().filter(|(_, value)| is_among(guessed, value));
+    Some(commands.map(|(key, _)| format!("build.{key}: ")).collect())
 }
 
 /// A command that someone has changed is no longer the guess.
@@ -48,39 +66,5 @@ fn is_among(guessed: &[Value], value: &Value) -> bool {
     match value {
         Value::Array(commands) => commands.iter().all(|command| guessed.contains(command)),
         command => guessed.contains(command),
-    }
-}
-
-/// Returns `key: value`, or `None` if the value says nothing.
-fn key_and_value(key: &str, value: &Value) -> Option<String> {
-    let text = plain_text(value);
-    (!text.is_empty()).then(|| format!("{key}: {text}"))
-}
-
-/// Returns JSON without its punctuation, and without what is empty.
-fn plain_text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().into(),
-        Value::Array(items) => {
-            let texts: Vec<_> = items
-                .iter()
-                .map(plain_text)
-                .filter(|text| !text.is_empty())
-                .collect();
-            texts.join(if items.iter().any(Value::is_object) {
-                "; "
-            } else {
-                ", "
-            })
-        }
-        Value::Object(keys) => {
-            let pairs: Vec<_> = keys
-                .iter()
-                .filter_map(|(key, value)| key_and_value(key, value))
-                .collect();
-            pairs.join(", ")
-        }
-        scalar => scalar.to_string(),
     }
 }

@@ -305,15 +305,7 @@ impl SectionBuilder<'_> {
                 self.call.store().read(PROJECT_MEMORY).unwrap_or_default(),
             ),
         };
-        let memory = document
-            .and_then(|document| document.json().ok())
-            .unwrap_or_default();
-        let mut items = Vec::new();
-        for name in ["build", "techStack", "conventions", "structure"] {
-            if let Some(section) = memory.get(name) {
-                items.extend(section_items(name, section));
-            }
-        }
+        let items = document.as_deref().map(section_items).unwrap_or_default();
         Section {
             heading,
             weight: 2,

@@ -37,6 +37,8 @@ pub struct Filter {
     pub include_scaffolding: bool,
     /// Also the sections of the project's documents. No list of kinds brings them by itself.
     pub include_docs: bool,
+    /// Also the lines of the project memory's sections. Without it `kinds` does not bring them.
+    pub include_sections: bool,
 }
 
 impl Filter {

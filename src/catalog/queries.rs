@@ -124,6 +124,11 @@ impl<'a> Catalog<'a> {
     pub fn get(&self, id: Id, kinds: &[Kind]) -> Result<EntryView> {
         let mut found = self.with_id(id, kinds)?.into_iter();
         match (found.next(), found.next()) {
+            (Some(only), None) if only.kind == Kind::Section => Err(Error::invalid(format!(
+                "{id} is part of a section of the project memory. Change it with \
+                 project_memory_write, or at {}.",
+                only.path_and_line()
+            ))),
             (Some(only), None) => Ok(only),
             (Some(first), Some(second)) => Err(second.repeats_id_of(&first).into()),
             (None, _) => {

@@ -30,7 +30,7 @@ pub fn best_matches(call: &Call, snapshot: &CatalogSnapshot, query: &Query) -> R
         ..query.filter.clone()
     };
     let selection = || Selection::new(&filter, snapshot, &index_shards);
-    let stored = selection()?.narrowed(Kind::is_stored);
+    let stored = selection()?.narrowed(|kind| kind != Kind::Doc);
     if of_docs.is_empty() {
         let [matches] = search::find(&shards, &query.text, query.limit, [&stored], cosines)?;
         return Ok(matches);

@@ -40,7 +40,10 @@ impl<'a> Selection<'a> {
         } else {
             &filter.kinds
         };
-        let kinds = wanted.iter().fold(0, |bits, kind| bits | 1 << *kind as u16);
+        let kinds = wanted
+            .iter()
+            .filter(|kind| **kind != Kind::Section || filter.include_sections)
+            .fold(0, |bits, kind| bits | 1 << *kind as u16);
 
         let mut selection = Self {
             filter,

@@ -51,6 +51,7 @@ impl FilterArgs {
             until: self.until,
             zone: Zone::Local,
             include_inactive: self.all,
+            include_sections: self.kinds.contains(&Kind::Section),
             ..Filter::default()
         })
     }

@@ -48,6 +48,8 @@ impl RawEntry {
 #[derive(Default)]
 pub struct ParsedFile {
     pub entries: Vec<RawEntry>,
+    /// See `Document::sections`.
+    pub sections: Vec<RawEntry>,
     /// Warnings, which do not stop the file from being used.
     pub notices: Vec<Diagnostic>,
 }

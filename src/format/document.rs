@@ -20,6 +20,7 @@ pub struct Document {
     pub layout: Layout,
     source: Source,
     entries: Vec<Arc<Entry>>,
+    sections: Vec<Arc<Entry>>,
     notices: Vec<Diagnostic>,
 }
 
@@ -46,6 +47,7 @@ impl Document {
         let layout = Layout::of(&file.path);
         let parsed = layout.parse(&source.text).map_err(in_file)?;
         let entries = assign_ids(&file, parsed.entries);
+        let sections = assign_ids(&file, parsed.sections);
         let mut notices = parsed.notices.into_iter().map(in_file).collect();
         for entry in &entries {
             report_invalid_fields(entry, &source.text, &mut notices);
@@ -55,6 +57,7 @@ impl Document {
             layout,
             source,
             entries,
+            sections,
             notices,
         })
     }
@@ -66,6 +69,7 @@ impl Document {
             layout: Layout::Plain,
             source: Source::new(text),
             entries,
+            sections: Vec::new(),
             notices: Vec::new(),
         }
     }
@@ -81,6 +85,12 @@ impl Document {
     /// Returns the entries in the order of the file.
     pub fn entries(&self) -> &[Arc<Entry>] {
         &self.entries
+    }
+
+    /// Returns what the project memory holds beside its entries, as lines such as
+    /// `build.test: cargo test`. They can be read and searched, but not edited one by one.
+    pub fn sections(&self) -> &[Arc<Entry>] {
+        &self.sections
     }
 
     /// Returns the entries of a notepad that another tool wrote, in which a dated entry keeps all
@@ -221,7 +231,12 @@ impl Document {
             .text
             .insert_str(insertion.offset, &insertion.text);
         let added_lines = count_line_ends(&insertion.text);
-        for later in &mut self.entries[insertion.index..] {
+        let is_later = |section: &&mut Arc<Entry>| start_of(section) >= insertion.offset;
+        let later_sections = self.sections.iter_mut().filter(is_later);
+        for later in self.entries[insertion.index..]
+            .iter_mut()
+            .chain(later_sections)
+        {
             let location = &mut Arc::make_mut(later).location;
             location.line += added_lines;
             location.range = shifted(&location.range, insertion.text.len());

@@ -31,7 +31,7 @@ pub mod yaml;
 
 pub use conflict_markers::refuse_conflict_markers;
 pub use document::Document;
-pub use json_lists::kind_of_key;
+pub use json_lists::{SCHEMA_KEY, is_same_key, kind_of_key, list_key_in};
 pub use layout::{Layout, is_markdown};
 pub use sections::may_open_priority;
 pub use single::{parse_draft, render_draft};

@@ -98,7 +98,7 @@ pub fn import(input: &[u8]) {
 fn stored(entry: &Entry) -> Option<Document> {
     let path = match entry.kind.storage() {
         Storage::Notepad(_) => "notepad.md".into(),
-        Storage::List { .. } => "project-memory.json".into(),
+        Storage::List { .. } | Storage::Section => "project-memory.json".into(),
         Storage::Folder(folder) => format!("{folder}/a.md"),
         Storage::Journal => "journal/a.md".into(),
         Storage::Outside => return None,

@@ -79,7 +79,7 @@ impl Area {
     pub fn holds(self, kind: Kind) -> bool {
         match kind.storage() {
             Storage::Notepad(_) => matches!(self, Self::Notepad | Self::LocalNotepad),
-            Storage::List { .. } => self == Self::ProjectMemory,
+            Storage::List { .. } | Storage::Section => self == Self::ProjectMemory,
             Storage::Folder(folder) => self.path() == folder,
             Storage::Journal => self == Self::Journal,
             Storage::Outside => matches!(self, Self::Docs | Self::Rules),

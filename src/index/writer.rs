@@ -66,10 +66,11 @@ impl<'a> ShardWriter<'a> {
             Some(_) => entries::of_file(self.db, file)?,
             None => Vec::new(),
         };
-        let new = match &loaded.content {
-            Ok(document) => ParsedEntry::all_of(document.entries()),
-            Err(_) => Vec::new(),
-        };
+        let mut new = Vec::new();
+        if let Ok(document) = &loaded.content {
+            new = ParsedEntry::all_of(document.entries());
+            new.extend(ParsedEntry::all_of(document.sections()));
+        }
         if self.area == Area::Journal {
             self.put_in_sequence(file, &old, &new)
         } else {

@@ -56,7 +56,10 @@ pub fn details(call: &Call, id: Id) -> Result<EntryDetails> {
         Err(error) if error.code == Code::NotFound => {
             return Err(why_gone(call, id)?.unwrap_or(error));
         }
-        Err(refusal) => catalog.docs().with_id(id)?.ok_or(refusal)?,
+        Err(refusal) => match catalog.with_id(id, &[Kind::Section])?.pop() {
+            Some(section) => section,
+            None => catalog.docs().with_id(id)?.ok_or(refusal)?,
+        },
         Ok(view) => view,
     };
     let replaced = Filter {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::input::required_text;
 use super::removed_keys::removed_keys;
-use crate::format::{Document, kind_of_key};
+use crate::format::{Document, SCHEMA_KEY, kind_of_key, list_key_in};
 use crate::guards;
 use crate::model::field::{CATEGORY, CONTEXT, URGENCY};
 use crate::model::{Entry, Error, JsonObject, Kind, Result, Storage, Time, Urgency, digest};
@@ -16,34 +16,14 @@ use crate::workspace::Call;
 
 /// In `build`, it lists the commands that `init` guessed from a manifest and never ran.
 pub const GUESSED_KEY: &str = "guessed";
-/// Tells an editor where the schema is. It is no part of the memory.
-const SCHEMA_KEY: &str = "$schema";
+/// The sections that the tools and the briefing know by name, the most needed first.
+pub const USUAL_SECTIONS: [&str; 4] = ["build", "techStack", "conventions", "structure"];
 
-/// The two keys that a list of entries may be under.
-struct ListKeys {
-    name: &'static str,
-    /// The older spelling.
-    alias: &'static str,
-}
-
-impl ListKeys {
-    /// Returns `None` if `key` does not name a list of entries.
-    fn of(key: &str) -> Option<Self> {
-        match kind_of_key(key)?.storage() {
-            Storage::List { key, alias, .. } => Some(Self { name: key, alias }),
-            _ => None,
-        }
-    }
-
-    /// Returns the key that `object` has the list under. The present name wins over the alias.
-    fn used_in(&self, object: &JsonObject) -> Option<&'static str> {
-        [self.name, self.alias]
-            .into_iter()
-            .find(|key| object.contains_key(*key))
-    }
-
-    fn are_both_in(&self, object: &JsonObject) -> bool {
-        object.contains_key(self.name) && object.contains_key(self.alias)
+/// Returns the usual key of the list of entries that `key` names, if it names one.
+fn usual_list_key(key: &str) -> Option<&'static str> {
+    match kind_of_key(key)?.storage() {
+        Storage::List { key, .. } => Some(key),
+        _ => None,
     }
 }
 
@@ -57,12 +37,9 @@ pub fn read(call: &Call) -> Result<JsonObject> {
         if key == SCHEMA_KEY {
             continue;
         }
-        let key = match ListKeys::of(&key) {
-            Some(list) => list.name.to_owned(),
-            None => key,
-        };
+        let key = usual_list_key(&key).map_or(key, String::from);
         if let Some(earlier) = memory.get_mut(&key) {
-            // The file has this list under both of its keys.
+            // The file has this list under several keys.
             let mut items = into_items(earlier.take());
             items.extend(into_items(value));
             *earlier = Value::Array(items);
@@ -126,7 +103,7 @@ pub fn write(call: &Call, new: &JsonObject, is_merge: bool) -> Result<Written> {
 /// Returns the sections, which are all but the lists of entries.
 pub fn sections(call: &Call) -> Result<JsonObject> {
     let mut memory = read(call)?;
-    memory.retain(|key, _| ListKeys::of(key).is_none());
+    memory.retain(|key, _| kind_of_key(key).is_none());
     Ok(memory)
 }
 
@@ -143,7 +120,7 @@ pub fn replace_section(
     value: Option<&Value>,
     seen: &str,
 ) -> Result<Option<Value>> {
-    if key == SCHEMA_KEY || ListKeys::of(key).is_some() {
+    if key == SCHEMA_KEY || kind_of_key(key).is_some() {
         return Err(Error::invalid(format!(
             "A section's `name` cannot be {key}, which has a meaning of its own."
         )));
@@ -168,9 +145,13 @@ pub fn replace_section(
 fn with_list_keys_of(old: &JsonObject, new: &JsonObject) -> JsonObject {
     let mut renamed = JsonObject::new();
     for (key, value) in new {
-        let key = match ListKeys::of(key) {
-            Some(list) if !list.are_both_in(new) => list.used_in(old).unwrap_or(key),
-            _ => key,
+        let is_only_list_of = |kind: &Kind| {
+            let same_kind = new.keys().filter(|other| kind_of_key(other) == Some(*kind));
+            same_kind.count() == 1
+        };
+        let key = match kind_of_key(key).filter(is_only_list_of) {
+            Some(kind) => list_key_in(old, kind).unwrap_or(key),
+            None => key,
         };
         renamed.insert(key.to_owned(), value.clone());
     }
@@ -182,10 +163,10 @@ fn with_list_keys_of(old: &JsonObject, new: &JsonObject) -> JsonObject {
 fn replace_sections(memory: &mut JsonObject, new: JsonObject) -> Vec<String> {
     let mut kept_lists = Vec::new();
     memory.retain(|key, _| {
-        if let Some(list) = ListKeys::of(key)
-            && list.used_in(&new).is_none()
+        if let Some(kind) = kind_of_key(key)
+            && list_key_in(&new, kind).is_none()
         {
-            kept_lists.push(list.name.into());
+            kept_lists.extend(usual_list_key(key).map(String::from));
             return true;
         }
         key == SCHEMA_KEY || new.contains_key(key)
@@ -197,7 +178,7 @@ fn replace_sections(memory: &mut JsonObject, new: JsonObject) -> Vec<String> {
 /// Merges `new` in. No note or directive is lost, whatever shape either side's list has.
 fn merge_sections(memory: &mut JsonObject, mut new: JsonObject) {
     for (key, new_value) in &mut new {
-        if ListKeys::of(key).is_some()
+        if kind_of_key(key).is_some()
             && let Some(old_value) = memory.get_mut(key)
             && old_value != new_value
         {

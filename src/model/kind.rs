@@ -1,4 +1,4 @@
-//! The fourteen kinds of entry: where each is stored, and which fields it has.
+//! The fifteen kinds of entry: where each is stored, and which fields it has.
 
 use super::field::{
     ADDS, CATEGORY, COMMANDS, CONFIDENCE, CONTEXT, ERRORS, EXAMPLES, FILES, FieldSpec, GOAL, GUARD,
@@ -23,6 +23,7 @@ word_enum!(Kind {
     Assessment = "assessment",
     Task = "task",
     Doc = "doc",
+    Section = "section",
 });
 
 /// Where entries of a kind are stored.
@@ -41,6 +42,8 @@ pub enum Storage {
     Journal,
     /// In a document of the project, which is read and never written.
     Outside,
+    /// Under any other key of project-memory.json. It is an entry only to be found by search.
+    Section,
 }
 
 /// Expands to the [`FieldSpec`]s of these fields, in this order.
@@ -58,9 +61,9 @@ macro_rules! journal_specs {
 }
 
 impl Kind {
-    /// Returns whether a store can hold it.
+    /// Returns whether a store can hold it as an entry of its own, which tools can change.
     pub fn is_stored(self) -> bool {
-        self.storage() != Storage::Outside
+        !matches!(self.storage(), Storage::Outside | Storage::Section)
     }
 
     /// Returns the kinds that are stored in the journal.
@@ -96,6 +99,7 @@ impl Kind {
             | Self::Command
             | Self::Hypothesis
             | Self::Assessment => Storage::Journal,
+            Self::Section => Storage::Section,
         }
     }
 
@@ -128,6 +132,7 @@ impl Kind {
             Self::Command => journal_specs![PARAMETERS],
             Self::Hypothesis => journal_specs![PREDICTION, CONFIDENCE],
             Self::Assessment => journal_specs![SCORE, LEARNINGS, HYPOTHESIS, STANCE],
+            Self::Section => &[],
         }
     }
 }

@@ -13,3 +13,4 @@ pub const FRONT_MATTER_KEYS: usize = 1_000;
 pub const YAML_DEPTH: usize = 100;
 /// How many times its own size YAML may have with its aliases written out.
 pub const YAML_GROWTH: usize = 20;
+pub const SECTION_LINES: usize = 10_000;

@@ -133,3 +133,111 @@ fn removed_keys_names_nested_ones() {
     let reply = server.ok("state_write", json!({"mode": "ralph", "state": new}));
     assert_eq!(reply["removedKeys"], removed);
 }
+
+#[test]
+fn a_list_is_read_and_added_to_under_any_spelling_of_its_key() {
+    for key in [
+        "Directives",
+        "DIRECTIVES",
+        "user_directives",
+        "User Directives",
+    ] {
+        let scratch = Scratch::new();
+        let memory = json!({key: ["Never force-push"]});
+        scratch.write("project-memory.json", memory.to_string());
+        let briefing = scratch.run(&["brief"]).ok();
+        assert!(
+            briefing.contains("## Directives\n- Never force-push"),
+            "{briefing}"
+        );
+
+        let mut server = scratch.serve();
+        server.ok(
+            "project_memory_add_directive",
+            json!({"directive": "Be brief"}),
+        );
+        let more = json!({"memory": {"directives": ["Sign commits"]}, "merge": true});
+        server.ok("project_memory_write", more);
+        server.ok("project_memory_write", json!({"memory": {}}));
+        let stored: serde_json::Value =
+            serde_json::from_str(&scratch.read("project-memory.json")).unwrap();
+        assert_eq!(stored.as_object().unwrap().len(), 1, "{stored}");
+        assert_eq!(stored[key].as_array().unwrap().len(), 3, "{stored}");
+    }
+}
+
+const SECTIONS: &str = r#"{
+  "$schema": "schema.json",
+  "notes": [
+    {"id": 1, "content": "Tests need Docker"}
+  ],
+  "deploy": {"hosts": ["walrus", "otter"], "empty": []},
+  "Tech Stack": ["Rust"],
+  "build": {"test": "cargo nextest run"}
+}"#;
+
+#[test]
+fn every_section_is_briefed_and_found() {
+    let scratch = Scratch::new();
+    scratch.write("project-memory.json", SECTIONS);
+    let lines =
+        "- build.test: cargo nextest run\n- Tech Stack: Rust\n- deploy.hosts: walrus, otter\n";
+    let briefing = scratch.run(&["brief", "deploy to walrus"]).ok();
+    assert!(briefing.contains(lines), "{briefing}");
+    assert_eq!(briefing.matches("otter").count(), 1, "{briefing}");
+
+    let mut server = scratch.serve();
+    let stack = server.ok("project_memory_read", json!({"section": "techStack"}));
+    assert_eq!(stack["memory"], json!(["Rust"]));
+    server.ok(
+        "project_memory_add_note",
+        json!({"category": "a", "content": "b"}),
+    );
+    let found = server.ok("search_memory", json!({"query": "nextest"}));
+    let hit = &found["results"][0];
+    assert_eq!(hit["text"], "build.test: cargo nextest run");
+    assert_eq!((&hit["kind"], &hit["line"]), (&json!("section"), &json!(9)));
+
+    let change = json!({"memory": {"build": {"test": "make"}}, "merge": true});
+    server.ok("project_memory_write", change);
+    let found = server.ok("search_memory", json!({"query": "nextest"}));
+    assert_eq!(found["results"], json!([]));
+}
+
+#[test]
+fn a_section_is_listed_only_when_asked_for_and_is_not_edited_as_an_entry() {
+    let scratch = Scratch::new();
+    scratch.write("project-memory.json", SECTIONS);
+    for command in ["list", "export"] {
+        assert!(!scratch.run(&[command]).ok().contains("walrus"));
+    }
+    assert!(
+        scratch
+            .run(&["list", "-k", "section"])
+            .ok()
+            .contains("walrus")
+    );
+
+    let mut server = scratch.serve();
+    let newest = server.ok("search_memory", json!({"query": ""}));
+    assert_eq!(column(&newest["results"], "kind"), ["note"]);
+    let found = server.ok("search_memory", json!({"query": "walrus"}));
+    let id = &found["results"][0]["id"];
+    let whole = server.ok("search_memory", json!({"ids": [id]}));
+    assert_eq!(whole["results"][0]["text"], "deploy.hosts: walrus, otter");
+    assert!(
+        scratch
+            .run(&["show", &id.to_string()])
+            .ok()
+            .contains("walrus")
+    );
+    for (tool, arguments) in [
+        ("update_memory", json!({"id": id, "text": "x"})),
+        ("forget_memory", json!({"id": id})),
+        ("forget_memory", json!({"id": id, "purge": true})),
+    ] {
+        let error = server.fails("INVALID_PARAMS", tool, arguments);
+        assert!(text(&error["message"]).contains("project_memory_write"));
+    }
+    assert_eq!(scratch.read("project-memory.json"), SECTIONS);
+}

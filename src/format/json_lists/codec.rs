@@ -8,6 +8,8 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::item::{new_item, read_item, updated_item};
+use super::keys::{kind_of_key, list_key_in};
+use super::sections::read_sections;
 use crate::format::codec::{Appended, Codec, Edit, ParsedFile};
 use crate::format::json_edit::{indent_at, splices_to, starts_line};
 use crate::format::json_parse::{parse_object, parse_tree, value_of};
@@ -35,6 +37,7 @@ impl Codec for JsonLists {
                 }
             }
         }
+        read_sections(text, &root, &mut parsed);
         Ok(parsed)
     }
 
@@ -85,14 +88,6 @@ impl Codec for JsonLists {
     }
 }
 
-/// Returns the kind of entry that a top-level key holds.
-pub fn kind_of_key(name: &str) -> Option<Kind> {
-    Kind::ALL.iter().copied().find(|kind| match kind.storage() {
-        Storage::List { key, alias, .. } => name == key || name == alias,
-        _ => false,
-    })
-}
-
 /// Returns the key, the kind and the items of each list that holds entries.
 pub fn lists<'a>(
     root: &'a ast::Object,
@@ -110,11 +105,10 @@ pub fn lists<'a>(
 
 /// Adds `entry` to the end of its kind's list, under whichever key the file already uses.
 fn push_item(target: &mut JsonObject, entry: &Entry) {
-    let Storage::List { key, alias, .. } = entry.kind.storage() else {
+    let Storage::List { key, .. } = entry.kind.storage() else {
         return;
     };
-    let uses_alias = !target.contains_key(key) && target.contains_key(alias);
-    let key = if uses_alias { alias } else { key };
+    let key = list_key_in(target, entry.kind).unwrap_or(key).to_owned();
     let list = target.entry(key).or_insert(Value::Null);
     let mut items = match list.take() {
         Value::Array(items) => items,

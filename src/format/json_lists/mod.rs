@@ -5,5 +5,8 @@
 
 mod codec;
 mod item;
+mod keys;
+mod sections;
 
-pub use codec::{JsonLists, kind_of_key, lists};
+pub use codec::{JsonLists, lists};
+pub use keys::{SCHEMA_KEY, is_same_key, kind_of_key, list_key_in};

@@ -56,6 +56,7 @@ pub fn parse(kind: Kind, text: &str) -> Result<ParsedFile, Diagnostic> {
     }
     Ok(ParsedFile {
         entries: vec![entry],
+        sections: Vec::new(),
         notices,
     })
 }

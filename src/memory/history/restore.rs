@@ -47,7 +47,7 @@ fn restore_entry(call: &Call, store: &Store, path: &str, mut entry: Entry) -> Re
         let can_use_old_path = match entry.kind.storage() {
             Storage::Notepad(_) => true,
             Storage::Folder(_) => matches!(txn.read(path), Ok(None)),
-            Storage::List { .. } | Storage::Journal | Storage::Outside => false,
+            Storage::List { .. } | Storage::Section | Storage::Journal | Storage::Outside => false,
         };
         if can_use_old_path {
             txn.add_at(path, &entry)

@@ -279,7 +279,7 @@ impl<'a> Txn<'a> {
 fn storage_path(entry: &Entry) -> Option<String> {
     match entry.kind.storage() {
         Storage::Notepad(_) => Some(NOTEPAD.into()),
-        Storage::List { .. } => Some(PROJECT_MEMORY.into()),
+        Storage::List { .. } | Storage::Section => Some(PROJECT_MEMORY.into()),
         Storage::Folder(folder) => Some(entry_path(folder, entry)),
         Storage::Journal | Storage::Outside => None,
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::format::is_same_key;
 use crate::memory::project_memory::{self, Addition};
 use crate::model::{Entry, JsonObject, Result, Urgency, word_enum};
 use crate::store::PROJECT_MEMORY;
@@ -49,11 +50,22 @@ impl Tool for ProjectMemoryRead {
             ProjectSelection::Notes | ProjectSelection::Directives => {
                 sections.remove(selection.name()).unwrap_or(json!([]))
             }
-            _ => sections.remove(selection.name()).unwrap_or(Value::Null),
+            _ => take_section(sections, selection.name()).unwrap_or(Value::Null),
         };
         let wrap = move |part| json!({"section": selection, "memory": part});
         Ok(Reply::Paged(json_pages(selected, wrap)))
     }
+}
+
+/// Returns the section with this very name, or else with another spelling of it.
+fn take_section(mut sections: JsonObject, name: &str) -> Option<Value> {
+    if let Some(section) = sections.remove(name) {
+        return Some(section);
+    }
+    let (_, section) = sections
+        .into_iter()
+        .find(|(key, _)| is_same_key(key, name))?;
+    Some(section)
 }
 
 #[derive(Deserialize, JsonSchema)]

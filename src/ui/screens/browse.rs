@@ -89,6 +89,7 @@ fn filter(visit: &Visit, catalog: &Catalog) -> Result<Filter> {
     };
     // As for an agent, documents come by their words or their kind, and are not listed unasked.
     let has_words = !asks_for_newest(query.text("q"));
+    filter.include_sections = filter.kinds.contains(&Kind::Section) || has_words;
     filter.include_docs =
         filter.kinds.contains(&Kind::Doc) || (filter.kinds.is_empty() && has_words);
     match query.text("state") {

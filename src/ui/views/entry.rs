@@ -68,7 +68,7 @@ pub fn screen(page: &EntryPage, can_write: bool) -> Screen {
                 div #text .card.stack {
                     (markdown::with_links(&view.text_or_properties(), resolve))
                     @if !view.kind.is_stored() {
-                        p.muted { "This is part of a document. To change it, edit " code { (view.path_and_line()) } "." }
+                        p.muted { "This is part of a larger file. To change it, edit " code { (view.path_and_line()) } "." }
                     } @else if can_write {
                         (buttons(page))
                     }

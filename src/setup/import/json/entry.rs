@@ -66,6 +66,7 @@ fn take_kind(line: &mut JsonObject) -> Result<Kind, String> {
     match take_unless_blank(line, "kind") {
         Some(Value::String(word)) => match word.parse() {
             Ok(Kind::Doc) => Err("a `doc` is read from its own file, and is not stored".into()),
+            Ok(Kind::Section) => Err("a `section` is set with project_memory_write".into()),
             parsed => parsed.map_err(|reason| format!("the kind {reason}")),
         },
         Some(_) => Err("`kind` must be a string".into()),

@@ -113,6 +113,7 @@ impl SearchMemory {
         let has_words = !asks_for_newest(&text);
         let filter = Filter {
             include_docs: kinds.contains(&Kind::Doc) || (kinds.is_empty() && has_words),
+            include_sections: kinds.contains(&Kind::Section) || has_words,
             kinds,
             tags: self.tags.unwrap_or_default(),
             paths: self.files.unwrap_or_default(),

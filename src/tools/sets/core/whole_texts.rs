@@ -31,6 +31,7 @@ pub fn whole_texts(call: &Call, mut query: Query) -> Result<Reply> {
     }
     query.filter.include_inactive = true;
     query.filter.include_scaffolding = true;
+    query.filter.include_sections = true;
     query.filter.include_docs = false;
     let catalog = Catalog::of(call);
     let mut views = if asks_for_newest(&query.text) {
@@ -76,6 +77,7 @@ fn not_stored(catalog: &Catalog, ids: &[Id], found: &[EntryView]) -> Result<Vec<
     // The other arguments may have ruled some out.
     let existing = catalog.all(&Filter {
         ids: Some(unknown.clone()),
+        include_sections: true,
         ..Filter::stored(&[])
     })?;
     unknown.retain(|id| !existing.iter().any(|view| view.id == *id));
