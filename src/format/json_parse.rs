@@ -5,11 +5,13 @@ use std::collections::HashSet;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 use serde_json::Value;
 
 use super::source::line_at;
-use crate::model::{Diagnostic, JsonObject};
+use crate::model::limits::JSON_VALUES;
+use crate::model::{Code, Diagnostic, JsonObject};
 
 /// Deeper than any argument may nest, and shallow enough for every walk to recurse.
 const MAX_DEPTH: usize = 100;
@@ -36,6 +38,11 @@ pub fn parse_object(text: &str) -> Result<JsonObject, Diagnostic> {
 
 /// Returns the top-level object with its byte ranges, or `None` for a file with no value in it.
 pub fn parse_tree(text: &str) -> Result<Option<ast::Object<'_>>, Diagnostic> {
+    if has_more_values_than(text, JSON_VALUES) {
+        let message = format!("a JSON file may have at most {JSON_VALUES} values");
+        let problem = Diagnostic::new(1, message, "Move part of it elsewhere");
+        return Err(problem.with_code(Code::LimitExceeded));
+    }
     let parsed = parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|error| {
         let column = error.column_display();
         let message = format!("invalid JSON at column {column}: {}", error.kind());
@@ -53,6 +60,32 @@ pub fn parse_tree(text: &str) -> Result<Option<ast::Object<'_>>, Diagnostic> {
             "Put it under a key, inside { }",
         )),
     }
+}
+
+/// Counts the values of a text without building them. Invalid JSON ends the count.
+pub fn has_more_values_than(text: &str, limit: usize) -> bool {
+    // Each value but the outermost follows one of these.
+    let marks = text
+        .bytes()
+        .filter(|byte| matches!(byte, b',' | b'[' | b'{'));
+    if text.len() <= limit || marks.count() < limit {
+        return false;
+    }
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut values = 0_usize;
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            // The string before it was a key.
+            Token::Colon => values = values.saturating_sub(1),
+            Token::Comma | Token::CloseBrace | Token::CloseBracket => {}
+            Token::CommentLine(_) | Token::CommentBlock(_) => {}
+            _ => values += 1,
+        }
+        if values > limit {
+            return true;
+        }
+    }
+    false
 }
 
 /// Refuses values that nest too deep, and repeated keys. A repeated key would hide the first

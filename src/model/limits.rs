@@ -14,3 +14,7 @@ pub const YAML_DEPTH: usize = 100;
 /// How many times its own size YAML may have with its aliases written out.
 pub const YAML_GROWTH: usize = 20;
 pub const SECTION_LINES: usize = 10_000;
+/// In one file. Each takes many times its bytes in memory, so the file's size alone is no bound.
+pub const JSON_VALUES: usize = 1_500_000;
+pub const TYPED_ITEMS: usize = 250_000;
+pub const MARKUP_LINES: usize = 500_000;

@@ -13,15 +13,15 @@ use crate::format::codec::refused_edit;
 use crate::format::json_parse::{parse_object, parse_tree, value_of};
 use crate::format::json_print::{block, inline, pretty};
 use crate::format::source::{Source, Splice, missing_line_end};
-use crate::model::{Diagnostic, JsonObject};
+use crate::model::{Code, Diagnostic, JsonObject};
 
 /// Returns `source` changed to hold `target`. Fails unless the result reads back as `target`.
 pub fn rewrite(source: &Source, target: &JsonObject) -> Result<Source, Diagnostic> {
     let edited = source.spliced(splices_to(&source.text, target)?);
-    if parse_object(&edited.text).is_ok_and(|read| read == *target) {
-        Ok(edited)
-    } else {
-        Err(refused_edit(1, "this change would not read back as given"))
+    match parse_object(&edited.text) {
+        Ok(read) if read == *target => Ok(edited),
+        Err(problem) if problem.code == Code::LimitExceeded => Err(problem),
+        _ => Err(refused_edit(1, "this change would not read back as given")),
     }
 }
 

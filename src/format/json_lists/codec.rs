@@ -12,10 +12,11 @@ use super::keys::{kind_of_key, list_key_in};
 use super::sections::read_sections;
 use crate::format::codec::{Appended, Codec, Edit, ParsedFile};
 use crate::format::json_edit::{indent_at, splices_to, starts_line};
-use crate::format::json_parse::{parse_object, parse_tree, value_of};
+use crate::format::json_parse::{has_more_values_than, parse_object, parse_tree, value_of};
 use crate::format::json_print::inline;
 use crate::format::source::{Splice, count_line_ends};
-use crate::model::{Diagnostic, Entry, JsonObject, Kind, Storage};
+use crate::model::limits::{JSON_VALUES, TYPED_ITEMS};
+use crate::model::{Code, Diagnostic, Entry, JsonObject, Kind, Storage};
 
 pub struct JsonLists;
 
@@ -25,6 +26,7 @@ impl Codec for JsonLists {
         let Some(root) = parse_tree(text)? else {
             return Ok(parsed);
         };
+        check_typed_items(&root)?;
         let mut line = 1;
         let mut counted_to = 0;
         for (_, kind, nodes) in lists(&root) {
@@ -76,6 +78,10 @@ impl Codec for JsonLists {
         }
         let separator = with_line_ends(&format!(",\n{}", indent_at(text, last.start)));
         let item = inline(&new_item(new));
+        // An item has fewer values than bytes.
+        if has_more_values_than(text, JSON_VALUES.saturating_sub(item.len())) {
+            return None;
+        }
         let read_back = Value::Object(parse_object(&item).ok()?);
         let range = separator.len()..separator.len() + item.len();
         // The separator ends line 1.
@@ -86,6 +92,20 @@ impl Codec for JsonLists {
             entry,
         })
     }
+}
+
+/// Refuses more items with no id than anyone types, since `0,` is enough to make an entry.
+fn check_typed_items(root: &ast::Object) -> Result<(), Diagnostic> {
+    let has_id = |item: &ast::Value| {
+        item.as_object()
+            .is_some_and(|keys| keys.get("id").is_some())
+    };
+    let items = lists(root).flat_map(|(_, _, items)| items);
+    if items.filter(|item| !has_id(item)).count() <= TYPED_ITEMS {
+        return Ok(());
+    }
+    let message = format!("at most {TYPED_ITEMS} notes and directives may lack an id");
+    Err(Diagnostic::new(1, message, "Move part of them elsewhere").with_code(Code::LimitExceeded))
 }
 
 /// Returns the key, the kind and the items of each list that holds entries.

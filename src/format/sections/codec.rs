@@ -3,6 +3,7 @@
 use super::dialect::Sections;
 use super::edit;
 use super::line::{LineRole, role_of};
+use super::markup::{check_markup_limit, count_markup, may_pass_limit};
 use super::parse::parse_outline;
 use super::render::render_entry;
 use crate::format::codec::{Appended, Codec, Edit, ParsedFile};
@@ -11,6 +12,7 @@ use crate::model::{Diagnostic, Entry, Kind};
 
 impl Codec for Sections {
     fn parse(&self, text: &str) -> Result<ParsedFile, Diagnostic> {
+        check_markup_limit(text)?;
         Ok(parse_outline(*self, text, self.default_kind()).parsed)
     }
 
@@ -53,6 +55,9 @@ impl Codec for Sections {
             return None;
         }
         let added = with_line_ends(&format!("\n{}", render_entry(*self, new)));
+        if may_pass_limit(text.len() + added.len()) && count_markup(&added) > 0 {
+            return None;
+        }
         let read_back = parse_outline(*self, &added, last.kind).parsed.entries;
         let [entry] = read_back.try_into().ok()?;
         Some(Appended {

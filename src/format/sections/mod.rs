@@ -10,6 +10,7 @@ mod dialect;
 mod edit;
 mod extent;
 mod line;
+mod markup;
 mod names;
 mod notices;
 mod parse;

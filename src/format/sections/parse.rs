@@ -12,7 +12,7 @@ use super::notices::{
 use super::roles::{ContentLine, content_lines};
 use super::subheadings::settle_section_names;
 use crate::format::codec::{IdBasis, ParsedFile, RawEntry};
-use crate::format::source::Line;
+use crate::format::source::{Line, lines};
 use crate::model::field::TITLE;
 use crate::model::{Diagnostic, Id, Kind, ParsedDate, has_unread_clock, id_time_of_heading};
 
@@ -63,7 +63,7 @@ pub fn parse_outline(dialect: Sections, text: &str, first_kind: Kind) -> Outline
                 let length = entry_length(dialect, &lines[index..], &section, is_own);
                 let entry_lines = EntryLines::new(&lines[index..index + length]);
                 let entry = entry_lines.read(dialect, text, section.kind_of(first));
-                entry_lines.add_notices(dialect, entry.kind, &mut outline.parsed.notices);
+                entry_lines.add_notices(dialect, text, entry.kind, &mut outline.parsed.notices);
                 let expires = entry.kind == Kind::Working && entry.time.is_some();
                 is_in_span = !section.has_own_section || first.is_written || expires;
                 outline.parsed.entries.push(entry);
@@ -89,7 +89,6 @@ fn is_file_title(dialect: Sections, first: &ContentLine) -> bool {
 
 /// The lines of one entry, with its heading and id comment if it has them.
 struct EntryLines<'a> {
-    lines: &'a [ContentLine<'a>],
     first: Line<'a>,
     last: Line<'a>,
     /// The 1-based number of the first of them.
@@ -111,7 +110,6 @@ impl<'a> EntryLines<'a> {
             _ => None,
         };
         Self {
-            lines,
             first: first.line,
             last: last.line,
             first_line: first.number,
@@ -145,7 +143,13 @@ impl<'a> EntryLines<'a> {
         }
     }
 
-    fn add_notices(&self, dialect: Sections, kind: Kind, notices: &mut Vec<Diagnostic>) {
+    fn add_notices(
+        &self,
+        dialect: Sections,
+        file_text: &str,
+        kind: Kind,
+        notices: &mut Vec<Diagnostic>,
+    ) {
         if self.date() == Some(ParsedDate::Unclear) {
             notices.push(unclear_date(self.first.text, self.first_line));
         } else if self.typed_date().is_some_and(has_unread_clock) {
@@ -160,8 +164,9 @@ impl<'a> EntryLines<'a> {
         {
             notices.push(notice);
         }
-        for ContentLine { line, number, .. } in self.lines {
-            if let Some(notice) = camel_case_link(line.text, kind, *number) {
+        let entry_text = &file_text[self.first.start..self.last.end];
+        for (number, line) in (self.first_line..).zip(lines(entry_text)) {
+            if let Some(notice) = camel_case_link(line.text, kind, number) {
                 notices.push(notice);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::dialect::Sections;
 use super::line::{LineRole, heading_level, opens_comment, role_of};
+use super::markup::is_markup;
 use crate::format::source::{Line, lines};
 
 /// A line that is not blank.
@@ -20,6 +21,8 @@ pub struct ContentLine<'a> {
 
 /// Returns the lines that are not blank, with their roles. Within a closed code fence all is text,
 /// and within a closed comment all is comment.
+///
+/// The middle of a run of plain lines is left out, since no entry can start or end there.
 pub fn content_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
     let mut content = read_lines(dialect, text);
     let mut index = 0;
@@ -46,6 +49,7 @@ pub fn content_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
 fn read_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
     let mut content = Vec::new();
     let mut follows_blank = true;
+    let mut plain_run = 0;
     let mut numbered = (1..).zip(lines(text)).peekable();
     while let Some((number, line)) = numbered.next() {
         if line.is_blank() {
@@ -57,11 +61,17 @@ fn read_lines(dialect: Sections, text: &str) -> Vec<ContentLine<'_>> {
         // Dashes below the last line of a paragraph are more often a rule than an underline.
         let may_be_underlined =
             matches!(role, LineRole::Section(_)) || (follows_blank && role == LineRole::Text);
+        let level = heading_level(line.text, if may_be_underlined { next } else { "" });
+        let is_plain = role == LineRole::Text && level.is_none() && !is_markup(line.text);
+        plain_run = if is_plain { plain_run + 1 } else { 0 };
+        if plain_run > 2 {
+            content.pop();
+        }
         content.push(ContentLine {
             line,
             number,
             role,
-            level: heading_level(line.text, if may_be_underlined { next } else { "" }),
+            level,
             follows_blank,
             is_written: false,
         });

@@ -2,6 +2,7 @@
 
 mod examples;
 mod front_matter;
+mod limits;
 mod notes;
 mod own_sections;
 mod properties;
