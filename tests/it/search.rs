@@ -531,3 +531,20 @@ fn a_broken_file_costs_one_warning_and_reading_leaves_no_trace() {
     );
     assert!(!empty.place("").exists());
 }
+
+#[test]
+fn no_dropped_in_file_takes_a_reply_past_its_cap() {
+    let long = "word ".repeat(10_000);
+    for file in [
+        format!("Walrus {}", "\"\n".repeat(15_000)),
+        format!("---\nsource: {long}\n---\nWalrus"),
+        format!("---\ncommands: [{}]\n---\nWalrus", long.replace(' ', ",")),
+        format!("---\ntopic: {long}\n---\nWalrus"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("memories/dropped.md", file);
+        let reply = scratch.call("search_memory", json!({"query": "walrus"}));
+        assert_eq!(reply["results"].as_array().unwrap().len(), 1);
+        assert!(reply.to_string().len() < 40_000);
+    }
+}

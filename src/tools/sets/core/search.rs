@@ -6,14 +6,13 @@ use serde_json::json;
 
 use super::whole_texts::whole_texts;
 use crate::catalog::{Catalog, Filter, Hit, Query};
-use crate::model::limits::ENTRY_CHARS;
-use crate::model::{Error, Id, Kind, Result, Time};
-
+use crate::model::limits::{ENTRY_CHARS, REPLY_CHARS};
+use crate::model::{Error, Id, Kind, Result, Time, cut_short};
 use crate::search::{asks_for_newest, best_passage};
 use crate::tools::context::ToolContext;
 use crate::tools::info::{Effect, ToolInfo};
 use crate::tools::listed::ListedEntry;
-use crate::tools::paging::Pages;
+use crate::tools::paging::{Pages, json_chars};
 use crate::tools::reply::Reply;
 use crate::tools::tool::Tool;
 use crate::tools::toolset::Toolset;
@@ -22,6 +21,10 @@ const DEFAULT_LIMIT: usize = 10;
 /// A longer memory comes as an excerpt.
 const WHOLE_MEMORY_CHARS: usize = 2_000;
 const EXCERPT_CHARS: usize = 600;
+/// One hit must fit a reply.
+const MAX_HIT_CHARS: usize = REPLY_CHARS - 1_000;
+const MAX_LABEL_CHARS: usize = 200;
+const MAX_LIST_ITEMS: usize = 20;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchMemory {
@@ -67,11 +70,7 @@ impl Tool for SearchMemory {
                 score: Some(round_score(hit.score)),
                 ..ListedEntry::of(&hit.view)
             };
-            let chars = listed.text.chars().count();
-            if chars > most_whole_chars(listed.kind) {
-                listed.text = best_passage(&listed.text, &words, EXCERPT_CHARS);
-                listed.whole_chars = Some(chars);
-            }
+            cut_to_fit(&mut listed, &words);
             listed
         };
         let key = |hit: &Hit| hit.view.id.to_string();
@@ -155,6 +154,41 @@ fn parse_date(
         None => Err(Error::invalid(format!(
             "{name} must be a date such as 2026-01-26 or 2026-01-26T09:30:00Z."
         ))),
+    }
+}
+
+/// Shortens a hit that would not fit a reply: first its fields, then its text.
+fn cut_to_fit(hit: &mut ListedEntry, words: &str) {
+    let is_too_long = |hit: &ListedEntry| json_chars(&json!(hit)) > MAX_HIT_CHARS;
+    let chars = hit.text.chars().count();
+    let has_long_text = chars > most_whole_chars(hit.kind);
+    if has_long_text {
+        hit.text = best_passage(&hit.text, words, EXCERPT_CHARS);
+        hit.whole_chars = Some(chars);
+    }
+    if !is_too_long(hit) {
+        return;
+    }
+    let mut labels: Vec<&mut String> = hit.source.iter_mut().chain(&mut hit.topic).collect();
+    let lists = [
+        &mut hit.tags,
+        &mut hit.files,
+        &mut hit.commands,
+        &mut hit.errors,
+    ];
+    for list in lists.into_iter().flatten() {
+        if list.len() > MAX_LIST_ITEMS {
+            list.truncate(MAX_LIST_ITEMS);
+            list.push("…".into());
+        }
+        labels.extend(list);
+    }
+    for label in labels {
+        *label = cut_short(label, MAX_LABEL_CHARS, "…");
+    }
+    if !has_long_text && is_too_long(hit) {
+        hit.text = best_passage(&hit.text, words, EXCERPT_CHARS);
+        hit.whole_chars = Some(chars);
     }
 }
 
