@@ -59,9 +59,14 @@ pub fn may_open_priority(text: &str) -> bool {
         if !text.contains(word) {
             continue;
         }
+        let mut checked_to = 0;
         for (offset, _) in text.match_indices(word) {
-            let from_line = &text[line_start(text, offset)..];
-            let line = lines(from_line).next().map_or("", |line| line.text);
+            if offset < checked_to {
+                continue;
+            }
+            let start = line_start(text, offset);
+            let line = lines(&text[start..]).next().map_or("", |line| line.text);
+            checked_to = start + line.len();
             // The line below may lie outside `text`, so it is taken for an underline.
             let name = heading_text(line).unwrap_or(line);
             if section_kind(name).or_else(|| numbered_section_kind(name)) == Some(Kind::Priority) {
