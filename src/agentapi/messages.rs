@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::client::{AgentApiClient, SHORT_BODY_BYTES};
-use super::route::{DoubtAdvice, Payload, Route};
+use super::route::{DoubtAdvice, RequestBody, Route};
 use crate::model::{Error, Result, word_enum};
 
 const MAX_CONVERSATION_BYTES: u64 = 64 << 20;
@@ -48,7 +48,7 @@ pub struct Sent {
 }
 
 #[derive(Deserialize)]
-struct Conversation {
+struct MessageList {
     messages: Vec<Message>,
 }
 
@@ -59,7 +59,7 @@ impl AgentApiClient<'_> {
 
     /// Returns the conversation, oldest first. A message too long for a reply comes in pieces.
     pub fn messages(&self) -> Result<Vec<Message>> {
-        let Conversation { messages } =
+        let MessageList { messages } =
             self.request_json(&Route::get("/messages"), MAX_CONVERSATION_BYTES)?;
         Ok(messages
             .into_iter()
@@ -74,7 +74,7 @@ impl AgentApiClient<'_> {
                 "content is empty. Pass the message to send.",
             ));
         }
-        let payload = Payload {
+        let payload = RequestBody {
             content_type: "application/json".into(),
             bytes: json!({"content": content, "type": kind}).to_string().into(),
             if_in_doubt: DoubtAdvice::Look(match kind {

@@ -3,10 +3,10 @@
 pub struct Route {
     pub path: &'static str,
     /// Makes it a POST.
-    pub payload: Option<Payload>,
+    pub payload: Option<RequestBody>,
 }
 
-pub struct Payload {
+pub struct RequestBody {
     pub content_type: String,
     pub bytes: Vec<u8>,
     pub if_in_doubt: DoubtAdvice,
@@ -27,7 +27,7 @@ impl Route {
         }
     }
 
-    pub fn post(path: &'static str, payload: Payload) -> Self {
+    pub fn post(path: &'static str, payload: RequestBody) -> Self {
         Self {
             path,
             payload: Some(payload),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::client::{AgentApiClient, SHORT_BODY_BYTES};
-use super::route::{DoubtAdvice, Payload, Route};
+use super::route::{DoubtAdvice, RequestBody, Route};
 use crate::model::{Error, LinkPolicy, RepoPath, RepoPathError, Result, excerpt};
 use crate::store::open_options;
 
@@ -59,7 +59,7 @@ impl Upload {
         })
     }
 
-    fn into_multipart(self) -> Payload {
+    fn into_multipart(self) -> RequestBody {
         let boundary = format!("agi-mcp-{:032x}", fastrand::u128(..));
         let name = self.name.replace(breaks_quoted_header, "_");
         let head = format!(
@@ -67,7 +67,7 @@ impl Upload {
              Content-Type: application/octet-stream\r\n\r\n"
         );
         let tail = format!("\r\n--{boundary}--\r\n");
-        Payload {
+        RequestBody {
             content_type: format!("multipart/form-data; boundary={boundary}"),
             bytes: [head.as_bytes(), &self.bytes, tail.as_bytes()].concat(),
             if_in_doubt: DoubtAdvice::Fixed(

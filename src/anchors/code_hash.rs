@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::rolling_hash::{RollingHash, combined};
-use crate::syntax::{Language, Outline, Role, Symbol, Token};
+use crate::syntax::{CodeOutline, Language, Symbol, Token, TokenRole};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CodeHash {
@@ -13,13 +13,13 @@ pub struct CodeHash {
 }
 
 pub struct ParsedCode {
-    pub outline: Outline,
+    pub outline: CodeOutline,
     hashes: RollingHash,
 }
 
 impl ParsedCode {
     pub fn parse(language: Language, source: &str) -> Option<Self> {
-        let outline = Outline::parse(language, source)?;
+        let outline = CodeOutline::parse(language, source)?;
         let hashes = RollingHash::of(outline.tokens.iter().map(|token| token.hash));
         Some(Self { outline, hashes })
     }
@@ -71,8 +71,14 @@ impl ParsedCode {
         let before = run.start.checked_sub(1).map(|index| &tokens[index]);
         let is_parted = |left: &Token, right: &Token| {
             left.last_line < right.first_line
-                || matches!(left.role, Role::Opener | Role::Separator | Role::End(_))
-                || matches!(right.role, Role::Closer | Role::Separator | Role::End(_))
+                || matches!(
+                    left.role,
+                    TokenRole::Opener | TokenRole::Separator | TokenRole::End(_)
+                )
+                || matches!(
+                    right.role,
+                    TokenRole::Closer | TokenRole::Separator | TokenRole::End(_)
+                )
         };
         before.is_none_or(|before| is_parted(before, first))
             && tokens

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use diffy::DiffOptions;
 use serde::Serialize;
 
-use super::content::SourceFile;
+use super::content::FileVersion;
 use super::follow::Follower;
 use super::sought::{OldVersion, Sought, lines_of_symbol, text_on};
 use super::state::{AnchorState, Staleness};
@@ -113,7 +113,7 @@ impl CodeExcerpt {
 fn present_lines(
     sought: &Sought,
     old: Option<&OldVersion>,
-    file: &SourceFile,
+    file: &FileVersion,
 ) -> Option<RangeInclusive<usize>> {
     if let Some(name) = &sought.anchor.symbol {
         return lines_of_symbol(file, name);
@@ -133,7 +133,7 @@ fn present_lines(
 }
 
 /// Returns what a diff of the two versions puts in the place of the old lines.
-fn lines_by_diff(old: &OldVersion, new: &SourceFile) -> Option<RangeInclusive<usize>> {
+fn lines_by_diff(old: &OldVersion, new: &FileVersion) -> Option<RangeInclusive<usize>> {
     if old.file.lines.line_count() + new.lines.line_count() > MAX_COMPARED_LINES {
         return None;
     }

@@ -21,11 +21,11 @@ pub enum FileContent {
     Folder,
     /// Too large, forbidden, or no regular file.
     Unreadable,
-    File(SourceFile),
+    File(FileVersion),
 }
 
 /// One version of a file. It is decoded and parsed only if that is needed.
-pub struct SourceFile {
+pub struct FileVersion {
     /// The bytes of a binary file count as one line.
     pub lines: LineHashes,
     pub is_binary: bool,
@@ -35,7 +35,7 @@ pub struct SourceFile {
     code: OnceCell<Option<ParsedCode>>,
 }
 
-impl SourceFile {
+impl FileVersion {
     pub fn new(path: &str, bytes: Vec<u8>) -> Self {
         let is_binary = bytes.contains(&0);
         Self {
@@ -89,7 +89,7 @@ impl FileContent {
             return Self::Unreadable;
         }
         match read_bounded(&abs_path, metadata.len()) {
-            Ok(bytes) => Self::File(SourceFile::new(path, bytes)),
+            Ok(bytes) => Self::File(FileVersion::new(path, bytes)),
             Err(_) => Self::Unreadable,
         }
     }
@@ -98,7 +98,7 @@ impl FileContent {
         !matches!(self, Self::Absent | Self::Outside)
     }
 
-    pub fn file(&self) -> Option<&SourceFile> {
+    pub fn file(&self) -> Option<&FileVersion> {
         match self {
             Self::File(file) => Some(file),
             _ => None,

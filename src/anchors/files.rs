@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::content::{FileContent, SourceFile};
+use super::content::{FileContent, FileVersion};
 use crate::store::FileStat;
 
 /// Of the files that are kept for a second look. Parsed, each takes some ten times its size.
@@ -38,7 +38,7 @@ impl ProjectFiles {
             self.kept_bytes.set(0);
         }
         let content = Rc::new(FileContent::read(&self.root, path));
-        let size = content.file().map_or(0, SourceFile::size);
+        let size = content.file().map_or(0, FileVersion::size);
         self.kept_bytes.set(self.kept_bytes.get() + size);
         kept.insert(path.into(), content.clone());
         content

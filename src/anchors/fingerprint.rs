@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::code_hash::CodeHash;
-use super::content::SourceFile;
+use super::content::FileVersion;
 use crate::model::field::HASHES;
 use crate::model::{Anchor, Entry};
 
@@ -29,14 +29,14 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// Hashes the anchor's part of `file`. Returns `None` for lines past the end.
-    pub fn of(anchor: &Anchor, file: &SourceFile) -> Option<Self> {
+    pub fn of(anchor: &Anchor, file: &FileVersion) -> Option<Self> {
         Self::on(anchor, file, None)
     }
 
     /// Like [`Self::of`]. Of several symbols that the anchor may mean, it takes that on `lines`.
     pub fn on(
         anchor: &Anchor,
-        file: &SourceFile,
+        file: &FileVersion,
         lines: Option<RangeInclusive<usize>>,
     ) -> Option<Self> {
         let parsed = file.code();
@@ -166,7 +166,7 @@ impl Fingerprint {
     }
 
     /// Returns it with all that can be known of its content, which `old` has at `lines`.
-    pub fn completed_from(&self, old: &SourceFile, lines: RangeInclusive<usize>) -> Option<Self> {
+    pub fn completed_from(&self, old: &FileVersion, lines: RangeInclusive<usize>) -> Option<Self> {
         let there = Anchor {
             lines: self.anchor.lines.as_ref().map(|_| lines),
             ..self.anchor.clone()
@@ -180,7 +180,7 @@ impl Fingerprint {
     }
 
     /// Returns the lines of the content if `file` is the very text that was hashed.
-    pub fn find_untouched(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find_untouched(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         if file.lines.hash(self.lines.as_ref())? != self.text {
             return None;
         }
@@ -193,7 +193,7 @@ impl Fingerprint {
 
     /// Returns the lines at which `file` has the content. Code goes by its tokens, unless the file
     /// does not parse.
-    pub fn find(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         if let Some(lines) = self.find_untouched(file) {
             return Some(lines);
         }
@@ -217,7 +217,7 @@ impl Fingerprint {
     }
 
     /// Returns the lines at which `file` has the same text.
-    pub fn find_text(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find_text(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         match &self.lines {
             Some(lines) => self.nearest(file.lines.find(lines, self.text).collect()),
             None => self.find_untouched(file),
@@ -225,7 +225,7 @@ impl Fingerprint {
     }
 
     /// Returns what stands in place of the lines, if nothing else in the file has changed.
-    pub fn find_rewritten(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find_rewritten(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         let (first, rest) = (*self.lines.as_ref()?.start(), self.rest?);
         let mut ranges = (first..=file.lines.line_count()).map(|last| first..=last);
         ranges.find(|lines| file.lines.hash_around(lines) == Some(rest))
@@ -244,7 +244,7 @@ impl Fingerprint {
     fn with_comments(
         &self,
         tokens: RangeInclusive<usize>,
-        file: &SourceFile,
+        file: &FileVersion,
     ) -> RangeInclusive<usize> {
         let Some(old) = &self.lines else {
             return tokens;

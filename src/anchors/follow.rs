@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::content::{FileContent, SourceFile};
+use super::content::{FileContent, FileVersion};
 use super::files::ProjectFiles;
 use super::fingerprint::Fingerprint;
 use super::renames::{KnownRenames, MIN_SIMILARITY, Renames, name_of, similarity};
@@ -119,7 +119,7 @@ impl Follower {
         if self.files.has(path) {
             return None;
         }
-        let is_same = |file: &SourceFile| sought.find_untouched(file).is_some();
+        let is_same = |file: &FileVersion| sought.find_untouched(file).is_some();
         self.renames(sought).follow(path, is_same)
     }
 
@@ -238,7 +238,7 @@ impl Follower {
         });
         let has_word = |other: &&String| {
             let content = self.files.content(other);
-            let has = |file: &SourceFile| word.is_none_or(|word| file.text().contains(word));
+            let has = |file: &FileVersion| word.is_none_or(|word| file.text().contains(word));
             *other != path && content.file().is_some_and(has)
         };
         let read = alike.into_iter().take(MAX_READ);

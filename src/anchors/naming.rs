@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::content::{FileContent, SourceFile};
+use super::content::{FileContent, FileVersion};
 use super::sought::lines_of_symbol;
 use crate::model::field::FILES;
 use crate::model::{Anchor, Entry, Result, excerpt};
-use crate::syntax::{Outline, Symbol, last_name};
+use crate::syntax::{CodeOutline, Symbol, last_name};
 use crate::workspace::Call;
 
 const MAX_OFFERED: usize = 10;
@@ -15,7 +15,7 @@ const MAX_NAME_CHARS: usize = 200;
 const MIN_SUGGESTED_CHARS: usize = 3;
 
 /// Fails unless `name` means one symbol of the file. It warns if the file's text must stand in.
-pub fn check_symbol(call: &Call, anchor: &Anchor, name: &str, file: &SourceFile) -> Result<()> {
+pub fn check_symbol(call: &Call, anchor: &Anchor, name: &str, file: &FileVersion) -> Result<()> {
     let path = &anchor.path;
     let invalid = |why: String| Err(Anchor::invalid(&anchor.to_string(), &why));
     let outline = file.code().map(|code| &code.outline);
@@ -36,7 +36,7 @@ pub fn check_symbol(call: &Call, anchor: &Anchor, name: &str, file: &SourceFile)
         ));
         return Ok(());
     }
-    let mut symbols = outline.map(Outline::symbols).unwrap_or_default();
+    let mut symbols = outline.map(CodeOutline::symbols).unwrap_or_default();
     let wanted = last_name(name).to_lowercase();
     symbols.sort_by_cached_key(|symbol| {
         let own = last_name(&symbol.name()).to_lowercase();
@@ -55,7 +55,7 @@ pub fn check_symbol(call: &Call, anchor: &Anchor, name: &str, file: &SourceFile)
     }
 }
 
-fn listed(path: &str, outline: &Outline, symbols: &[Symbol]) -> String {
+fn listed(path: &str, outline: &CodeOutline, symbols: &[Symbol]) -> String {
     let mut items = Vec::new();
     for symbol in symbols.iter().take(MAX_OFFERED) {
         let anchor = anchor_of(path, outline, symbol).to_string();
@@ -68,7 +68,7 @@ fn listed(path: &str, outline: &Outline, symbols: &[Symbol]) -> String {
 }
 
 /// Overloads have no name of their own, so they go by their lines.
-fn anchor_of(path: &str, outline: &Outline, symbol: &Symbol) -> Anchor {
+fn anchor_of(path: &str, outline: &CodeOutline, symbol: &Symbol) -> Anchor {
     let name = outline.unique_name(symbol);
     Anchor {
         path: path.into(),
@@ -88,7 +88,7 @@ pub fn suggested_anchors(call: &Call, entry: &Entry) -> Vec<String> {
             continue;
         }
         let content = FileContent::read(call.root(), &anchor.path);
-        let Some(code) = content.file().and_then(SourceFile::code) else {
+        let Some(code) = content.file().and_then(FileVersion::code) else {
             continue;
         };
         let named = named_symbols(&code.outline, &words);
@@ -102,7 +102,7 @@ pub fn suggested_anchors(call: &Call, entry: &Entry) -> Vec<String> {
 }
 
 /// Of several methods with one name, it keeps those whose type is named too, if any is.
-fn named_symbols<'a>(outline: &'a Outline, words: &HashSet<&str>) -> Vec<Symbol<'a>> {
+fn named_symbols<'a>(outline: &'a CodeOutline, words: &HashSet<&str>) -> Vec<Symbol<'a>> {
     let is_named_in_full = |name: &str| name.split('.').all(|step| words.contains(step));
     let mut symbols = outline.symbols();
     symbols.retain(|symbol| {

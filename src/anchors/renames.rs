@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::content::SourceFile;
+use super::content::FileVersion;
 use super::files::ProjectFiles;
 use super::repository::{HEAD, Repository};
 use crate::model::Time;
@@ -46,7 +46,7 @@ pub struct Renames<'a> {
 impl Renames<'_> {
     /// Returns the present path of a file or folder that is gone. `is_same` knows a file that has
     /// not changed, which spares reading its old version.
-    pub fn follow(&self, path: &str, is_same: impl Fn(&SourceFile) -> bool) -> Option<String> {
+    pub fn follow(&self, path: &str, is_same: impl Fn(&FileVersion) -> bool) -> Option<String> {
         let mut path = path.to_owned();
         for _ in 0..MAX_STEPS {
             path = self.next_path(&path, &is_same)?;
@@ -57,7 +57,7 @@ impl Renames<'_> {
         None
     }
 
-    fn next_path(&self, path: &str, is_same: &dyn Fn(&SourceFile) -> bool) -> Option<String> {
+    fn next_path(&self, path: &str, is_same: &dyn Fn(&FileVersion) -> bool) -> Option<String> {
         let deleted = &self.repository.uncommitted()?.deleted;
         if deleted.contains(path) {
             return self.uncommitted_rename(path, is_same);
@@ -107,7 +107,7 @@ impl Renames<'_> {
     fn uncommitted_rename(
         &self,
         path: &str,
-        is_same: &dyn Fn(&SourceFile) -> bool,
+        is_same: &dyn Fn(&FileVersion) -> bool,
     ) -> Option<String> {
         let added = &self.repository.uncommitted()?.added;
         let namesakes = self.namesakes(path, added);
@@ -148,7 +148,7 @@ impl Renames<'_> {
         namesakes
     }
 
-    fn most_similar(&self, old: &SourceFile, candidates: Vec<&String>) -> Option<String> {
+    fn most_similar(&self, old: &FileVersion, candidates: Vec<&String>) -> Option<String> {
         let mut best: Option<(f64, &String)> = None;
         for candidate in candidates.into_iter().take(MAX_COMPARED) {
             let content = self.files.content(candidate);

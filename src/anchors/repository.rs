@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::content::{MAX_BYTES, SourceFile};
+use super::content::{FileVersion, MAX_BYTES};
 use super::files::stamp_of;
 use crate::git::{Git, Objects, RepoPaths, Uncommitted};
 use crate::model::Time;
@@ -85,14 +85,14 @@ impl Repository {
     }
 
     /// Returns a file as it is in a commit, or in git's index for a blank `revision`.
-    pub fn file_at(&self, revision: &str, path: &str) -> Option<SourceFile> {
+    pub fn file_at(&self, revision: &str, path: &str) -> Option<FileVersion> {
         if self.is_late() {
             return None;
         }
         let start = || self.git().objects().ok().map(RefCell::new);
         let mut objects = self.objects.get_or_init(start).as_ref()?.borrow_mut();
         let bytes = objects.read(&format!("{revision}:./{path}"), MAX_BYTES + 1)?;
-        (bytes.len() as u64 <= MAX_BYTES).then(|| SourceFile::new(path, bytes))
+        (bytes.len() as u64 <= MAX_BYTES).then(|| FileVersion::new(path, bytes))
     }
 
     /// Returns the last commit before each change to a file, newest first, and so the last that

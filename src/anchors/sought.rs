@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::content::{FileContent, SourceFile};
+use super::content::{FileContent, FileVersion};
 use super::fingerprint::Fingerprint;
 use super::repository::{HEAD, Repository};
 use crate::model::{Anchor, Entry, Time};
@@ -24,7 +24,7 @@ pub struct Sought {
 /// The last version of the anchor's file that had its content.
 pub struct OldVersion {
     pub revision: String,
-    pub file: SourceFile,
+    pub file: FileVersion,
     pub lines: RangeInclusive<usize>,
 }
 
@@ -66,7 +66,7 @@ impl Sought {
         }
     }
 
-    pub fn find_in(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find_in(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         if !self.fingerprints.is_empty() {
             return self.fingerprints.iter().find_map(|one| one.find(file));
         }
@@ -81,7 +81,7 @@ impl Sought {
     }
 
     /// Like [`Self::find_in`], but only for a file that is as it was. It parses nothing.
-    pub fn find_untouched(&self, file: &SourceFile) -> Option<RangeInclusive<usize>> {
+    pub fn find_untouched(&self, file: &FileVersion) -> Option<RangeInclusive<usize>> {
         let mut fingerprints = self.fingerprints.iter();
         fingerprints.find_map(|one| one.find_untouched(file))
     }
@@ -95,9 +95,9 @@ impl Sought {
     pub fn old_version(&self, repository: &Repository) -> Option<OldVersion> {
         let path = &self.anchor.path;
         let by_text =
-            |file: &SourceFile| self.fingerprints.iter().find_map(|one| one.find_text(file));
-        let by_code = |file: &SourceFile| self.find_in(file);
-        let version_at = |revision: &str, find: &dyn Fn(&SourceFile) -> Option<_>| {
+            |file: &FileVersion| self.fingerprints.iter().find_map(|one| one.find_text(file));
+        let by_code = |file: &FileVersion| self.find_in(file);
+        let version_at = |revision: &str, find: &dyn Fn(&FileVersion) -> Option<_>| {
             let file = repository.file_at(revision, path)?;
             Some(OldVersion {
                 revision: if revision.is_empty() { HEAD } else { revision }.into(),
@@ -144,7 +144,7 @@ impl OldVersion {
 
 /// Returns the lines of a symbol. In a file that is not parsed, or not in full, any mention of its
 /// name counts, and it stands for the whole file.
-pub fn lines_of_symbol(file: &SourceFile, name: &str) -> Option<RangeInclusive<usize>> {
+pub fn lines_of_symbol(file: &FileVersion, name: &str) -> Option<RangeInclusive<usize>> {
     if let Some(code) = file.code() {
         let defined = code.outline.symbols_named(name).first().map(Symbol::lines);
         if defined.is_some() || !code.outline.has_errors() {
@@ -158,7 +158,7 @@ pub fn lines_of_symbol(file: &SourceFile, name: &str) -> Option<RangeInclusive<u
     is_mentioned.then(|| 1..=file.lines.line_count())
 }
 
-pub fn text_on(file: &SourceFile, lines: &RangeInclusive<usize>) -> String {
+pub fn text_on(file: &FileVersion, lines: &RangeInclusive<usize>) -> String {
     let up_to_last = file.text().split_inclusive('\n').take(*lines.end());
     up_to_last.skip(lines.start().saturating_sub(1)).collect()
 }

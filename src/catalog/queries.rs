@@ -22,7 +22,7 @@ use crate::format::Document;
 use crate::index::{Area, Attribute, BrokenFile, Index, Recency};
 use crate::model::{Entry, Error, Id, Kind, Result, Scope};
 use crate::search::{self, Admission};
-use crate::triggers::{Action, Cues, Guard, KINDS_WITH_TRIGGERS, Move};
+use crate::triggers::{Cues, Guard, KINDS_WITH_TRIGGERS, Move, ToolAction};
 use crate::workspace::Call;
 
 /// What one call reads. Each answer is of the files as they are then, and sees the call's own
@@ -279,7 +279,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Returns the live guards that `action` runs into.
-    pub fn guards_against(&self, action: &Action) -> Result<Vec<EntryView>> {
+    pub fn guards_against(&self, action: &ToolAction) -> Result<Vec<EntryView>> {
         if action.is_empty() {
             return Ok(Vec::new());
         }

@@ -21,7 +21,7 @@ const DEADLINE: Duration = Duration::from_secs(1);
 /// As much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
-type Answer = Option<(ClientEvent, HookResponse)>;
+type HookAnswer = Option<(ClientEvent, HookResponse)>;
 
 pub fn run(globals: &Globals) -> ExitCode {
     if let Err(error) = answer_in_time(globals) {
@@ -75,7 +75,7 @@ fn within<T: Send + 'static>(
 }
 
 /// Sets `project` as soon as it is known.
-fn answer(globals: &Globals, project: &OnceLock<Arc<Workspace>>) -> Result<Answer> {
+fn answer(globals: &Globals, project: &OnceLock<Arc<Workspace>>) -> Result<HookAnswer> {
     // A caller that leaves stdin open and sends nothing still gets the briefing.
     let payload = hook::read_payload(DEADLINE / 2)?;
     let Some(event) = hook::event_of(&payload) else {

@@ -7,9 +7,9 @@ use rusqlite::Connection;
 use super::attribute::{Attribute, GUARD_ADDS, GUARD_COMMAND, GUARD_FILE, keys_with, values_of};
 use super::error::IndexResult;
 use crate::model::Anchor;
-use crate::triggers::Action;
+use crate::triggers::ToolAction;
 
-pub(super) fn keys_near(db: &Connection, action: &Action) -> IndexResult<Vec<i64>> {
+pub(super) fn keys_near(db: &Connection, action: &ToolAction) -> IndexResult<Vec<i64>> {
     let mut near = Vec::new();
     for command in &action.commands {
         near.push(Attribute::new(GUARD_COMMAND, &command.program));

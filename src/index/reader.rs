@@ -16,7 +16,7 @@ use super::guards;
 use super::shard::{IndexShard, ShardArrays, get_or_read};
 use crate::model::{Diagnostic, Entry, Id, Result, Scope};
 use crate::store::{FileStat, Store};
-use crate::triggers::{Action, Cues};
+use crate::triggers::{Cues, ToolAction};
 
 /// Of the entries that share one trigger, only so many are read. They are the last indexed.
 const MAX_PER_TRIGGER: u32 = 200;
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns the guards that `action` may run into, among them all that it does.
-    pub fn guards_near(&self, action: &Action) -> Result<Vec<Arc<Entry>>> {
+    pub fn guards_near(&self, action: &ToolAction) -> Result<Vec<Arc<Entry>>> {
         self.entries(|db| guards::keys_near(db, action))
     }
 

@@ -18,7 +18,7 @@ use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use tokio::sync::OnceCell;
 
 use super::control::RequestControl;
-use super::malformed::Refusal;
+use super::malformed::RefusedCall;
 use super::notices::{send_legacy_notices, send_notices};
 use super::prompt_changes::watch_prompts;
 use super::prompts::Prompts;
@@ -129,7 +129,7 @@ impl ServerHandler for Handler {
             return Err(ErrorData::invalid_params(message, None));
         }
         let client = client_of(&context);
-        if let Some(refusal) = Refusal::find_in(&context.extensions) {
+        if let Some(refusal) = RefusedCall::find_in(&context.extensions) {
             return Ok(tool_response(refusal.outcome(), client));
         }
         // The turn goes with the work, which a cancellation does not break off halfway.

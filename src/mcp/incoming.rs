@@ -7,7 +7,7 @@ use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, RequestId};
 
 use super::cursor;
-use super::malformed::{self, CALL_TOOL, ParseFailure, Refusal, RequestHead};
+use super::malformed::{self, CALL_TOOL, ParseFailure, RefusedCall, RequestHead};
 
 pub enum Incoming {
     Message(Box<ClientJsonRpcMessage>),
@@ -74,7 +74,7 @@ fn recover(json: &[u8], ParseFailure { cause, refusal }: ParseFailure) -> Incomi
 }
 
 /// Returns the tool call with `refusal` in place of its arguments, or `None` if it is no call.
-fn refused_call(head: &RequestHead, refusal: Refusal) -> Option<ClientJsonRpcMessage> {
+fn refused_call(head: &RequestHead, refusal: RefusedCall) -> Option<ClientJsonRpcMessage> {
     let request = head.without_arguments(CALL_TOOL)?;
     let mut message: ClientJsonRpcMessage = serde_json::from_value(request).ok()?;
     message.insert_extension(refusal);

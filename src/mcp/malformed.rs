@@ -15,9 +15,9 @@ pub const CALL_TOOL: &str = "tools/call";
 
 /// The reply to a call whose arguments could not be read. It travels in the request's extensions.
 #[derive(Clone)]
-pub struct Refusal(Arc<ToolOutcome>);
+pub struct RefusedCall(Arc<ToolOutcome>);
 
-impl Refusal {
+impl RefusedCall {
     fn new(outcome: ToolOutcome) -> Self {
         Self(Arc::new(outcome))
     }
@@ -38,14 +38,14 @@ impl Refusal {
 pub struct ParseFailure {
     pub cause: String,
     /// `None` for sound JSON of the wrong shape, which is no fault of the arguments.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<RefusedCall>,
 }
 
 /// Parses a message, after checking that it does not hold too many values.
 pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
     if let Err(error) = check_value_count(message) {
         return Err(ParseFailure {
-            refusal: Some(Refusal::new(ToolOutcome::failure(&error))),
+            refusal: Some(RefusedCall::new(ToolOutcome::failure(&error))),
             cause: error.message,
         });
     }
@@ -53,7 +53,7 @@ pub fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T, ParseFailure> {
         let refusal = if cause.is_data() {
             None
         } else {
-            Some(Refusal::new(ToolOutcome::unreadable(&cause)))
+            Some(RefusedCall::new(ToolOutcome::unreadable(&cause)))
         };
         ParseFailure {
             cause: cause.to_string(),

@@ -112,7 +112,7 @@ pub fn consult(
         subagent: None,
         server_flags: &consultation.server_flags,
     };
-    let mut agent = acp::Session::start(call, &assignment)?;
+    let mut agent = acp::AgentSession::start(call, &assignment)?;
     let opinion = acp::ask_for_json(&mut agent, &step, |answer| parse_opinion(answer, gathered))?;
 
     let mut hypotheses = Vec::new();

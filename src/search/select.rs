@@ -25,7 +25,7 @@ pub struct Match {
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct KeyedAddress {
     /// The highest comes first.
     key: i64,
     address: Address,
@@ -116,7 +116,7 @@ fn split_by_time(shards: &[&dyn Shard], ties: Vec<Address>) -> Result<Vec<Vec<Ad
         let shard = shards[address.shard];
         let slot = address.slot as usize;
         let time = shard.stats()[slot].own_time(shard.sort_times()?[slot]);
-        candidates.push(Candidate {
+        candidates.push(KeyedAddress {
             key: time.unwrap_or(Time::EARLIEST).millis(),
             address,
         });
@@ -125,7 +125,7 @@ fn split_by_time(shards: &[&dyn Shard], ties: Vec<Address>) -> Result<Vec<Vec<Ad
 }
 
 /// Returns the addresses in groups of equal key, the highest key first.
-fn group_by_key(mut candidates: Vec<Candidate>) -> Vec<Vec<Address>> {
+fn group_by_key(mut candidates: Vec<KeyedAddress>) -> Vec<Vec<Address>> {
     candidates.sort_unstable_by_key(|candidate| Reverse(candidate.key));
     let groups = candidates.chunk_by(|one, other| one.key == other.key);
     groups
@@ -158,7 +158,7 @@ impl<'a, F: Fn(Address) -> Option<i64>> TiedGroups<'a, F> {
 
     /// Returns at least `batch_size` of the highest candidates up to `ceiling`, with all their
     /// ties, and sets the ceiling for the next batch.
-    fn next_batch(&mut self, ceiling: i64) -> Vec<Candidate> {
+    fn next_batch(&mut self, ceiling: i64) -> Vec<KeyedAddress> {
         let mut kept = Vec::new();
         let mut floor = i64::MIN;
         let mut trim_at = self.batch_size.saturating_mul(2);
@@ -172,7 +172,7 @@ impl<'a, F: Fn(Address) -> Option<i64>> TiedGroups<'a, F> {
                 if key < floor || key > ceiling {
                     continue;
                 }
-                kept.push(Candidate { key, address });
+                kept.push(KeyedAddress { key, address });
                 if kept.len() >= trim_at {
                     floor = keep_highest(&mut kept, self.batch_size);
                     trim_at = 2 * kept.len();
@@ -198,7 +198,7 @@ impl<F: Fn(Address) -> Option<i64>> Iterator for TiedGroups<'_, F> {
 }
 
 /// Keeps the `count` highest candidates and their ties. Returns the lowest key that is kept.
-fn keep_highest(candidates: &mut Vec<Candidate>, count: usize) -> i64 {
+fn keep_highest(candidates: &mut Vec<KeyedAddress>, count: usize) -> i64 {
     let (_, last, _) = candidates.select_nth_unstable_by_key(count - 1, |one| Reverse(one.key));
     let floor = last.key;
     candidates.retain(|candidate| candidate.key >= floor);

@@ -24,13 +24,13 @@ pub fn parse(line: &str) -> Result<Vec<SimpleCommand>> {
             "A shell line may have {MAX_BYTES} bytes."
         )));
     }
-    let mut walk = Walk::default();
+    let mut walk = CommandWalk::default();
     walk.script(line)?;
     Ok(walk.commands)
 }
 
 #[derive(Default)]
-struct Walk {
+struct CommandWalk {
     commands: Vec<SimpleCommand>,
     folder: PathBuf,
     /// What the stage before in a pipeline prints, if that is known.
@@ -48,7 +48,7 @@ struct Redirected {
     more_args: Vec<String>,
 }
 
-impl Walk {
+impl CommandWalk {
     fn script(&mut self, line: &str) -> Result<()> {
         let mut parser = Parser::new();
         parser

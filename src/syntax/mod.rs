@@ -11,6 +11,6 @@ mod tests;
 mod tokens;
 
 pub use language::Language;
-pub use outline::Outline;
+pub use outline::CodeOutline;
 pub use symbols::{Symbol, last_name};
-pub use tokens::{Role, Token};
+pub use tokens::{Token, TokenRole};

@@ -6,22 +6,22 @@ use tree_sitter::{Node, Parser};
 
 use super::definitions::{self, DefinitionReader, Sort};
 use super::language::Language;
-use super::symbols::{self, Definition, Symbol};
-use super::tokens::{Role, Token, Tokenizer};
+use super::symbols::{self, Symbol, SymbolDefinition};
+use super::tokens::{Token, TokenRole, Tokenizer};
 
 /// A larger file is generated, and would take seconds to parse.
 const MAX_BYTES: usize = 1 << 20;
 /// Of definitions within definitions. Each holds the names of all around it.
 const MAX_NESTING: usize = 32;
 
-pub struct Outline {
+pub struct CodeOutline {
     pub tokens: Vec<Token>,
-    definitions: Vec<Definition>,
+    definitions: Vec<SymbolDefinition>,
     /// The lines that the grammar could not make out.
     errors: Vec<RangeInclusive<usize>>,
 }
 
-impl Outline {
+impl CodeOutline {
     /// Returns `None` for a file that is too large. `source` has no BOM and no CRLF.
     pub fn parse(language: Language, source: &str) -> Option<Self> {
         if source.len() > MAX_BYTES {
@@ -91,7 +91,8 @@ impl Outline {
         let start = tokens.partition_point(|token| token.last_line < *lines.start());
         let mut end = tokens.partition_point(|token| token.first_line <= *lines.end());
         // The end of a block that began further up says nothing about these lines.
-        while end > start && matches!(tokens[end - 1].role, Role::End(first) if first < start) {
+        while end > start && matches!(tokens[end - 1].role, TokenRole::End(first) if first < start)
+        {
             end -= 1;
         }
         let run = tokens.get(start..end)?;
@@ -107,7 +108,7 @@ impl Outline {
 }
 
 /// A node that the walk is within.
-struct Frame<'a> {
+struct OpenNode<'a> {
     node: Node<'a>,
     first_token: usize,
     /// Where its definition starts, with its attributes and wrappers.
@@ -127,10 +128,10 @@ struct Frame<'a> {
 struct Walk<'a> {
     reader: DefinitionReader<'a>,
     tokenizer: Tokenizer<'a>,
-    frames: Vec<Frame<'a>>,
+    frames: Vec<OpenNode<'a>>,
     scope: Vec<&'a str>,
     /// Until the walk ends, the start of each one's `tokens` is a byte.
-    definitions: Vec<Definition>,
+    definitions: Vec<SymbolDefinition>,
     errors: Vec<RangeInclusive<usize>>,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Walk<'a> {
         if !self.tokenizer.enter(node, parent.map(|frame| frame.node)) {
             return false;
         }
-        let mut frame = Frame {
+        let mut frame = OpenNode {
             node,
             first_token,
             start_byte,
@@ -177,7 +178,7 @@ impl<'a> Walk<'a> {
         true
     }
 
-    fn define(&mut self, frame: &mut Frame<'a>) {
+    fn define(&mut self, frame: &mut OpenNode<'a>) {
         let Some(defined) = self.reader.read(frame.node, frame.is_in_function) else {
             return;
         };
@@ -186,7 +187,7 @@ impl<'a> Walk<'a> {
         if defined.sort != Sort::Scope {
             for name in &defined.names {
                 let path = self.scope.iter().chain([name]);
-                self.definitions.push(Definition {
+                self.definitions.push(SymbolDefinition {
                     path: path.map(|step| (*step).to_owned()).collect(),
                     of_trait: frame.of_trait.map(String::from),
                     sort: defined.sort,
@@ -245,8 +246,8 @@ impl<'a> Walk<'a> {
         before.trim().is_empty() && *parent.column.get_or_insert(column) != column
     }
 
-    fn finish(self) -> Outline {
-        let mut outline = Outline {
+    fn finish(self) -> CodeOutline {
+        let mut outline = CodeOutline {
             tokens: self.tokenizer.finish(),
             definitions: Vec::new(),
             errors: self.errors,

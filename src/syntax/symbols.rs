@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::definitions::Sort;
 
 /// One definition in a file.
-pub struct Definition {
+pub struct SymbolDefinition {
     /// What it is within, from the outside in, and then its own name.
     pub(super) path: Vec<String>,
     /// The trait that it implements, which tells `Display`'s `fmt` from `Debug`'s.
@@ -21,7 +21,7 @@ pub struct Definition {
 /// function and its signatures, go together.
 pub struct Symbol<'a> {
     /// Never empty.
-    parts: Vec<&'a Definition>,
+    parts: Vec<&'a SymbolDefinition>,
 }
 
 impl<'a> Symbol<'a> {
@@ -54,7 +54,7 @@ impl<'a> Symbol<'a> {
     }
 }
 
-impl Definition {
+impl SymbolDefinition {
     fn long_path(&self) -> Vec<&str> {
         let mut path: Vec<&str> = self.path.iter().map(String::as_str).collect();
         if let Some(of_trait) = &self.of_trait {
@@ -93,7 +93,7 @@ impl Definition {
 
 /// Returns the symbols that `name` fits, the best first, each with its rank.
 pub(super) fn ranked<'a>(
-    definitions: &'a [Definition],
+    definitions: &'a [SymbolDefinition],
     name: &str,
 ) -> Vec<((bool, u8), Symbol<'a>)> {
     let names: Vec<&str> = steps(name).collect();
@@ -107,8 +107,10 @@ pub(super) fn ranked<'a>(
 }
 
 /// Returns the symbols that the definitions make up, in the order of the file.
-pub(super) fn grouped<'a>(definitions: impl Iterator<Item = &'a Definition>) -> Vec<Symbol<'a>> {
-    let mut by_path: Vec<&Definition> = definitions.collect();
+pub(super) fn grouped<'a>(
+    definitions: impl Iterator<Item = &'a SymbolDefinition>,
+) -> Vec<Symbol<'a>> {
+    let mut by_path: Vec<&SymbolDefinition> = definitions.collect();
     by_path.sort_by_key(|one| (&one.path, one.sort == Sort::Minor, one.tokens.start));
     let mut symbols: Vec<Symbol> = by_path
         .chunk_by(|one, other| one.goes_with(other))

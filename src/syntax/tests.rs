@@ -1,7 +1,7 @@
-use super::{Language, Outline};
+use super::{CodeOutline, Language};
 
-fn outline(file: &str, source: &str) -> Outline {
-    let outline = Outline::parse(Language::of(file).unwrap(), source).unwrap();
+fn outline(file: &str, source: &str) -> CodeOutline {
+    let outline = CodeOutline::parse(Language::of(file).unwrap(), source).unwrap();
     assert!(!outline.has_errors(), "{source}");
     outline
 }
@@ -105,7 +105,7 @@ fn what_changes_the_meaning_changes_the_tokens() {
 fn python_that_is_out_of_line_does_not_parse() {
     let source = "def f():\n    a\n      b\n";
     assert!(
-        Outline::parse(Language::Python, source)
+        CodeOutline::parse(Language::Python, source)
             .unwrap()
             .has_errors()
     );

@@ -35,7 +35,7 @@ const TUPLES: [&str; 7] = [
 
 pub struct Token {
     pub hash: u64,
-    pub role: Role,
+    pub role: TokenRole,
     /// Counted from 1.
     pub first_line: usize,
     pub last_line: usize,
@@ -51,7 +51,7 @@ impl Token {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum TokenRole {
     /// An opening bracket.
     Opener,
     Closer,
@@ -135,7 +135,7 @@ impl<'a> Tokenizer<'a> {
         {
             self.tokens.push(Token {
                 hash: xxh3_64(if is_block { b"\0block" } else { b"\0end" }),
-                role: Role::End(first),
+                role: TokenRole::End(first),
                 first_line: last.last_line,
                 ..*last
             });
@@ -207,7 +207,7 @@ impl<'a> Tokenizer<'a> {
             for word in text.trim_end_matches('\\').split_whitespace() {
                 self.tokens.push(Token {
                     hash: xxh3_64(word.as_bytes()),
-                    role: Role::Other,
+                    role: TokenRole::Other,
                     first_line: line,
                     last_line: line,
                     depth: self.depth,
@@ -221,10 +221,10 @@ impl<'a> Tokenizer<'a> {
         self.tokens.push(Token {
             hash: xxh3_64(text.as_bytes()),
             role: match text {
-                "(" | "[" | "{" => Role::Opener,
-                ")" | "]" | "}" => Role::Closer,
-                "," | ";" => Role::Separator,
-                _ => Role::Other,
+                "(" | "[" | "{" => TokenRole::Opener,
+                ")" | "]" | "}" => TokenRole::Closer,
+                "," | ";" => TokenRole::Separator,
+                _ => TokenRole::Other,
             },
             first_line: node.start_position().row + 1,
             last_line: node.end_position().row + 1,

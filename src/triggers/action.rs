@@ -8,7 +8,7 @@ use crate::model::Anchor;
 use crate::shell::SimpleCommand;
 
 #[derive(Default)]
-pub struct Action {
+pub struct ToolAction {
     pub commands: Vec<SimpleCommand>,
     pub changes: Vec<FileEdit>,
 }
@@ -31,7 +31,7 @@ pub struct AddedLine {
     pub text: String,
 }
 
-impl Action {
+impl ToolAction {
     pub fn is_empty(&self) -> bool {
         self.commands.is_empty() && self.changes.is_empty()
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use regex::Regex;
 
-use super::action::{Action, AddedLine, FileEdit};
+use super::action::{AddedLine, FileEdit, ToolAction};
 use super::command::CommandTrigger;
 use super::pattern;
 use super::reason::Reason;
@@ -74,7 +74,7 @@ impl Guard {
     }
 
     /// Returns the first of its triggers that the action runs into.
-    pub fn stops(&self, action: &Action) -> Option<Reason> {
+    pub fn stops(&self, action: &ToolAction) -> Option<Reason> {
         self.stops_command(&action.commands)
             .or_else(|| action.changes.iter().find_map(|edit| self.stops_edit(edit)))
     }

@@ -11,7 +11,7 @@ mod moved;
 mod pattern;
 mod reason;
 
-pub use action::{Action, AddedLine, FileEdit};
+pub use action::{AddedLine, FileEdit, ToolAction};
 pub use command::CommandTrigger;
 pub use cues::{Cues, FileInView, KINDS_WITH_TRIGGERS, PartInView, has_triggers};
 pub use error::{ErrorTrigger, Output, without_colours};

@@ -8,7 +8,7 @@ use super::changes::ChangeCounter;
 use super::params::Params;
 use super::site::{Site, Visit};
 use super::views::feedback::{self, Done};
-use super::views::layout::{self, Frame, Screen};
+use super::views::layout::{self, PageFrame, Screen};
 use super::{entry_form, response, screens};
 use crate::model::{Error, Result};
 
@@ -60,7 +60,7 @@ impl Routes {
 
     pub fn get(&self, name: &str, params: &Params) -> Response {
         let can_write = !self.site.is_read_only;
-        let mut frame = Frame {
+        let mut frame = PageFrame {
             root: &self.site.root,
             can_write,
             stamp: String::new(),
@@ -120,7 +120,7 @@ impl Routes {
     }
 }
 
-fn failed_screen(frame: &Frame, error: &Error) -> Response {
+fn failed_screen(frame: &PageFrame, error: &Error) -> Response {
     response::html(
         response::status_of(error),
         layout::page(frame, &layout::failure(error)),

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::candidates::{Candidate, at_cues, for_task};
 use super::outcome::{CallOutcome, ToolResult};
-use super::tool_call::{Step, ToolCall};
+use super::tool_call::{ToolCall, ToolStep};
 use crate::catalog::{Catalog, Floor};
 use crate::model::{Client, Result};
 use crate::triggers::Output;
 
 #[derive(Default)]
 pub struct Findings {
-    pub step: Step,
+    pub step: ToolStep,
     /// Those whose triggers fire, and then those that share their words with a failure.
     pub candidates: Vec<Candidate>,
     /// `None` before the call.
@@ -28,7 +28,7 @@ impl Findings {
         folder: &Path,
         client: Option<Client>,
     ) -> Result<Self> {
-        let step = Step::of(tool_call, catalog.root(), folder)?;
+        let step = ToolStep::of(tool_call, catalog.root(), folder)?;
         let outcome = result.map(|result| CallOutcome::of(&step.commands, result));
         let mut cues = step.cues(catalog.root());
         cues.moves = catalog.moves_near(&cues.paths())?;

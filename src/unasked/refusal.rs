@@ -3,7 +3,7 @@
 use super::candidates::Candidate;
 use super::conversation::Conversation;
 use super::select::{Reminder, select};
-use super::tool_call::Step;
+use super::tool_call::ToolStep;
 use crate::catalog::Catalog;
 use crate::guards::{GuardState, state_of};
 use crate::model::Result;
@@ -22,7 +22,7 @@ pub struct GuardHit {
 }
 
 /// Returns the strongest first.
-pub fn guards_at(call: &Call, catalog: &Catalog, step: &Step) -> Result<Vec<GuardHit>> {
+pub fn guards_at(call: &Call, catalog: &Catalog, step: &ToolStep) -> Result<Vec<GuardHit>> {
     let mut action = step.action(call.root());
     let changed: Vec<String> = action
         .changes

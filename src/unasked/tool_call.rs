@@ -6,7 +6,7 @@ use super::edits::edit_of;
 use super::touched::{TouchedFile, touched_by_shell, touched_by_tool};
 use crate::model::{Result, digest};
 use crate::shell::{self, NamedFile, SimpleCommand};
-use crate::triggers::{Action, Cues};
+use crate::triggers::{Cues, ToolAction};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ToolCall {
@@ -19,12 +19,12 @@ pub enum ToolCall {
 
 /// A tool call with its shell line parsed, and its paths found in the project.
 #[derive(Default)]
-pub struct Step {
+pub struct ToolStep {
     pub commands: Vec<SimpleCommand>,
     pub files: Vec<TouchedFile>,
 }
 
-impl Step {
+impl ToolStep {
     /// Relative paths start at `folder`. Those that lead out of the project are left out.
     pub fn of(tool_call: &ToolCall, root: &Path, folder: &Path) -> Result<Self> {
         Ok(match tool_call {
@@ -51,8 +51,8 @@ impl Step {
         }
     }
 
-    pub fn action(&self, root: &Path) -> Action {
-        Action {
+    pub fn action(&self, root: &Path) -> ToolAction {
+        ToolAction {
             commands: self.commands.clone(),
             changes: self
                 .files

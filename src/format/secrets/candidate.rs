@@ -8,7 +8,7 @@ use regex::bytes::{Captures, Regex};
 /// within longer ones too would take quadratic time.
 const MAX_REVISITED_BYTES: usize = 256;
 
-pub struct Candidate<'a> {
+pub struct SecretCandidate<'a> {
     /// What the text calls the value. It is empty for a token that is known by its shape.
     pub name: &'a str,
     pub value: &'a str,
@@ -30,11 +30,11 @@ pub enum Quoting {
 }
 
 /// Returns the matches of `regex`, in the order of their values.
-pub fn all<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = Candidate<'a>> {
+pub fn all<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = SecretCandidate<'a>> {
     let mut from = 0;
     iter::from_fn(move || {
         let captures = regex.captures_at(text.as_bytes(), from)?;
-        let candidate = Candidate::new(&captures, text)?;
+        let candidate = SecretCandidate::new(&captures, text)?;
         let is_revisited = candidate.start > captures.get(0)?.start()
             && candidate.matched.len() <= MAX_REVISITED_BYTES;
         from = candidate.start;
@@ -45,7 +45,7 @@ pub fn all<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = Candidat
     })
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> SecretCandidate<'a> {
     fn new(captures: &Captures, text: &'a str) -> Option<Self> {
         let group = |name| text.get(captures.name(name)?.range());
         let range = captures.name("value")?.range();

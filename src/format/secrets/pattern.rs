@@ -2,7 +2,7 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::candidate::Candidate;
+use super::candidate::SecretCandidate;
 
 pub struct SecretPattern {
     /// What a message calls the credential.
@@ -14,7 +14,7 @@ pub struct SecretPattern {
     /// calls it. `quote` or `bare` is the mark before a value whose end the regex leaves open.
     pub regex: &'static [&'static str],
     /// Tells a credential from a placeholder, code or prose of the same shape.
-    pub is_real: fn(&Candidate) -> bool,
+    pub is_real: fn(&SecretCandidate) -> bool,
     /// Texts that this pattern must find. The test puts random characters for `{hex:32}` and its
     /// like, so that no credential stands in the source.
     #[cfg_attr(not(test), expect(dead_code))]

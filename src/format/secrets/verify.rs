@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::candidate::{Candidate, Quoting};
+use super::candidate::{Quoting, SecretCandidate};
 use super::names::{self, Role};
 use super::randomness::{MIN_KEY_RUN, is_hex, is_symbol, looks_random, runs};
 use super::values;
@@ -14,27 +14,27 @@ const MIN_SECRET_CHARS: usize = 12;
 /// Under any other name.
 const MIN_KEY_CHARS: usize = 16;
 
-pub fn always(_: &Candidate) -> bool {
+pub fn always(_: &SecretCandidate) -> bool {
     true
 }
 
 /// Checks a token that is known by its shape.
-pub fn token(found: &Candidate) -> bool {
+pub fn token(found: &SecretCandidate) -> bool {
     !values::is_example(found.value)
 }
 
 /// Checks a token whose prefix could also start a name, as in `sk-learn-pipeline-for-2026`.
-pub fn random_token(found: &Candidate) -> bool {
+pub fn random_token(found: &SecretCandidate) -> bool {
     token(found) && is_random_key(found.value)
 }
 
 /// Checks the value of an `Authorization` header.
-pub fn header(found: &Candidate) -> bool {
+pub fn header(found: &SecretCandidate) -> bool {
     is_literal(found) && values::is_generated(found.value)
 }
 
 /// Checks for `user:password` in Base64.
-pub fn encoded_login(found: &Candidate) -> bool {
+pub fn encoded_login(found: &SecretCandidate) -> bool {
     let bytes = STANDARD.decode(found.value).unwrap_or_default();
     let login = String::from_utf8(bytes).unwrap_or_default();
     login
@@ -43,12 +43,12 @@ pub fn encoded_login(found: &Candidate) -> bool {
 }
 
 /// Checks the password in a URL, whose name is the user.
-pub fn url_password(found: &Candidate) -> bool {
+pub fn url_password(found: &SecretCandidate) -> bool {
     is_login(found.name, found.value)
 }
 
 /// Checks a value where the syntax says that it belongs to its name, as in `name = value`.
-pub fn assigned(found: &Candidate) -> bool {
+pub fn assigned(found: &SecretCandidate) -> bool {
     match names::role(found.name) {
         Role::Password => password(found) || is_password_of_words(found),
         role => is_key(found, role),
@@ -56,7 +56,7 @@ pub fn assigned(found: &Candidate) -> bool {
 }
 
 /// Checks a value that only follows its name, so that a plain word is taken for prose.
-pub fn mentioned(found: &Candidate) -> bool {
+pub fn mentioned(found: &SecretCandidate) -> bool {
     match names::role(found.name) {
         Role::Password => mentioned_password(found),
         role => is_key(found, role) && is_random_secret(found.value),
@@ -65,7 +65,7 @@ pub fn mentioned(found: &Candidate) -> bool {
 
 /// Checks a password in a sentence or after a flag. It needs a letter, as a number there is a
 /// length or a port, and `6-digit-long` or `user@host` is no password either.
-pub fn mentioned_password(found: &Candidate) -> bool {
+pub fn mentioned_password(found: &SecretCandidate) -> bool {
     let value = found.value;
     let is_phrase = value.contains('-') && value.ends_with(char::is_lowercase);
     password(found)
@@ -74,7 +74,7 @@ pub fn mentioned_password(found: &Candidate) -> bool {
 }
 
 /// Checks a password that could not be a word.
-pub fn password(found: &Candidate) -> bool {
+pub fn password(found: &SecretCandidate) -> bool {
     let value = found.value;
     if value.len() < MIN_PASSWORD_CHARS || !is_literal(found) || is_password_variable(found) {
         return false;
@@ -84,13 +84,13 @@ pub fn password(found: &Candidate) -> bool {
 }
 
 /// Matches a password that is a literal of SQL, where even a word is one.
-pub fn quoted_password(found: &Candidate) -> bool {
+pub fn quoted_password(found: &SecretCandidate) -> bool {
     password(found) || is_password_of_words(found)
 }
 
 /// Matches `"correcthorse"`, which without quotes would be code or prose, except in an environment
 /// file. A capitalised word is a label, as in `"password": "Wachtwoord"`.
-fn is_password_of_words(found: &Candidate) -> bool {
+fn is_password_of_words(found: &SecretCandidate) -> bool {
     let value = found.value;
     let is_data = match found.quoting {
         Quoting::Quoted => true,
@@ -111,14 +111,14 @@ fn is_password_of_words(found: &Candidate) -> bool {
 }
 
 /// Matches the name of a variable or a field, as in `password = new_password2`.
-fn is_password_variable(found: &Candidate) -> bool {
+fn is_password_variable(found: &SecretCandidate) -> bool {
     let stem = found.value.strip_suffix(|c: char| c.is_ascii_digit());
     !names::is_environment_variable(found.name)
         && stem
             .is_some_and(|stem| values::is_plain_words(stem) && names::role(stem) == Role::Password)
 }
 
-fn is_key(found: &Candidate, role: Role) -> bool {
+fn is_key(found: &SecretCandidate, role: Role) -> bool {
     let value = found.value;
     let is_key = match role {
         Role::Password | Role::Secret => {
@@ -144,7 +144,7 @@ fn is_random_key(value: &str) -> bool {
 }
 
 /// Matches a secret that a person made up, such as `bluewhale2026`.
-fn is_chosen_secret(found: &Candidate) -> bool {
+fn is_chosen_secret(found: &SecretCandidate) -> bool {
     let is_mixed = |run: &str| {
         run.len() >= 8
             && run.contains(char::is_alphabetic)
@@ -173,7 +173,7 @@ fn is_login(user: &str, password: &str) -> bool {
 }
 
 /// Returns whether the value is itself data, and does not stand for it or describe it.
-fn is_literal(found: &Candidate) -> bool {
+fn is_literal(found: &SecretCandidate) -> bool {
     let value = found.value;
     value.is_ascii()
         && !values::is_placeholder(value)

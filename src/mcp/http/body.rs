@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::plain;
 use super::response::HttpRejection;
-use crate::mcp::malformed::{self, CALL_TOOL, Refusal, RequestHead};
+use crate::mcp::malformed::{self, CALL_TOOL, RefusedCall, RequestHead};
 
 pub const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is cut off while it sends never sees the rejection, so this much of a body that
@@ -22,7 +22,7 @@ pub struct PostedMessage {
     /// The same message as bytes, which rmcp parses for itself.
     pub bytes: Vec<u8>,
     /// Set for a call whose arguments could not be read. The message then lacks them.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<RefusedCall>,
 }
 
 impl PostedMessage {

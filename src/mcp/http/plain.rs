@@ -7,7 +7,7 @@ use axum::http::header::ACCEPT;
 use serde_json::{Value, json};
 
 use super::response::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND};
-use crate::mcp::malformed::Refusal;
+use crate::mcp::malformed::RefusedCall;
 use crate::mcp::runtime::blocking;
 use crate::model::{Code, JsonObject, excerpt};
 use crate::tools::{self, Caller, RegisteredTool, ServerOptions, ToolOutcome};
@@ -101,7 +101,7 @@ impl PlainError {
 pub async fn answer(
     options: &Arc<ServerOptions>,
     message: &Value,
-    refusal: Option<Refusal>,
+    refusal: Option<RefusedCall>,
 ) -> Option<Value> {
     let id = &message["id"];
     let Some(method) = method_of_valid_request(message) else {

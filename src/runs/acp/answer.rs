@@ -3,7 +3,7 @@
 use serde_json::{Deserializer, Value};
 
 use super::redact::without_secrets;
-use super::session::Session;
+use super::session::AgentSession;
 use crate::model::{Code, Error, Result, excerpt};
 use crate::runs::step::Step;
 
@@ -11,7 +11,7 @@ const MAX_ATTEMPTS: usize = 3;
 
 /// Asks until `accept` takes the agent's final message. The agent is told why one was refused.
 pub fn ask_until_accepted<T>(
-    session: &mut Session,
+    session: &mut AgentSession,
     prompt: &str,
     mut accept: impl FnMut(&str) -> Result<T>,
 ) -> Result<T> {
@@ -40,7 +40,7 @@ pub fn ask_until_accepted<T>(
 /// Has the agent do a step, and returns what `accept` makes of its JSON. A session that is started
 /// for this alone is a one-off question, which needs no run.
 pub fn ask_for_json<T>(
-    session: &mut Session,
+    session: &mut AgentSession,
     step: &Step,
     mut accept: impl FnMut(Value) -> Result<T>,
 ) -> Result<T> {

@@ -18,4 +18,4 @@ mod transcript;
 pub use super::worker::configured_agent as configured;
 pub use answer::{ask_for_json, ask_until_accepted};
 pub use redact::without_secrets;
-pub use session::{Assignment, Session};
+pub use session::{AgentSession, Assignment};

@@ -26,14 +26,14 @@ pub struct Assignment<'a> {
 }
 
 /// Dropping it ends the agent and all that the agent started.
-pub struct Session<'a> {
+pub struct AgentSession<'a> {
     connection: AgentConnection<'a>,
     id: SessionId,
     /// The subagent's prompt, if the agent takes no system prompt. It opens the first message.
     preamble: Option<String>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> AgentSession<'a> {
     /// Spawns the user's agent, opens a session in it, and sets the model and the mode.
     pub fn start(call: &'a Call, assignment: &Assignment) -> Result<Self> {
         let Some(agent) = configured_agent(call)? else {

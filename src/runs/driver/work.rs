@@ -7,7 +7,9 @@ use serde_json::Value;
 
 use super::ticket::Ticket;
 use crate::model::{CallControl, Code, Error, Id, Result, locked};
-use crate::runs::acp::{Assignment, Session, ask_for_json, ask_until_accepted, without_secrets};
+use crate::runs::acp::{
+    AgentSession, Assignment, ask_for_json, ask_until_accepted, without_secrets,
+};
 use crate::runs::run::Run;
 use crate::runs::step::Answer;
 use crate::runs::subagents::Instance;
@@ -85,7 +87,7 @@ fn do_subagent_turn(call: &Call, instance: &Instance, server_flags: &[String]) -
         subagent: Some(instance),
         server_flags,
     };
-    let mut session = Session::start(call, &assignment)?;
+    let mut session = AgentSession::start(call, &assignment)?;
     let prompt = instance.turn_prompt(call)?;
     let run = Run::Instance(instance.clone());
     ask_until_accepted(&mut session, &prompt, |report| {
@@ -100,7 +102,7 @@ fn do_task_steps(call: &Call, mut run: Run, server_flags: &[String]) -> Result<(
         subagent: None,
         server_flags,
     };
-    let mut session = Session::start(call, &assignment)?;
+    let mut session = AgentSession::start(call, &assignment)?;
     while let Some(step) = run.next_step(call)? {
         run = ask_for_json(&mut session, &step, |answer| {
             let current = Run::find(call, id)?;

@@ -41,7 +41,7 @@ impl Screen {
     }
 }
 
-pub struct Frame<'a> {
+pub struct PageFrame<'a> {
     pub root: &'a Path,
     pub can_write: bool,
     /// The script fetches the screen again once the server's stamp is another.
@@ -49,7 +49,7 @@ pub struct Frame<'a> {
     pub warnings: Vec<String>,
 }
 
-pub fn page(frame: &Frame, screen: &Screen) -> Markup {
+pub fn page(frame: &PageFrame, screen: &Screen) -> Markup {
     let project = frame.root.file_name().unwrap_or_default().to_string_lossy();
     html! {
         (DOCTYPE)
@@ -95,7 +95,7 @@ fn meta(title: &str) -> Markup {
     }
 }
 
-fn sidebar(frame: &Frame, project: &str, current: Option<Tab>) -> Markup {
+fn sidebar(frame: &PageFrame, project: &str, current: Option<Tab>) -> Markup {
     html! {
         header.sidebar {
             a.skip href="#main" { "Skip to the content" }
