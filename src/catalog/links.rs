@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::handle::Catalog;
 use super::order::file_order;
-use super::queries::Catalog;
 use super::snapshot::CatalogSnapshot;
 use super::view::EntryView;
 use crate::format::links::{WrittenLink, link_names, links_in};

@@ -5,6 +5,7 @@
 
 mod documents;
 mod filter;
+mod handle;
 mod links;
 mod listing;
 mod liveness;
@@ -17,14 +18,16 @@ mod relevant;
 mod selection;
 mod similar;
 mod snapshot;
+mod triggered;
 mod view;
 
 pub use filter::{Filter, Query};
+pub use handle::Catalog;
 pub use links::{DeadLink, Link, LinkFault};
 pub use liveness::{Liveness, ScopedId};
 pub use mixing::is_import_of;
 pub use order::{file_order, in_order};
-pub use queries::{Catalog, Hit, Listing};
+pub use queries::{Hit, Listing};
 pub use relevant::{Floor, Work};
 pub use similar::{dice_coefficient, similar, words};
 pub use view::{EntryView, Verdict};

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::filter::{Filter, Query};
-use super::queries::{Catalog, Hit};
+use super::handle::Catalog;
+use super::queries::Hit;
 use super::view::EntryView;
 use crate::model::{Entry, Kind, Result, Status};
 use crate::search::terms;
