@@ -6,7 +6,7 @@ use rusqlite::{Connection, params};
 use serde::Deserialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::attribute;
+use super::attribute_table;
 use super::error::{IndexError, IndexResult};
 use crate::docs;
 use crate::model::{Entry, Fields, Id, Location, Time};
@@ -103,7 +103,7 @@ pub fn insert(db: &Connection, key: i64, file: i64, parsed: &ParsedEntry) -> Ind
             parsed.fields,
             entry.text,
         ])?;
-    attribute::insert(db, key, entry)
+    attribute_table::insert(db, key, entry)
 }
 
 /// Records where an unchanged entry stands now, if it has moved.

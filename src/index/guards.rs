@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rusqlite::Connection;
 
-use super::attribute::{Attribute, GUARD_ADDS, GUARD_COMMAND, GUARD_FILE, keys_with, values_of};
+use super::attribute::{Attribute, GUARD_ADDS, GUARD_COMMAND, GUARD_FILE};
+use super::attribute_table::{keys_with, values_of};
 use super::error::IndexResult;
 use crate::model::Anchor;
 use crate::triggers::ToolAction;

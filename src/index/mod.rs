@@ -5,6 +5,7 @@
 
 mod area;
 mod attribute;
+mod attribute_table;
 mod cache_folder;
 mod database;
 mod doc_files;

@@ -6,7 +6,8 @@ use std::sync::{Arc, MutexGuard};
 use std::time::Instant;
 
 use super::area::Area;
-use super::attribute::{self, Attribute};
+use super::attribute::Attribute;
+use super::attribute_table;
 use super::database::Database;
 use super::entries;
 use super::error::IndexResult;
@@ -107,16 +108,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn with_attribute(&self, attribute: &Attribute) -> Result<Vec<Arc<Entry>>> {
-        self.entries(|db| attribute::keys_with(db, attribute))
+        self.entries(|db| attribute_table::keys_with(db, attribute))
     }
 
     /// Returns the entries that have a trigger which fires at `cues`.
     pub fn triggered(&self, cues: &Cues) -> Result<Vec<Arc<Entry>>> {
         self.entries(|db| {
             let mut keys = BTreeSet::new();
-            for trigger in attribute::triggers_matching(db, cues)? {
+            for trigger in attribute_table::triggers_matching(db, cues)? {
                 for area in &self.areas {
-                    keys.extend(attribute::last_keys_with(
+                    keys.extend(attribute_table::last_keys_with(
                         db,
                         &trigger,
                         area.keys_from(0),
@@ -131,7 +132,7 @@ impl<'a> Reader<'a> {
     /// Returns each path that an entry is anchored at, with a number that changes with its entries.
     pub fn anchored_paths(&self) -> Result<Vec<(String, u64)>> {
         match &self.state.database {
-            Some(database) => Ok(attribute::anchored_paths(&database.connection)?),
+            Some(database) => Ok(attribute_table::anchored_paths(&database.connection)?),
             None => Ok(Vec::new()),
         }
     }
@@ -162,12 +163,12 @@ impl<'a> Reader<'a> {
 
     /// Returns the memories that replace another, or that share their topic with another.
     pub fn linked_memories(&self) -> Result<Vec<Arc<Entry>>> {
-        self.entries(attribute::linked_keys)
+        self.entries(attribute_table::linked_keys)
     }
 
     /// Returns each id that a memory of this store replaces.
     pub fn replaced_ids(&self) -> Result<Vec<Id>> {
-        self.ask_of_memories(attribute::replaced_ids)
+        self.ask_of_memories(attribute_table::replaced_ids)
     }
 
     /// Returns each id that a memory would replace, if its file could be understood.

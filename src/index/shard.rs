@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::area::{Area, slot_of};
-use super::attribute::{self, Attribute};
+use super::attribute::Attribute;
+use super::attribute_table;
 use super::entries;
 use super::error::{IndexError, IndexResult};
 use super::files::BucketSums;
@@ -141,15 +142,15 @@ impl IndexShard<'_> {
 
     /// Returns the attributes that tie an entry to one of `paths` by a glob, on either side.
     pub fn glob_matches(&self, paths: &[String]) -> Result<Vec<Attribute>> {
-        let mut matches = attribute::globs_matching(self.db, paths)?;
+        let mut matches = attribute_table::globs_matching(self.db, paths)?;
         for glob in paths.iter().filter_map(|path| Glob::new(path)) {
-            matches.extend(attribute::anchors_matching(self.db, &glob)?);
+            matches.extend(attribute_table::anchors_matching(self.db, &glob)?);
         }
         Ok(matches)
     }
 
     pub fn slots_with(&self, attribute: &Attribute) -> Result<Vec<u32>> {
-        Ok(self.own_slots(attribute::keys_with(self.db, attribute)?))
+        Ok(self.own_slots(attribute_table::keys_with(self.db, attribute)?))
     }
 
     /// Returns the entries that have an attribute, each with the time that it sorts by.
