@@ -8,10 +8,11 @@ use serde_json::json;
 use super::globals::Globals;
 use super::output;
 use super::style::{ALERT, FAINT, ID, KIND, PLAIN, paint};
+use super::tool::report_failure;
 use crate::catalog::{Catalog, EntryView};
 use crate::guards::{self, BackTest, GuardState};
 use crate::model::{Result, excerpt};
-use crate::tools::{ListedEntry, ToolOutcome};
+use crate::tools::ListedEntry;
 use crate::triggers::{Flaw, Guard, KINDS_WITH_TRIGGERS, flaws_of};
 use crate::workspace::Call;
 
@@ -53,11 +54,7 @@ impl GuardsArgs {
                     "There is no guard. Make one: agi-mcp remember --guard once --command \"npm install\" Use pnpm",
                 )
             }
-            Err(error) if self.json => {
-                output::print_json(&ToolOutcome::failure(&error).body)?;
-                Ok(ExitCode::FAILURE)
-            }
-            Err(error) => Err(error),
+            Err(error) => report_failure(error, self.json),
         }
     }
 }

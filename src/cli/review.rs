@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::globals::Globals;
 use super::output;
 use super::style::{FAINT, HEADING, ID, PLAIN, paint};
+use super::tool::report_failure;
 use crate::model::{Result, without_hidden};
 use crate::review::{Problem, ReviewItem, review, rewrite_moved_anchors};
-use crate::tools::ToolOutcome;
 use crate::workspace::Call;
 
 #[derive(clap::Args)]
@@ -35,11 +35,7 @@ impl ReviewArgs {
         match globals.in_project(|call| self.report(call)) {
             Ok(report) if self.json => output::print_json(&report),
             Ok(report) => report.print(),
-            Err(error) if self.json => {
-                output::print_json(&ToolOutcome::failure(&error).body)?;
-                Ok(ExitCode::FAILURE)
-            }
-            Err(error) => Err(error),
+            Err(error) => report_failure(error, self.json),
         }
     }
 

@@ -7,12 +7,13 @@ use serde_json::json;
 
 use super::globals::Globals;
 use super::style::{FAINT, paint};
+use super::tool::report_failure;
 use super::{input, output, row};
 use crate::anchors::Staleness;
 use crate::guards::GuardState;
 use crate::model::{Error, Id, Kind, Result, Scope};
 use crate::search::best_passage;
-use crate::tools::{ListedEntry, ToolOutcome};
+use crate::tools::ListedEntry;
 use crate::unasked::{self, Explanation, Shown, Situation};
 use crate::workspace::Call;
 
@@ -73,11 +74,7 @@ impl WhyArgs {
         match globals.in_project(|call| self.explain(globals, call)) {
             Ok(explanation) if self.json => print_json(&explanation),
             Ok(explanation) => print(&explanation),
-            Err(error) if self.json => {
-                output::print_json(&ToolOutcome::failure(&error).body)?;
-                Ok(ExitCode::FAILURE)
-            }
-            Err(error) => Err(error),
+            Err(error) => report_failure(error, self.json),
         }
     }
 
