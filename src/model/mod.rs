@@ -43,7 +43,7 @@ pub use parsed_date::{ParsedDate, id_time_of_heading, id_time_of_value, leading_
 pub use repo_path::{LinkPolicy, RepoPath, RepoPathError, collapse_parent_dirs};
 pub use status::Status;
 pub use sync::locked;
-pub use text::{clean_text, cut_short, excerpt, on_one_line, without_hidden};
+pub use text::{clean_text, cut_short, excerpt, lowercase_words, on_one_line, without_hidden};
 pub use time::Time;
 pub use warnings::Warnings;
 pub(crate) use word::word_enum;

@@ -1,4 +1,4 @@
-//! Normalising and shortening text.
+//! Normalising, shortening and splitting text.
 
 use std::borrow::Cow;
 use std::iter;
@@ -46,4 +46,11 @@ pub fn excerpt(text: &str, max_chars: usize) -> String {
         kept.push('…');
     }
     kept.into_iter().collect()
+}
+
+/// Returns the runs of letters and digits, unstemmed.
+pub fn lowercase_words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
 }

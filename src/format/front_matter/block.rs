@@ -8,10 +8,9 @@ use gray_matter::{Matter, Pod};
 
 use super::code::lines_outside_code;
 use super::syntax::{
-    KeyLine, Vocabulary, has_content, indent_of, is_continuation, is_fence, is_plain_key,
-    split_key, trimmed,
+    KeyLine, Vocabulary, has_content, is_continuation, is_fence, is_plain_key, split_key, trimmed,
 };
-use crate::format::source::{Line, lines};
+use crate::format::source::{Line, indent_of, lines};
 
 #[derive(Clone)]
 pub struct FencedBlock<'a> {

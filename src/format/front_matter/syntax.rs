@@ -65,10 +65,6 @@ pub fn trimmed(line: &str) -> &str {
     line.trim_matches(|mark: char| mark.is_whitespace() || mark == '\u{FEFF}')
 }
 
-pub fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start().len()]
-}
-
 /// Returns whether a line is neither blank nor a comment.
 pub fn has_content(line: &Line) -> bool {
     !line.is_blank() && !line.text.trim_start().starts_with('#')

@@ -50,3 +50,7 @@ pub fn missing_line_end(text: &str) -> &'static str {
         "\n"
     }
 }
+
+pub fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}

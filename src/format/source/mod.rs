@@ -4,4 +4,4 @@ mod file_text;
 mod lines;
 
 pub use file_text::{Source, Splice};
-pub use lines::{Line, count_line_ends, line_at, line_start, lines, missing_line_end};
+pub use lines::{Line, count_line_ends, indent_of, line_at, line_start, lines, missing_line_end};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::field::{SOURCE, TAGS};
 use crate::model::list_syntax::{scalar_text, texts_of};
-use crate::model::{Entry, Kind, excerpt};
+use crate::model::{Entry, Kind, excerpt, lowercase_words};
 
 /// The keys that name a note or sum it up.
 pub const NAMING_KEYS: [&str; 6] = [
@@ -55,7 +55,7 @@ impl Entry {
         // A file's name is often a loose summary of the text, so most of its words are enough.
         let file_title = self.file_title().filter(|_| !has_heading)?;
         let missing = words_missing_from_opening(&self.text, &file_title);
-        (2 * missing >= words_of(&file_title).count()).then_some(file_title)
+        (2 * missing >= lowercase_words(&file_title).count()).then_some(file_title)
     }
 
     /// Returns whether it is a memory or a goal: a whole file, which a person may have named.
@@ -96,7 +96,7 @@ impl Entry {
         if let Some(file_title) = self.file_title()
             && !names
                 .iter()
-                .any(|name| words_of(name).eq(words_of(&file_title)))
+                .any(|name| lowercase_words(name).eq(lowercase_words(&file_title)))
         {
             names.push(file_title);
         }
@@ -177,13 +177,7 @@ fn markdown_stem(path: &str) -> Option<&str> {
 /// Counts the words of `phrase` with which none of the first words of `text` starts.
 fn words_missing_from_opening(text: &str, phrase: &str) -> usize {
     let first_line = text.lines().next().unwrap_or_default();
-    let opening: Vec<String> = words_of(first_line).take(OPENING_WORDS).collect();
+    let opening: Vec<String> = lowercase_words(first_line).take(OPENING_WORDS).collect();
     let is_missing = |word: &String| !opening.iter().any(|own| own.starts_with(word));
-    words_of(phrase).filter(is_missing).count()
-}
-
-fn words_of(text: &str) -> impl Iterator<Item = String> {
-    text.split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
+    lowercase_words(phrase).filter(is_missing).count()
 }

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::stages::Stage;
-use crate::format::source::Line;
+use crate::format::source::{Line, indent_of};
 use crate::format::yaml::{self, YamlError};
 use crate::model::{Error, Result};
 
@@ -169,10 +169,6 @@ fn misread_sentence(item: &str) -> Option<String> {
         Some(sentence) if sentence == typed || uses_yaml_quoting => None,
         _ => Some(typed),
     }
-}
-
-fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start().len()]
 }
 
 #[cfg(test)]

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::model::{Entry, Kind, Storage};
+use crate::catalog::dice_coefficient;
+use crate::model::{Entry, Kind, Storage, lowercase_words};
 
 /// The share of their words that two texts need in common to be one entry, edited.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -153,16 +154,5 @@ fn may_be_same(old: &Entry, new: &Entry) -> bool {
 }
 
 fn words(entry: &Entry) -> HashSet<String> {
-    entry
-        .text
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
-}
-
-/// Returns 1 for equal sets of words, and 0 for sets with no word in common.
-fn dice_coefficient(a: &HashSet<String>, b: &HashSet<String>) -> f64 {
-    let shared = a.intersection(b).count();
-    2.0 * shared as f64 / (a.len() + b.len()).max(1) as f64
+    lowercase_words(&entry.text).collect()
 }
