@@ -12,7 +12,7 @@ use crate::format::text::decode;
 use crate::model::{Anchor, Error, LinkPolicy, RepoPath, Result, Scope};
 
 /// Enough for several arguments of the largest size.
-pub const MAX_INPUT_BYTES: u64 = 16 << 20;
+const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 /// Reads stdin to its end. Fails if it has more than [`MAX_INPUT_BYTES`].
 pub fn read_stdin() -> Result<Vec<u8>> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{FileStat, StatEntry, Store};
 
 /// A sweep of fewer files costs too little to be worth sparing.
-pub const MIN_FILES: usize = 1_000;
+const MIN_FILES: usize = 1_000;
 /// A sweep counts for this many times as long as its listing took, within bounds.
 const LIFE_PER_LISTING: u32 = 200;
 const MIN_LIFE: Duration = Duration::from_secs(2);

@@ -110,7 +110,7 @@ impl Kind {
     }
 
     /// Returns the fields that mean something on this kind.
-    pub const fn field_specs(self) -> &'static [FieldSpec] {
+    const fn field_specs(self) -> &'static [FieldSpec] {
         match self {
             Self::Memory => specs![
                 STATUS, TOPIC, TAGS, FILES, HASHES, COMMANDS, ERRORS, GUARD, ADDS, EXAMPLES,

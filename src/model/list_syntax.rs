@@ -85,7 +85,7 @@ pub fn unquoted(text: &str) -> &str {
 }
 
 /// Splits `a, b`, `a; b`, `a、b` or `#a #b` into tags.
-pub fn split_tags(text: &str) -> Vec<&str> {
+fn split_tags(text: &str) -> Vec<&str> {
     let mut tags = Vec::new();
     for part in text.split(TAG_SEPARATORS) {
         let part = without_list_marks(part.trim());

@@ -32,7 +32,7 @@ impl Language {
     }
 
     /// Returns whether it is JavaScript, with or without types.
-    pub(super) fn is_script(self) -> bool {
+    fn is_script(self) -> bool {
         matches!(self, Self::TypeScript | Self::Tsx | Self::JavaScript)
     }
 

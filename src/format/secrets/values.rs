@@ -154,7 +154,7 @@ fn without_terms(value: &str) -> String {
     rest
 }
 
-pub fn is_identifier(text: &str) -> bool {
+fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.chars().all(is_identifier_character)
 }

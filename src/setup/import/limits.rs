@@ -11,7 +11,7 @@ pub const RECORDS: usize = 2_000_000;
 pub const RECORD_BYTES: usize = 8 << 20;
 pub const RECORD_KEYS: usize = 1_000;
 /// Files and folders, counting those that are left out but not what those hold.
-pub const FOLDER_ITEMS: usize = 200_000;
+const FOLDER_ITEMS: usize = 200_000;
 
 /// Reads the input called `name` to its end, and stops as soon as it passes the limit.
 pub fn read_input(name: &str, mut input: impl Read) -> Result<Vec<u8>> {

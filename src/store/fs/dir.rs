@@ -82,7 +82,7 @@ impl StoreDir {
         Some(identity(&metadata))
     }
 
-    pub fn path_from_base(&self, path: &str) -> String {
+    fn path_from_base(&self, path: &str) -> String {
         format!("{}{path}", self.prefix)
     }
 
