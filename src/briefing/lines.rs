@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::budget::{BriefingItem, Need};
 use crate::format::{Document, is_same_key};
 use crate::memory::project_memory::{GUESSED_KEY, USUAL_SECTIONS};
+use crate::memory::state::{ModeState, StateKey};
 use crate::model::Kind;
 use crate::rendering;
 
@@ -67,4 +68,30 @@ fn is_among(guessed: &[Value], value: &Value) -> bool {
         Value::Array(commands) => commands.iter().all(|command| guessed.contains(command)),
         command => guessed.contains(command),
     }
+}
+
+pub fn mode_line(key: &StateKey, state: &ModeState) -> String {
+    let mut facts = vec![format!("Mode {} is active", key.mode)];
+    for name in [
+        "current_phase",
+        "iteration",
+        "max_iterations",
+        "task_description",
+    ] {
+        match state.values.get(name) {
+            Some(Value::String(text)) => facts.push(format!("{name} {text}")),
+            Some(value) if !value.is_null() => facts.push(format!("{name} {value}")),
+            _ => {}
+        }
+    }
+    if let Some(session) = &key.session {
+        facts.push(format!("session {session}"));
+    }
+    if state.is_stale() {
+        facts.push(format!(
+            "stale: last written {}",
+            state.updated.local_date()
+        ));
+    }
+    facts.join(", ")
 }

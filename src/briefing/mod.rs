@@ -5,6 +5,7 @@ mod committed;
 mod from_git;
 mod lines;
 mod news;
+mod relevant;
 mod remarks;
 mod request;
 mod sections;

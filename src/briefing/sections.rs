@@ -2,28 +2,27 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::budget::{BriefingItem, KindCounts, Need, Section};
 use super::committed::last_readable;
 use super::from_git::GitFacts;
-use super::lines::{bullet, section_items};
+use super::lines::{bullet, mode_line, section_items};
+use super::relevant::{self, Relevant};
 use super::remarks::Remarks;
 use super::request::BriefingRequest;
-use crate::catalog::{Catalog, EntryView, Filter, Floor, file_order, in_order};
+use crate::catalog::{Catalog, EntryView, Filter, file_order, newest_first};
 use crate::format::{Document, Layout};
 use crate::index::BrokenFile;
 use crate::memory::journal;
 use crate::memory::project_memory::urgency_of;
-use crate::memory::state::{self, ModeState, StateKey};
-use crate::model::field::{CONTEXT, FILES, STATUS};
+use crate::memory::state;
+use crate::model::field::{CONTEXT, STATUS};
 use crate::model::limits::PRIORITY_CHARS;
-use crate::model::{Anchor, Id, Kind, Result, Status, Storage, Time, Urgency};
+use crate::model::{Id, Kind, Result, Status, Storage, Time, Urgency};
 use crate::rendering::{EntryLine, Length};
 use crate::store::PROJECT_MEMORY;
 use crate::triggers::has_triggers;
-use crate::unasked;
 use crate::workspace::Call;
 
 /// More items than this would not fit the largest budget, so they are only counted.
@@ -60,7 +59,8 @@ pub fn gather(call: &Call, request: &BriefingRequest) -> Result<Vec<Section>> {
         .task
         .as_deref()
         .filter(|task| !task.trim().is_empty());
-    let relevant = builder.relevant(task, &request.files)?;
+    let modified = &builder.remarks.git.modified;
+    let relevant = relevant::find(call, &builder.catalog, task, &request.files, modified)?;
     builder.relevant = relevant.entries.iter().map(|view| view.id).collect();
     // An entry stands in the first section that wants it.
     let mut sections = vec![
@@ -87,12 +87,6 @@ struct SectionBuilder<'a> {
     relevant: HashSet<Id>,
     placed: HashSet<Id>,
     placed_texts: HashSet<String>,
-}
-
-/// The entries that bear on the work.
-struct Relevant {
-    entries: Vec<EntryView>,
-    essentials: usize,
 }
 
 impl SectionBuilder<'_> {
@@ -371,86 +365,4 @@ impl SectionBuilder<'_> {
             ..Filter::live(kinds)
         })
     }
-
-    /// Returns what is anchored to the files and what has the words, turn about.
-    fn relevant(&self, task: Option<&str>, files: &[String]) -> Result<Relevant> {
-        let mut paths = Vec::new();
-        for file in files {
-            match Anchor::resolve(self.call.root(), file) {
-                Ok(anchor) => paths.push(anchor.path),
-                Err(problem) => self.call.warn(problem),
-            }
-        }
-        let mut anchored = self.anchored_to(&paths)?;
-        anchored.extend(self.anchored_to(&self.remarks.git.modified)?);
-        let words = task.map_or_else(|| paths.join(" "), String::from);
-        let found = unasked::by_words(&self.catalog, &words, &paths, Floor::FirstPrompt)?;
-        let mut entries = Vec::new();
-        for rank in 0..anchored.len().max(found.len()) {
-            entries.extend(
-                [anchored.get(rank), found.get(rank)]
-                    .into_iter()
-                    .flatten()
-                    .cloned(),
-            );
-        }
-        Ok(Relevant {
-            entries,
-            essentials: if anchored.is_empty() { 1 } else { 2 },
-        })
-    }
-
-    /// Returns those that name one of `paths` or a file within it, and then those that name only
-    /// a folder above.
-    fn anchored_to(&self, paths: &[String]) -> Result<Vec<EntryView>> {
-        if paths.is_empty() {
-            return Ok(Vec::new());
-        }
-        let named: HashSet<&Path> = paths.iter().map(Path::new).collect();
-        let is_within = |file: &String| {
-            Path::new(&Anchor::parse(file).path)
-                .ancestors()
-                .any(|path| named.contains(path))
-        };
-        let overlapping = self.catalog.all(&Filter {
-            paths: paths.into(),
-            ..Filter::default()
-        })?;
-        let (within, above): (Vec<_>, Vec<_>) = overlapping
-            .into_iter()
-            .partition(|view| view.get(FILES).unwrap_or_default().iter().any(is_within));
-        Ok([newest_first(within), newest_first(above)].concat())
-    }
-}
-
-/// An undated entry goes by the one above it among `entries`, not by one of another section.
-fn newest_first(mut entries: Vec<EntryView>) -> Vec<EntryView> {
-    entries.sort_by(|one, other| file_order(one, other));
-    in_order(entries).into_iter().rev().collect()
-}
-
-fn mode_line(key: &StateKey, state: &ModeState) -> String {
-    let mut facts = vec![format!("Mode {} is active", key.mode)];
-    for name in [
-        "current_phase",
-        "iteration",
-        "max_iterations",
-        "task_description",
-    ] {
-        match state.values.get(name) {
-            Some(serde_json::Value::String(text)) => facts.push(format!("{name} {text}")),
-            Some(value) if !value.is_null() => facts.push(format!("{name} {value}")),
-            _ => {}
-        }
-    }
-    if let Some(session) = &key.session {
-        facts.push(format!("session {session}"));
-    }
-    if state.is_stale() {
-        facts.push(format!(
-            "stale: last written {}",
-            state.updated.local_date()
-        ));
-    }
-    facts.join(", ")
 }

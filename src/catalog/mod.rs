@@ -26,7 +26,7 @@ pub use handle::Catalog;
 pub use links::{DeadLink, Link, LinkFault};
 pub use liveness::{Liveness, ScopedId};
 pub use mixing::is_import_of;
-pub use order::{file_order, in_order};
+pub use order::{file_order, in_order, newest_first};
 pub use queries::{Hit, Listing};
 pub use relevant::{Floor, Work};
 pub use similar::{dice_coefficient, similar, words};

@@ -1,4 +1,4 @@
-//! The two orders that entries are listed in.
+//! The orders that entries are listed in.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
@@ -38,4 +38,10 @@ pub fn in_order<E: Borrow<Entry>>(entries: impl IntoIterator<Item = E>) -> Vec<E
     }
     timed.sort_by_key(|(time, _)| *time);
     timed.into_iter().map(|(_, item)| item).collect()
+}
+
+/// Sorts entries in any order by time. An undated one goes by the one above it among `entries`.
+pub fn newest_first<E: Borrow<Entry>>(mut entries: Vec<E>) -> Vec<E> {
+    entries.sort_by(|one, other| file_order(one.borrow(), other.borrow()));
+    in_order(entries).into_iter().rev().collect()
 }
