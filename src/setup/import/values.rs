@@ -7,6 +7,7 @@ use super::report::ImportReport;
 use super::writer::{ImportWriter, is_refusal};
 use crate::config;
 use crate::config::SettingKey;
+use crate::format::json::is_empty_value;
 use crate::memory::state::StateKey;
 use crate::model::{JsonObject, Result};
 use crate::store::{PROJECT_MEMORY, Txn};
@@ -66,27 +67,18 @@ fn insert_if_blank(object: &mut JsonObject, keys: &[String], value: &Value) -> I
     };
     let stored = object.entry(key).or_insert(Value::Null);
     if deeper_keys.is_empty() {
-        if is_placeholder(stored) {
+        if is_empty_value(stored) {
             *stored = value.clone();
             return InsertedValue::Added;
         }
         return compare(stored, value);
     }
-    if is_placeholder(stored) {
+    if is_empty_value(stored) {
         *stored = JsonObject::new().into();
     }
     match stored {
         Value::Object(inner) => insert_if_blank(inner, deeper_keys, value),
         _ => InsertedValue::Conflict,
-    }
-}
-
-fn is_placeholder(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Object(object) => object.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        _ => false,
     }
 }
 

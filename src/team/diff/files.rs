@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::changes::{DiffSide, OtherFileChange, SectionChange, UncomparedFile};
 use super::snapshot::SnapshotContent;
 use crate::config;
+use crate::format::json::is_empty_value;
 use crate::format::{Document, Layout, kind_of_key, text};
 use crate::model::{Entry, FileRef, Id, JsonObject, clean_text};
 use crate::store::PROJECT_MEMORY;
@@ -130,8 +129,8 @@ fn changed_sections(file: &FileRef, old: &JsonObject, new: &JsonObject) -> Vec<S
         if key == "$schema" || holds_entries {
             continue;
         }
-        let old_value = old.get(key).filter(|value| !is_blank(value));
-        let new_value = new.get(key).filter(|value| !is_blank(value));
+        let old_value = old.get(key).filter(|value| !is_empty_value(value));
+        let new_value = new.get(key).filter(|value| !is_empty_value(value));
         if old_value != new_value {
             changes.push(SectionChange {
                 display_path: file.display_path.clone(),
@@ -142,13 +141,4 @@ fn changed_sections(file: &FileRef, old: &JsonObject, new: &JsonObject) -> Vec<S
         }
     }
     changes
-}
-
-fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Object(object) => object.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        _ => false,
-    }
 }
