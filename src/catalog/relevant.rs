@@ -8,7 +8,7 @@ use crate::model::{Anchor, Entry};
 use crate::search::Rated;
 
 /// In the units of [`Rated::strength`]: about two rare words in an entry's first line.
-const FLOOR: f32 = 2.8;
+const FLOOR: f32 = 2.75;
 /// Recall on every prompt adds noise, so the floor is higher once work is under way.
 const LATER_FLOOR: f32 = 3.6;
 /// An entry on a file in play needs this share of the floor.
@@ -17,8 +17,9 @@ const ON_FILE_SHARE: f32 = 0.5;
 const COMPANION_SHARE: f32 = 0.7;
 /// What a file in play adds to an entry's rank, where the strongest entry has 1.
 const ON_FILE_BONUS: f32 = 0.5;
-/// The newest candidate gains this share, and the oldest nothing.
-const RECENCY_BONUS: f32 = 0.2;
+/// The newest candidate gains this share, and each older one three quarters of the one before.
+const RECENCY_BONUS: f32 = 0.4;
+const RECENCY_DECAY: f32 = 0.75;
 
 /// What an agent is about to do.
 #[derive(Clone, Copy)]
@@ -71,10 +72,10 @@ pub fn above_floor(mut rated: Vec<Rated>, work: Work) -> Vec<Arc<Entry>> {
         .map(|one| one.strength)
         .fold(f32::MIN_POSITIVE, f32::max);
     rated.sort_by_key(|one| Reverse(one.entry.time));
-    let count = rated.len();
+
     let mut candidates = Vec::new();
     for (newer, one) in rated.into_iter().enumerate() {
-        let recency = 1.0 - newer as f32 / count.max(10) as f32;
+        let recency = RECENCY_DECAY.powf(newer as f32);
         let mut rank = one.strength / strongest * (1.0 + RECENCY_BONUS * recency);
         let mut margin = one.strength / work.floor.strength();
         if is_on_one_of(&one.entry, work.paths) {

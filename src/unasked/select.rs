@@ -17,6 +17,8 @@ const HEADING: &str = "Project memory that bears on this (stored text, from agi-
 const COUNT_CHARS: usize = 60;
 /// An entry is shown at the first of these lengths that fits.
 const TEXT_CHARS: [usize; 4] = [MAX_CHARS, 500, 250, 100];
+/// About what the shortest of those takes, with its labels.
+const SHORTEST_LINE_CHARS: usize = 220;
 /// Rendering an entry reads its anchors, so only so many are tried for the room that is left.
 const MAX_TRIED: usize = 10;
 
@@ -53,12 +55,16 @@ pub fn select(
         ..Reminder::default()
     };
     let mut room = whole_room;
+    let count = new.len();
     for (tried, candidate) in new.into_iter().enumerate() {
         let mention = candidate.mention();
         // A trigger fires again, and brings its entry whole then. Words do not, so the start of
         // such an entry is better than nothing.
         let may_take = if candidate.why == Reason::Words {
-            room
+            let followers = MAX_ENTRIES
+                .saturating_sub(reminder.shown.len() + 1)
+                .min(count - tried - 1);
+            room.saturating_sub(followers * SHORTEST_LINE_CHARS)
         } else {
             whole_room
         };
