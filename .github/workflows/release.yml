@@ -1,4 +1,5 @@
-name: Release binaries
+# Builds and tries the packages, and keeps them as artifacts. It publishes nothing.
+name: Release
 
 on:
   push:
@@ -9,34 +10,40 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  packages:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-latest, target: x86_64-apple-darwin }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { os: ubuntu-24.04, platform: linux-x64 }
+          - { os: ubuntu-24.04-arm, platform: linux-arm64 }
+          - { os: macos-15, platform: darwin-arm64 }
+          - { os: macos-15-intel, platform: darwin-x64 }
+          - { os: windows-2025, platform: win32-x64 }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
-    env:
-      BINARY: target/${{ matrix.target }}/release/agi-mcp${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup target add ${{ matrix.target }}
-      - run: cargo build --release --locked --target ${{ matrix.target }}
-      - name: Write a note and find it
-        run: |
-          project=$(mktemp -d)
-          "$BINARY" --root "$project" remember "The binary works"
-          "$BINARY" --root "$project" search binary | grep "The binary works"
-      # An artifact does not keep a file's mode, and an archive does.
-      - run: tar -czf "agi-mcp-${{ matrix.target }}.tar.gz" LICENSE -C "$(dirname "$BINARY")" "$(basename "$BINARY")"
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: rustup update stable
+      - run: python -m pip install --requirement packaging/requirements.txt
+      - run: python packaging/release.py ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
-          name: agi-mcp-${{ matrix.target }}
-          path: agi-mcp-${{ matrix.target }}.tar.gz
+          name: agi-mcp-${{ matrix.platform }}
+          path: dist/
+      - run: cargo test --locked
+
+  server-json:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - name: Check server.json against the schema that it names
+        run: pipx run check-jsonschema --schemafile "$(jq -r '.["$schema"]' server.json)" server.json
