@@ -109,3 +109,47 @@ fn states_history_runs_and_graphs_go_on_where_they_were() {
     );
     assert!(text(&graph["answer"]).contains("The gateway is slow [given hypothesis H1]: 0.30"));
 }
+
+/// The same format, with the optional fields for triggers, guards, symbols and private memory.
+#[test]
+fn a_store_with_triggers_and_guards_reads_as_it_did() {
+    let scratch = Scratch::new();
+    let fixture = Path::new(FIXTURE).with_file_name("format-1-guards");
+    let user_folder = scratch.home.join(".agi-mcp");
+    // The private folder's name follows from the project's path.
+    let probe = scratch
+        .run(&["remember", "--private", "--json", "A probe"])
+        .json();
+    let probe = scratch
+        .home
+        .join(text(&probe["file"]).trim_start_matches("~/"));
+    fs::remove_file(&probe).unwrap();
+    copy(&fixture.join("private/memories"), probe.parent().unwrap());
+    copy(&fixture.join("store"), &scratch.place(""));
+    copy(&fixture.join("user"), &user_folder);
+    let code = fs::read_to_string(fixture.join("db.txt")).unwrap();
+    write_file(&scratch.root.join("src/db.py"), &code);
+
+    let exports = [
+        &["export"][..],
+        &["export", "--private"],
+        &["export", "--user"],
+    ];
+    let entries: String = exports.iter().map(|args| scratch.run(args).ok()).collect();
+    assert_eq!(
+        parsed(&entries),
+        parsed(&fs::read_to_string(fixture.join("entries.jsonl")).unwrap())
+    );
+    scratch.run(&["check", "--strict"]).ok();
+    let force = scratch
+        .run(&["why", "--json", "--command", "git push --force"])
+        .json();
+    assert_eq!(force["results"][0]["guard"], "always");
+
+    let stale_after = |code: String| {
+        write_file(&scratch.root.join("src/db.py"), code);
+        scratch.run(&["list", "--stale", "--json"]).json()["total"].take()
+    };
+    assert_eq!(stale_after(code.replace('8', "8  # at most")), 0);
+    assert_eq!(stale_after(code.replace("30", "60")), 2);
+}
