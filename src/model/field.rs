@@ -16,11 +16,20 @@ word_enum!(Urgency { High = "high", Normal = "normal" });
 /// A single text is one pattern, which may have commas.
 pub const ADDS: Field<Vec<String>> = Field::new("adds");
 pub const CATEGORY: Field<String> = Field::new("category");
-pub const COMMANDS: Field<Vec<String>> = Field::new("commands").read_with(items_of);
+pub const COMMANDS: Field<Vec<String>> =
+    Field::new("commands")
+        .read_with(items_of)
+        .or_under(&[OtherKey {
+            name: "command",
+            read: items_of,
+        }]);
 pub const CONFIDENCE: Field<Fraction> = Field::new("confidence");
 pub const CONTEXT: Field<String> = Field::new("context");
 /// A single text is one error, as a message often has commas.
-pub const ERRORS: Field<Vec<String>> = Field::new("errors");
+pub const ERRORS: Field<Vec<String>> = Field::new("errors").or_under(&[OtherKey {
+    name: "error",
+    read: texts_of,
+}]);
 pub const EXAMPLES: Field<Examples> = Field::new("examples");
 pub const FILES: Field<Vec<String>> = Field::new("files").read_with(items_of).or_under(&[
     OtherKey {

@@ -132,7 +132,7 @@ fn a_typed_memory_a_note_and_a_directive_fire_at_once() {
         "---\nCommands: make deploy, make ship\n---\nA memory",
     );
     let lists = json!({
-        "notes": [{"content": "A note", "commands": "make deploy"}],
+        "notes": [{"content": "A note", "command": "make deploy"}],
         "directives": [{"directive": "A directive", "commands": ["make"]}],
     });
     project.write("project-memory.json", lists.to_string());
