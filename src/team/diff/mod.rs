@@ -20,12 +20,27 @@ pub use range::DiffRange;
 use snapshot::StoreSnapshot;
 
 use crate::git::Git;
-use crate::model::{Error, Id, Result};
+use crate::memory::Contents;
+use crate::model::{Error, Id, Kind, Result};
+use crate::store::FOLDER;
 use crate::workspace::Call;
 
 /// Returns the entries that differ from `HEAD`'s. Where there is nothing to compare with, as outside
 /// a repository or for a store that git ignores, there are none.
 pub fn uncommitted(call: &Call) -> Vec<Id> {
+    let git = Git::at(call.root());
+    if git.commit_named("HEAD").is_none() {
+        // Before the first commit, that is all that git would take.
+        let Some(paths) = git.unignored_files(FOLDER) else {
+            return Vec::new();
+        };
+        let paths: BTreeSet<String> = paths.into_iter().collect();
+        let contents = Contents::of(call.store(), Kind::ALL);
+        let waiting = contents
+            .entries()
+            .filter(|entry| paths.contains(entry.file()));
+        return waiting.map(|entry| entry.id).collect();
+    }
     match diff(call, "HEAD") {
         Ok(changes) => changes
             .entries

@@ -152,3 +152,12 @@ fn what_is_not_committed_is_listed_until_it_is() {
         .has(&["All is well"])
         .lacks(&["Not yet committed"]);
 }
+
+#[test]
+fn before_the_first_commit_nothing_is_committed() {
+    let project = Scratch::new();
+    project.git(&["init", "-q"]).ok();
+    remember(&project, "A fresh fact", json!({}));
+    let page = ReviewPage::start(&project);
+    page.get("").has(&["Not yet committed", "A fresh fact"]);
+}
