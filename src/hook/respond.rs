@@ -168,13 +168,19 @@ impl Responder<'_> {
             Floor::FirstPrompt
         };
         conversation.has_had_prompt = true;
-        if !conversation.is_briefed() && self.event.takes_context {
+        let needs_briefing = !conversation.is_briefed() && self.event.takes_context;
+        // With no session, every prompt is a first one, and gets only what fits it.
+        if needs_briefing && self.event.session.is_none() {
             self.remind(Vec::new(), nudge)?;
             return self.brief(Some(prompt));
         }
         let candidates =
             unasked::for_task(&self.catalog, prompt, conversation.files_in_play(), floor)?;
-        self.remind(candidates, nudge)
+        self.remind(candidates, nudge)?;
+        if needs_briefing {
+            self.brief(None)?;
+        }
+        Ok(())
     }
 
     fn before_subagent(&mut self, task: &str) -> Result<()> {

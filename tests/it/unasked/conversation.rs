@@ -57,6 +57,8 @@ fn a_prompt_with_no_start_before_it_gets_the_briefing() {
     assert!(told.contains("Ship on Fridays"), "{told}");
     assert_eq!(told.matches(LESSON).count(), 1, "{told}");
     assert_eq!(agent.prompt("Thanks"), "");
+    let told = agent.in_session("other").prompt("Hello");
+    assert!(told.contains("spare disk"), "{told}");
 }
 
 #[test]
