@@ -37,7 +37,7 @@ export class Project {
     execFileSync("git", args, this.#options);
   }
 
-  commit(author = "Ada Okafor") {
+  commit(author = "Teammate A") {
     this.git("add", "--all");
     const identity = ["-c", `user.name=${author}`, "-c", "user.email=dev@example.com"];
     this.git(...identity, "commit", "--quiet", "--allow-empty", "--message", "Update the shop");

@@ -66,7 +66,7 @@ export function addProblems(project) {
     "time: 2026-02-24",
     "Always run the migrations before you seed the test database.",
   );
-  project.commit("Linus Berg");
+  project.commit("Teammate B");
   project.call("remember", {
     text: "This repo uses pnpm. Run `pnpm add` instead.",
     commands: ["npm install"],
