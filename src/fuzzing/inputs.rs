@@ -1,5 +1,6 @@
 //! The parsers of all other input.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 use super::SEPARATOR;
 use super::store_files::file;
 use crate::agentapi::sse::{Decoder, Frame};
+use crate::format::doc::{DocText, paths_in};
 use crate::format::{Document, Source};
 use crate::index::{Area, Index, Recency};
 use crate::model::{Entry, Kind, Storage, Time};
@@ -191,4 +193,19 @@ pub fn events(input: &[u8]) {
     let lines: Vec<_> = input.split(|byte| b"\r\n".contains(byte)).collect();
     let [one, others @ ..] = [&b"\n"[..], b"\r", b"\r\n"].map(|end| frames(&lines.join(end)));
     assert!(others.iter().all(|other| *other == one));
+}
+
+/// Any text is a document. Its sections have different ids, and stand on lines that it has.
+pub fn document(input: &[u8]) {
+    let Ok(doc) = DocText::decode(file("docs/a.md"), input) else {
+        return;
+    };
+    let scope = doc.scope();
+    let sections = doc.into_sections(&scope, None);
+    let last_line = 1 + input.iter().filter(|byte| b"\r\n".contains(byte)).count();
+    let mut ids = HashSet::new();
+    for section in sections.entries() {
+        assert!(ids.insert(section.id) && (1..=last_line).contains(&section.location.line));
+    }
+    paths_in(&String::from_utf8_lossy(input));
 }

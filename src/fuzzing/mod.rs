@@ -4,7 +4,7 @@ mod inputs;
 mod store_files;
 mod tool_calls;
 
-pub use inputs::{events, import, plan, query, secrets, subagent};
+pub use inputs::{document, events, import, plan, query, secrets, subagent};
 pub use store_files::{merge_three, read_and_edit};
 pub use tool_calls::{hook_event, patch, shell_line};
 

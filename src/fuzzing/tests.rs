@@ -1,7 +1,7 @@
 //! Each check on an ordinary input, so that none stops building or holding between fuzzing runs.
 
 use super::{
-    events, hook_event, import, merge_three, patch, plan, query, read_and_edit, secrets,
+    document, events, hook_event, import, merge_three, patch, plan, query, read_and_edit, secrets,
     shell_line, subagent,
 };
 
@@ -23,5 +23,6 @@ fn the_checks_hold_for_ordinary_input() {
     events(b"event: a\ndata: b\n\n");
     hook_event(br#"{"hook_event_name": "UserPromptSubmit", "prompt": "Go"}"#);
     shell_line(b"cd a && sudo rm -rf $(ls) > log");
+    document(b"# A\nText\n# A\nSee `src/a.rs`\n");
     patch(b"*** Update File: a\n@@\n-b\n+c\n");
 }
