@@ -50,6 +50,8 @@ mod instances;
 mod left_out;
 #[cfg(unix)]
 mod local_days;
+#[cfg(unix)]
+mod manual;
 mod memories;
 mod merging;
 mod notepad;

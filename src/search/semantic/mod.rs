@@ -1,4 +1,4 @@
-//! The model behind search by meaning, and the vectors that it makes. See docs/search.md.
+//! The model behind search by meaning, and the vectors that it makes. See docs/meaning.md.
 
 mod bert;
 mod cache;
