@@ -136,8 +136,9 @@ impl<'a> ProjectDocs<'a> {
         }
         let stat = FileStat::of(&Git::at(root).index_file()?.metadata().ok()?);
         let list = || match choice.tracked(root) {
-            // A project with no documents gets no cache.
-            Ok(paths) => Some(paths).filter(|paths| !paths.is_empty()),
+            // A project with no documents and no store gets no cache.
+            Ok(paths) if paths.is_empty() && !self.call.store().exists() => None,
+            Ok(paths) => Some(paths),
             Err(failure) => {
                 let fix = failure.fix();
                 self.call

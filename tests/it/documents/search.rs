@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{files_found, hits, tracking};
-use crate::support::{Scratch, column, files_below, text, write_file};
+use crate::support::{Scratch, column, eventually, files_below, text, write_file};
 
 const GUIDE: &str = "---\ntags: [ops]\n---\n# Guide\n\nIntro.\n\n## Testing\n\nRun the herons.\n\n\
                      ```sh\n# no heading\nmake herons\n```\n\nDeploying\n---\n\nShip the otters.\n";
@@ -51,6 +51,20 @@ fn a_server_follows_edits_and_what_git_tracks() {
     fs::remove_file(guide).unwrap();
     project.git(&["rm", "-q", "--cached", "docs/new.md"]).ok();
     assert_eq!(search("badgers walruses"), json!([]));
+}
+
+#[test]
+fn having_no_documents_is_cached_until_git_tracks_one() {
+    let project = tracking(&[(".agi-mcp/memories/otters.md", "Otters swim.")]);
+    // The list is not kept while git's index is too new to tell from its next version.
+    eventually("the empty list is cached", || {
+        assert_eq!(hits(&project, "herons"), json!([]));
+        let mut cached = files_below(&project.cache).into_keys();
+        cached.any(|path| path.extension() == Some("tracked".as_ref()))
+    });
+    write_file(&project.root.join("README.md"), "Herons wade.");
+    project.git(&["add", "README.md"]).ok();
+    assert_eq!(files_found(&project, "herons"), ["README.md"]);
 }
 
 #[test]
