@@ -14,11 +14,11 @@ pub fn best_matches(call: &Call, snapshot: &CatalogSnapshot, query: &Query) -> R
     let shards = as_shards(&index_shards);
     let stored_count = index_shards.partition_point(|shard| shard.area() != Area::Docs);
     let (of_stores, of_docs) = shards.split_at(stored_count);
-    let mut similarities = match call.workspace().reranker() {
-        Some(reranker) if query.by_meaning && !search::asks_for_newest(&query.text) => {
-            reranker.similarities(&query.text, of_stores, call.warnings())?
-        }
-        _ => None,
+    let by_meaning = query.by_meaning && !search::asks_for_newest(&query.text);
+    let reranker = call.workspace().reranker().filter(|_| by_meaning);
+    let mut similarities = match reranker {
+        Some(reranker) => reranker.similarities(&query.text, of_stores, call.warnings())?,
+        None => None,
     };
     // Documents go by their words alone, since embedding them all would take minutes.
     if let Some(cosines) = &mut similarities {
@@ -31,14 +31,21 @@ pub fn best_matches(call: &Call, snapshot: &CatalogSnapshot, query: &Query) -> R
     };
     let selection = || Selection::new(&filter, snapshot, &index_shards);
     let stored = selection()?.narrowed(|kind| kind != Kind::Doc);
-    if of_docs.is_empty() {
-        let [matches] = search::find(&shards, &query.text, query.limit, [&stored], cosines)?;
-        return Ok(matches);
+    let matches = if of_docs.is_empty() {
+        let [entries] = search::find(&shards, &query.text, query.limit, [&stored], cosines)?;
+        entries
+    } else {
+        let docs = selection()?.narrowed(|kind| kind == Kind::Doc);
+        let groups = [&stored, &docs];
+        let [entries, sections] = search::find(&shards, &query.text, query.limit, groups, cosines)?;
+        mixed(entries, sections, query.limit)
+    };
+    if let Some(reranker) = reranker
+        && matches.is_empty()
+    {
+        reranker.suggest_download(call.warnings());
     }
-    let docs = selection()?.narrowed(|kind| kind == Kind::Doc);
-    let groups = [&stored, &docs];
-    let [entries, sections] = search::find(&shards, &query.text, query.limit, groups, cosines)?;
-    Ok(mixed(entries, sections, query.limit))
+    Ok(matches)
 }
 
 pub fn as_shards<'a>(shards: &'a [IndexShard]) -> Vec<&'a dyn Shard> {

@@ -15,14 +15,17 @@ pub type Similarities = Vec<Vec<Option<f32>>>;
 
 /// Compares entries with a query by meaning. Only a build with the `semantic` feature has one.
 pub trait Reranker: Send + Sync {
-    /// Returns `None` if this search must go by words alone, and says why in `warnings`. It fails
-    /// only if a shard does.
+    /// Returns `None` if this search must go by words alone. If the user has a model, it says why in
+    /// `warnings`. It fails only if a shard does.
     fn similarities(
         &self,
         query: &str,
         shards: &[&dyn Shard],
         warnings: &Warnings,
     ) -> Result<Option<Similarities>>;
+
+    /// Follows a search with no hits. It says how to get the model, if that is missing.
+    fn suggest_download(&self, warnings: &Warnings);
 
     /// Deletes all that it has saved about these entries.
     fn erase(&self, entries: &[Entry]) -> Result<()>;

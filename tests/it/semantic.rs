@@ -157,16 +157,15 @@ fn download(user: &User, hub: &str) -> Ran {
 }
 
 #[test]
-fn without_the_model_search_goes_by_words_and_says_so_once() {
+fn without_the_model_search_goes_by_words_and_says_so_once_when_it_finds_nothing() {
     let user = User::without_model().knowing(&[CAR]);
     let mut server = user.serve();
-    let first = server.ok("search_memory", json!({"query": "battery"}));
-    assert_eq!(texts(&first), [CAR]);
-    assert_warns(&first, "agi-mcp model download");
-    assert_eq!(
-        server.ok("search_memory", json!({"query": "battery"}))["warnings"],
-        Value::Null
-    );
+    let mut search = |query| server.ok("search_memory", json!({"query": query}));
+    let found = search("battery");
+    assert_eq!(texts(&found), [CAR]);
+    assert_eq!(found["warnings"], Value::Null);
+    assert_warns(&search(LIKE_CAR), "agi-mcp model download");
+    assert_eq!(search(LIKE_CAR)["warnings"], Value::Null);
 
     let index = user.run(&["model", "index"]);
     assert!(

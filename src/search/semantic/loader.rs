@@ -32,7 +32,7 @@ impl EngineLoader {
         loader
     }
 
-    /// Returns `None` if this search must do without the model, and says why in `warnings`.
+    /// Returns `None` if this search must do without the model. If there is one, it says why.
     pub fn engine(&self, warnings: &Warnings) -> Option<&Arc<Engine>> {
         let loaded = match self.loaded.get() {
             Some(loaded) => loaded,
@@ -47,16 +47,19 @@ impl EngineLoader {
         }
     }
 
+    /// Says once that the model is not downloaded, if that is so.
+    pub fn suggest_download(&self, warnings: &Warnings) {
+        if matches!(ModelSource::find(), ModelSource::NotDownloaded) {
+            self.told_to_download
+                .call_once(|| warn_of_words_alone(warnings, NOT_DOWNLOADED));
+        }
+    }
+
     /// Returns `None` if there is no model, or if another thread is loading it. Each search looks
     /// for it anew, since it may be downloaded while a server runs.
     fn try_to_load(&self, warnings: &Warnings) -> Option<&Result<Arc<Engine>>> {
         match ModelSource::find() {
-            ModelSource::Off => None,
-            ModelSource::NotDownloaded => {
-                self.told_to_download
-                    .call_once(|| warn_of_words_alone(warnings, NOT_DOWNLOADED));
-                None
-            }
+            ModelSource::Off | ModelSource::NotDownloaded => None,
             ModelSource::Folder(folder) if self.in_background => {
                 self.start_thread(folder);
                 warn_of_words_alone(warnings, "The model is still loading.");

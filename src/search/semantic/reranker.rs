@@ -114,6 +114,10 @@ impl Reranker for ModelReranker {
         Ok(Some(similarities))
     }
 
+    fn suggest_download(&self, warnings: &Warnings) {
+        self.loader.suggest_download(warnings);
+    }
+
     fn erase(&self, entries: &[Entry]) -> Result<()> {
         // A job that is still queued would otherwise save such a vector again.
         locked(&self.vectors).clear();
