@@ -47,6 +47,7 @@ def try_out(program: Installed) -> None:
     check_hook(program)
     check_mcp_call(program)
     check_page(program)
+    assert "download" in program.run("model", "--help"), "search by meaning is left out"
 
 
 def check_hook(program: Installed) -> None:
