@@ -136,8 +136,8 @@ impl<'a> ProjectDocs<'a> {
         }
         let stat = FileStat::of(&Git::at(root).index_file()?.metadata().ok()?);
         let list = || match choice.tracked(root) {
-            // A project with no documents and no store gets no cache.
-            Ok(paths) if paths.is_empty() && !self.call.store().exists() => None,
+            // A project with no documents and no memory gets no cache.
+            Ok(paths) if paths.is_empty() && !self.call.workspace().has_memory() => None,
             Ok(paths) => Some(paths),
             Err(failure) => {
                 let fix = failure.fix();
