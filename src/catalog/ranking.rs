@@ -14,8 +14,10 @@ pub fn best_matches(call: &Call, snapshot: &CatalogSnapshot, query: &Query) -> R
     let shards = as_shards(&index_shards);
     let stored_count = index_shards.partition_point(|shard| shard.area() != Area::Docs);
     let (of_stores, of_docs) = shards.split_at(stored_count);
-    let by_meaning = query.by_meaning && !search::asks_for_newest(&query.text);
-    let reranker = call.workspace().reranker().filter(|_| by_meaning);
+    let reranker = call
+        .workspace()
+        .reranker()
+        .filter(|_| query.by_meaning && !search::asks_for_newest(&query.text));
     let mut similarities = match reranker {
         Some(reranker) => reranker.similarities(&query.text, of_stores, call.warnings())?,
         None => None,
